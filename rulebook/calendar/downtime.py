@@ -1,0 +1,95 @@
+"""Downtime, which runs on a real clock."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from rulebook.calendar.missions import require_cleared
+from rulebook.combat.harm import heal
+from rulebook.events import Tone
+from rulebook.figures import Operator
+from rulebook.nerve.conviction import gain_conviction
+from rulebook.nerve.effects import end_effects
+from rulebook.nerve.traits import Ends
+from rulebook.prompts import take_defaults
+from rulebook.refusal import Refusal
+from rulebook.state import Timer
+from rulebook.table import Command, Table
+
+UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+LONGEST_DAYS = 365
+
+Seconds = Annotated[int, Field(ge=1, le=LONGEST_DAYS * UNITS["day"])]
+
+
+def span(seconds: int) -> str:
+    parts = []
+    for unit, size in UNITS.items():
+        count, seconds = divmod(seconds, size)
+        if count:
+            parts.append(f"{count} {unit}{'s' * (count > 1)}")
+    return " ".join(parts)
+
+
+def _clock(table: Table) -> str:
+    if table.state.calendar.downtime is None:
+        raise Refusal("Downtime is not running.")
+    return table.state.calendar.downtime
+
+
+def _stop_clock(table: Table) -> None:
+    table.cancel_timer(_clock(table))
+    table.change(table.state.calendar, downtime=None)
+
+
+class StartDowntime(Command, tag="start_downtime"):
+    seconds: Seconds
+
+    def apply(self, table: Table) -> None:
+        if mission := table.state.mission:
+            raise Refusal(f"{mission.name} is still running. End the Mission first.")
+        if table.state.calendar.downtime:
+            raise Refusal("Downtime is already running. You can extend it.")
+        require_cleared(table)
+        timer = table.set_timer(timedelta(seconds=self.seconds), CompleteDowntime())
+        table.change(table.state.calendar, downtime=timer.id)
+        table.announce("downtime_started", f"begins, for {span(self.seconds)}.", verdict="Downtime")
+
+
+class ExtendDowntime(Command, tag="extend_downtime"):
+    seconds: Seconds
+
+    def apply(self, table: Table) -> None:
+        timer = table.state.get(Timer, _clock(table))
+        due = timer.due + timedelta(seconds=self.seconds)
+        if due - table.now > timedelta(days=LONGEST_DAYS):
+            raise Refusal(f"Downtime can have {LONGEST_DAYS} days to run at most.")
+        table.change(timer, due=due)
+        table.announce("downtime_extended", f"runs {span(self.seconds)} more.", verdict="Downtime")
+
+
+class CompleteDowntime(Command, tag="complete_downtime"):
+    def apply(self, table: Table) -> None:
+        _stop_clock(table)
+        take_defaults(table, None)
+        table.announce(
+            "downtime_completed",
+            "The living regain their HP and Conviction.",
+            verdict="Downtime is complete",
+            tone=Tone.GOOD,
+        )
+        for operator in table.state.all(Operator):
+            table.touched.add(operator.id)
+            if not operator.dead:
+                end_effects(table, operator.id, {Ends.DOWNTIME})
+                heal(table, operator.id, operator.max_hp - operator.hp, "Downtime")
+                gain_conviction(table, operator.id, operator.max_conviction, "Downtime")
+
+
+class CutDowntime(Command, tag="cut_downtime"):
+    def apply(self, table: Table) -> None:
+        _stop_clock(table)
+        table.announce(
+            "downtime_cut", "Nobody recovers.", verdict="Downtime is cut short", tone=Tone.WARN
+        )

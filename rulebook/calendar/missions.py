@@ -1,0 +1,190 @@
+"""Missions, Scenes and days. A Mission always has an open Scene, with each Operator in one."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from pydantic import Field
+
+from rulebook.combat.board import encounter_in
+from rulebook.combat.encounters import end_encounter, leave
+from rulebook.events import Tone
+from rulebook.figures import Npc, Operator
+from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName
+from rulebook.nerve.effects import end_effects
+from rulebook.nerve.traits import Ends, traits_of
+from rulebook.prompts import take_defaults
+from rulebook.refusal import Refusal
+from rulebook.seat import EVERYONE
+from rulebook.state import Mission, Scene
+from rulebook.table import Command, Table
+
+MOST_OPEN_SCENES = 10
+
+
+def _running(table: Table) -> Mission:
+    if table.state.mission is None:
+        raise Refusal("No Mission is running. Start one first.")
+    return table.state.mission
+
+
+def _open_scene(table: Table, name: str, *, cast_only: bool = False) -> Scene:
+    mission = _running(table)
+    number = table.change(mission, scenes=mission.scenes + 1).scenes
+    return table.put(
+        Scene(id=table.new_id(), mission=mission.id, number=number, name=name, cast_only=cast_only)
+    )
+
+
+def _announce_scene(table: Table, scene: Scene) -> None:
+    cast = ", ".join(each.handle for each in table.state.cast(scene.id))
+    table.announce(
+        "scene_started",
+        f"with {cast}" if cast else "",
+        about=scene,
+        verdict=scene.title,
+        to=table.state.readers(scene.id),
+    )
+
+
+def _close_scene(table: Table, scene: Scene) -> None:
+    table.room = table.state.readers(scene.id)
+    take_defaults(table, scene.id)
+    if encounter := encounter_in(table.state, scene.id):
+        end_encounter(table, encounter)
+    table.announce("scene_ended", f"{scene.title} ends.", about=scene)
+    for npc in table.state.all(Npc):
+        if npc.scene == scene.id:
+            table.remove(npc)
+    table.remove(scene)
+
+
+def _move(table: Table, operator_id: str, scene: Scene) -> None:
+    operator = table.operator(operator_id)
+    if operator.scene != scene.id:
+        table.room = table.state.readers(operator.scene)
+        leave(table, operator)
+        end_effects(table, operator.id, {Ends.SCENE})
+        table.change(operator, scene=scene.id)
+
+
+def require_cleared(table: Table) -> None:
+    """Normally the timer has fired before any command gets here. One that was set aside has not."""
+    if table.state.calendar.clearing:
+        raise Refusal("The last Mission’s effects are still clearing. See the dashboard’s timers.")
+
+
+class StartMission(Command, tag="start_mission"):
+    name: Name
+    scene_name: OptionalName = ""
+
+    def apply(self, table: Table) -> None:
+        calendar = table.state.calendar
+        if running := table.state.mission:
+            raise Refusal(f"{running.name} is still running. End it first.")
+        if calendar.downtime:
+            raise Refusal("Downtime is running. Complete it or cut it short first.")
+        require_cleared(table)
+        take_defaults(table, None)
+        number = table.change(calendar, missions=calendar.missions + 1).missions
+        mission = table.put(Mission(id=table.new_id(), number=number, name=self.name))
+        table.head("starts a Mission")
+        table.announce(
+            "mission_started", "Luck is refilled.", about=mission, verdict=self.name, tone=Tone.GOOD
+        )
+        scene = _open_scene(table, self.scene_name)
+        for operator in table.state.all(Operator):
+            if not operator.dead or operator.presence:
+                table.change(operator, scene=scene.id, luck=operator.max_luck)
+        table.set_in(scene.id)
+        _announce_scene(table, scene)
+
+
+class StartScene(Command, tag="start_scene"):
+    """Opens a Scene beside those that are running, for a squad that splits up."""
+
+    name: OptionalName = ""
+    operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
+    cast_only: bool = False
+
+    def apply(self, table: Table) -> None:
+        if len(table.state.all(Scene)) >= MOST_OPEN_SCENES:
+            raise Refusal(f"At most {MOST_OPEN_SCENES} Scenes can be open. End one first.")
+        scene = _open_scene(table, self.name, cast_only=self.cast_only)
+        for operator_id in self.operators:
+            _move(table, operator_id, scene)
+        table.set_in(scene.id)
+        _announce_scene(table, scene)
+
+
+class MoveOperator(Command, tag="move_operator"):
+    operator: Id
+    scene: Id
+
+    def apply(self, table: Table) -> None:
+        operator, scene = table.operator(self.operator), table.state.scene(self.scene)
+        if operator.scene == scene.id:
+            raise Refusal(f"{operator.handle} is already in {scene.title}.", field="scene")
+        _move(table, operator.id, scene)
+        table.set_in(scene.id)
+        table.announce("operator_moved", f"{operator.handle} enters {scene.title}.", about=operator)
+
+
+class EndScene(Command, tag="end_scene"):
+    """Its cast goes on to a new Scene, or rejoins an open one if no next Scene is named."""
+
+    scene: Id | None = None
+    next_name: OptionalName = ""
+
+    def apply(self, table: Table) -> None:
+        scene = table.state.scene(self.scene)
+        table.set_in(scene.id)
+        _close_scene(table, scene)
+        rejoined = None if self.next_name else table.state.find(Scene, table.state.first_scene)
+        following = rejoined or _open_scene(table, self.next_name, cast_only=scene.cast_only)
+        for operator in table.state.cast(scene.id):
+            end_effects(table, operator.id, {Ends.SCENE})
+            table.change(operator, scene=following.id)
+        if not rejoined:
+            _announce_scene(table, following)
+
+
+class EndMission(Command, tag="end_mission"):
+    def apply(self, table: Table) -> None:
+        mission = _running(table)
+        for scene in table.state.all(Scene):
+            _close_scene(table, scene)
+        for operator in table.state.all(Operator):
+            table.change(operator, scene=None)
+        table.remove(mission)
+        table.room = EVERYONE
+        table.head("ends the Mission")
+        table.announce("mission_ended", "is over.", about=mission, verdict=mission.name)
+        timer = table.set_timer(timedelta(0), ClearMission())
+        table.change(table.state.calendar, clearing=timer.id)
+
+
+class ClearMission(Command, tag="clear_mission"):
+    """Fired by the timer that ending a Mission sets."""
+
+    def apply(self, table: Table) -> None:
+        calendar = table.state.calendar
+        if not calendar.clearing:
+            raise Refusal("No Mission’s effects are waiting to be cleared.")
+        table.cancel_timer(calendar.clearing)
+        table.change(calendar, clearing=None)
+        table.announce("mission_cleared", "The Mission’s effects clear. Distortions stay.")
+        for operator in table.state.all(Operator):
+            end_effects(table, operator.id, set(Ends) - {Ends.DOWNTIME})
+            table.change(operator, lingers=False, next_roll=())
+            if operator.lingers:
+                table.announce("presence_faded", f"{operator.handle}’s Death Presence fades.")
+
+
+class NewDay(Command, tag="new_day"):
+    def apply(self, table: Table) -> None:
+        calendar = table.change(table.state.calendar, day=table.state.calendar.day + 1)
+        table.announce("day_started", "begins.", verdict=f"Day {calendar.day}")
+        for operator in table.state.all(Operator):
+            if not operator.dead:
+                for trait in traits_of(operator):
+                    trait.on_new_day(table, table.operator(operator.id))

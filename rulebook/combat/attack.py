@@ -1,0 +1,182 @@
+"""One attack, from the opposed roll to the wound."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+from rulebook.combat.actions import ATTACK_AP, FULL_DEFENSE_BONUS, spend_ap
+from rulebook.combat.board import change_combatant, combatant_of, encounter_of
+from rulebook.combat.doubles import roll_doubles
+from rulebook.combat.harm import hurt, tell_numbers, wear_armor
+from rulebook.combat.weapons import WEAPONS, Weapon, WeaponKey, at_hand
+from rulebook.dice.edges import Edge, Kind, Pool
+from rulebook.dice.rolls import Roll, throw
+from rulebook.events import Announced, Event, Line, Tone
+from rulebook.figures import Figure
+from rulebook.limits import Id
+from rulebook.nerve.sources import RollCommand, own_edges, standing_edges, training, use_up
+from rulebook.nerve.traits import Trial
+from rulebook.refusal import Refusal
+from rulebook.sheet.terms import Score
+from rulebook.state import State
+from rulebook.table import Table
+
+CRITICAL_MARGIN = 5
+CRITICAL_ARMOR_WEAR = 2
+
+
+class Blow(StrEnum):
+    MISS = "miss"
+    HIT = "hit"
+    CRITICAL_HIT = "critical_hit"
+
+    @classmethod
+    def by(cls, margin: int) -> "Blow":
+        if margin >= CRITICAL_MARGIN:
+            return cls.CRITICAL_HIT
+        return cls.HIT if margin > 0 else cls.MISS
+
+
+class Attacked(Event, tag="attacked"):
+    subject: str
+    target: str
+    weapon: str
+    blow: Blow
+    attack: Roll
+    defense: Roll | None
+    damage: Roll | None
+
+    def line(self) -> Line:
+        against = self.defense.total if self.defense else "an unconscious target"
+        return Line(
+            verdict=self.blow.replace("_", " ").title(),
+            text=f"{self.attack.total} against {against}",
+            tone=Tone.PLAIN if self.blow is Blow.MISS else Tone.HARM,
+            rolls=tuple(roll for roll in (self.attack, self.defense, self.damage) if roll),
+        )
+
+
+def attack_cost(state: State, attacker_id: str) -> int:
+    return ATTACK_AP + combatant_of(state, attacker_id).jammed
+
+
+def _wounds(figure: Figure) -> Edge:
+    return Edge(Kind.FLAT, figure.wound.label, -figure.wound.penalty)
+
+
+def defense_pool(state: State, target: Figure, weapon: Weapon) -> Pool:
+    stance = combatant_of(state, target.id)
+    edges = [
+        *training(target, weapon.defended_by, state.settings),
+        *standing_edges(target, Trial(skill=weapon.defended_by)),
+        _wounds(target),
+    ]
+    if stance.cover and not weapon.melee:
+        edges.append(Edge(Kind.FLAT, "cover", state.settings.cover_bonus))
+    if stance.full_defense:
+        edges.append(Edge(Kind.FLAT, "Full Defense", FULL_DEFENSE_BONUS))
+    return Pool.of(2, 10, edges)
+
+
+class Attack(RollCommand, tag="attack"):
+    attacker: Id
+    target: Id
+    weapon: WeaponKey
+    turn: int | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.attacker
+
+    @property
+    def trial(self) -> Trial:
+        skill = WEAPONS[self.weapon].skill
+        return Trial(score=Score.COMBAT, skill=skill, weapon=self.weapon, cybertech=self.cybertech)
+
+    def pool(self, state: State) -> Pool:
+        attacker = state.get(Figure, self.attacker)
+        edges = [
+            *training(attacker, WEAPONS[self.weapon].skill, state.settings),
+            *own_edges(attacker, self.trial),
+            *self.named_edges(),
+            _wounds(attacker),
+        ]
+        if combatant_of(state, attacker.id).rattled:
+            edges.append(Edge(Kind.DISADVANTAGE, "Rattled"))
+        return Pool.of(2, 10, edges)
+
+    def apply(self, table: Table) -> None:
+        attacker, target = table.figure(self.attacker), table.figure(self.target)
+        weapon = WEAPONS[self.weapon]
+        table.head(f"attacks {target.handle} · {weapon.name}", attacker)
+        table.touched.add(target.id)
+        spend_ap(table, attacker, attack_cost(table.state, attacker.id), self.turn)
+        self._require_possible(table, attacker, target, weapon)
+
+        attack = throw(self.pool(table.state), table.dice, "Attack")
+        defense = None
+        blow = Blow.CRITICAL_HIT
+        if target.conscious:
+            defense = throw(defense_pool(table.state, target, weapon), table.dice, "Defense")
+            blow = Blow.by(attack.total - defense.total)
+        damage = None if blow is Blow.MISS else _roll_damage(table, weapon, blow)
+        table.tell(
+            Attacked(
+                subject=attacker.id,
+                target=target.id,
+                weapon=weapon.key,
+                blow=blow,
+                attack=attack,
+                defense=defense,
+                damage=damage,
+            )
+        )
+        use_up(table, attacker, self.trial)
+        table.change(attacker, last_weapon=weapon.key)
+        change_combatant(table, attacker.id, jammed=False, rattled=False)
+        if damage:
+            _land(table, target, damage.total, blow)
+        if any(roll and len(set(roll.attempt.naturals)) == 1 for roll in (attack, defense)):
+            roll_doubles(table, loser_id=attacker.id if blow is Blow.MISS else target.id)
+
+    def _require_possible(
+        self, table: Table, attacker: Figure, target: Figure, weapon: Weapon
+    ) -> None:
+        if target.scene != attacker.scene:
+            raise Refusal("That target is in another Scene.", field="target")
+        if target.dead:
+            raise Refusal(f"{target.handle} is already dead.", field="target")
+        table.require(target.id != attacker.id, "Choose a target other than the attacker.")
+        table.require(
+            encounter_of(table.state, target.id) == encounter_of(table.state, attacker.id),
+            f"{target.handle} is not in this fight.",
+            field="target",
+        )
+        carried = at_hand(attacker.weapons)
+        table.require(
+            weapon in carried,
+            f"{attacker.handle} does not carry that. They have: "
+            f"{', '.join(each.name for each in carried)}.",
+            field="weapon",
+        )
+
+
+def _roll_damage(table: Table, weapon: Weapon, blow: Blow) -> Roll:
+    critical = blow is Blow.CRITICAL_HIT
+    bonus = Edge(Kind.FLAT, weapon.name, weapon.bonus)
+    roll = throw(Pool.of(weapon.count + critical, weapon.sides, [bonus]), table.dice, "Damage")
+    return replace(roll, notes=("one more die for the Critical Hit",)) if critical else roll
+
+
+def _land(table: Table, target: Figure, damage: int, blow: Blow) -> None:
+    if damage > target.dr:
+        hurt(table, target.id, damage - target.dr, absorbed=target.dr)
+    else:
+        absorbed = Announced(
+            what="absorbed",
+            subject=target.id,
+            verdict="Absorbed",
+            text=f"{target.handle}’s DR {target.dr} stops it.",
+        )
+        tell_numbers(table, target, absorbed, f"{target.handle}’s armor stops it.")
+    if blow is Blow.CRITICAL_HIT:
+        wear_armor(table, target.id, CRITICAL_ARMOR_WEAR, "Critical Hit")

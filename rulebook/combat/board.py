@@ -1,0 +1,71 @@
+"""An encounter's state: who is in it, in what order, and whose turn it is."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rulebook.figures import Figure, Operator
+from rulebook.state import State
+from rulebook.table import Table
+
+ACTION_POINTS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combatant:
+    id: str
+    """The id of the Operator or NPC."""
+    initiative: int = 0
+    ap: int = 0
+    done: bool = False
+    """Their turn this round has begun, or their place has passed."""
+    cover: bool = False
+    full_defense: bool = False
+    knocked_down: bool = False
+    jammed: bool = False
+    rattled: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encounter:
+    id: str
+    scene: str
+    pace: str = "live"
+    round: int = 0
+    turn: int = 0
+    """Counts every turn begun, so that a command made for an earlier one can be refused."""
+    active: str | None = None
+    combatants: tuple[Combatant, ...] = ()
+    """In order of joining."""
+
+    def combatant(self, figure_id: str | None) -> Combatant | None:
+        return next((each for each in self.combatants if each.id == figure_id), None)
+
+    def order(self, state: State) -> list[Combatant]:
+        def place(combatant: Combatant) -> tuple[int, int, bool]:
+            figure = state.get(Figure, combatant.id)
+            return -combatant.initiative, -figure.body, not isinstance(figure, Operator)
+
+        return sorted(self.combatants, key=place)
+
+
+def encounter_of(state: State, figure_id: str) -> Encounter | None:
+    return next((each for each in state.all(Encounter) if each.combatant(figure_id)), None)
+
+
+def encounter_in(state: State, scene_id: str | None) -> Encounter | None:
+    return next((each for each in state.all(Encounter) if each.scene == scene_id), None)
+
+
+def combatant_of(state: State, figure_id: str) -> Combatant:
+    """A figure's place in their fight. Outside one, a place with nothing to it."""
+    encounter = encounter_of(state, figure_id)
+    return (encounter and encounter.combatant(figure_id)) or Combatant(id=figure_id)
+
+
+def change_combatant(table: Table, figure_id: str, **changes: Any) -> None:
+    if encounter := encounter_of(table.state, figure_id):
+        combatants = tuple(
+            replace(each, **changes) if each.id == figure_id else each
+            for each in encounter.combatants
+        )
+        table.change(encounter, combatants=combatants)

@@ -1,0 +1,160 @@
+"""Losing and regaining HP, armor wear, and death."""
+
+from rulebook.events import Announced, Changed, Event, Line, Tone
+from rulebook.figures import Figure, Npc, Operator, Wound
+from rulebook.limits import Amount, Id, OptionalRemark
+from rulebook.nerve.effects import end_effects
+from rulebook.nerve.panic import trigger_panic
+from rulebook.nerve.traits import Ends
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL
+from rulebook.table import Command, Table
+
+STANDARD_DAMAGE = 2
+DEADLY_DAMAGE = 6
+
+
+class Hurt(Event, tag="hurt"):
+    subject: str
+    name: str
+    amount: int
+    absorbed: int = 0
+    hp: int
+    wound: Wound
+    cause: str = ""
+
+    def line(self) -> Line:
+        armor = f"after {self.absorbed} DR" if self.absorbed else ""
+        return Line(
+            verdict=f"{self.amount} damage",
+            text=f"{self.name}: HP {self.hp + self.amount} → {self.hp}, {self.wound.label}",
+            note=" · ".join(filter(None, (armor, self.cause))),
+            tone=Tone.HARM,
+        )
+
+
+def tell_numbers(table: Table, figure: Figure, event: Event, instead: str = "") -> None:
+    """An NPC's numbers are for Control. Players read `instead`."""
+    if not isinstance(figure, Npc):
+        table.tell(event)
+        return
+    cover = Announced(what="npc_changed", subject=figure.id, text=instead) if instead else None
+    table.tell(event, to=CONTROL, cover=cover)
+
+
+def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed: int = 0) -> None:
+    """Take HP, armor already allowed for."""
+    before = table.figure(figure_id)
+    if before.dead or amount <= 0:
+        return
+    figure = table.change(before, hp=max(before.hp - amount, -before.max_hp), stable=False)
+    half_life = isinstance(figure, Operator) and figure.has("half_life")
+    dies = half_life or figure.hp <= -figure.max_hp
+    wound = Wound.DEAD if dies else figure.wound
+    event = Hurt(
+        subject=figure.id,
+        name=figure.handle,
+        amount=before.hp - figure.hp,
+        absorbed=absorbed,
+        hp=figure.hp,
+        wound=wound,
+        cause=cause,
+    )
+    tell_numbers(table, figure, event, f"{figure.handle} is hurt: {wound.label}.")
+    if dies:
+        die(table, figure.id)
+    elif isinstance(figure, Operator) and not figure.conscious:
+        end_effects(table, figure.id, {Ends.FRENZY})
+    elif isinstance(figure, Operator) and amount >= DEADLY_DAMAGE:
+        trigger_panic(table, figure.id, f"losing {amount} HP to one hit")
+
+
+def heal(table: Table, figure_id: str, amount: int, cause: str = "") -> None:
+    before = table.figure(figure_id)
+    hp = min(before.hp + amount, before.max_hp)
+    if hp == before.hp:
+        return
+    figure = table.change(before, hp=hp, stable=before.stable and hp <= 0)
+    event = Changed(
+        subject=figure.id,
+        name=figure.handle,
+        field="hp",
+        label="HP",
+        before=before.hp,
+        after=hp,
+        cause=cause,
+    )
+    tell_numbers(table, figure, event, f"{figure.handle} recovers: {figure.wound.label}.")
+
+
+def wear_armor(table: Table, figure_id: str, points: int, cause: str) -> None:
+    figure = table.figure(figure_id)
+    if figure.dr == 0:
+        return
+    worn = table.change(figure, dr=max(0, figure.dr - points))
+    event = Changed(
+        subject=figure.id,
+        name=figure.handle,
+        field="dr",
+        label="DR",
+        before=figure.dr,
+        after=worn.dr,
+        cause=cause,
+    )
+    tell_numbers(table, figure, event)
+
+
+def die(table: Table, figure_id: str, *, lingers: bool = True) -> None:
+    figure = table.change(table.figure(figure_id), dead=True, stable=False, next_roll=())
+    lingers = lingers and isinstance(figure, Operator)
+    table.announce(
+        "died",
+        "A Death Presence stays until the Mission ends." if lingers else "",
+        about=figure,
+        verdict=f"{figure.handle} is dead",
+        tone=Tone.HARM,
+    )
+    if isinstance(figure, Operator):
+        table.change(figure, effects=(), lingers=lingers)
+        for ally in table.state.allies(figure):
+            trigger_panic(table, ally.id, f"seeing {figure.handle} die")
+
+
+def revive(table: Table, figure: Figure) -> None:
+    """Only Control's override brings back the dead, and nothing brings back the annihilated."""
+    if isinstance(figure, Operator) and figure.has("annihilation"):
+        raise Refusal(f"{figure.handle} was annihilated. Nothing revives them.")
+    table.require(False, f"{figure.handle} is dead.")
+    table.change(figure, dead=False)
+    if isinstance(figure, Operator):
+        table.change(figure, lingers=False, scene=figure.scene or table.state.first_scene)
+
+
+class Damage(Command, tag="damage"):
+    operator: Id
+    """An Operator or an NPC."""
+    amount: Amount
+    cause: OptionalRemark = ""
+
+    def apply(self, table: Table) -> None:
+        figure = table.figure(self.operator)
+        if figure.dead:
+            raise Refusal(f"{figure.handle} is already dead.")
+        table.head("takes damage", figure)
+        hurt(table, figure.id, self.amount, self.cause)
+
+
+class Heal(Command, tag="heal"):
+    operator: Id
+    """An Operator or an NPC."""
+    amount: Amount
+    cause: OptionalRemark = ""
+
+    def apply(self, table: Table) -> None:
+        figure = table.figure(self.operator)
+        table.head("is healed", figure)
+        if figure.dead:
+            revive(table, figure)
+        elif figure.hp == figure.max_hp:
+            raise Refusal(f"{figure.handle} has no HP to regain.")
+        heal(table, figure.id, self.amount, self.cause)

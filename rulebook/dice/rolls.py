@@ -1,0 +1,82 @@
+"""Throwing a pool, and the result, which keeps every die of every attempt."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rulebook.dice.edges import DieRole, Modifier, Pool
+from rulebook.dice.source import Dice
+
+
+@dataclass(frozen=True)
+class Die:
+    sides: int
+    face: int
+    role: DieRole = DieRole.MAIN
+    sign: int = 1
+    by_hand: bool = False
+
+
+@dataclass(frozen=True)
+class Attempt:
+    dice: tuple[Die, ...]
+    total: int
+
+    @property
+    def naturals(self) -> list[int]:
+        return [die.face for die in self.dice if die.role is DieRole.MAIN]
+
+
+@dataclass(frozen=True)
+class Roll:
+    label: str
+    attempts: tuple[Attempt, ...]
+    kept: int = 0
+    modifiers: tuple[Modifier, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.attempts[self.kept]
+
+    @property
+    def total(self) -> int:
+        return self.attempt.total
+
+    @property
+    def by_hand(self) -> bool:
+        return any(die.by_hand for attempt in self.attempts for die in attempt.dice)
+
+
+Merit = Callable[[Attempt], tuple[int, ...]]
+
+
+def _highest(attempt: Attempt) -> tuple[int, ...]:
+    return (attempt.total,)
+
+
+def throw(pool: Pool, dice: Dice, label: str = "", merit: Merit = _highest) -> Roll:
+    attempts = tuple(_attempt(pool, dice) for _ in range(1 + abs(pool.advantage)))
+    choose = min if pool.advantage < 0 else max
+    kept = choose(range(len(attempts)), key=lambda index: merit(attempts[index]))
+    return Roll(label, attempts, kept, tuple(pool.modifiers), tuple(pool.notes))
+
+
+def plain(count: int, sides: int, dice: Dice, label: str = "") -> Roll:
+    """Dice that nothing helps or hinders, as on a table."""
+    return throw(Pool(count, sides), dice, label)
+
+
+def _attempt(pool: Pool, dice: Dice) -> Attempt:
+    rolled = []
+    for _ in range(pool.count):
+        face = dice.roll(pool.sides, lowest=0 if pool.percentile else 1)
+        rolled.append(Die(pool.sides, face.value, by_hand=face.by_hand))
+    for extra in pool.extras:
+        while True:
+            face = dice.roll(extra.sides)
+            sign = extra.sign * pool.direction
+            rolled.append(Die(extra.sides, face.value, extra.role, sign, face.by_hand))
+            if extra.role is not DieRole.WILD or face.value < extra.sides:
+                break
+    fixed = sum(modifier.amount for modifier in pool.modifiers)
+    return Attempt(tuple(rolled), sum(die.sign * die.face for die in rolled) + fixed)

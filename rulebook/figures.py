@@ -1,0 +1,165 @@
+"""Operators and NPCs: whoever can roll dice and be hurt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rulebook.dice.edges import Edge
+from rulebook.seat import Seat
+from rulebook.sheet.gear import CyberTech, Item
+from rulebook.sheet.terms import Attribute, Background, Organization, Score
+
+
+class Wound(StrEnum):
+    HEALTHY = "healthy"
+    BLOODIED = "bloodied"
+    WOUNDED = "wounded"
+    CRITICAL = "critical"
+    DOWN = "down"
+    DEAD = "dead"
+
+    @property
+    def label(self) -> str:
+        return self.capitalize()
+
+    @property
+    def penalty(self) -> int:
+        """Added to every TN and DC, and taken off the total in an opposed roll."""
+        return {Wound.WOUNDED: 1, Wound.CRITICAL: 3}.get(self, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    id: str
+    number: int
+    handle: str
+    scene: str | None = None
+    mind: int = 5
+    body: int = 5
+    soul: int = 5
+    hp: int
+    max_hp: int
+    dr: int = 0
+    max_dr: int = 0
+    skills: Mapping[str, int] = field(default_factory=dict)
+    weapons: tuple[str, ...] = ()
+    last_weapon: str | None = None
+    next_roll: tuple[Edge, ...] = ()
+    """Help and hindrance that the next attack or check uses up."""
+    stable: bool = False
+    dead: bool = False
+
+    @property
+    def wound(self) -> Wound:
+        if self.dead:
+            return Wound.DEAD
+        if self.hp <= 0:
+            return Wound.DOWN
+        for quarters, wound in ((3, Wound.HEALTHY), (2, Wound.BLOODIED), (1, Wound.WOUNDED)):
+            if 4 * self.hp >= quarters * self.max_hp:
+                return wound
+        return Wound.CRITICAL
+
+    @property
+    def conscious(self) -> bool:
+        return not self.dead and self.hp > 0
+
+    @property
+    def bleeding(self) -> bool:
+        return self.wound is Wound.DOWN and not self.stable
+
+    @property
+    def plight(self) -> str:
+        """Why they cannot act, for a refusal."""
+        return "dead" if self.dead else "Down" if self.hp <= 0 else "unconscious"
+
+    def attribute(self, attribute: Attribute) -> int:
+        score: int = getattr(self, attribute)
+        return score
+
+    def is_played_by(self, seat: Seat) -> bool:
+        return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Npc(Figure):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    key: str
+    private: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldDistortion:
+    id: str
+    key: str
+    cause: str
+    faces: tuple[int, ...]
+    mission: str = ""
+    scene: str = ""
+    choice: str = ""
+    annulled: str = ""
+    """Control's reason. An annulled Distortion stays on the record and does nothing."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operator(Figure):
+    """Stats and Saves here are base values; `rulebook.sheet.scores` derives those in play."""
+
+    player: int | None = None
+    background: Background = Background.STREET
+    background_skills: tuple[str, ...] = ()
+    strength: int
+    speed: int
+    intellect: int
+    combat: int
+    sanity_save: int
+    fear_save: int
+    body_save: int
+    prime_save: Score
+    conviction: int = 20
+    max_conviction: int = 20
+    luck: int = 3
+    max_luck: int = 3
+    organization: Organization = Organization.CORPORATION
+    organization_name: str = ""
+    organization_skills: tuple[str, ...] = ()
+    rank: int = 1
+    armor: str = ""
+    items: tuple[Item, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    record: tuple[HeldDistortion, ...] = ()
+    prophecy_dice: int = 0
+    gremlins_die: int = 0
+    lingers: bool = False
+    """Dead, and still at the table as a Death Presence."""
+
+    @property
+    def distortions(self) -> list[HeldDistortion]:
+        return [each for each in self.record if not each.annulled]
+
+    @property
+    def cybertech(self) -> list[CyberTech]:
+        return [each for each in self.items if isinstance(each, CyberTech)]
+
+    @property
+    def conscious(self) -> bool:
+        return super().conscious and not self.has("half_life")
+
+    @property
+    def presence(self) -> bool:
+        return self.lingers or self.has("half_life")
+
+    def has(self, key: str) -> bool:
+        """Whether a Panic effect or a Distortion is on them."""
+        return key in {each.key for each in self.effects} | {each.key for each in self.distortions}
+
+    def base(self, score: Score) -> int:
+        value: int = getattr(self, score)
+        return value
+
+    def is_played_by(self, seat: Seat) -> bool:
+        return seat.plays and self.player is not None and self.player == seat.person

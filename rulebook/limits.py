@@ -1,0 +1,46 @@
+"""The kinds of text and number that commands accept."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+NAME_LENGTH = 60
+REMARK_LENGTH = 200
+POST_LENGTH = 50_000
+MOST_FACES = 1_000
+MOST_OPERATORS = 100
+MOST_NPCS = 100
+MOST_ITEMS = 40
+
+
+def _storable(text: str) -> str:
+    if "\x00" in text:
+        raise ValueError("Text cannot hold a NUL character")
+    return text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_storable(text).split())
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise ValueError("This cannot be blank")
+    return text
+
+
+Id = Annotated[str, StringConstraints(max_length=64), AfterValidator(_storable)]
+OptionalName = Annotated[str, StringConstraints(max_length=NAME_LENGTH), AfterValidator(_one_line)]
+Name = Annotated[OptionalName, AfterValidator(_filled)]
+OptionalRemark = Annotated[
+    str, StringConstraints(max_length=REMARK_LENGTH), AfterValidator(_one_line)
+]
+Remark = Annotated[OptionalRemark, AfterValidator(_filled)]
+Prose = Annotated[
+    str,
+    StringConstraints(max_length=POST_LENGTH),
+    AfterValidator(_storable),
+    AfterValidator(_filled),
+]
+Count = Annotated[int, Field(ge=0, le=99)]
+Amount = Annotated[int, Field(ge=1, le=9_999)]

@@ -1,0 +1,61 @@
+from rulebook.events import Changed
+from rulebook.figures import Operator
+from rulebook.limits import Amount, Id
+from rulebook.nerve.effects import who_knows
+from rulebook.nerve.traits import effects_of
+from rulebook.refusal import Refusal
+from rulebook.table import Command, Table
+
+
+def set_conviction(table: Table, operator: Operator, value: int, cause: str) -> None:
+    value = max(0, min(value, operator.max_conviction))
+    table.change(operator, conviction=value)
+    table.tell(
+        Changed(
+            subject=operator.id,
+            name=operator.handle,
+            field="conviction",
+            label="Conviction",
+            before=operator.conviction,
+            after=value,
+            cause=cause,
+        )
+    )
+
+
+def lose_conviction(table: Table, operator_id: str, points: int, cause: str) -> None:
+    operator = table.operator(operator_id)
+    if not (operator.dead or operator.presence):
+        set_conviction(table, operator, operator.conviction - points, cause)
+
+
+def stress(table: Table, operator_id: str, points: int, cause: str) -> None:
+    lose_conviction(table, operator_id, points, f"{points} Stress from {cause}")
+
+
+def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> None:
+    operator = table.operator(operator_id)
+    if operator.dead or operator.conviction == operator.max_conviction:
+        return
+    for row in effects_of(operator):
+        if row.blocks_conviction:
+            table.announce(
+                "conviction_blocked",
+                f"{operator.handle} gains no Conviction: {row.name}.",
+                about=operator,
+                to=who_knows(table, operator, row),
+            )
+            return
+    set_conviction(table, operator, operator.conviction + points, cause)
+
+
+class Stress(Command, tag="stress"):
+    operator: Id
+    amount: Amount
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        if operator.dead or operator.presence:
+            raise Refusal(f"{operator.handle} is {operator.plight}, and takes no Stress.")
+        table.head("takes Stress", operator)
+        stress(table, operator.id, self.amount, "Control")

@@ -1,0 +1,259 @@
+"""The ten Distortions, and the choices that three of them leave to the player."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from rulebook.combat.harm import STANDARD_DAMAGE, die, hurt
+from rulebook.dice.edges import Edge, Kind
+from rulebook.dice.rolls import plain
+from rulebook.events import Changed, TableRolled, Tone
+from rulebook.figures import HeldDistortion, Operator
+from rulebook.nerve.conviction import gain_conviction, lose_conviction
+from rulebook.nerve.distortion import amend_record
+from rulebook.nerve.panic import ForcePanicCheck
+from rulebook.nerve.traits import DISTORTIONS, Distortion, Outcome, Settled, Trial
+from rulebook.sheet.terms import SKILLS, Score, skill_label
+from rulebook.state import State
+from rulebook.table import Question, Table
+
+Shifts = Mapping[Score, int]
+
+
+def _own(holder: Operator, check: Settled, score: Score) -> bool:
+    return check.roller.id == holder.id and check.score is score
+
+
+class _Choice(Question):
+    """The chosen part of a Distortion. It stays open, and blocks nothing, until it is answered."""
+
+    distortion: str
+
+    def _held(self, state: State) -> HeldDistortion | None:
+        distortions = state.get(Operator, self.operator).distortions
+        return next((each for each in distortions if each.id == self.distortion), None)
+
+    def is_moot(self, state: State) -> bool:
+        return self._held(state) is None or state.get(Operator, self.operator).dead
+
+    def note(self, table: Table, choice: str) -> None:
+        operator, held = table.operator(self.operator), self._held(table.state)
+        assert held is not None
+        amend_record(table, operator, replace(held, choice=choice))
+        distortion = DISTORTIONS[held.key]
+        table.announce(
+            "distortion_chosen",
+            distortion.describe_choice(choice),
+            about=operator,
+            verdict=f"◆ {distortion.name}",
+            tone=Tone.VOID,
+        )
+
+
+class Annihilation(Distortion):
+    key, name, face = "annihilation", "Annihilation", 10
+    summary = "Dead beyond any return, with no Death Presence"
+
+    def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
+        die(table, holder.id, lingers=False)
+
+
+class Prophecy(Distortion):
+    key, name, face = "prophecy", "Prophecy", 9
+    summary = "Passed Sanity Saves earn d10s that can turn a failed Stat Check or Save"
+    changes: ClassVar[Shifts] = {Score.SANITY_SAVE: -15}
+
+    def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
+        if _own(holder, check, Score.SANITY_SAVE) and check.outcome.passed:
+            dice = holder.prophecy_dice + (3 if check.outcome is Outcome.CRITICAL_SUCCESS else 1)
+            table.change(holder, prophecy_dice=dice)
+            table.tell(
+                Changed(
+                    subject=holder.id,
+                    name=holder.handle,
+                    field="prophecy_dice",
+                    label="Prophecy dice",
+                    before=holder.prophecy_dice,
+                    after=dice,
+                )
+            )
+
+
+class Alteration(Distortion):
+    key, name, face = "alteration", "Alteration", 8
+    summary = "Forgets one trained Skill, and may learn another in its place"
+    changes: ClassVar[Shifts] = {Score.INTELLECT: -5}
+
+    def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
+        table.ask(DropSkill(operator=holder.id, distortion=held.id))
+
+
+class DropSkill(_Choice, tag="alteration"):
+    def text(self, state: State) -> str:
+        return f"Alteration: which Skill does {state.get(Operator, self.operator).handle} lose?"
+
+    def choices(self, state: State) -> dict[str, str]:
+        skills = state.get(Operator, self.operator).skills
+        return {skill: f"{skill_label(skill)} {rank}" for skill, rank in sorted(skills.items())}
+
+    def is_moot(self, state: State) -> bool:
+        return super().is_moot(state) or not self.choices(state)
+
+    def answer(self, table: Table, choice: str) -> None:
+        operator = table.operator(self.operator)
+        skills = dict(operator.skills)
+        rank = skills.pop(choice)
+        table.change(operator, skills=skills)
+        self.note(table, f"lost {skill_label(choice)}")
+        table.ask(
+            TakeSkill(operator=operator.id, distortion=self.distortion, lost=choice, rank=rank)
+        )
+
+
+class TakeSkill(_Choice, tag="alteration_skill"):
+    lost: str
+    rank: int
+
+    def text(self, state: State) -> str:
+        handle = state.get(Operator, self.operator).handle
+        return f"Alteration: which Skill does {handle} take instead, at rank {self.rank}?"
+
+    def choices(self, state: State) -> dict[str, str]:
+        barred = {self.lost, *state.get(Operator, self.operator).skills}
+        return {skill: skill_label(skill) for skill in SKILLS if skill not in barred} | {
+            "none": "None"
+        }
+
+    def answer(self, table: Table, choice: str) -> None:
+        operator = table.operator(self.operator)
+        taken = "nothing"
+        if choice != "none":
+            table.change(operator, skills={**operator.skills, choice: self.rank})
+            taken = f"{skill_label(choice)} {self.rank}"
+        self.note(table, f"lost {skill_label(self.lost)}, took {taken}")
+
+
+class Subversion(Distortion):
+    key, name, face = "subversion", "Subversion", 7
+    summary = "An ally’s Critical Failure gives 2 Conviction, and their Critical Success takes 2"
+
+    def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
+        if check.roller.id == holder.id:
+            return
+        if check.outcome is Outcome.CRITICAL_FAILURE:
+            gain_conviction(table, holder.id, 2, self.name)
+        elif check.outcome is Outcome.CRITICAL_SUCCESS:
+            lose_conviction(table, holder.id, 2, self.name)
+            if holder.conviction > 0 and table.operator(holder.id).conviction == 0:
+                table.then(ForcePanicCheck(operator=holder.id, cause=f"from {self.name}"))
+
+
+class Nemesis(Distortion):
+    key, name, face = "nemesis", "Nemesis", 6
+    summary = "On meeting a named enemy, a Fear Save: flee, or fight it with Advantage"
+    by_hand = "Control calls for the Save, and grants the Advantage."
+
+    def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
+        table.ask(NameNemesis(operator=holder.id, distortion=held.id))
+
+
+class NameNemesis(_Choice, tag="nemesis"):
+    def text(self, state: State) -> str:
+        handle = state.get(Operator, self.operator).handle
+        return f"Nemesis: name the enemy, or kind of enemy, that haunts {handle}."
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {}
+
+    def answer(self, table: Table, choice: str) -> None:
+        self.note(table, choice)
+
+
+class Dissonance(Distortion):
+    key, name, face = "dissonance", "Dissonance", 5
+    summary = "Slower and frailer, but harder to shake"
+    changes: ClassVar[Shifts] = {
+        Score.SPEED: -10,
+        Score.BODY_SAVE: -10,
+        Score.FEAR_SAVE: 5,
+        Score.SANITY_SAVE: 5,
+    }
+
+
+class Flashbacks(Distortion):
+    key, name, face = "flashbacks", "Flashbacks", 4
+    summary = "A failed Fear Save forces a Panic Check; a passed one gives 1 Conviction"
+
+    def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
+        if not _own(holder, check, Score.FEAR_SAVE):
+            return
+        if check.outcome.passed:
+            gain_conviction(table, holder.id, 1, self.name)
+        else:
+            table.then(ForcePanicCheck(operator=holder.id, cause=f"from {self.name}"))
+
+
+class Gremlins(Distortion):
+    key, name, face = "gremlins", "Gremlins", 3
+    summary = "Each day a d10 gives rolls with CyberTech Disadvantage (1-5) or Advantage (6-10)"
+
+    def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
+        self.on_new_day(table, holder)
+
+    def on_new_day(self, table: Table, holder: Operator) -> None:
+        roll = plain(1, 10, table.dice)
+        holder = table.change(holder, gremlins_die=roll.total)
+        table.tell(
+            TableRolled(
+                what="gremlins",
+                subject=holder.id,
+                roll=roll,
+                verdict=self.name,
+                text=f"{holder.handle} has {self._today(holder).title()} with CyberTech today.",
+                tone=Tone.VOID,
+            )
+        )
+
+    def edges(self, holder: Operator, trial: Trial) -> list[Edge]:
+        kind = self._today(holder)
+        edge = Edge(kind, self.name, overrides=kind is Kind.DISADVANTAGE)
+        return [edge] if trial.cybertech else []
+
+    def _today(self, holder: Operator) -> Kind:
+        return Kind.ADVANTAGE if holder.gremlins_die > 5 else Kind.DISADVANTAGE
+
+
+class Corruption(Distortion):
+    key, name, face = "corruption", "Corruption", 2
+    summary = "A failed Body Save deals 2 damage; at 0 HP from that, they become a horror"
+    changes: ClassVar[Shifts] = {Score.BODY_SAVE: 10}
+    by_hand = "Control brings in the horror as an NPC."
+
+    def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
+        if _own(holder, check, Score.BODY_SAVE) and not check.outcome.passed:
+            hurt(table, holder.id, STANDARD_DAMAGE, self.name)
+
+
+class Insight(Distortion):
+    key, name, face = "insight", "Insight", 1
+    summary = "+5 to the Sanity Save or the Fear Save"
+
+    def shifts(self, held: HeldDistortion) -> Shifts:
+        return {Score(held.choice): 5} if held.choice else {}
+
+    def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
+        table.ask(ChooseInsight(operator=holder.id, distortion=held.id))
+
+    def describe_choice(self, choice: str) -> str:
+        return f"+5 {Score(choice).label}"
+
+
+class ChooseInsight(_Choice, tag="insight"):
+    def text(self, state: State) -> str:
+        return f"Insight: which Save does {state.get(Operator, self.operator).handle} raise?"
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {save.value: f"+5 {save.label}" for save in (Score.SANITY_SAVE, Score.FEAR_SAVE)}
+
+    def answer(self, table: Table, choice: str) -> None:
+        self.note(table, choice)

@@ -1,0 +1,235 @@
+"""The Panic Check, its triggers, and landing a row. The rows are in `panic_table`."""
+
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from rulebook.dice.rolls import Roll, plain
+from rulebook.events import Announced, Event, Line, Tone
+from rulebook.figures import Effect, Operator
+from rulebook.limits import Id, OptionalRemark
+from rulebook.nerve.effects import end_effect
+from rulebook.nerve.sources import is_practice, roll_mark
+from rulebook.nerve.traits import PANIC_ROWS, PanicRow
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL, Audience, control_and
+from rulebook.state import Prompt, Scene, State
+from rulebook.table import Command, FigureCommand, Question, Step, Table
+
+PANIC_DIE = 20
+
+
+def row_for(face: int) -> PanicRow:
+    return next(row for row in PANIC_ROWS.values() if face in row.faces)
+
+
+class PanicChecked(Event, tag="panic_checked"):
+    subject: str
+    name: str
+    roll: Roll | None
+    """None when Control applied the row directly."""
+    conviction: int
+    row: str | None
+    cause: str = ""
+
+    def line(self) -> Line:
+        rolls = (self.roll,) if self.roll else ()
+        against = f"{self.roll.total} against Conviction {self.conviction}" if self.roll else ""
+        facts = " · ".join(filter(None, (against, self.cause)))
+        if self.row is None:
+            return Line(verdict=f"{self.name} holds", text=facts, tone=Tone.GOOD, rolls=rolls)
+        row = PANIC_ROWS[self.row]
+        return Line(
+            verdict=f"{self.name} Panics: {row.name}",
+            text=facts,
+            note=f"{row.summary} ({row.lasts})" if row.lasts else row.summary,
+            tone=Tone.VOID,
+            rolls=rolls,
+        )
+
+
+def check_panic(
+    table: Table,
+    operator: Operator,
+    cause: str,
+    *,
+    cause_known_to: Audience | None = None,
+    counts: bool = True,
+) -> None:
+    roll = plain(1, PANIC_DIE, table.dice)
+    row = row_for(roll.total) if roll.total >= operator.conviction else None
+    if cause_known_to is not None:
+        table.announce("panic_forced", f"{cause} forces a Panic Check.", to=cause_known_to)
+        cause = ""
+    _tell(table, operator, row, roll, cause)
+    if row and counts:
+        _land(table, operator, row)
+
+
+def _tell(
+    table: Table, operator: Operator, row: PanicRow | None, roll: Roll | None, cause: str
+) -> None:
+    event = PanicChecked(
+        subject=operator.id,
+        name=operator.handle,
+        roll=roll,
+        conviction=operator.conviction,
+        row=row.key if row else None,
+        cause=cause,
+    )
+    if row and row.private and table.settings.private_panic:
+        cover = Announced(
+            what="panicked",
+            subject=operator.id,
+            verdict=f"{operator.handle} Panics",
+            text="Only they and Control know how.",
+            tone=Tone.VOID,
+        )
+        table.tell(event, to=control_and(operator.id), cover=cover)
+    else:
+        table.tell(event)
+
+
+def _land(table: Table, operator: Operator, row: PanicRow) -> None:
+    if row.ends and not operator.has(row.key):
+        effect = Effect(key=row.key, private=row.private and table.settings.private_panic)
+        operator = table.change(operator, effects=(*operator.effects, effect))
+    row.land(table, operator)
+    scene = table.state.find(Scene, operator.scene)
+    if scene and operator.id not in scene.panicked and len(scene.panicked) < 2:
+        scene = table.change(scene, panicked=(*scene.panicked, operator.id))
+        if len(scene.panicked) == 2:
+            for witness in table.state.cast(scene.id):
+                if witness.id not in scene.panicked:
+                    trigger_panic(table, witness.id, "seeing several squadmates Panic")
+
+
+def trigger_panic(table: Table, operator_id: str, cause: str) -> None:
+    """One of the usual triggers: offered to Control, rolled or ignored, as the campaign has it."""
+    operator = table.operator(operator_id)
+    if operator.id in table.triggered or not operator.conscious:
+        return
+    table.triggered.add(operator.id)
+    if table.settings.panic_triggers == "auto":
+        table.then(ForcePanicCheck(operator=operator.id, cause=cause))
+    elif table.settings.panic_triggers == "ask" and not _is_offered(table.state, operator):
+        table.ask(OfferPanicCheck(operator=operator.id, cause=cause, scene=operator.scene))
+
+
+def _is_offered(state: State, operator: Operator) -> bool:
+    questions = (Question.load(prompt.question) for prompt in state.all(Prompt))
+    return any(
+        isinstance(each, OfferPanicCheck) and each.operator == operator.id for each in questions
+    )
+
+
+class ForcePanicCheck(Step, tag="panic_check"):
+    operator: str
+    cause: str
+    cause_known_to: Audience | None = None
+    """Set when the cause is a private effect, which the check must not give away."""
+
+    def run(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        if operator.conscious:
+            check_panic(table, operator, self.cause, cause_known_to=self.cause_known_to)
+
+
+class OfferPanicCheck(Question, tag="panic_trigger"):
+    for_control: ClassVar[bool] = True
+
+    cause: str
+    scene: str | None
+
+    def text(self, state: State) -> str:
+        return f"Panic Check for {state.get(Operator, self.operator).handle}, from {self.cause}?"
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {"roll": "Roll it", "dismiss": "Let it pass"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        operator = table.operator(self.operator)
+        table.head("Panic Check", operator)
+        if choice == "roll":
+            check_panic(table, operator, f"from {self.cause}")
+        else:
+            table.announce("panic_dismissed", f"None, despite {self.cause}.", to=CONTROL)
+
+    def is_moot(self, state: State) -> bool:
+        operator = state.get(Operator, self.operator)
+        return not operator.conscious or operator.scene != self.scene
+
+
+def _require_able_to_panic(table: Table, operator: Operator) -> None:
+    if operator.dead:
+        raise Refusal(f"{operator.handle} is dead, and past Panic.")
+    table.require(
+        operator.conscious, f"{operator.handle} is {operator.plight}, and makes no Panic Checks."
+    )
+
+
+class PanicCheck(FigureCommand, tag="panic_check"):
+    operator: Id
+    cause: OptionalRemark = ""
+
+    @property
+    def actor(self) -> str:
+        return self.operator
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        table.head("Panic Check", operator)
+        _require_able_to_panic(table, operator)
+        cause = " · ".join(filter(None, (self.cause, roll_mark(table))))
+        check_panic(table, operator, cause, counts=not is_practice(table))
+
+
+class ApplyPanic(Command, tag="apply_panic"):
+    operator: Id
+    row: Annotated[int, Field(ge=1, le=PANIC_DIE)]
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        table.head("Panics", operator)
+        _require_able_to_panic(table, operator)
+        _tell(table, operator, row_for(self.row), None, "chosen by Control")
+        _land(table, operator, row_for(self.row))
+
+
+def _active_row(operator: Operator, key: str) -> PanicRow:
+    if key not in {effect.key for effect in operator.effects}:
+        raise Refusal(f"{operator.handle} has no such effect.", field="effect")
+    return PANIC_ROWS[key]
+
+
+class ShowEffect(FigureCommand, tag="show_effect"):
+    operator: Id
+    effect: Id
+
+    @property
+    def actor(self) -> str:
+        return self.operator
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        row = _active_row(operator, self.effect)
+        table.head("shows the squad", operator)
+        effects = tuple(
+            replace(each, private=False) if each.key == row.key else each
+            for each in operator.effects
+        )
+        table.change(operator, effects=effects)
+        table.announce(
+            "effect_shown", row.summary, about=operator, verdict=row.name, tone=Tone.VOID
+        )
+
+
+class EndEffect(Command, tag="end_effect"):
+    operator: Id
+    effect: Id
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        table.head("", operator)
+        end_effect(table, operator.id, _active_row(operator, self.effect))

@@ -1,0 +1,37 @@
+"""From what a program or a form sent to a command, or to a refusal that names the field."""
+
+import json
+from typing import Any
+
+from pydantic import ValidationError
+
+from rulebook.refusal import Refusal
+from rulebook.table import Command
+
+
+def parse_command(data: object, *, from_form: bool = False) -> Command:
+    """JSON must have the right types; a form's values are all text, and are converted."""
+    if not isinstance(data, dict) or not isinstance(data.get("type"), str):
+        raise Refusal('A command is a JSON object with a "type", such as {"type": "new_day"}.')
+    fields: dict[str, Any] = dict(data)
+    tag = fields.pop("type")
+    kind: type[Command] | None = Command.family.get(tag)
+    if kind is None:
+        known = ", ".join(sorted(Command.family))
+        raise Refusal(f"There is no command {tag[:40]!r}. The commands are: {known}.")
+    try:
+        if from_form:
+            return kind.model_validate(fields)
+        return kind.model_validate_json(json.dumps(fields), strict=True)
+    except ValidationError as invalid:
+        raise refusal_for(invalid, name_the_field=not from_form) from None
+
+
+def refusal_for(invalid: ValidationError, *, name_the_field: bool = True) -> Refusal:
+    error = invalid.errors(include_url=False)[0]
+    path = [str(part)[:40] for part in error["loc"] if "[" not in str(part)]
+    reason = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        reason = "There is no such field"
+    prefix = f"{'.'.join(path)}: " if path and name_the_field else ""
+    return Refusal(f"{prefix}{reason}.", field=path[-1] if path else "")

@@ -1,0 +1,129 @@
+"""Running a chain of consequences, stopping it at a blocking prompt, and taking it up again."""
+
+from collections import deque
+from datetime import timedelta
+from typing import ClassVar
+
+from rulebook.events import Tone
+from rulebook.figures import Figure
+from rulebook.limits import Id, Remark
+from rulebook.refusal import NotYours, Refusal
+from rulebook.seat import Seat
+from rulebook.state import Prompt, State
+from rulebook.table import Command, Question, Step, Table
+
+LONGEST_CHAIN = 50
+
+
+def run_chain(table: Table, *, hurried: bool = False) -> None:
+    """Run the queue in order. When hurried, a blocking prompt takes its default at once."""
+    steps = 0
+    while True:
+        while table.asked:
+            question = table.asked.pop(0)
+            if question.blocking and hurried:
+                question.answer(table, question.default(table.state))
+            else:
+                _open(table, question)
+        if not table.queue:
+            return
+        if steps == LONGEST_CHAIN:
+            table.ask(LongChain())
+        else:
+            steps += 1
+            table.queue.popleft().run(table)
+
+
+def take_defaults(table: Table, scene_id: str | None) -> None:
+    """Finish every chain that is held up in a Scene, so that none outlives it."""
+    for prompt in table.state.all(Prompt):
+        question = Question.load(prompt.question)
+        figure = table.state.find(Figure, question.operator)
+        if question.blocking and (figure is None or figure.scene == scene_id):
+            _resume(table, prompt, question.default(table.state))
+            run_chain(table, hurried=True)
+
+
+def drop_moot_prompts(table: Table) -> None:
+    for prompt in table.state.all(Prompt):
+        if Question.load(prompt.question).is_moot(table.state):
+            table.remove(prompt)
+
+
+def may_answer(question: Question, state: State, seat: Seat) -> bool:
+    figure = state.find(Figure, question.operator)
+    return seat.is_control or bool(
+        not question.for_control and figure and figure.is_played_by(seat)
+    )
+
+
+def _open(table: Table, question: Question) -> None:
+    number = table.state.next_number(Prompt)
+    prompt = table.put(Prompt(id=table.new_id(), number=number, question=question.dump()))
+    if not question.blocking:
+        return
+    table.change(prompt, queue=tuple(step.dump() for step in table.queue))
+    table.queue.clear()
+    if hours := table.settings.deadline_hours:
+        timer = table.set_timer(timedelta(hours=hours), Answer(prompt=prompt.id, by_default=True))
+        table.change(prompt, timer=timer.id)
+    owner = "Control" if question.for_control else table.figure(question.operator).handle
+    table.announce("waiting", question.text(table.state), verdict=f"Waiting on {owner}")
+
+
+def _resume(table: Table, prompt: Prompt, choice: str) -> None:
+    table.remove(prompt)
+    table.cancel_timer(prompt.timer)
+    table.queue = deque(Step.load(step) for step in prompt.queue)
+    Question.load(prompt.question).answer(table, choice)
+
+
+class Answer(Command, tag="answer"):
+    prompt: Id
+    choice: Remark | int | None = None
+    by_default: bool = False
+
+    def _open_prompt(self, state: State) -> Prompt:
+        prompt = state.find(Prompt, self.prompt)
+        if prompt is None:
+            raise Refusal("That prompt is no longer open: it was answered, or its moment passed.")
+        return prompt
+
+    def authorize(self, state: State, seat: Seat) -> None:
+        if not seat.plays:
+            raise NotYours("Spectators cannot answer prompts.")
+        if not may_answer(Question.load(self._open_prompt(state).question), state, seat):
+            raise NotYours("That prompt is for someone else.")
+
+    def apply(self, table: Table) -> None:
+        prompt = self._open_prompt(table.state)
+        question = Question.load(prompt.question)
+        figure = table.state.find(Figure, question.operator)
+        table.head("", figure)
+        choices = question.choices(table.state)
+        if self.by_default and question.blocking:
+            choice = question.default(table.state)
+            table.announce("default", f"No answer, so: {choices[choice]}.")
+        elif self.choice is None:
+            raise Refusal("Give a choice.", field="choice")
+        else:
+            choice = str(self.choice)
+        if choices and choice not in choices:
+            raise Refusal(f"Choose one of: {', '.join(choices)}.", field="choice")
+        _resume(table, prompt, choice)
+
+
+class LongChain(Question, tag="long_chain"):
+    blocking: ClassVar[bool] = True
+    for_control: ClassVar[bool] = True
+
+    def text(self, state: State) -> str:
+        return f"A chain of consequences has reached {LONGEST_CHAIN} steps."
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {"stop": "Stop it here", "continue": "Let it run on"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        if choice == "stop":
+            table.queue.clear()
+            table.announce("chain_stopped", "The chain stops here.", tone=Tone.WARN)

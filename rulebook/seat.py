@@ -1,0 +1,43 @@
+"""Who is at the table, and who is told what."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    CONTROL = "control"
+    PLAYER = "player"
+    SPECTATOR = "spectator"
+
+
+@dataclass(frozen=True)
+class Seat:
+    role: Role
+    person: int | None = None
+
+    @property
+    def is_control(self) -> bool:
+        return self.role is Role.CONTROL
+
+    @property
+    def plays(self) -> bool:
+        return self.role is not Role.SPECTATOR
+
+
+CLOCK = Seat(Role.CONTROL)
+"""Timers act with Control's authority and are nobody."""
+
+Audience = frozenset[str]
+"""Keys, of which a reader must hold one: `everyone`, `control`, an Operator's id, or a person's."""
+
+EVERYONE: Audience = frozenset({"everyone"})
+CONTROL: Audience = frozenset({"control"})
+NOBODY: Audience = frozenset()
+
+
+def control_and(*operators: str) -> Audience:
+    return CONTROL | frozenset(operators)
+
+
+def only(person: int | None) -> Audience:
+    return NOBODY if person is None else frozenset({f"person:{person}"})

@@ -1,0 +1,88 @@
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A campaign's house rules. Each field's title and description appear on the settings page."""
+
+    id: str = "settings"
+    attribute_bonus: Annotated[
+        Literal["modifier", "score"],
+        Field(
+            title="Attribute bonus",
+            description="What an attribute adds to a roll: (score − 5) / 2, or the whole score.",
+        ),
+    ] = "modifier"
+    players_edit_numbers: Annotated[
+        bool,
+        Field(
+            title="Players edit their own numbers",
+            description="Otherwise each change to a sheet's numbers waits for Control's approval.",
+        ),
+    ] = True
+    unasked_rolls: Annotated[
+        Literal["count", "practice"],
+        Field(
+            title="Rolls that nobody asked for",
+            description="Whether they count, or are practice with no consequences.",
+        ),
+    ] = "count"
+    physical_dice: Annotated[
+        bool,
+        Field(
+            title="Players may type in physical dice",
+            description="Control always may. The log marks such dice as entered by hand.",
+        ),
+    ] = False
+    burn_bonus: Annotated[
+        int,
+        Field(
+            ge=1,
+            le=20,
+            title="Burn bonus",
+            description="Added to the score for each point of Conviction Burned.",
+        ),
+    ] = 5
+    panic_triggers: Annotated[
+        Literal["ask", "auto", "off"],
+        Field(
+            title="Panic triggers",
+            description="Whether a usual trigger asks Control, rolls by itself, or is ignored.",
+        ),
+    ] = "ask"
+    private_panic: Annotated[
+        bool,
+        Field(
+            title="Private Panic",
+            description="Other players learn that an Operator Panicked on rows 3, 4, 6, 7, 9 "
+            "and 10, but not how.",
+        ),
+    ] = True
+    cover_bonus: Annotated[
+        int,
+        Field(
+            ge=0,
+            le=10,
+            title="Cover bonus",
+            description="Added to defense against ranged and area attacks.",
+        ),
+    ] = 2
+    bleed: Annotated[
+        int,
+        Field(
+            ge=0, le=20, title="Bleeding", description="HP that the Down lose as each round ends."
+        ),
+    ] = 2
+    deadline_hours: Annotated[
+        int,
+        Field(
+            ge=0,
+            le=720,
+            title="Deadline in hours",
+            description="How long a prompt may hold up a roll before its default applies. "
+            "0 means no deadline.",
+        ),
+    ] = 24

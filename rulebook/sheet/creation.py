@@ -1,0 +1,174 @@
+"""Making an Operator: by the rules, from rolled Stats, or by typing in one that exists."""
+
+from dataclasses import dataclass, replace
+
+from rulebook.combat.encounters import leave
+from rulebook.dice.rolls import Roll, plain
+from rulebook.events import Event, Line, Tone
+from rulebook.figures import Operator
+from rulebook.limits import MOST_OPERATORS, Id, Name
+from rulebook.prompts import run_chain, take_defaults
+from rulebook.refusal import NotYours, Refusal
+from rulebook.seat import Seat
+from rulebook.sheet.editing import with_numbers
+from rulebook.sheet.numbers import BACKGROUND_SKILLS, Numbers, label_of, trained
+from rulebook.sheet.terms import SAVES, STATS, Attribute, Score
+from rulebook.state import Prompt, State
+from rulebook.table import Command, Question, Table
+
+STAT_DICE = 6
+STARTING_SAVE = 30
+PRIME_BONUS = 10
+ATTRIBUTE_POINTS = 18
+BASE_HP = 10
+STARTING_RANKS = [2, 2, 1, 1]
+
+_REQUIRED = (*STATS, *Attribute, "prime_save")
+_CHOSEN_BY_A_RECRUIT = {
+    *_REQUIRED,
+    "skills",
+    "background",
+    "background_skills",
+    "organization",
+    "organization_name",
+    "organization_skills",
+    "weapons",
+    "armor",
+    "dr",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recruit:
+    """Stats that a person has rolled and not yet assigned. They cannot roll again meanwhile."""
+
+    id: str
+    player: int | None
+    totals: tuple[int, ...]
+
+
+def recruit_of(state: State, seat: Seat) -> Recruit | None:
+    return next((each for each in state.all(Recruit) if each.player == seat.person), None)
+
+
+class StatsRolled(Event, tag="stats_rolled"):
+    rolls: tuple[Roll, ...]
+
+    def line(self) -> Line:
+        return Line(verdict=", ".join(str(roll.total) for roll in self.rolls), rolls=self.rolls)
+
+
+class _Creation(Command):
+    def authorize(self, state: State, seat: Seat) -> None:
+        if not seat.plays:
+            raise NotYours("Spectators have no Operators. Control can make you a player.")
+
+
+class RollStats(_Creation, tag="roll_stats"):
+    def apply(self, table: Table) -> None:
+        if recruit_of(table.state, table.seat):
+            raise Refusal("You have already rolled Stats. Assign them to an Operator first.")
+        table.head("rolls Stats for a new Operator")
+        rolls = tuple(plain(STAT_DICE, 10, table.dice) for _ in STATS)
+        totals = tuple(roll.total for roll in rolls)
+        table.put(Recruit(id=table.new_id(), player=table.seat.person, totals=totals))
+        table.tell(StatsRolled(rolls=rolls))
+
+
+class CreateOperator(_Creation, tag="create_operator"):
+    handle: Name
+    sheet: Numbers
+    rolled: bool = False
+    """Made by the rules from `roll_stats`. Otherwise the numbers are taken as typed."""
+
+    def apply(self, table: Table) -> None:
+        if len(table.state.all(Operator)) >= MOST_OPERATORS:
+            raise Refusal(f"A campaign holds {MOST_OPERATORS} Operators at most.")
+        for name in _REQUIRED:
+            if getattr(self.sheet, name) is None:
+                raise Refusal(f"Give the Operator’s {label_of(name)} ({name}).", field=name)
+        if self.rolled:
+            self._use_rolled_stats(table)
+        operator = with_numbers(self._blank(table), self.sheet)
+        if self.sheet.dr is None:
+            operator = replace(operator, dr=operator.max_dr)
+        operator = table.put(replace(operator, dead=operator.hp <= -operator.max_hp))
+        table.head("joins the squad", operator)
+        stats = ", ".join(f"{stat.label} {operator.base(stat)}" for stat in STATS)
+        table.announce(
+            "operator_created",
+            stats,
+            about=operator,
+            verdict="Rolled" if self.rolled else "Typed in",
+            tone=Tone.GOOD,
+        )
+
+    def _blank(self, table: Table) -> Operator:
+        """A sheet with the starting values for whatever the command leaves out."""
+        sheet = self.sheet
+        max_hp = sheet.max_hp or BASE_HP + (sheet.body or 0)
+        saves = {save: STARTING_SAVE + PRIME_BONUS * (save is sheet.prime_save) for save in SAVES}
+        return Operator(
+            id=table.new_id(),
+            number=table.state.next_number(Operator),
+            handle=self.handle,
+            player=table.seat.person,
+            scene=table.state.first_scene,
+            strength=0,
+            speed=0,
+            intellect=0,
+            combat=0,
+            sanity_save=saves[Score.SANITY_SAVE],
+            fear_save=saves[Score.FEAR_SAVE],
+            body_save=saves[Score.BODY_SAVE],
+            prime_save=Score.FEAR_SAVE,
+            hp=max_hp,
+            max_hp=max_hp,
+        )
+
+    def _use_rolled_stats(self, table: Table) -> None:
+        recruit, sheet = recruit_of(table.state, table.seat), self.sheet
+        if recruit is None:
+            raise Refusal("Roll Stats first.")
+        table.remove(recruit)
+        for name, value in sheet:
+            if value is not None and name not in _CHOSEN_BY_A_RECRUIT:
+                raise Refusal(f"The rules set a new Operator’s {label_of(name)}.", field=name)
+        totals = ", ".join(map(str, recruit.totals))
+        table.require(
+            sorted(getattr(sheet, stat) for stat in STATS) == sorted(recruit.totals),
+            f"Give each of your rolls ({totals}) to one Stat.",
+            field="strength",
+        )
+        points = sum(getattr(sheet, attribute) for attribute in Attribute)
+        table.require(
+            points == ATTRIBUTE_POINTS,
+            f"Mind, Body and Soul must add up to {ATTRIBUTE_POINTS}; yours make {points}.",
+            field="mind",
+        )
+        table.require(
+            sorted(trained(sheet.skills or {}).values(), reverse=True) == STARTING_RANKS,
+            "Choose four different Skills: two at rank 2 and two at rank 1.",
+            field="skills",
+        )
+        table.require(
+            len(sheet.background_skills or ()) == BACKGROUND_SKILLS,
+            "Choose two different Skills for your Background’s Boon.",
+            field="background_skills",
+        )
+
+
+class RetireOperator(Command, tag="retire_operator"):
+    operator: Id
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        table.head("", operator)
+        take_defaults(table, operator.scene)
+        leave(table, operator)
+        run_chain(table, hurried=True)
+        for prompt in table.state.all(Prompt):
+            if Question.load(prompt.question).operator == operator.id:
+                table.remove(prompt)
+        table.remove(operator)
+        table.announce("operator_retired", f"{operator.handle} leaves the squad.", about=operator)

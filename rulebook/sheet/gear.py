@@ -1,0 +1,92 @@
+"""The things on a sheet's lists that have rules: CyberTech, Talents and programs."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from rulebook.combat.weapons import WEAPONS, WeaponKey
+from rulebook.dice.edges import DieSize
+from rulebook.limits import Id, Name, OptionalRemark
+from rulebook.sheet.terms import Score, Skill, Term, skill_label
+
+
+class Slot(Term):
+    HEADWARE = "headware"
+    BODYWARE = "bodyware"
+    LIMBS = "limbs"
+
+
+class Tier(Term):
+    TRICK = "trick"
+    TALENT = "talent"
+    FEAT = "feat"
+
+
+class _Item(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: Id = ""
+    name: Name
+    note: OptionalRemark = ""
+
+
+class CyberTech(_Item):
+    kind: Literal["cybertech"] = "cybertech"
+    slot: Slot
+    score: Score | None = None
+    bonus: Annotated[int, Field(ge=0, le=40)] = 0
+    skill: Skill | None = None
+    boosts: Annotated[int, Field(ge=0, le=5)] = 0
+    wild_die: DieSize | None = None
+
+    @model_validator(mode="after")
+    def _benefits_have_targets(self) -> Self:
+        if self.bonus and not self.score:
+            raise ValueError("Say which Stat or Save gets the bonus")
+        if (self.boosts or self.wild_die) and not self.skill:
+            raise ValueError("Say which Skill gets the Boost or the wild die")
+        return self
+
+    @property
+    def summary(self) -> str:
+        parts = [self.slot.label]
+        if self.score and self.bonus:
+            parts.append(f"+{self.bonus} {self.score.label}")
+        if self.skill and self.boosts:
+            parts.append(f"Boost({self.boosts}) on {skill_label(self.skill)}")
+        if self.skill and self.wild_die:
+            parts.append(f"wild d{self.wild_die} on {skill_label(self.skill)}")
+        return ", ".join(parts)
+
+
+class Talent(_Item):
+    kind: Literal["talent"] = "talent"
+    tier: Tier = Tier.TALENT
+    wild_die: DieSize | None = None
+    skill: Skill | None = None
+    weapon: WeaponKey | None = None
+
+    @model_validator(mode="after")
+    def _wild_die_has_a_target(self) -> Self:
+        if self.wild_die and not (self.skill or self.weapon):
+            raise ValueError("Say which Skill or weapon gets the wild die")
+        return self
+
+    @property
+    def summary(self) -> str:
+        if not self.wild_die:
+            return self.tier.label
+        uses = [skill_label(self.skill)] if self.skill else []
+        uses += [WEAPONS[self.weapon].name] if self.weapon else []
+        return f"{self.tier.label}, wild d{self.wild_die} on {' or '.join(uses)}"
+
+
+class Program(_Item):
+    kind: Literal["program"] = "program"
+
+    @property
+    def summary(self) -> str:
+        return "Program"
+
+
+Item = Annotated[CyberTech | Talent | Program, Field(discriminator="kind")]

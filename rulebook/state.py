@@ -1,0 +1,174 @@
+"""Everything that is in play, as immutable entities. What has ended is simply absent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Protocol, TypeVar
+
+from rulebook.figures import Figure, Npc, Operator
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, only
+from rulebook.settings import Settings
+from rulebook.tagged import Json
+
+
+class Entity(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+E = TypeVar("E", bound=Entity)
+
+
+class Phase(StrEnum):
+    MISSION = "mission"
+    BETWEEN = "between"
+    DOWNTIME = "downtime"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calendar:
+    id: str = "calendar"
+    day: int = 1
+    missions: int = 0
+    clearing: str | None = None
+    """The timer that will clear the last Mission's effects."""
+    downtime: str | None = None
+    """The timer that will complete Downtime."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mission:
+    id: str
+    number: int
+    name: str
+    scenes: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    id: str
+    mission: str
+    number: int
+    name: str
+    cast_only: bool = False
+    panicked: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return f"Scene {self.number}: {self.name}" if self.name else f"Scene {self.number}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timer:
+    id: str
+    due: datetime
+    command: Json
+    at_once: bool = False
+    """It finishes the command that set it, and is undone with that command."""
+    fault: str = ""
+    """Why it was set aside. Such a timer does not fire."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prompt:
+    """A decision that a person owes. A blocking one keeps the rest of its chain in `queue`."""
+
+    id: str
+    number: int
+    question: Json
+    queue: tuple[Json, ...] = ()
+    timer: str | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    entities: Mapping[str, Entity] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, *entities: Entity) -> "State":
+        everything: tuple[Entity, ...] = (Settings(), Calendar(), *entities)
+        return cls({entity.id: entity for entity in everything})
+
+    def including(self, entity: Entity) -> "State":
+        return State({**self.entities, entity.id: entity})
+
+    def without(self, entity_id: str) -> "State":
+        return State({key: each for key, each in self.entities.items() if key != entity_id})
+
+    def all(self, kind: type[E]) -> list[E]:
+        """Every entity of a kind, earliest first."""
+        found = [each for each in self.entities.values() if isinstance(each, kind)]
+        return sorted(found, key=lambda each: (getattr(each, "number", 0), each.id))
+
+    def find(self, kind: type[E], entity_id: str | None) -> E | None:
+        entity = self.entities.get(entity_id or "")
+        return entity if isinstance(entity, kind) else None
+
+    def get(self, kind: type[E], entity_id: str | None) -> E:
+        entity = self.find(kind, entity_id)
+        if entity is None:
+            noun = _NOUNS.get(kind, kind.__name__)
+            raise Refusal(f"There is no such {noun} in play. Reload to see who and what is.")
+        return entity
+
+    @property
+    def settings(self) -> Settings:
+        return self.get(Settings, Settings.id)
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.get(Calendar, Calendar.id)
+
+    @property
+    def mission(self) -> Mission | None:
+        return next(iter(self.all(Mission)), None)
+
+    @property
+    def phase(self) -> Phase:
+        if self.mission:
+            return Phase.MISSION
+        return Phase.DOWNTIME if self.calendar.downtime else Phase.BETWEEN
+
+    @property
+    def first_scene(self) -> str | None:
+        """Where a newcomer goes: the earliest open Scene, and one that all can read if possible."""
+        scenes = sorted(self.all(Scene), key=lambda scene: scene.cast_only)
+        return scenes[0].id if scenes else None
+
+    def next_number(self, kind: type[Figure] | type[Prompt]) -> int:
+        numbers = (each.number for each in self.entities.values() if isinstance(each, kind))
+        return max(numbers, default=0) + 1
+
+    def scene(self, scene_id: str | None) -> Scene:
+        """The Scene that is named, which can go without saying while only one is open."""
+        if scene_id:
+            return self.get(Scene, scene_id)
+        match self.all(Scene):
+            case [scene]:
+                return scene
+            case []:
+                raise Refusal("No Scene is open. Start a Mission first.")
+        raise Refusal("Several Scenes are open. Say which one.", field="scene")
+
+    def cast(self, scene_id: str | None) -> list[Operator]:
+        """The Operators in a Scene. Between Missions the squad is together, in no Scene."""
+        return [each for each in self.all(Operator) if each.scene == scene_id]
+
+    def allies(self, operator: Operator) -> list[Operator]:
+        return [each for each in self.cast(operator.scene) if each.id != operator.id]
+
+    def readers(self, scene_id: str | None) -> Audience:
+        scene = self.find(Scene, scene_id)
+        if scene and scene.cast_only:
+            return CONTROL | {each.id for each in self.cast(scene.id)}
+        return EVERYONE
+
+    def keys_of(self, seat: Seat) -> Audience:
+        """The audiences that this person belongs to."""
+        own = {each.id for each in self.all(Operator) if each.is_played_by(seat)}
+        return EVERYONE | only(seat.person) | own | (CONTROL if seat.is_control else set())
+
+
+_NOUNS: dict[type, str] = {Figure: "Operator or NPC", Npc: "NPC", Prompt: "prompt"}

@@ -1,0 +1,191 @@
+"""The table while one command plays out, and the three kinds of thing that act on it."""
+
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Annotated, Any, ClassVar, cast
+
+from pydantic import Field
+
+from rulebook.dice.source import Dice
+from rulebook.events import Announced, Event, Told, Tone
+from rulebook.figures import Figure, Operator
+from rulebook.limits import MOST_FACES
+from rulebook.refusal import NotYours, Refusal
+from rulebook.seat import EVERYONE, Audience, Seat
+from rulebook.settings import Settings
+from rulebook.state import E, Entity, State, Timer
+from rulebook.tagged import Tagged
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What the rules need from the world, apart from dice."""
+
+    seat: Seat
+    now: datetime
+    new_id: Callable[[], str]
+
+
+class Command(Tagged):
+    """Something that a person, or a timer, asks of the game. By default only Control may."""
+
+    undoable: ClassVar[bool] = True
+
+    faces: Annotated[tuple[int, ...], Field(max_length=MOST_FACES)] = ()
+    override: bool = False
+
+    def authorize(self, state: State, seat: Seat) -> None:
+        if not seat.is_control:
+            raise NotYours("Only Control can do that.")
+
+    @abstractmethod
+    def apply(self, table: "Table") -> None: ...
+
+
+class FigureCommand(Command):
+    """A command that a player gives for their own Operator, and Control for anyone."""
+
+    @property
+    @abstractmethod
+    def actor(self) -> str: ...
+
+    def authorize(self, state: State, seat: Seat) -> None:
+        figure = state.find(Figure, self.actor)
+        if not seat.is_control and not (figure and figure.is_played_by(seat)):
+            raise NotYours("You can only act for your own Operators.")
+
+
+class Step(Tagged):
+    """A consequence that waits its turn in the chain. Plain data, so a prompt can keep it."""
+
+    @abstractmethod
+    def run(self, table: "Table") -> None: ...
+
+
+class Question(Tagged):
+    """What a prompt asks, and what its answer does."""
+
+    blocking: ClassVar[bool] = False
+    for_control: ClassVar[bool] = False
+    """Otherwise it is for the player of `operator`."""
+
+    operator: str | None = None
+
+    @abstractmethod
+    def text(self, state: State) -> str: ...
+
+    @abstractmethod
+    def choices(self, state: State) -> dict[str, str]:
+        """Values and their labels, with a blocking prompt's default first. Empty takes any text."""
+
+    @abstractmethod
+    def answer(self, table: "Table", choice: str) -> None: ...
+
+    def default(self, state: State) -> str:
+        return next(iter(self.choices(state)))
+
+    def is_moot(self, state: State) -> bool:
+        """Whether a deferred prompt has lost its point, and is to be dropped."""
+        return False
+
+
+class Table:
+    def __init__(self, state: State, dice: Dice, occasion: Occasion, *, override: bool) -> None:
+        self.state = state
+        self.dice = dice
+        self.seat = occasion.seat
+        self.now = occasion.now
+        self.new_id = occasion.new_id
+        self._override = override
+        self.speaker = ""
+        self.caption = ""
+        self.scene: str | None = None
+        self.room: Audience = EVERYONE
+        self.told: list[Told] = []
+        self.touched: set[str] = set()
+        self.queue: deque[Step] = deque()
+        self.asked: list[Question] = []
+        self.triggered: set[str] = set()
+        """The Operators who have had their one Panic trigger of this command."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.state.settings
+
+    def operator(self, operator_id: str | None) -> Operator:
+        return self.state.get(Operator, operator_id)
+
+    def figure(self, figure_id: str | None) -> Figure:
+        return self.state.get(Figure, figure_id)
+
+    def put(self, entity: E) -> E:
+        self.state = self.state.including(entity)
+        self.touched.add(entity.id)
+        return entity
+
+    def change(self, entity: E, **changes: object) -> E:
+        """Change fields of the entity as it is now, however old the copy that names it."""
+        current: Any = self.state.entities[entity.id]
+        return self.put(cast(E, replace(current, **changes)))
+
+    def remove(self, entity: Entity) -> None:
+        self.state = self.state.without(entity.id)
+        self.touched.add(entity.id)
+
+    def require(self, holds: object, message: str, *, field: str = "") -> None:
+        """A rule that Control can override. Raise `Refusal` for one that nobody can."""
+        if holds:
+            return
+        if not self._override:
+            raise Refusal(message, field=field, overridable=True)
+        self.announce("overridden", message, verdict="Control overrides", tone=Tone.WARN)
+
+    def head(self, caption: str, figure: Figure | None = None) -> None:
+        """Title the log card, and set it in the Scene of the figure that it is about."""
+        self.caption = caption
+        if figure:
+            self.speaker = figure.handle
+            self.touched.add(figure.id)
+            self.set_in(figure.scene)
+
+    def set_in(self, scene_id: str | None) -> None:
+        self.scene = scene_id
+        self.room = self.state.readers(scene_id)
+
+    def tell(self, event: Event, to: Audience | None = None, cover: Event | None = None) -> None:
+        """Log an event for the room, or for `to` alone with `cover` for the rest of the room."""
+        self.told.append(Told(event, self.room if to is None else to))
+        if cover and to is not None:
+            self.told.append(Told(cover, self.room, unless=to))
+
+    def announce(
+        self,
+        what: str,
+        text: str,
+        *,
+        about: Entity | None = None,
+        verdict: str = "",
+        tone: Tone = Tone.PLAIN,
+        to: Audience | None = None,
+    ) -> None:
+        subject = about.id if about else None
+        self.tell(Announced(what=what, subject=subject, verdict=verdict, text=text, tone=tone), to)
+
+    def then(self, step: Step) -> None:
+        self.queue.append(step)
+
+    def ask(self, question: Question) -> None:
+        self.asked.append(question)
+
+    def set_timer(self, after: timedelta, command: Command) -> Timer:
+        timer = Timer(
+            id=self.new_id(), due=self.now + after, command=command.dump(), at_once=not after
+        )
+        return self.put(timer)
+
+    def cancel_timer(self, timer_id: str | None) -> None:
+        if timer := self.state.find(Timer, timer_id):
+            self.remove(timer)
