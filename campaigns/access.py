@@ -1,0 +1,76 @@
+"""One loader that also authorizes. To an outsider a campaign looks just like a missing one."""
+
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Concatenate, ParamSpec
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
+
+from accounts.guards import View, signed_in
+from accounts.models import User
+from campaigns.engine.models import Game
+from campaigns.engine.projection.viewer import Viewer
+from campaigns.models import Member
+
+P = ParamSpec("P")
+
+
+def member_or_404(user: User, campaign_id: UUID) -> Member:
+    members = Member.objects.select_related("campaign__game")
+    return get_object_or_404(members, campaign_id=campaign_id, user=user)
+
+
+class Visit:
+    """A member's request to one of their campaign's pages."""
+
+    def __init__(self, request: HttpRequest, member: Member) -> None:
+        self.request = request
+        self.member = member
+        self.campaign = member.campaign
+        self.seat = member.seat
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        return Viewer(self.campaign.game, self.seat)
+
+    @property
+    def owns_campaign(self) -> bool:
+        return self.campaign.owner_id == self.member.user_id
+
+    def url(self, name: str, *args: object) -> str:
+        return reverse(name, args=[self.campaign.pk, *args])
+
+    def render(self, template: str, *, status: int = 200, **context: object) -> HttpResponse:
+        shared = {"visit": self, "campaign": self.campaign, "campaign_id": self.campaign.pk}
+        return render(self.request, template, shared | context, status=status)
+
+    def require_control(self) -> None:
+        if not self.seat.is_control:
+            raise PermissionDenied("Only Control can do that.")
+
+    def require_owner(self) -> None:
+        if not self.owns_campaign:
+            raise PermissionDenied("Only the campaign’s owner can do that.")
+
+
+def for_members(view: Callable[Concatenate[Visit, P], HttpResponseBase]) -> View:
+    @signed_in
+    @wraps(view)
+    def guarded(
+        request: HttpRequest, user: User, /, campaign_id: UUID, *args: P.args, **kwargs: P.kwargs
+    ) -> HttpResponseBase:
+        try:
+            response = view(Visit(request, member_or_404(user, campaign_id)), *args, **kwargs)
+        except Game.DoesNotExist:
+            raise Http404 from None
+        if not response.has_header("Cache-Control"):
+            add_never_cache_headers(response)
+        return response
+
+    return guarded

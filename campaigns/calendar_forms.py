@@ -1,0 +1,81 @@
+"""Control's dialogs for Missions, Scenes and Downtime."""
+
+from crispy_forms.layout import Div, Layout
+from django import forms
+
+from campaigns.command_forms import CommandForm, checkboxes, name_field, served
+from rulebook.calendar.downtime import LONGEST_DAYS, UNITS
+from rulebook.tagged import Json
+
+
+@served("start_mission")
+class StartMissionForm(CommandForm):
+    title, submit = "Start a Mission", "Start the Mission"
+
+    name = name_field("Name of the Mission")
+    scene_name = name_field("Name of its first Scene", required=False)
+
+
+@served("start_scene")
+class StartSceneForm(CommandForm):
+    title, submit = "Split the squad", "Open the Scene"
+    intro = "The new Scene runs beside those that are open."
+
+    name = name_field("Name of the Scene", required=False)
+    operators = checkboxes("Who goes there")
+    cast_only = forms.BooleanField(label="Only its cast and Control can read it", required=False)
+
+    def prepare(self) -> None:
+        self.offer_figures("operators", (each for each in self.table.operators if each.scene))
+
+
+@served("end_scene")
+class EndSceneForm(CommandForm):
+    title, submit = "End the Scene", "End the Scene"
+    intro = "Its fight and its effects end, and its NPCs leave."
+
+    scene = forms.ChoiceField()
+    next_name = name_field("Name of the next Scene", required=False)
+
+    def prepare(self) -> None:
+        self.offer_scenes()
+        if len(self.table.scenes) > 1:
+            self.fields["next_name"].help_text = "Leave it empty, and the cast rejoins the others."
+
+
+@served("move_operator")
+class MoveOperatorForm(CommandForm):
+    title, submit = "Move an Operator to another Scene", "Move"
+
+    operator = forms.ChoiceField()
+    scene = forms.ChoiceField(label="To")
+
+    def prepare(self) -> None:
+        self.offer_figures("operator", (each for each in self.table.operators if each.scene))
+        self.offer_scenes()
+
+
+class _LengthForm(CommandForm):
+    length = forms.IntegerField(min_value=1, initial=3)
+    unit = forms.ChoiceField(choices=[(unit, f"{unit}s") for unit in UNITS])
+
+    def layout(self) -> Layout:
+        return Layout(Div("length", "unit", css_class="fields"))
+
+    def clean(self) -> None:
+        if not self.errors and self.payload()["seconds"] > LONGEST_DAYS * UNITS["day"]:
+            self.add_error("length", f"Downtime can run for {LONGEST_DAYS} days at most.")
+
+    def payload(self) -> Json:
+        return {"seconds": self.cleaned_data["length"] * UNITS[self.cleaned_data["unit"]]}
+
+
+@served("start_downtime")
+class StartDowntimeForm(_LengthForm):
+    title, submit = "Start Downtime", "Start Downtime"
+    intro = "It runs on the real clock. When it completes, the living regain all HP and Conviction."
+
+
+@served("extend_downtime")
+class ExtendDowntimeForm(_LengthForm):
+    title, submit = "Extend Downtime", "Extend"

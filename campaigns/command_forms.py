@@ -1,0 +1,100 @@
+"""Dialogs that yield a command, and the fields that many of them share."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, TypeVar
+
+from django import forms
+
+from campaigns.dialogs import Dialog, carry_out
+from campaigns.engine.models import Entry
+from campaigns.engine.projection.figures import FigureView
+from rulebook.limits import NAME_LENGTH, REMARK_LENGTH
+from rulebook.parsing import parse_command
+from rulebook.table import Command
+from rulebook.tagged import Json
+
+FORMS: dict[str, type["CommandForm"]] = {}
+
+
+class CommandForm(Dialog):
+    """By default its fields are the command's own."""
+
+    tag: ClassVar[str]
+    for_players: ClassVar[bool] = False
+    rolls_dice: ClassVar[bool] = False
+
+    def prepare(self) -> None:
+        if self.rolls_dice and (self.visit.seat.is_control or self.table.settings.physical_dice):
+            self.fields["faces"] = FacesField()
+
+    def payload(self) -> Json:
+        return {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
+
+    def command(self) -> Command:
+        fields = {"type": self.tag, "override": "override" in self.data, **self.payload()}
+        return parse_command(fields, from_form=True)
+
+    def save(self) -> Entry | None:
+        return carry_out(self.visit, self.command())
+
+    def offer(self, name: str, choices: Iterable[tuple[Any, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(choices)
+
+    def offer_figures(self, name: str, figures: Iterable[FigureView]) -> None:
+        self.offer(name, ((figure.id, figure.handle) for figure in figures))
+
+    def offer_scenes(self, name: str = "scene") -> None:
+        """The field is only shown when there is a choice to make."""
+        self.offer(name, ((scene.id, scene.title) for scene in self.table.scenes))
+        if len(self.table.scenes) == 1:
+            self.fields[name].widget = forms.HiddenInput()
+            self.initial[name] = self.table.scenes[0].id
+
+
+F = TypeVar("F", bound=type[CommandForm])
+
+
+def served(tag: str) -> Callable[[F], F]:
+    """Make a form the dialog for a command, at `do/<tag>/`."""
+
+    def register(form: F) -> F:
+        form.tag, FORMS[tag] = tag, form
+        return form
+
+    return register
+
+
+class FacesField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(
+            label="Physical dice",
+            required=False,
+            max_length=2_000,
+            help_text="Faces from a real table, in order, such as 7, 3. The server rolls the rest.",
+        )
+
+    def clean(self, value: object) -> list[int]:
+        faces = re.findall(r"[^\s,;]+", super().clean(value))
+        for face in faces:
+            if not (face.isdecimal() and len(face) <= 4):
+                raise forms.ValidationError(f"“{face}” is not a face. Give numbers, such as 7, 3.")
+        return [int(face) for face in faces]
+
+
+def name_field(label: str, *, required: bool = True, help_text: str = "") -> forms.CharField:
+    return forms.CharField(
+        label=label, max_length=NAME_LENGTH, required=required, help_text=help_text
+    )
+
+
+def remark_field(label: str, *, required: bool = False) -> forms.CharField:
+    return forms.CharField(label=label, max_length=REMARK_LENGTH, required=required)
+
+
+def checkboxes(label: str, choices: Iterable[tuple[str, str]] = ()) -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label, choices=list(choices), required=False, widget=forms.CheckboxSelectMultiple
+    )

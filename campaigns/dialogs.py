@@ -1,0 +1,118 @@
+"""Forms that open over a live page, and the replies that they and the one-tap buttons get.
+
+A dialog sits outside every live region, so no update disturbs what is being typed into it.
+"""
+
+from crispy_forms.helper import FormHelper
+from crispy_forms.layout import Layout
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
+
+from accounts.guards import is_htmx
+from campaigns.access import Visit
+from campaigns.engine.commands import execute, fingerprint
+from campaigns.engine.models import Entry
+from campaigns.engine.projection.log import project_entry
+from rulebook.refusal import NotYours, Refusal
+from rulebook.table import Command
+
+
+class Dialog(forms.Form):
+    title: str
+    submit: str = "Save"
+    intro: str = ""
+
+    def __init__(self, visit: Visit) -> None:
+        request = visit.request
+        posted = request.method == "POST"
+        super().__init__(
+            request.POST.copy() if posted else None,
+            request.FILES if posted else None,
+            initial=request.GET.dict(),
+            auto_id="field-%s",
+        )
+        self.visit = visit
+        self.table = visit.viewer.table
+        self.overridable = False
+        self.prepare()
+        for field in self.fields.values():
+            # The browser would silently cut pasted text short. Better to keep it and say so.
+            field.widget.attrs.pop("maxlength", None)
+
+    def prepare(self) -> None:
+        """Fit the fields to the game as it stands."""
+
+    def layout(self) -> Layout | None:
+        return None
+
+    def save(self) -> Entry | None:
+        """Act on the valid form, or raise `Refusal`."""
+        raise NotImplementedError
+
+    def next_url(self) -> str | None:
+        """Where to go afterwards. None stays on the page, which is live."""
+        return None
+
+    def refused(self, refusal: Refusal) -> None:
+        self.add_error(refusal.field if self._shows(refusal.field) else None, refusal.message)
+        self.overridable = refusal.overridable and self.visit.seat.is_control
+
+    def _shows(self, name: str) -> bool:
+        return name in self.fields and not self[name].is_hidden
+
+    @property
+    def helper(self) -> FormHelper:
+        helper = FormHelper()
+        helper.form_tag, helper.disable_csrf, helper.render_unmentioned_fields = False, True, True
+        helper.layout = self.layout()
+        return helper
+
+
+def serve(form: Dialog) -> HttpResponse:
+    visit, status = form.visit, 200
+    if form.is_bound:
+        status = 422
+        try:
+            if form.is_valid():
+                return _done(form, form.save())
+        except Refusal as refusal:
+            form.refused(refusal)
+            status = status_of(refusal)
+    if not is_htmx(visit.request):
+        return visit.render("campaigns/dialog.html", form=form, status=status)
+    response = visit.render("campaigns/dialog.html#form", form=form, status=status)
+    return reswap(response, "outerHTML") if form.is_bound else response
+
+
+def _done(form: Dialog, entry: Entry | None) -> HttpResponse:
+    url = form.next_url()
+    if not is_htmx(form.visit.request):
+        return redirect(url or form.visit.url("table"))
+    return HttpResponseClientRedirect(url) if url else echo(form.visit, entry)
+
+
+def status_of(refusal: Refusal) -> int:
+    return 403 if isinstance(refusal, NotYours) else 422
+
+
+def carry_out(visit: Visit, command: Command) -> Entry:
+    """Execute a command from a page.
+
+    The page keeps its key until it gets a reply. Sending the same thing again is then a retry, and
+    sending something else a new command.
+    """
+    key = visit.request.headers.get("Idempotency-Key", "")
+    return execute(visit.campaign.pk, visit.seat, command, key=key and key + fingerprint(command))
+
+
+def notice(visit: Visit, *, status: int = 200, **context: object) -> HttpResponse:
+    response = visit.render("campaigns/notice.html", status=status, **context)
+    return reswap(retarget(response, "#notice"), "innerHTML")
+
+
+def echo(visit: Visit, entry: Entry | None) -> HttpResponse:
+    """Show the sender their card at once, for when the log is off the screen."""
+    shown = project_entry(entry, visit.viewer) if entry else None
+    return notice(visit, entry=shown if shown and shown.roll_numbers else None)

@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate
+
+
+class EngineConfig(AppConfig):
+    name = "campaigns.engine"
+
+    def ready(self) -> None:
+        from campaigns.engine import append_only, stores, undo  # noqa: F401  (defines a command)
+        from campaigns.engine.models import PromptRow
+        from rulebook.state import Prompt
+
+        stores.register(stores.RowStore("prompt", Prompt, PromptRow))
+        stores.register(stores.TimerStore())
+        pre_migrate.connect(append_only.before_migrating, sender=self)
+        post_migrate.connect(append_only.after_migrating, sender=self)

@@ -1,0 +1,54 @@
+"""`execute()`: the one way to change a game."""
+
+import json
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.models import digest
+from campaigns.engine import games
+from campaigns.engine.models import Entry, Receipt
+from campaigns.engine.playing import play
+from campaigns.engine.tasks import ring_if_due
+from campaigns.engine.timers import fire_next, overdue
+from campaigns.engine.undo import Undo, undo
+from rulebook.refusal import Refusal
+from rulebook.seat import Seat
+from rulebook.table import Command
+
+
+def execute(game_id: UUID, seat: Seat, command: Command, *, key: str = "") -> Entry:
+    """Carry out a command in one transaction, or raise `Refusal` with nothing changed.
+
+    Overdue timers fire first, so that nothing acts on a moment that has passed. A command that is
+    sent again with the same `key` gets its first entry back.
+    """
+    scoped_key = digest(f"{game_id} {seat.person} {key}")
+    while True:
+        with games.locked(game_id) as game:
+            state, now = games.state_of(game), timezone.now()
+            if not overdue(state, now):
+                if key and (earlier := _already_done(scoped_key, command)):
+                    return earlier
+                if isinstance(command, Undo):
+                    entry = undo(game, seat, command, now)
+                else:
+                    entry = play(game, seat, command, now)
+                    ring_if_due(games.state_of(game), now)
+                if key:
+                    Receipt.objects.create(
+                        entry=entry, key=scoped_key, fingerprint=fingerprint(command)
+                    )
+                return entry
+        fire_next(game_id)
+
+
+def fingerprint(command: Command) -> str:
+    return digest(json.dumps(command.dump(), sort_keys=True))
+
+
+def _already_done(key: str, command: Command) -> Entry | None:
+    receipt = Receipt.objects.filter(key=key).select_related("entry").first()
+    if receipt and receipt.fingerprint != fingerprint(command):
+        raise Refusal("That Idempotency-Key was used for a different command. Send a new key.")
+    return receipt.entry if receipt else None

@@ -1,0 +1,61 @@
+"""Reading a game's state, locking it for a change, and announcing that change."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from uuid import UUID, uuid4
+
+from django.db import transaction
+
+from campaigns.engine import stores
+from campaigns.engine.live import bell
+from campaigns.engine.models import Game
+from rulebook.state import State
+
+_KEPT_STATES = 256
+_states: OrderedDict[UUID, State] = OrderedDict()
+_states_lock = threading.Lock()
+
+
+def remember(game: Game, state: State) -> None:
+    with _states_lock:
+        _states[game.stamp] = state
+        if len(_states) > _KEPT_STATES:
+            _states.popitem(last=False)
+
+
+def state_of(game: Game) -> State:
+    """The state as of `game`, which is brought up to date if it moves on during the reading."""
+    while (state := _states.get(game.stamp)) is None:
+        stamp, state = game.stamp, stores.load(game.id)
+        game.refresh_from_db()
+        if game.stamp == stamp:
+            remember(game, state)
+            break
+    return state
+
+
+@contextmanager
+def locked(game_id: UUID) -> Iterator[Game]:
+    with transaction.atomic():
+        yield Game.objects.select_for_update().get(pk=game_id)
+
+
+def advance(game: Game) -> None:
+    """Save a locked game as a new revision, and wake its streams once that is committed."""
+    with _states_lock:
+        _states.pop(game.stamp, None)
+    game.revision += 1
+    game.stamp = uuid4()
+    game.save(force_update=True)
+    transaction.on_commit(partial(bell.ring, game.id), robust=True)
+
+
+@contextmanager
+def revising(game_id: UUID) -> Iterator[Game]:
+    """For a change that is not play but shows on live pages: sheet text, who is a member."""
+    with locked(game_id) as game:
+        yield game
+        advance(game)

@@ -1,0 +1,91 @@
+"""Working out what each open page of a game has yet to see."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from campaigns.engine.live.panels import render_entry, render_log_page, render_panel
+from campaigns.engine.models import Entry, Game
+from campaigns.engine.projection.log import PAGE, entries_of, project_entry
+from campaigns.engine.projection.viewer import Viewer
+from rulebook.seat import Audience, Seat, only
+from rulebook.tagged import Json
+
+Seats = Callable[[UUID, Collection[str]], dict[str, Seat]]
+"""The seats in a game of those session keys that have one."""
+
+
+@dataclass(eq=False)
+class Watcher:
+    """One open page, and how far it has got."""
+
+    session: str
+    panels: Sequence[str]
+    wants_log: bool
+    revision: int
+    keys: Audience | None = None
+    sent: dict[str, int] = field(default_factory=dict)
+    """A hash of each panel as last sent."""
+
+
+def updates_for(game_id: UUID, watchers: Sequence[Watcher], seats: Seats) -> list[Json | None]:
+    """For each watcher its update, which may be empty, or None if it has lost its place."""
+    game = Game.objects.filter(pk=game_id).first()
+    if game is None:
+        return [None] * len(watchers)
+    seated = seats(game_id, {watcher.session for watcher in watchers})
+    viewers = {seat: Viewer(game, seat) for seat in set(seated.values())}
+    renderer = _Renderer(game_id)
+    return [
+        renderer.update(watcher, viewers[seated[watcher.session]])
+        if watcher.session in seated
+        else None
+        for watcher in watchers
+    ]
+
+
+class _Renderer:
+    """Renders each thing once for all who see it alike."""
+
+    def __init__(self, game_id: UUID) -> None:
+        self._game_id = game_id
+        self._html: dict[object, str] = {}
+        self._entries: dict[int, list[Entry]] = {}
+
+    def update(self, watcher: Watcher, viewer: Viewer) -> Json:
+        first = watcher.keys is None
+        if not first and watcher.revision == viewer.revision:
+            return {}
+        update: Json = {}
+        if panels := self._changed_panels(watcher, viewer):
+            update["panels"] = panels
+        if watcher.wants_log:
+            update |= self._log(watcher, viewer, anew=not first and watcher.keys != viewer.keys)
+        watcher.revision, watcher.keys = viewer.revision, viewer.keys
+        return update | {"revision": viewer.revision} if update or first else {}
+
+    def _changed_panels(self, watcher: Watcher, viewer: Viewer) -> list[str]:
+        changed = []
+        for spec in watcher.panels:
+            sight = (spec, viewer.seat.role, viewer.keys - only(viewer.seat.person))
+            if sight not in self._html:
+                self._html[sight] = render_panel(spec, viewer)
+            if watcher.sent.get(spec) != hash(html := self._html[sight]):
+                watcher.sent[spec] = hash(html)
+                changed.append(html)
+        return changed
+
+    def _log(self, watcher: Watcher, viewer: Viewer, *, anew: bool) -> Json:
+        if watcher.revision not in self._entries:
+            newer = entries_of(self._game_id).filter(revision__gt=watcher.revision)
+            self._entries[watcher.revision] = list(newer.order_by("revision", "number")[: PAGE + 1])
+        rows = self._entries[watcher.revision]
+        if anew or len(rows) > PAGE or watcher.revision > viewer.revision:
+            return {"log": render_log_page(viewer)}
+        cards = []
+        for row in sorted(rows, key=lambda row: row.number):
+            if entry := project_entry(row, viewer):
+                if entry.sight not in self._html:
+                    self._html[entry.sight] = render_entry(entry, viewer)
+                cards.append(self._html[entry.sight])
+        return {"entries": cards} if cards else {}

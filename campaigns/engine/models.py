@@ -1,0 +1,155 @@
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+
+FORMAT = 1
+"""The version of the JSON in these rows. Raise it with the data migration that changes a shape."""
+
+
+class Game(models.Model):
+    """What the engine locks and counts for one campaign."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    revision = models.PositiveBigIntegerField(default=0)
+    stamp = models.UUIDField(default=uuid4)
+    """Names this exact state for caches. Unlike a revision, it never recurs after a rollback."""
+    entries = models.PositiveIntegerField(default=0)
+    rolls = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Game {self.id}"
+
+
+class Entry(models.Model):
+    """One card of the log: a command and all that came of it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    revision = models.PositiveBigIntegerField()
+    """The game's revision when this last changed, by which a stream catches up."""
+    at = models.DateTimeField()
+    person = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    role = models.CharField(max_length=16)
+    command = models.CharField(max_length=40)
+    speaker = models.TextField(blank=True)
+    caption = models.TextField(blank=True)
+    scene = models.UUIDField(null=True)
+    scene_title = models.TextField(blank=True)
+    told = models.JSONField()
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+    undoable = models.BooleanField(default=False)
+    undone = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["game", "number"], name="entry_number"),)
+        indexes = (models.Index(fields=["game", "revision"]),)
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (f"#{self.number}", self.speaker, self.caption)))
+
+
+class Receipt(models.Model):
+    """An idempotency key that has been used, and what it led to."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="+")
+    key = models.CharField(max_length=64, unique=True)
+    fingerprint = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class UndoRecord(models.Model):
+    """How things stood before a command. It is deleted when the command is undone."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="+")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    before = models.JSONField()
+    touched = models.JSONField()
+    set_by = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    """For a timer that fired at once, the command that set it. The two are undone together."""
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+
+    def __str__(self) -> str:
+        return f"Before entry {self.pk}"
+
+
+class AppendOnly(models.Model):
+    """A row that the database refuses to change, or to delete while its game exists."""
+
+    game = models.ForeignKey(Game, models.DO_NOTHING, related_name="+")
+    entry = models.ForeignKey(Entry, models.DO_NOTHING, related_name="+")
+
+    class Meta:
+        abstract = True
+
+
+class Roll(AppendOnly):
+    number = models.PositiveIntegerField()
+    audience = models.JSONField()
+    event = models.JSONField()
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["game", "number"], name="roll_number"),)
+
+    def __str__(self) -> str:
+        return f"Roll {self.number}"
+
+
+class RollNote(AppendOnly):
+    """What happened to a roll later. Its `entry` is the command that did it."""
+
+    class Kind(models.TextChoices):
+        VOID = "void"
+
+    roll = models.ForeignKey(Roll, models.DO_NOTHING, related_name="notes")
+    kind = models.CharField(max_length=16, choices=Kind)
+
+    def __str__(self) -> str:
+        return f"{self.roll}: {self.kind}"
+
+
+class Standing(models.TextChoices):
+    LIVE = "live"
+    ENDED = "ended"
+    UNDONE = "undone"
+
+
+class StateRow(models.Model):
+    """One entity of the rulebook. The row outlasts its time in play."""
+
+    id = models.UUIDField(primary_key=True)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    standing = models.CharField(max_length=8, choices=Standing, default=Standing.LIVE)
+    began = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    data = models.JSONField()
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+
+    class Meta:
+        abstract = True
+        indexes = (models.Index(fields=["game", "standing"]),)
+
+    def __str__(self) -> str:
+        return f"{self.id} ({self.standing})"
+
+
+class PromptRow(StateRow):
+    pass
+
+
+class TimerRow(StateRow):
+    due = models.DateTimeField(null=True, db_index=True)
+    """Null once it has fired, been cancelled or been set aside."""
+
+
+class Heartbeat(models.Model):
+    """The one row that says when a worker last swept the timers."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Swept at {self.at}"

@@ -1,0 +1,21 @@
+from datetime import datetime
+from random import Random, SystemRandom
+from uuid import uuid4
+
+from campaigns.engine import games
+from campaigns.engine.models import Entry, Game
+from campaigns.engine.recording import record
+from rulebook.dice.source import Dice
+from rulebook.resolution import resolve
+from rulebook.seat import Seat
+from rulebook.table import Command, Occasion
+
+chance: Random = SystemRandom()
+
+
+def play(game: Game, seat: Seat, command: Command, now: datetime) -> Entry:
+    """Give the rulebook real dice and the real time, and record its answer. `game` is locked."""
+    state = games.state_of(game)
+    occasion = Occasion(seat, now, new_id=lambda: str(uuid4()))
+    resolution = resolve(state, command, Dice(chance, command.faces), occasion)
+    return record(game, seat, command, state, resolution, now)

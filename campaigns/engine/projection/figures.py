@@ -1,0 +1,166 @@
+"""Operators and NPCs, as one viewer may see them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rulebook.combat.weapons import Weapon, at_hand
+from rulebook.figures import Effect, HeldDistortion, Npc, Operator, Wound
+from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
+from rulebook.seat import Seat
+from rulebook.sheet.editing import value_of
+from rulebook.sheet.gear import Item
+from rulebook.sheet.numbers import Numbers
+from rulebook.sheet.scores import Sum, in_play
+from rulebook.sheet.terms import Score
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffectView:
+    key: str
+    name: str
+    summary: str
+    lasts: str
+    private: bool
+    by_hand: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class DistortionView:
+    id: str
+    key: str
+    name: str
+    summary: str
+    choice: str
+    by_hand: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureView:
+    id: str
+    handle: str
+    scene: str | None
+    wound: Wound
+    conscious: bool
+    bleeding: bool
+    yours: bool
+    """The viewer can act for them: their own Operator, or anyone for Control."""
+    hp: int | None = None
+    max_hp: int | None = None
+    dr: int | None = None
+    weapons: tuple[Weapon, ...] = ()
+    last_weapon: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OperatorView(FigureView):
+    player: int | None
+    mine: bool
+    strength: int
+    speed: int
+    intellect: int
+    combat: int
+    sanity_save: int
+    fear_save: int
+    body_save: int
+    mind: int
+    body: int
+    soul: int
+    conviction: int
+    max_conviction: int
+    luck: int
+    prophecy_dice: int
+    presence: bool
+    effects: tuple[EffectView, ...]
+    distortions: tuple[DistortionView, ...]
+    next_roll: tuple[str, ...]
+    base: Mapping[str, object]
+    """The sheet as written, by the names that `adjust` takes."""
+    sums: Mapping[Score, Sum]
+    skills: Mapping[str, int]
+    items: tuple[Item, ...]
+
+
+def project_npc(npc: Npc, seat: Seat) -> FigureView:
+    known = seat.is_control
+    return FigureView(
+        id=npc.id,
+        handle=npc.handle,
+        scene=npc.scene,
+        wound=npc.wound,
+        conscious=npc.conscious,
+        bleeding=npc.bleeding,
+        yours=known,
+        hp=npc.hp if known else None,
+        max_hp=npc.max_hp if known else None,
+        dr=npc.dr if known else None,
+        weapons=tuple(at_hand(npc.weapons)) if known else (),
+        last_weapon=npc.last_weapon if known else None,
+    )
+
+
+def project_operator(operator: Operator, seat: Seat) -> OperatorView:
+    mine = operator.is_played_by(seat)
+    yours = mine or seat.is_control
+    sums = {score: in_play(operator, score) for score in Score}
+    return OperatorView(
+        id=operator.id,
+        handle=operator.handle,
+        scene=operator.scene,
+        wound=operator.wound,
+        conscious=operator.conscious,
+        bleeding=operator.bleeding,
+        yours=yours,
+        hp=operator.hp,
+        max_hp=operator.max_hp,
+        dr=operator.dr,
+        weapons=tuple(at_hand(operator.weapons)),
+        last_weapon=operator.last_weapon,
+        player=operator.player,
+        mine=mine,
+        strength=sums[Score.STRENGTH].value,
+        speed=sums[Score.SPEED].value,
+        intellect=sums[Score.INTELLECT].value,
+        combat=sums[Score.COMBAT].value,
+        sanity_save=sums[Score.SANITY_SAVE].value,
+        fear_save=sums[Score.FEAR_SAVE].value,
+        body_save=sums[Score.BODY_SAVE].value,
+        mind=operator.mind,
+        body=operator.body,
+        soul=operator.soul,
+        conviction=operator.conviction,
+        max_conviction=operator.max_conviction,
+        luck=operator.luck,
+        prophecy_dice=operator.prophecy_dice,
+        presence=operator.presence,
+        effects=tuple(_effect(each) for each in operator.effects if yours or not each.private),
+        distortions=tuple(map(_distortion, operator.distortions)),
+        next_roll=tuple(map(str, operator.next_roll)),
+        base={name: value_of(operator, name) for name in Numbers.model_fields if name != "skills"},
+        sums=sums,
+        skills=operator.skills,
+        items=operator.items,
+    )
+
+
+def _effect(effect: Effect) -> EffectView:
+    row = PANIC_ROWS[effect.key]
+    return EffectView(
+        key=row.key,
+        name=row.name,
+        summary=row.summary,
+        lasts=row.lasts,
+        private=effect.private,
+        by_hand=row.by_hand,
+    )
+
+
+def _distortion(held: HeldDistortion) -> DistortionView:
+    distortion = DISTORTIONS[held.key]
+    return DistortionView(
+        id=held.id,
+        key=held.key,
+        name=distortion.name,
+        summary=distortion.summary,
+        choice=distortion.describe_choice(held.choice) if held.choice else "",
+        by_hand=distortion.by_hand,
+    )

@@ -1,0 +1,211 @@
+"""The whole game, as one viewer may see it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from campaigns.engine.projection.figures import (
+    FigureView,
+    OperatorView,
+    project_npc,
+    project_operator,
+)
+from rulebook.combat.attack import attack_cost
+from rulebook.combat.board import Encounter
+from rulebook.figures import Npc, Operator
+from rulebook.prompts import may_answer
+from rulebook.seat import Seat
+from rulebook.settings import Settings
+from rulebook.sheet.creation import recruit_of
+from rulebook.state import Phase, Prompt, Scene, State, Timer
+from rulebook.table import Question
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissionView:
+    id: str
+    number: int
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneView:
+    id: str
+    number: int
+    name: str
+    title: str
+    cast_only: bool
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CombatantView:
+    id: str
+    handle: str
+    npc: bool
+    initiative: int
+    ap: int
+    attack_ap: int
+    done: bool
+    conditions: tuple[str, ...]
+    cover: bool
+    full_defense: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncounterView:
+    id: str
+    scene: str
+    pace: str
+    round: int
+    turn: int
+    active: str | None
+    combatants: tuple[CombatantView, ...]
+    """In initiative order."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PromptView:
+    id: str
+    kind: str
+    operator: str | None
+    text: str
+    choices: tuple[str, ...]
+    labels: dict[str, str]
+    blocking: bool
+    for_control: bool
+    default: str | None
+    due: datetime | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimerView:
+    id: str
+    command: str
+    due: datetime
+    fault: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableView:
+    phase: Phase
+    day: int
+    mission: MissionView | None
+    clearing: bool
+    downtime_ends: datetime | None
+    settings: Settings
+    scenes: tuple[SceneView, ...]
+    operators: tuple[OperatorView, ...]
+    npcs: tuple[FigureView, ...]
+    encounters: tuple[EncounterView, ...]
+    prompts: tuple[PromptView, ...]
+    """Those that the viewer can answer."""
+    timers: tuple[TimerView, ...]
+    rolled_stats: tuple[int, ...]
+
+    @property
+    def figures(self) -> dict[str, FigureView]:
+        return {figure.id: figure for figure in (*self.operators, *self.npcs)}
+
+    def operator(self, operator_id: object) -> OperatorView | None:
+        return next((each for each in self.operators if each.id == str(operator_id)), None)
+
+    def scene(self, scene_id: str | None) -> SceneView | None:
+        return next((each for each in self.scenes if each.id == scene_id), None)
+
+
+def project(state: State, seat: Seat) -> TableView:
+    keys = state.keys_of(seat)
+    scenes = {scene.id: scene for scene in state.all(Scene) if state.readers(scene.id) & keys}
+    mission, recruit = state.mission, recruit_of(state, seat)
+    downtime = state.find(Timer, state.calendar.downtime)
+    return TableView(
+        phase=state.phase,
+        day=state.calendar.day,
+        mission=MissionView(id=mission.id, number=mission.number, name=mission.name)
+        if mission
+        else None,
+        clearing=state.calendar.clearing is not None,
+        downtime_ends=downtime.due if downtime else None,
+        settings=state.settings,
+        scenes=tuple(_scene(state, scene) for scene in scenes.values()),
+        operators=tuple(project_operator(each, seat) for each in state.all(Operator)),
+        npcs=tuple(project_npc(npc, seat) for npc in state.all(Npc) if npc.scene in scenes),
+        encounters=tuple(
+            _encounter(state, each) for each in state.all(Encounter) if each.scene in scenes
+        ),
+        prompts=tuple(filter(None, (_prompt(state, each, seat) for each in state.all(Prompt)))),
+        timers=tuple(
+            TimerView(id=each.id, command=each.command["type"], due=each.due, fault=each.fault)
+            for each in sorted(state.all(Timer), key=lambda timer: timer.due)
+            if seat.is_control
+        ),
+        rolled_stats=recruit.totals if recruit else (),
+    )
+
+
+def _scene(state: State, scene: Scene) -> SceneView:
+    return SceneView(
+        id=scene.id,
+        number=scene.number,
+        name=scene.name,
+        title=scene.title,
+        cast_only=scene.cast_only,
+        operators=tuple(each.id for each in state.cast(scene.id)),
+    )
+
+
+_CONDITIONS = {
+    "cover": "In cover",
+    "full_defense": "Full Defense",
+    "knocked_down": "Knocked down",
+    "jammed": "Jammed",
+    "rattled": "Rattled",
+}
+
+
+def _encounter(state: State, encounter: Encounter) -> EncounterView:
+    combatants = []
+    for each in encounter.order(state):
+        npc = state.find(Npc, each.id)
+        combatants.append(
+            CombatantView(
+                id=each.id,
+                handle=(npc or state.get(Operator, each.id)).handle,
+                npc=npc is not None,
+                initiative=each.initiative,
+                ap=each.ap,
+                attack_ap=attack_cost(state, each.id),
+                done=each.done and each.id != encounter.active,
+                conditions=tuple(name for key, name in _CONDITIONS.items() if getattr(each, key)),
+                cover=each.cover,
+                full_defense=each.full_defense,
+            )
+        )
+    return EncounterView(
+        id=encounter.id,
+        scene=encounter.scene,
+        pace=encounter.pace,
+        round=encounter.round,
+        turn=encounter.turn,
+        active=encounter.active,
+        combatants=tuple(combatants),
+    )
+
+
+def _prompt(state: State, prompt: Prompt, seat: Seat) -> PromptView | None:
+    question = Question.load(prompt.question)
+    if not may_answer(question, state, seat):
+        return None
+    choices, timer = question.choices(state), state.find(Timer, prompt.timer)
+    return PromptView(
+        id=prompt.id,
+        kind=question.tag,
+        operator=question.operator,
+        text=question.text(state),
+        choices=tuple(choices),
+        labels=choices,
+        blocking=question.blocking,
+        for_control=question.for_control,
+        default=choices[question.default(state)] if question.blocking else None,
+        due=timer.due if timer else None,
+    )

@@ -1,0 +1,74 @@
+"""Writing what came of a command: its log entry, its rolls, its undo record and the new state."""
+
+from datetime import datetime
+
+from campaigns.engine import games, stores
+from campaigns.engine.models import Entry, Game, Roll, UndoRecord
+from rulebook.resolution import Resolution
+from rulebook.seat import Seat
+from rulebook.state import Scene, State
+from rulebook.table import Command
+from rulebook.tagged import Json
+
+
+def record(
+    game: Game,
+    seat: Seat,
+    command: Command,
+    before: State,
+    resolution: Resolution,
+    now: datetime,
+    *,
+    undoing: bool = False,
+) -> Entry:
+    after = resolution.state
+    told = _numbered(game, resolution)
+    game.entries += 1
+    games.advance(game)
+    scene = after.find(Scene, resolution.scene) or before.find(Scene, resolution.scene)
+    entry = Entry.objects.create(
+        game=game,
+        number=game.entries,
+        revision=game.revision,
+        at=now,
+        person_id=seat.person,
+        role=seat.role,
+        command=command.tag,
+        speaker=resolution.speaker,
+        caption=resolution.caption,
+        scene=resolution.scene,
+        scene_title=scene.title if scene else "",
+        told=told,
+        undoable=command.undoable,
+    )
+    Roll.objects.bulk_create(
+        Roll(game=game, entry=entry, number=each["roll"], audience=each["to"], event=each["event"])
+        for each in told
+        if "roll" in each
+    )
+    if command.undoable:
+        changed = stores.changed_ids(before, after)
+        UndoRecord.objects.create(
+            entry=entry,
+            game=game,
+            before={key: stores.image(before.entities.get(key)) for key in changed},
+            touched=sorted(resolution.touched),
+        )
+    stores.save(stores.Saving(entry, undoing), before, after)
+    if not undoing:  # A before-image can hold an old handle, which the rows rightly ignore.
+        games.remember(game, after)
+    return entry
+
+
+def _numbered(game: Game, resolution: Resolution) -> list[Json]:
+    """The events as stored, each that has dice taking the game's next roll number."""
+    stored = []
+    for told in resolution.told:
+        each: Json = {"event": told.event.dump(), "to": sorted(told.to)}
+        if told.unless:
+            each["unless"] = sorted(told.unless)
+        if told.event.line().rolls:
+            game.rolls += 1
+            each["roll"] = game.rolls
+        stored.append(each)
+    return stored

@@ -1,0 +1,122 @@
+"""How entities of the rulebook get to and from rows. Each app registers the stores for its own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Generic
+from uuid import UUID
+
+from pydantic import TypeAdapter
+
+from campaigns.engine.models import Entry, Standing, StateRow, TimerRow
+from rulebook.state import E, Entity, State, Timer
+from rulebook.tagged import Json
+
+
+@dataclass(frozen=True)
+class Saving:
+    entry: Entry
+    undoing: bool
+
+
+class Store(ABC, Generic[E]):
+    def __init__(self, name: str, kind: type[E]) -> None:
+        self.name = name
+        self.kind = kind
+        self._adapter = TypeAdapter(kind)
+
+    def dump(self, entity: E) -> Json:
+        data: Json = self._adapter.dump_python(entity, mode="json")
+        return data
+
+    def parse(self, data: Json) -> E:
+        return self._adapter.validate_python(data)
+
+    @abstractmethod
+    def load(self, game_id: UUID) -> Iterable[E]: ...
+
+    @abstractmethod
+    def save(self, saving: Saving, before: E | None, after: E | None) -> None: ...
+
+
+class RowStore(Store[E]):
+    """A row for each entity."""
+
+    def __init__(self, name: str, kind: type[E], model: type[StateRow]) -> None:
+        super().__init__(name, kind)
+        self.rows = model._base_manager
+
+    def load(self, game_id: UUID) -> Iterable[E]:
+        live = self.rows.filter(game_id=game_id, standing=Standing.LIVE)
+        return map(self.parse, live.values_list("data", flat=True))
+
+    def columns(self, entity: E | None) -> dict[str, object]:
+        """What each save writes."""
+        return {"data": self.dump(entity)} if entity else {}
+
+    def first_columns(self, entity: E) -> dict[str, object]:
+        """What only the first save writes."""
+        return {}
+
+    def save(self, saving: Saving, before: E | None, after: E | None) -> None:
+        if after and not before and not saving.undoing:
+            self.rows.create(
+                id=after.id,
+                game_id=saving.entry.game_id,
+                began=saving.entry,
+                **self.columns(after),
+                **self.first_columns(after),
+            )
+        elif entity := after or before:
+            gone = Standing.UNDONE if saving.undoing else Standing.ENDED
+            standing = Standing.LIVE if after else gone
+            self.rows.filter(pk=entity.id).update(standing=standing, **self.columns(after))
+
+
+class TimerStore(RowStore[Timer]):
+    def __init__(self) -> None:
+        super().__init__("timer", Timer, TimerRow)
+
+    def columns(self, entity: Timer | None) -> dict[str, object]:
+        return super().columns(entity) | {
+            "due": entity.due if entity and not entity.fault else None
+        }
+
+
+_BY_NAME: dict[str, Store[Entity]] = {}
+_BY_KIND: dict[type, Store[Entity]] = {}
+
+
+def register(store: Store[E]) -> None:
+    _BY_NAME[store.name] = _BY_KIND[store.kind] = store  # type: ignore[assignment]
+
+
+def load(game_id: UUID) -> State:
+    return State.of(*(entity for store in _BY_NAME.values() for entity in store.load(game_id)))
+
+
+def changed_ids(before: State, after: State) -> list[str]:
+    old, new = before.entities, after.entities
+    return [
+        key
+        for key in {**old, **new}
+        if old.get(key) is not new.get(key) and old.get(key) != new.get(key)
+    ]
+
+
+def save(saving: Saving, before: State, after: State) -> None:
+    for key in changed_ids(before, after):
+        old, new = before.entities.get(key), after.entities.get(key)
+        _BY_KIND[type(new or old)].save(saving, old, new)
+
+
+def image(entity: Entity | None) -> Json | None:
+    """An entity, or its absence, as an undo record keeps it."""
+    if entity is None:
+        return None
+    store = _BY_KIND[type(entity)]
+    return {"kind": store.name, "data": store.dump(entity)}
+
+
+def from_image(stored: Json) -> Entity:
+    return _BY_NAME[stored["kind"]].parse(stored["data"])

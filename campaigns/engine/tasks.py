@@ -1,0 +1,39 @@
+"""Celery's part: beat starts the sweep every second, and a timer that is due now rings for it."""
+
+import logging
+from datetime import datetime
+
+from celery import current_app, shared_task
+from django.db import close_old_connections, transaction
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+from campaigns.engine import timers
+from rulebook.state import State
+
+logger = logging.getLogger(__name__)
+
+# The command has committed by the time it rings, so a dead broker must cost it next to nothing.
+_IMPATIENT = {"max_retries": 0, "socket_timeout": 0.25, "socket_connect_timeout": 0.25}
+
+
+@shared_task(name="chrome_table.sweep")
+def sweep() -> None:
+    close_old_connections()
+    if timers.sweep():
+        ring()
+
+
+def ring() -> None:
+    try:
+        with current_app.connection_for_write(transport_options=_IMPATIENT) as connection:
+            current_app.send_task(
+                sweep.name, connection=connection, retry=False, ignore_result=True
+            )
+    except (KombuError, RedisError, OSError) as fault:
+        logger.warning("The broker is out of reach, so timers wait for the next sweep: %s", fault)
+
+
+def ring_if_due(state: State, now: datetime) -> None:
+    if timers.overdue(state, now):
+        transaction.on_commit(ring, robust=True)

@@ -1,0 +1,103 @@
+"""Firing timers. A timer is a row: losing the broker or the process delays it, and no more."""
+
+import logging
+import time
+from dataclasses import replace
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
+
+from campaigns.engine import games
+from campaigns.engine.models import Game, Heartbeat, TimerRow, UndoRecord
+from campaigns.engine.playing import play
+from campaigns.engine.stores import TimerStore
+from rulebook.refusal import Refusal
+from rulebook.seat import CLOCK
+from rulebook.state import State, Timer
+from rulebook.table import Command
+
+logger = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1.0
+HEARTBEAT_EVERY = timedelta(seconds=5)
+ALIVE_FOR = timedelta(seconds=30)
+_STORE = TimerStore()
+
+
+def overdue(state: State, now: datetime) -> Timer | None:
+    due = [timer for timer in state.all(Timer) if timer.due <= now and not timer.fault]
+    return min(due, key=lambda timer: timer.due, default=None)
+
+
+def fire_next(game_id: UUID) -> None:
+    """Fire a game's earliest overdue timer.
+
+    It is read under the game's lock and removed in the transaction of its command, so of any
+    number of workers and requests that come for it, one gets it.
+    """
+    with games.locked(game_id) as game:
+        now = timezone.now()
+        timer = overdue(games.state_of(game), now)
+        if timer is None:
+            return
+        try:
+            with transaction.atomic():
+                _fire(game, timer, now)
+        except (OperationalError, InterfaceError):
+            raise  # The database is at fault, not the timer. The next sweep tries again.
+        except Exception as fault:
+            logger.exception("Timer %s failed, and is set aside", timer.id)
+            _set_aside(game, timer, fault)
+
+
+def _fire(game: Game, timer: Timer, now: datetime) -> None:
+    entry = play(game, CLOCK, Command.load(timer.command), now)
+    if games.state_of(game).find(Timer, timer.id) == timer:
+        raise RuntimeError(f"{entry.command} did not use up the timer that fired it")
+    if timer.at_once:
+        set_by = TimerRow.objects.values_list("began", flat=True).get(pk=timer.id)
+        UndoRecord.objects.filter(entry=entry).update(set_by=set_by)
+
+
+def _set_aside(game: Game, timer: Timer, fault: Exception) -> None:
+    reason = fault.message if isinstance(fault, Refusal) else "An error; see the server's log."
+    TimerRow.objects.filter(pk=timer.id).update(**_STORE.columns(replace(timer, fault=reason)))
+    game.refresh_from_db()
+    games.advance(game)
+
+
+def retry(game_id: UUID, timer_id: str) -> None:
+    with games.revising(game_id) as game:
+        timer = games.state_of(game).get(Timer, timer_id)
+        TimerRow.objects.filter(pk=timer.id).update(**_STORE.columns(replace(timer, fault="")))
+    fire_next(game_id)
+
+
+def sweep() -> bool:
+    """Fire what is due, for about a second. Says whether more is waiting."""
+    _beat()
+    stop = time.monotonic() + SWEEP_SECONDS
+    while True:
+        due = TimerRow.objects.filter(due__lte=timezone.now()).order_by("due")
+        game_ids = list(due.values_list("game_id", flat=True)[:50])
+        if not game_ids:
+            return False
+        for game_id in game_ids:
+            if time.monotonic() > stop:
+                return True
+            try:
+                fire_next(game_id)
+            except Game.DoesNotExist:
+                continue
+
+
+def _beat() -> None:
+    now = timezone.now()
+    if not Heartbeat.objects.filter(at__range=(now - HEARTBEAT_EVERY, now)).exists():
+        Heartbeat.objects.update_or_create(pk=1, defaults={"at": now})
+
+
+def sweep_is_alive() -> bool:
+    return Heartbeat.objects.filter(at__gt=timezone.now() - ALIVE_FOR).exists()

@@ -1,0 +1,117 @@
+"""Taking a command back: its before-images return, as a new entry of the log."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from campaigns.engine import games, stores
+from campaigns.engine.models import Entry, Game, Roll, RollNote, UndoRecord
+from campaigns.engine.recording import record
+from rulebook.coherence import is_coherent
+from rulebook.events import Event, Line, Told, Tone
+from rulebook.refusal import Refusal
+from rulebook.resolution import Resolution, authorize
+from rulebook.seat import Seat
+from rulebook.state import State, Timer
+from rulebook.table import Command, Table
+
+
+class Undo(Command, tag="undo"):
+    undoable: ClassVar[bool] = False
+
+    entry: Annotated[int, Field(ge=1, lt=2**31)] | None = None
+    """The number of a log entry. Left out, the latest game command."""
+
+    def apply(self, table: Table) -> None:
+        raise TypeError("Undo needs the log, so execute() carries it out, not the rulebook")
+
+
+class Undone(Event, tag="undone"):
+    entry: int
+    title: str
+
+    def line(self) -> Line:
+        return Line(verdict="Undone", text=self.title, tone=Tone.WARN)
+
+
+def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
+    before = games.state_of(game)
+    authorize(before, command, seat)
+    if command.faces:
+        raise Refusal("Undo rolls no dice, so it takes no faces.", field="faces")
+    targets = _targets(game, command.entry)
+    first = targets[-1].entry
+    _refuse_if_built_on(game, targets)
+    after = before
+    for target in targets:
+        after = _restored(after, target, now)
+    if not is_coherent(after):
+        raise Refusal(f"Later play depends on {first}. Undo what came after it first.")
+
+    readers = frozenset(key for told in first.told for key in told["to"])
+    resolution = Resolution(
+        state=after,
+        told=(Told(Undone(entry=first.number, title=_title(first)), readers),),
+        caption="takes it back",
+    )
+    entry = record(game, seat, command, before, resolution, now, undoing=True)
+    undone = [target.pk for target in targets]
+    Entry.objects.filter(pk__in=undone).update(undone=True, revision=game.revision)
+    UndoRecord.objects.filter(pk__in=undone).delete()
+    RollNote.objects.bulk_create(
+        RollNote(game=game, entry=entry, roll_id=roll, kind=RollNote.Kind.VOID)
+        for roll in Roll.objects.filter(entry__in=undone).values_list("pk", flat=True)
+    )
+    return entry
+
+
+def _title(entry: Entry) -> str:
+    caption = entry.caption or entry.command.replace("_", " ")
+    return f"#{entry.number}, " + ": ".join(filter(None, (entry.speaker, caption)))
+
+
+def _targets(game: Game, number: int | None) -> list[UndoRecord]:
+    """The command and the timers that it set off at once, latest first."""
+    records = UndoRecord.objects.filter(game=game).select_related("entry").order_by("-pk")
+    target = (records.filter(entry__number=number) if number else records).first()
+    if target is None and number:
+        raise Refusal(f"Entry {number} is not a game command, or has been undone.", field="entry")
+    if target is None:
+        raise Refusal("There is nothing to undo.")
+    if target.set_by_id:
+        target = records.get(pk=target.set_by_id)
+    elif target.entry.person_id is None:
+        raise Refusal(
+            f"#{target.entry.number} happened because its time ran out, and would only happen "
+            "again. Change what it did by hand."
+        )
+    return [*records.filter(set_by=target.pk), target]
+
+
+def _refuse_if_built_on(game: Game, targets: list[UndoRecord]) -> None:
+    touched = {key for target in targets for key in target.touched}
+    later = (
+        UndoRecord.objects.filter(game=game, pk__gt=targets[-1].pk)
+        .exclude(pk__in=[target.pk for target in targets])
+        .order_by("-pk")
+    )
+    for entry_id, keys in later.values_list("pk", "touched"):
+        if touched.intersection(keys):
+            raise Refusal(
+                f"A later command touched the same Operators, encounter or Scene. "
+                f"First undo {_title(Entry.objects.get(pk=entry_id))}."
+            )
+
+
+def _restored(state: State, target: UndoRecord, now: datetime) -> State:
+    for key, image in target.before.items():
+        if image is None:
+            state = state.without(key)
+            continue
+        entity = stores.from_image(image)
+        if isinstance(entity, Timer) and key not in state.entities:
+            entity = replace(entity, due=now + (entity.due - target.entry.at))
+        state = state.including(entity)
+    return state

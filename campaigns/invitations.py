@@ -1,0 +1,41 @@
+"""Following an invitation link, which also opens sign-up on a site where that is closed."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.adapter import Adapter
+from accounts.models import User
+from campaigns import membership
+from campaigns.models import Invitation
+from rulebook.seat import Role
+
+_HELD = "invitation"
+
+
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = Invitation.objects.open().filter(token=token).select_related("campaign").first()
+    if invitation is None:
+        return render(request, "campaigns/join.html", status=404)
+    if not isinstance(request.user, User):
+        request.session[_HELD] = token
+    elif request.method == "POST" or invitation.campaign.members.filter(user=request.user).exists():
+        membership.admit(invitation.campaign, request.user, Role(invitation.role))
+        return redirect("table", invitation.campaign_id)
+    return render(request, "campaigns/join.html", {"invitation": invitation})
+
+
+def _held_invitation(request: HttpRequest) -> Invitation | None:
+    return Invitation.objects.open().filter(token=request.session.get(_HELD, "")).first()
+
+
+class InvitedAdapter(Adapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return super().is_open_for_signup(request) or _held_invitation(request) is not None
+
+    def get_signup_redirect_url(self, request: HttpRequest) -> str:
+        invitation = _held_invitation(request)
+        if invitation is None or not isinstance(request.user, User):
+            return str(super().get_signup_redirect_url(request))
+        del request.session[_HELD]
+        membership.admit(invitation.campaign, request.user, Role(invitation.role))
+        return redirect("table", invitation.campaign_id).url

@@ -1,0 +1,76 @@
+"""Tags that every template has: live panels, commands as buttons, dialogs as links, and times."""
+
+import json
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+from urllib.parse import urlencode
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from campaigns.engine.live.panels import render_log_page, render_panel
+from rulebook.dice.rolls import Roll
+
+register = template.Library()
+
+
+@lru_cache(maxsize=4096)
+def _url(name: str, *args: object) -> str:
+    """`reverse()` would otherwise be most of the time that a log card takes to render."""
+    return reverse(name, args=args)
+
+
+@register.simple_tag(takes_context=True)
+def at(context: Context, name: str, *args: object) -> str:
+    """The address of one of this campaign's pages."""
+    return _url(name, context["campaign_id"], *args)
+
+
+@register.simple_tag(takes_context=True)
+def panel(context: Context, name: str, argument: object = "") -> SafeString:
+    return render_panel(f"{name}:{argument}" if argument else name, context["visit"].viewer)
+
+
+@register.simple_tag(takes_context=True)
+def log(context: Context) -> SafeString:
+    return render_log_page(context["visit"].viewer)
+
+
+@register.simple_tag(takes_context=True)
+def sends(context: Context, tag: str, **fields: object) -> SafeString:
+    """The attributes that make a button, or a form, send a command."""
+    return format_html(
+        'hx-post="{}" hx-vals="{}"', at(context, "command"), json.dumps({"type": tag, **fields})
+    )
+
+
+@register.simple_tag(takes_context=True)
+def opens(context: Context, name: str, *args: object, **initial: object) -> SafeString:
+    """The attributes that make a link open a dialog. It keeps a real address."""
+    url = at(context, name, *args) + (f"?{urlencode(initial)}" if initial else "")
+    return format_html('href="{0}" hx-get="{0}" hx-target="#dialog-body"', url)
+
+
+@register.filter
+def moment(when: datetime, style: str = "when") -> SafeString:
+    """Fragments are shared between readers, so each browser words the time in its own zone."""
+    return format_html(
+        '<time datetime="{}" data-style="{}">{}</time>',
+        when.isoformat(timespec="milliseconds"),
+        style,
+        f"{when:%d %b %H:%M} UTC",
+    )
+
+
+@register.filter
+def any_by_hand(rolls: Iterable[Roll]) -> bool:
+    return any(roll.by_hand for roll in rolls)
+
+
+@register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")

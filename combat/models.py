@@ -1,0 +1,9 @@
+from campaigns.engine.models import StateRow
+
+
+class NpcRow(StateRow):
+    pass
+
+
+class EncounterRow(StateRow):
+    pass

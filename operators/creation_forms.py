@@ -1,0 +1,175 @@
+from typing import ClassVar
+
+from crispy_forms.layout import HTML, Div, Fieldset, Layout
+from django import forms
+
+from campaigns.command_forms import CommandForm, name_field
+from campaigns.engine.models import Entry
+from operators.models import OperatorRow
+from operators.sheet_fields import SKILL_CHOICES, as_numbers, sheet_field
+from rulebook.refusal import Refusal
+from rulebook.sheet.creation import ATTRIBUTE_POINTS, BASE_HP, PRIME_BONUS, STARTING_SAVE
+from rulebook.sheet.terms import SAVES, SKILLS, STATS, Attribute
+from rulebook.tagged import Json
+
+_STATS = [stat.value for stat in STATS]
+_ATTRIBUTES = [attribute.value for attribute in Attribute]
+_SHARED = ("background", "prime_save", "organization", "organization_name", "organization_skills")
+
+
+def _row(*names: str) -> Div:
+    return Div(*names, css_class="fields")
+
+
+def _hint(text: str) -> HTML:
+    return HTML(f'<p class="dim">{text}</p>')
+
+
+class _CreationForm(CommandForm):
+    tag = "create_operator"
+    submit = "Join the squad"
+
+    handle = name_field("Handle")
+
+    def prepare(self) -> None:
+        for name in (*_SHARED, "weapons", "armor"):
+            self.fields[name] = sheet_field(name)
+        self.fields["dr"] = sheet_field("dr", initial=0)
+
+    def _kit(self) -> list[Fieldset]:
+        return [
+            Fieldset("Kit", "weapons", _row("armor", "dr")),
+            Fieldset(
+                "Corporation or Syndicate",
+                _hint("You can leave this until later."),
+                _row(
+                    "organization",
+                    "organization_name",
+                    *(["rank"] if "rank" in self.fields else []),
+                ),
+                "organization_skills",
+            ),
+        ]
+
+    def save(self) -> Entry | None:
+        entry = super().save()
+        self._operator = OperatorRow.objects.values_list("pk", flat=True).get(began=entry)
+        return entry
+
+    def next_url(self) -> str:
+        return self.visit.url("sheet", self._operator)
+
+
+class GuidedForm(_CreationForm):
+    title = "Make your Operator"
+    _RANKS: ClassVar = {"major_1": 2, "major_2": 2, "minor_1": 1, "minor_2": 1}
+    _BOONS = ("boon_1", "boon_2")
+
+    def prepare(self) -> None:
+        super().prepare()
+        totals = self.table.rolled_stats
+        for stat, total in zip(STATS, totals, strict=False):
+            self.fields[stat] = forms.TypedChoiceField(
+                label=stat.label,
+                choices=[(each, each) for each in sorted(set(totals), reverse=True)],
+                coerce=int,
+                initial=total,
+                widget=forms.Select({"data-swap-group": "stats"}),
+            )
+        for name in _ATTRIBUTES:
+            self.fields[name] = sheet_field(name, initial=ATTRIBUTE_POINTS // len(_ATTRIBUTES))
+        labels = {name: f"Skill at rank {rank}" for name, rank in self._RANKS.items()}
+        for name, label in (labels | dict.fromkeys(self._BOONS, "Boon in")).items():
+            self.fields[name] = forms.ChoiceField(
+                label=label, choices=[("", "Choose…"), *SKILL_CHOICES]
+            )
+
+    def layout(self) -> Layout:
+        totals = ", ".join(map(str, self.table.rolled_stats))
+        return Layout(
+            Fieldset(
+                "Who they are",
+                _row("handle", "background"),
+                _hint("The Background gives a Boon, an extra die, in two Skills."),
+                _row(*self._BOONS),
+            ),
+            Fieldset(
+                "Stats and Saves",
+                _hint(
+                    f"You rolled <b>{totals}</b>. A check passes under its Stat, so high is good."
+                ),
+                _row(*_STATS),
+                _hint(
+                    f"Saves start at {STARTING_SAVE}. The Prime Save gets +{PRIME_BONUS}, "
+                    "and passing it gives Conviction."
+                ),
+                "prime_save",
+            ),
+            Fieldset(
+                "Attributes and Skills",
+                _hint(
+                    f"Share {ATTRIBUTE_POINTS} points. Body adds to attacks, defense and "
+                    f"initiative, and your HP is {BASE_HP} + Body."
+                ),
+                _row(*_ATTRIBUTES),
+                _hint(
+                    "Choose four Skills. Attacks use Melee or Ranged; defense, Melee or Athletics."
+                ),
+                _row(*self._RANKS),
+            ),
+            *self._kit(),
+        )
+
+    def payload(self) -> Json:
+        sheet = dict(self.cleaned_data)
+        sheet["skills"] = {sheet.pop(name): rank for name, rank in self._RANKS.items()}
+        sheet["background_skills"] = [sheet.pop(name) for name in self._BOONS]
+        return {"handle": sheet.pop("handle"), "sheet": sheet, "rolled": True}
+
+    def refused(self, refusal: Refusal) -> None:
+        beside = {"skills": "major_1", "background_skills": "boon_2"}
+        refusal.field = beside.get(refusal.field, refusal.field)
+        super().refused(refusal)
+
+
+class TypedForm(_CreationForm):
+    title = "Type in an Operator"
+    _STARTING: ClassVar = {
+        "conviction": 20,
+        "max_conviction": 20,
+        "luck": 3,
+        "max_luck": 3,
+        "rank": 1,
+    }
+
+    def prepare(self) -> None:
+        super().prepare()
+        for name in (*_STATS, *SAVES, *_ATTRIBUTES, "max_hp", "background_skills"):
+            self.fields[name] = sheet_field(name)
+        self.fields["hp"] = sheet_field("hp", required=False, help_text="Empty means unhurt.")
+        for name, initial in self._STARTING.items():
+            self.fields[name] = sheet_field(name, initial=initial)
+        for skill in SKILLS:
+            self.fields[skill] = sheet_field(skill, required=False)
+
+    def layout(self) -> Layout:
+        return Layout(
+            Fieldset("Who they are", _row("handle", "background"), "background_skills"),
+            Fieldset(
+                "Stats and Saves",
+                _hint("Give the values before CyberTech, with the Prime Save’s bonus in."),
+                _row(*_STATS),
+                _row(*(save.value for save in SAVES), "prime_save"),
+            ),
+            Fieldset(
+                "Attributes and condition",
+                _row(*_ATTRIBUTES),
+                _row("max_hp", "hp", "max_conviction", "conviction", "max_luck", "luck"),
+            ),
+            Fieldset("Skill ranks", _hint("Leave the untrained ones empty."), _row(*SKILLS)),
+            *self._kit(),
+        )
+
+    def payload(self) -> Json:
+        sheet = as_numbers(self.cleaned_data)
+        return {"handle": sheet.pop("handle"), "sheet": sheet}

@@ -1,0 +1,36 @@
+"""The form field for each of a sheet's rules fields, shared by creation and editing."""
+
+from typing import Any
+
+from django import forms
+
+from campaigns.command_forms import checkboxes
+from campaigns.model_fields import form_field
+from rulebook.combat.weapons import WEAPONS
+from rulebook.sheet.numbers import Numbers, label_of
+from rulebook.sheet.terms import SAVES, SKILLS, TOP_SKILL_RANK, skill_label
+
+SKILL_CHOICES = [(skill, skill_label(skill)) for skill in SKILLS]
+WEAPON_CHOICES = [(key, f"{weapon.name} ({weapon.damage})") for key, weapon in WEAPONS.items()]
+CARRIED_CHOICES = [choice for choice in WEAPON_CHOICES if choice[0] != "unarmed"]
+
+
+def sheet_field(name: str, **options: Any) -> forms.Field:
+    label = label_of(name)
+    if name in SKILLS:
+        return forms.IntegerField(label=label, min_value=0, max_value=TOP_SKILL_RANK, **options)
+    if name in ("background_skills", "organization_skills"):
+        return checkboxes(label, SKILL_CHOICES)
+    if name == "weapons":
+        return checkboxes(label, CARRIED_CHOICES)
+    if name == "prime_save":
+        choices = [(save.value, save.label) for save in SAVES]
+        return forms.ChoiceField(label=label, choices=choices, **options)
+    return form_field(Numbers.model_fields[name], **options)
+
+
+def as_numbers(values: dict[str, Any]) -> dict[str, Any]:
+    """Form values in the shape of `Numbers`, where Skills sit together."""
+    numbers = {name: value for name, value in values.items() if name not in SKILLS}
+    skills = {name: value or 0 for name, value in values.items() if name in SKILLS}
+    return numbers | ({"skills": skills} if skills else {})

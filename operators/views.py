@@ -1,0 +1,103 @@
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect
+
+from campaigns import uploads
+from campaigns.access import Visit, for_members
+from campaigns.dialogs import serve
+from campaigns.engine.projection.figures import OperatorView
+from operators.creation_forms import GuidedForm, TypedForm
+from operators.edit_forms import (
+    NUMBER_GROUPS,
+    TEXT_FIELDS,
+    NumbersForm,
+    PlayerForm,
+    SheetDialog,
+    TextForm,
+)
+from operators.item_forms import ITEM_FORMS
+from operators.models import OperatorRow
+from operators.portraits import PortraitForm
+from rulebook.figures import Wound
+
+EDITORS: dict[str, type[SheetDialog]] = {
+    **dict.fromkeys(NUMBER_GROUPS, NumbersForm),
+    **dict.fromkeys(TEXT_FIELDS, TextForm),
+    **ITEM_FORMS,
+    "portrait": PortraitForm,
+    "player": PlayerForm,
+}
+
+
+def _operator(visit: Visit, operator_id: UUID) -> OperatorView:
+    operator = visit.viewer.table.operator(operator_id)
+    if operator is None:
+        raise Http404
+    return operator
+
+
+def _require_a_seat_in_play(visit: Visit) -> None:
+    if not visit.seat.plays:
+        raise PermissionDenied("Spectators have no Operators. Control can make you a player.")
+
+
+@for_members
+def new(visit: Visit) -> HttpResponse:
+    _require_a_seat_in_play(visit)
+    return visit.render("operators/new.html")
+
+
+@for_members
+def guided(visit: Visit) -> HttpResponse:
+    _require_a_seat_in_play(visit)
+    if not visit.viewer.table.rolled_stats and visit.request.method != "POST":
+        return redirect(visit.url("new_operator"))
+    return serve(GuidedForm(visit))
+
+
+@for_members
+def typed(visit: Visit) -> HttpResponse:
+    _require_a_seat_in_play(visit)
+    return serve(TypedForm(visit))
+
+
+@for_members
+def mine(visit: Visit) -> HttpResponse:
+    """Their latest living Operator. Any others are a tap away in the squad."""
+    own = [each for each in visit.viewer.table.operators if each.mine]
+    if not own:
+        return redirect(visit.url("new_operator"))
+    living = [each for each in own if each.wound is not Wound.DEAD]
+    return redirect(visit.url("sheet", (living or own)[-1].id))
+
+
+@for_members
+def sheet(visit: Visit, operator_id: UUID) -> HttpResponse:
+    return visit.render("operators/sheet.html", operator=_operator(visit, operator_id))
+
+
+@for_members
+def edit(visit: Visit, operator_id: UUID, part: str) -> HttpResponse:
+    operator = _operator(visit, operator_id)
+    if part not in EDITORS:
+        raise Http404
+    if part == "player":
+        visit.require_control()
+    if not operator.yours:
+        raise PermissionDenied("Only their player and Control can edit an Operator’s sheet.")
+    return serve(EDITORS[part](visit, operator, part))
+
+
+@for_members
+def portrait(visit: Visit, operator_id: UUID, name: str) -> FileResponse:
+    path = uploads.path_of(visit.campaign.pk, name)
+    rows = OperatorRow.objects.filter(pk=_operator(visit, operator_id).id, portrait=name)
+    if not (rows.exists() and path.exists()):
+        raise Http404
+    return FileResponse(
+        path.open("rb"),
+        content_type="image/webp",
+        headers={"Cache-Control": "private, max-age=31536000, immutable"},
+    )

@@ -1,0 +1,85 @@
+"""The JSON API. It reads through the same projection, and writes through the same `execute()`."""
+
+import json
+from typing import Annotated
+from uuid import UUID
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import NinjaAPI, Query
+from ninja.errors import ValidationError
+from ninja.security import HttpBearer
+from pydantic import TypeAdapter
+
+from accounts.models import ApiToken, User
+from campaigns.access import member_or_404
+from campaigns.dialogs import status_of
+from campaigns.engine.commands import execute
+from campaigns.engine.projection.log import entries_after, project_entry
+from campaigns.engine.projection.table import TableView
+from campaigns.engine.projection.viewer import Viewer
+from rulebook.parsing import parse_command
+from rulebook.refusal import Refusal
+from rulebook.tagged import Json
+
+LOG_PAGE = 200
+_TABLE = TypeAdapter(TableView)
+
+
+class Bearer(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        return ApiToken.holder(token)
+
+
+api = NinjaAPI(title="Chrome Table", auth=Bearer(), urls_namespace="api", openapi_url=None)
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    body = {"detail": refusal.message, "field": refusal.field, "overridable": refusal.overridable}
+    return api.create_response(request, body, status=status_of(refusal))
+
+
+@api.exception_handler(ValidationError)
+def invalid(request: HttpRequest, fault: ValidationError) -> HttpResponse:
+    error = fault.errors[0]
+    return refused(request, Refusal(f"{error['loc'][-1]}: {error['msg']}.", field=error["loc"][-1]))
+
+
+def _viewer(request: HttpRequest, campaign_id: str) -> Viewer:
+    try:
+        member = member_or_404(request.auth, UUID(campaign_id))  # type: ignore[attr-defined]
+    except ValueError:
+        raise Http404 from None
+    return Viewer(member.campaign.game, member.seat)
+
+
+@api.get("/campaigns/{campaign_id}", url_name="campaign")
+def campaign(request: HttpRequest, campaign_id: str) -> Json:
+    table: Json = _TABLE.dump_python(_viewer(request, campaign_id).table, mode="json")
+    return table
+
+
+@api.get("/campaigns/{campaign_id}/log", url_name="log")
+def log(
+    request: HttpRequest,
+    campaign_id: str,
+    after: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+) -> Json:
+    entries, more = entries_after(_viewer(request, campaign_id), after, LOG_PAGE)
+    return {"entries": [entry.as_json() for entry in entries], "more": more}
+
+
+@api.post("/campaigns/{campaign_id}/commands", url_name="commands")
+def commands(request: HttpRequest, campaign_id: str) -> Json:
+    viewer = _viewer(request, campaign_id)
+    try:
+        data = json.loads(request.body)
+    except RequestDataTooBig:
+        raise Refusal("The body is too large: a command can be 2.5 MB at most.") from None
+    except (ValueError, RecursionError) as fault:
+        raise Refusal(f"The body is not JSON: {fault}.") from None
+    key = request.headers.get("Idempotency-Key", "")
+    entry = execute(viewer.game_id, viewer.seat, parse_command(data), key=key)
+    shown = project_entry(entry, viewer)
+    return {"entry": shown.as_json() if shown else None}

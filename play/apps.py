@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+
+class PlayConfig(AppConfig):
+    name = "play"
+
+    def ready(self) -> None:
+        from campaigns.engine.live import panels
+        from play import status
+
+        panels.register("where", "play/where.html", status.where_context)
+        panels.register("call", "play/call.html", status.call_context)
+        panels.register(
+            "calendar", "play/calendar.html", status.calendar_context, control_only=True
+        )
+        panels.register("roster", "play/roster.html", control_only=True)

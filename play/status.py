@@ -1,0 +1,53 @@
+"""What the game is doing, and what it wants from this viewer."""
+
+from campaigns.engine.projection.viewer import Viewer
+from combat.board import boards
+
+_TIMER_NAMES = {
+    "clear_mission": "The Mission’s effects clear",
+    "complete_downtime": "Downtime completes",
+    "answer": "A prompt takes its default",
+}
+
+
+def where_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    table = viewer.table
+    mine = [each for each in table.operators if each.mine]
+    scenes = [scene for scene in table.scenes if any(each.scene == scene.id for each in mine)]
+    return {"scenes": scenes or table.scenes}
+
+
+def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    table = viewer.table
+    mine = {each.id for each in table.operators if each.mine}
+    unplayed = {each.id for each in table.operators if each.player is None}
+    return {
+        "boards": boards(table),
+        "needs_operator": viewer.seat.plays and not viewer.is_control and not mine,
+        "prompts": [
+            (prompt, prompt.for_control or prompt.operator in mine | unplayed)
+            for prompt in table.prompts
+        ],
+    }
+
+
+def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    table = viewer.table
+    fighting = {each.id for encounter in table.encounters for each in encounter.combatants}
+    return {
+        "scenes": [
+            {
+                "scene": scene,
+                "cast": [each for each in table.operators if each.scene == scene.id],
+                "npcs": [each for each in table.npcs if each.scene == scene.id],
+                "has_fight": any(each.scene == scene.id for each in table.encounters),
+                "bystanders": [
+                    each
+                    for each in table.figures.values()
+                    if each.scene == scene.id and each.id not in fighting and each.conscious
+                ],
+            }
+            for scene in table.scenes
+        ],
+        "timers": [(each, _TIMER_NAMES.get(each.command, each.command)) for each in table.timers],
+    }

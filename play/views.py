@@ -1,0 +1,34 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.guards import signed_in, site_owner
+from accounts.models import User
+from campaigns.access import Visit, for_members
+from campaigns.engine.projection.viewer import Viewer
+from play import demo
+
+
+@signed_in
+def home(request: HttpRequest, user: User) -> HttpResponse:
+    members = user.memberships.select_related("campaign__game")
+    campaigns = [(each, Viewer(each.campaign.game, each.seat).table) for each in members]
+    return render(request, "play/home.html", {"campaigns": campaigns})
+
+
+@require_POST
+@site_owner
+def add_demo(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    return redirect("table", demo.story(request.user, players=[]).pk)
+
+
+@for_members
+def table(visit: Visit) -> HttpResponse:
+    return visit.render("play/table.html")
+
+
+@for_members
+def dashboard(visit: Visit) -> HttpResponse:
+    visit.require_control()
+    return visit.render("play/dashboard.html")

@@ -1,0 +1,39 @@
+// Small behaviours, asked for with data- attributes because the page may hold no inline script.
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("button");
+  if (!button) return;
+  if (button.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  if ("print" in button.dataset) print();
+  if ("copy" in button.dataset) {
+    const input = button.previousElementSibling;
+    input.select();
+    // The clipboard API is missing over plain HTTP, as on a home network.
+    if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
+    else document.execCommand("copy");
+    button.textContent = "Copied";
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.dataset.swapGroup) swapWithinGroup(target);
+  if (target.dataset.mostBytes && target.files[0]?.size > target.dataset.mostBytes) {
+    target.setCustomValidity(`A picture can be ${target.dataset.mostBytes >> 20} MB at most.`);
+    target.reportValidity();
+    target.value = "";
+    target.setCustomValidity("");
+  }
+});
+
+// Giving a roll to one Stat hands that Stat's old roll to the one that had it.
+function swapWithinGroup(changed) {
+  const group = [...document.querySelectorAll(`[data-swap-group="${changed.dataset.swapGroup}"]`)];
+  const held = (select) => select.dataset.held ?? select.querySelector("[selected]").value;
+  const other = group.find((select) => select !== changed && select.value === changed.value);
+  if (other) other.value = held(changed);
+  for (const select of group) select.dataset.held = select.value;
+}
+
+for (const input of document.querySelectorAll("[data-device-zone]")) {
+  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}

@@ -1,0 +1,86 @@
+// What every htmx request needs: a CSRF token, a key that makes a retry safe, and a word if it fails.
+
+import { complain } from "./notice.js";
+
+const dialog = document.getElementById("dialog");
+const unanswered = new Map();
+
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+// The second click of a double click must not land on whatever the first put under the pointer.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail > 1 && event.target.closest("button, a")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "post") return;
+  // Signing in again in another tab changes the token, so it is read anew each time.
+  detail.formData.delete("csrfmiddlewaretoken");
+  detail.headers["X-CSRFToken"] = csrfToken();
+  const request = detail.path + new URLSearchParams(detail.formData);
+  if (!unanswered.has(request)) unanswered.set(request, newKey());
+  detail.headers["Idempotency-Key"] = unanswered.get(request);
+});
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { xhr, elt, requestConfig } = event.detail;
+  if (elt.busy) return event.preventDefault();
+  elt.busy = true;
+  // A live update may take the sender off the page before the reply comes, and htmx's own events
+  // would then never reach the document.
+  xhr.addEventListener("loadend", () => {
+    elt.busy = false;
+    finish(xhr, elt, requestConfig);
+  });
+});
+
+function finish(xhr, sender, { verb, headers }) {
+  if (xhr.status >= 200 && xhr.status < 500) {
+    for (const [request, key] of unanswered) {
+      if (key === headers["Idempotency-Key"]) unanswered.delete(request);
+    }
+  }
+  if (xhr.status === 200) {
+    if (verb === "post") succeeded(sender, xhr);
+  } else if (xhr.status !== 422) {
+    complain(explanation(xhr));
+  }
+}
+
+function succeeded(sender, xhr) {
+  if (xhr.getResponseHeader("HX-Redirect")) return;
+  if (dialog.contains(sender)) dialog.close();
+  else if (sender.dataset.then) location.assign(sender.dataset.then);
+  sender.dispatchEvent(new Event("sent"));
+}
+
+function explanation(xhr) {
+  if (xhr.status === 0 || xhr.status > 500) {
+    return "No reply from the server. What you typed is kept, and it is safe to try again.";
+  }
+  if (xhr.status === 401) return "You are signed out. Sign in from another tab, then try again here.";
+  const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+  return (page.querySelector("[data-problem], p") ?? page.body).textContent.trim();
+}
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id === "dialog-body" && !dialog.open) {
+    dialog.showModal();
+    dialog.querySelector("input[type=text], input[type=number]")?.select();
+  }
+  if (target.matches?.("form")) target.querySelector("[aria-invalid=true], .error[tabindex]")?.focus();
+});
+
+dialog.addEventListener("click", (event) => {
+  if (!event.target.closest("[data-close]")) return;
+  event.preventDefault();
+  dialog.close();
+});

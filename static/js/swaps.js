@@ -1,0 +1,83 @@
+// Putting an update on the page without disturbing typing, focus or scroll.
+
+const log = document.getElementById("log");
+
+function parse(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
+}
+
+export function applyUpdate({ panels = [], entries = [], log: wholeLog }) {
+  const following = log && log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  panels.forEach(swapPanel);
+  if (wholeLog !== undefined) htmx.swap(log, wholeLog, { swapStyle: "innerHTML" });
+  entries.forEach(swapEntry);
+  if (following) log.scrollTop = log.scrollHeight;
+}
+
+function swapPanel(html) {
+  const fresh = parse(html);
+  const panel = document.getElementById(fresh.id);
+  if (!panel || panel.dataset.digest === fresh.dataset.digest) return;
+  const restore = remember(panel);
+  panel.dataset.digest = fresh.dataset.digest;
+  // htmx gives focus and the text cursor back to the element that has the same id.
+  htmx.swap(panel, fresh.innerHTML, { swapStyle: "innerHTML", settleDelay: 0 });
+  restore();
+}
+
+function remember(panel) {
+  const { scrollTop } = panel;
+  const opened = [...panel.querySelectorAll("details[open][id]")].map((each) => each.id);
+  const touched = [...panel.querySelectorAll("[id][data-touched], [id][data-never-reset]")];
+  const focused = panel.contains(document.activeElement) ? document.activeElement : null;
+  const { selectionStart, selectionEnd } = focused ?? {};
+  const twinOfFocused = () =>
+    document.getElementById(focused.id) ??
+    [...panel.querySelectorAll(focused.tagName)].find((each) => each.isEqualNode(focused));
+
+  return () => {
+    for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+    for (const old of touched) carryValue(old, document.getElementById(old.id));
+    const twin = focused && twinOfFocused();
+    twin?.focus({ preventScroll: true });
+    if (twin && selectionStart != null) twin.setSelectionRange(selectionStart, selectionEnd);
+    panel.scrollTop = scrollTop;
+  };
+}
+
+function carryValue(old, fresh) {
+  if (!fresh) return;
+  if (fresh.options && ![...fresh.options].some((option) => option.value === old.value)) {
+    // A whisper whose reader has gone must be refused, never quietly become a public post.
+    if (!("neverReset" in fresh.dataset)) return;
+    fresh.add(old.selectedOptions[0]);
+    fresh.selectedIndex = fresh.length - 1;
+  } else {
+    fresh.value = old.value;
+  }
+  fresh.dataset.touched = "";
+}
+
+function swapEntry(html) {
+  const { id, dataset } = parse(html);
+  const shown = document.getElementById(id);
+  const last = [...log.querySelectorAll(".entry")].at(-1);
+  if (shown) htmx.swap(shown, html, { swapStyle: "outerHTML", settleDelay: 0 });
+  else if (!last || Number(dataset.number) > Number(last.dataset.number)) {
+    htmx.swap(log, html, { swapStyle: "beforeend", settleDelay: 0 });
+  }
+}
+
+document.addEventListener("input", ({ target }) => (target.dataset.touched = ""));
+
+if (log) {
+  log.scrollTop = log.scrollHeight;
+  let fromEnd;
+  log.addEventListener("htmx:beforeSwap", ({ target }) => {
+    if (target.matches(".earlier")) fromEnd = log.scrollHeight - log.scrollTop;
+  });
+  log.addEventListener("htmx:afterSettle", () => {
+    if (fromEnd !== undefined) log.scrollTop = log.scrollHeight - fromEnd;
+    fromEnd = undefined;
+  });
+}
