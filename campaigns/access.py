@@ -8,6 +8,7 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
@@ -47,6 +48,7 @@ class Visit:
         return reverse(name, args=[self.campaign.pk, *args])
 
     def render(self, template: str, *, status: int = 200, **context: object) -> HttpResponse:
+        get_token(self.request)  # Sets the cookie that buttons in shared fragments depend on.
         shared = {"visit": self, "campaign": self.campaign, "campaign_id": self.campaign.pk}
         return render(self.request, template, shared | context, status=status)
 

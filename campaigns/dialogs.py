@@ -109,6 +109,9 @@ def carry_out(visit: Visit, command: Command) -> Entry:
 
 def notice(visit: Visit, *, status: int = 200, **context: object) -> HttpResponse:
     response = visit.render("campaigns/notice.html", status=status, **context)
+    # htmx looks a new target up from the sender, and a live update may have removed a button.
+    if visit.request.headers.get("HX-Target") == "notice":
+        return response
     return reswap(retarget(response, "#notice"), "innerHTML")
 
 

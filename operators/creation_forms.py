@@ -36,9 +36,9 @@ class _CreationForm(CommandForm):
             self.fields[name] = sheet_field(name)
         self.fields["dr"] = sheet_field("dr", initial=0)
 
-    def _kit(self) -> list[Fieldset]:
+    def _loadout(self) -> list[Fieldset]:
         return [
-            Fieldset("Kit", "weapons", _row("armor", "dr")),
+            Fieldset("Loadout", "weapons", _row("armor", "dr")),
             Fieldset(
                 "Corporation or Syndicate",
                 _hint("You can leave this until later."),
@@ -117,7 +117,7 @@ class GuidedForm(_CreationForm):
                 ),
                 _row(*self._RANKS),
             ),
-            *self._kit(),
+            *self._loadout(),
         )
 
     def payload(self) -> Json:
@@ -167,7 +167,7 @@ class TypedForm(_CreationForm):
                 _row("max_hp", "hp", "max_conviction", "conviction", "max_luck", "luck"),
             ),
             Fieldset("Skill ranks", _hint("Leave the untrained ones empty."), _row(*SKILLS)),
-            *self._kit(),
+            *self._loadout(),
         )
 
     def payload(self) -> Json:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rulebook.dice.rolls import Roll
+from rulebook.dice.rolls import Attempt, Die, Roll
 from rulebook.seat import NOBODY, Audience
 from rulebook.tagged import Tagged
 
@@ -26,9 +26,26 @@ class Line:
     note: str = ""
     tone: Tone = Tone.PLAIN
     rolls: tuple[Roll, ...] = ()
+    mark: str = ""
+    """How the roll came about, where that matters: `unasked` or `practice`."""
+
+    @property
+    def marks(self) -> list[str]:
+        by_hand = any(roll.by_hand for roll in self.rolls)
+        return [mark for mark in (self.mark, "entered by hand" * by_hand) if mark]
+
+    @property
+    def lone_die(self) -> Die | None:
+        """The die of a roll that is one die and nothing else."""
+        match self.rolls:
+            case [Roll(attempts=[Attempt(dice=[die])], modifiers=[], notes=[])]:
+                return die
+        return None
 
     def __str__(self) -> str:
-        return " · ".join(part for part in (self.verdict, self.text, self.note) if part)
+        return " · ".join(
+            part for part in (self.verdict, self.text, self.note, *self.marks) if part
+        )
 
 
 class Event(Tagged):

@@ -59,6 +59,11 @@ class Scene:
     def title(self) -> str:
         return f"Scene {self.number}: {self.name}" if self.name else f"Scene {self.number}"
 
+    @property
+    def public_title(self) -> str:
+        """For records that people outside the cast can read."""
+        return f"Scene {self.number}" if self.cast_only else self.title
+
 
 @dataclass(frozen=True, kw_only=True)
 class Timer:

@@ -37,7 +37,7 @@ def record(
         speaker=resolution.speaker,
         caption=resolution.caption,
         scene=resolution.scene,
-        scene_title=scene.title if scene else "",
+        scene_title=scene.public_title if scene else "",
         told=told,
         undoable=command.undoable,
     )

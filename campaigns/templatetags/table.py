@@ -1,7 +1,6 @@
 """Tags that every template has: live panels, commands as buttons, dialogs as links, and times."""
 
 import json
-from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 from urllib.parse import urlencode
@@ -13,7 +12,6 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.engine.live.panels import render_log_page, render_panel
-from rulebook.dice.rolls import Roll
 
 register = template.Library()
 
@@ -44,7 +42,9 @@ def log(context: Context) -> SafeString:
 def sends(context: Context, tag: str, **fields: object) -> SafeString:
     """The attributes that make a button, or a form, send a command."""
     return format_html(
-        'hx-post="{}" hx-vals="{}"', at(context, "command"), json.dumps({"type": tag, **fields})
+        'hx-post="{}" hx-vals="{}" hx-target="#notice"',
+        at(context, "command"),
+        json.dumps({"type": tag, **fields}),
     )
 
 
@@ -64,11 +64,6 @@ def moment(when: datetime, style: str = "when") -> SafeString:
         style,
         f"{when:%d %b %H:%M} UTC",
     )
-
-
-@register.filter
-def any_by_hand(rolls: Iterable[Roll]) -> bool:
-    return any(roll.by_hand for roll in rolls)
 
 
 @register.filter

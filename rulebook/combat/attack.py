@@ -164,7 +164,7 @@ def _roll_damage(table: Table, weapon: Weapon, blow: Blow) -> Roll:
     critical = blow is Blow.CRITICAL_HIT
     bonus = Edge(Kind.FLAT, weapon.name, weapon.bonus)
     roll = throw(Pool.of(weapon.count + critical, weapon.sides, [bonus]), table.dice, "Damage")
-    return replace(roll, notes=("one more die for the Critical Hit",)) if critical else roll
+    return replace(roll, notes=("one die extra",)) if critical else roll
 
 
 def _land(table: Table, target: Figure, damage: int, blow: Blow) -> None:

@@ -15,6 +15,10 @@ class Die:
     sign: int = 1
     by_hand: bool = False
 
+    def __str__(self) -> str:
+        digits = 2 if self.sides == 100 else 1
+        return f"{'−' if self.sign < 0 else ''}{self.face:0{digits}}"
+
 
 @dataclass(frozen=True)
 class Attempt:

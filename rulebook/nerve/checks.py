@@ -51,7 +51,8 @@ class CheckRolled(Event, tag="check_rolled"):
         return Line(
             verdict=self.outcome.label,
             text=f"{self.roll.total} against {self.target.value}",
-            note=" · ".join(filter(None, (sum_shown, self.mark))),
+            note=sum_shown,
+            mark=self.mark,
             tone=_tone(self.outcome),
             rolls=(self.roll,),
         )

@@ -56,7 +56,7 @@ class Distort(Step, tag="distort"):
             cause=self.cause,
             faces=tuple(attempt.total for attempt in attempts),
             mission=mission.name if mission else "",
-            scene=scene.title if scene else "",
+            scene=scene.public_title if scene else "",
         )
         after = table.change(before, record=(*before.record, held))
         notes = ("already held, so rolled again",) if len(attempts) > 1 else ()

@@ -10,7 +10,7 @@ from rulebook.events import Announced, Event, Line, Tone
 from rulebook.figures import Effect, Operator
 from rulebook.limits import Id, OptionalRemark
 from rulebook.nerve.effects import end_effect
-from rulebook.nerve.sources import is_practice, roll_mark
+from rulebook.nerve.sources import PRACTICE, roll_mark
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Audience, control_and
@@ -32,21 +32,18 @@ class PanicChecked(Event, tag="panic_checked"):
     conviction: int
     row: str | None
     cause: str = ""
+    mark: str = ""
 
     def line(self) -> Line:
         rolls = (self.roll,) if self.roll else ()
-        against = f"{self.roll.total} against Conviction {self.conviction}" if self.roll else ""
+        against = f"against Conviction {self.conviction}" if self.roll else ""
         facts = " · ".join(filter(None, (against, self.cause)))
-        if self.row is None:
-            return Line(verdict=f"{self.name} holds", text=facts, tone=Tone.GOOD, rolls=rolls)
-        row = PANIC_ROWS[self.row]
-        return Line(
-            verdict=f"{self.name} Panics: {row.name}",
-            text=facts,
-            note=f"{row.summary} ({row.lasts})" if row.lasts else row.summary,
-            tone=Tone.VOID,
-            rolls=rolls,
-        )
+        verdict, note, tone = f"{self.name} holds", "", Tone.GOOD
+        if self.row:
+            row = PANIC_ROWS[self.row]
+            verdict, tone = f"{self.name} Panics: {row.name}", Tone.VOID
+            note = f"{row.summary} ({row.lasts})" if row.lasts else row.summary
+        return Line(verdict=verdict, text=facts, note=note, tone=tone, rolls=rolls, mark=self.mark)
 
 
 def check_panic(
@@ -55,20 +52,25 @@ def check_panic(
     cause: str,
     *,
     cause_known_to: Audience | None = None,
-    counts: bool = True,
+    mark: str = "",
 ) -> None:
     roll = plain(1, PANIC_DIE, table.dice)
     row = row_for(roll.total) if roll.total >= operator.conviction else None
     if cause_known_to is not None:
         table.announce("panic_forced", f"{cause} forces a Panic Check.", to=cause_known_to)
         cause = ""
-    _tell(table, operator, row, roll, cause)
-    if row and counts:
+    _tell(table, operator, row, roll, cause, mark)
+    if row and mark != PRACTICE:
         _land(table, operator, row)
 
 
 def _tell(
-    table: Table, operator: Operator, row: PanicRow | None, roll: Roll | None, cause: str
+    table: Table,
+    operator: Operator,
+    row: PanicRow | None,
+    roll: Roll | None,
+    cause: str,
+    mark: str = "",
 ) -> None:
     event = PanicChecked(
         subject=operator.id,
@@ -77,6 +79,7 @@ def _tell(
         conviction=operator.conviction,
         row=row.key if row else None,
         cause=cause,
+        mark=mark,
     )
     if row and row.private and table.settings.private_panic:
         cover = Announced(
@@ -181,8 +184,7 @@ class PanicCheck(FigureCommand, tag="panic_check"):
         operator = table.operator(self.operator)
         table.head("Panic Check", operator)
         _require_able_to_panic(table, operator)
-        cause = " · ".join(filter(None, (self.cause, roll_mark(table))))
-        check_panic(table, operator, cause, counts=not is_practice(table))
+        check_panic(table, operator, self.cause and f"from {self.cause}", mark=roll_mark(table))
 
 
 class ApplyPanic(Command, tag="apply_panic"):

@@ -32,13 +32,14 @@ class SkillRolled(Event, tag="skill_rolled"):
 
     def line(self) -> Line:
         if self.target is None:
-            return Line(verdict=f"Total {self.roll.total}", note=self.mark, rolls=(self.roll,))
+            return Line(verdict=f"Total {self.roll.total}", mark=self.mark, rolls=(self.roll,))
         passed = self.roll.total >= self.target.value
         sum_shown = f"TN {self.target}" if self.target.parts else ""
         return Line(
             verdict="Success" if passed else "Failure",
             text=f"{self.roll.total} against TN {self.target.value}",
-            note=" · ".join(filter(None, (sum_shown, self.mark))),
+            note=sum_shown,
+            mark=self.mark,
             tone=Tone.GOOD if passed else Tone.WARN,
             rolls=(self.roll,),
         )

@@ -13,6 +13,8 @@ from rulebook.sheet.scores import attribute_bonus
 from rulebook.sheet.terms import SKILLS, skill_label
 from rulebook.table import FigureCommand, Table
 
+PRACTICE = "practice"
+
 
 class RollCommand(FigureCommand):
     """A command whose roll takes the help and hindrance that the roller names."""
@@ -93,7 +95,7 @@ def is_practice(table: Table) -> bool:
 
 def roll_mark(table: Table) -> str:
     """How the log marks a roll that nobody asked for."""
-    return "practice" if is_practice(table) else "unasked" if is_unasked(table) else ""
+    return PRACTICE if is_practice(table) else "unasked" if is_unasked(table) else ""
 
 
 def require_able_to_check(table: Table, figure: Figure) -> None:

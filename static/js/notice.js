@@ -4,12 +4,11 @@ const notice = document.getElementById("notice");
 const ECHO_MS = 12000;
 let fading;
 
-export function complain(text) {
-  // A modal dialog covers the toast, so the complaint goes inside it.
-  const buttons = document.querySelector("dialog[open] .submit");
+// A form with a row of buttons gets the complaint just above them; anything else, a toast.
+export function complain(sender, text) {
+  const buttons = sender.isConnected && sender.querySelector(".submit");
   const line = Object.assign(document.createElement("p"), { textContent: text });
   if (buttons) {
-    buttons.parentElement.querySelector(".unsent")?.remove();
     buttons.before(Object.assign(line, { className: "error unsent", role: "alert" }));
     line.scrollIntoView({ block: "nearest" });
     return;

@@ -34,6 +34,7 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   const { xhr, elt, requestConfig } = event.detail;
   if (elt.busy) return event.preventDefault();
   elt.busy = true;
+  elt.querySelector(".unsent")?.remove();
   // A live update may take the sender off the page before the reply comes, and htmx's own events
   // would then never reach the document.
   xhr.addEventListener("loadend", () => {
@@ -51,7 +52,7 @@ function finish(xhr, sender, { verb, headers }) {
   if (xhr.status === 200) {
     if (verb === "post") succeeded(sender, xhr);
   } else if (xhr.status !== 422) {
-    complain(explanation(xhr));
+    complain(sender, explanation(xhr));
   }
 }
 

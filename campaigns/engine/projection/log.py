@@ -52,6 +52,10 @@ class EntryView:
     def roll_numbers(self) -> list[int]:
         return [each.roll_number for each in self.events if each.roll_number]
 
+    @property
+    def marks(self) -> list[str]:
+        return list(dict.fromkeys(mark for each in self.events for mark in each.line.marks))
+
     def as_json(self) -> Json:
         shown = ("number", "at", "command", "person", "speaker", "caption", "scene", "undone")
         return {name: getattr(self, name) for name in shown} | {

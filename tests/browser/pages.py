@@ -1,0 +1,35 @@
+"""Things that a person does on a page."""
+
+from playwright.sync_api import expect
+
+DESKTOP = {"width": 1360, "height": 820}
+PHONE = {"width": 360, "height": 740}
+
+
+def tap(scope, name):
+    """The button, or the link that looks like one, whose name starts so."""
+    scope.locator("button:visible, a:visible").filter(has_text=name).first.click()
+
+
+def fill(scope, **fields):
+    for name, value in fields.items():
+        field = scope.locator(f"[name={name}]")
+        if field.evaluate("field => field.tagName") == "SELECT":
+            field.select_option(value)
+        else:
+            field.fill(str(value))
+
+
+def submit_dialog(page, **fields):
+    dialog = page.locator("dialog[open]")
+    fill(dialog, **fields)
+    dialog.locator("button.go").click()
+    expect(dialog).to_have_count(0)
+
+
+def operator_card(page, handle):
+    return page.locator(".operator").filter(has=page.get_by_role("link", name=handle, exact=True))
+
+
+def scrolls_sideways(page):
+    return page.evaluate("document.documentElement.scrollWidth > innerWidth")

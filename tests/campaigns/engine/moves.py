@@ -1,0 +1,83 @@
+"""A way to make up each command for a game as it stands."""
+
+from play.demo_cast import ITEMS, PLAIN
+from rulebook.combat.board import Encounter
+from rulebook.combat.weapons import WEAPONS
+from rulebook.figures import Figure, Npc, Operator
+from rulebook.sheet.terms import SKILLS, Score
+from rulebook.state import Prompt, Scene
+from rulebook.table import Question
+
+
+def moves(state, chance):
+    """The fields of one plausible command of each type. Many will be refused."""
+
+    def any_of(things, otherwise="nothing"):
+        things = list(things)
+        return chance.choice(things) if things else otherwise
+
+    def any_id(kind):
+        return any_of(each.id for each in state.all(kind))
+
+    operator = any_of(state.all(Operator), None)
+    who = {"operator": operator.id if operator else "nobody"}
+    effect = any_of(each.key for each in operator.effects) if operator else "none"
+    active = any_of(each.active for each in state.all(Encounter) if each.active)
+    scene = {"scene": any_id(Scene)}
+    prompt = any_of(state.all(Prompt), None)
+    choices = Question.load(prompt.question).choices(state) if prompt else []
+    amount = {"operator": any_id(Figure), "amount": chance.choice([1, 3, 7, 20, 45])}
+    return {
+        "add_npc": {"name": "Guard", "count": chance.randint(1, 2), "weapons": ["smg"], **scene},
+        "adjust": {
+            **who,
+            "set": any_of(
+                [{"conviction": 1}, {"prophecy_dice": 6}, {"skills": {"tech": 2}}, {"hp": 5}]
+            ),
+        },
+        "annul_distortion": {
+            **who,
+            "distortion": any_of(each.key for each in operator.distortions) if operator else "none",
+            "reason": "A slip",
+        },
+        "answer": {"prompt": prompt.id if prompt else "none", "choice": any_of(choices)},
+        "apply_panic": {**who, "row": chance.randint(1, 20)},
+        "attack": {"attacker": active, "target": any_id(Figure), "weapon": any_of(WEAPONS)},
+        "change_settings": {"set": {"panic_triggers": any_of(["ask", "auto", "off"])}},
+        "check": {**who, "score": any_of(Score), "burn": chance.choice([0, 0, 1])},
+        "complete_downtime": {},
+        "create_operator": {"handle": "Spare", "sheet": PLAIN},
+        "cut_downtime": {},
+        "damage": amount,
+        "distort": who,
+        "end_effect": {**who, "effect": effect},
+        "end_encounter": scene,
+        "end_mission": {},
+        "end_scene": scene,
+        "end_turn": {"combatant": active},
+        "equip": {**who, "item": any_of(ITEMS)},
+        "extend_downtime": {"seconds": 60},
+        "full_defense": {"combatant": active},
+        "heal": amount,
+        "join_encounter": {"combatant": any_id(Figure)},
+        "leave_encounter": {"combatant": any_id(Figure)},
+        "move_operator": {**who, **scene},
+        "new_day": {},
+        "next_round": scene,
+        "panic_check": who,
+        "remove_npc": {"npc": any_id(Npc)},
+        "retire_operator": who,
+        "roll_stats": {},
+        "show_effect": {**who, "effect": effect},
+        "skill_check": {**who, "skill": any_of(SKILLS), "difficulty": 14},
+        "start_downtime": {"seconds": 3600},
+        "start_encounter": scene,
+        "start_mission": {"name": "Next"},
+        "start_scene": {"operators": [who["operator"]], "cast_only": chance.random() < 0.5},
+        "stress": {**who, "amount": 9},
+        "take_cover": {"combatant": active},
+        "unequip": {
+            **who,
+            "item": any_of(each.id for each in operator.items) if operator else "none",
+        },
+    }

@@ -1,0 +1,77 @@
+from contextlib import suppress
+from random import Random
+
+import pytest
+from django.utils import timezone
+
+from campaigns.engine import playing, timers
+from campaigns.engine.models import UndoRecord
+from rulebook.coherence import is_coherent
+from rulebook.refusal import Refusal
+from rulebook.table import Command
+from tests.campaigns.engine.moves import moves
+
+OFTEN = ["answer", "attack", "check", "end_turn", "start_encounter", "start_mission", "apply_panic"]
+
+
+@pytest.fixture
+def chance(request, monkeypatch, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    chance = Random(request.param)
+    monkeypatch.setattr(playing, "chance", chance)
+    return chance
+
+
+def play_any(cast, state, chance):
+    """Play some command that the rules accept, and return it."""
+    while True:
+        made_up = moves(state, chance)
+        tag = chance.choice([*made_up, *OFTEN * 3])
+        fields = made_up[tag] | {"override": chance.random() < 0.1}
+        with suppress(Refusal):
+            cast.control.do(tag, **fields)
+            timers.sweep()
+            return tag, fields
+
+
+def test_the_property_tests_know_every_game_command(cast):
+    undoable = {tag for tag, command in Command.family.items() if command.undoable}
+    assert set(moves(cast.state, Random(0))) == undoable - {"clear_mission"}
+
+
+@pytest.mark.parametrize("chance", range(4), indirect=True)
+def test_any_command_and_then_undo_gives_the_state_before(cast, chance):
+    for _ in range(70):
+        before, shown = cast.state, cast.kit.table()
+        tag, fields = play_any(cast, before, chance)
+        assert is_coherent(cast.state), tag
+        cast.control.do("undo")
+        assert cast.state == before, tag
+        assert cast.kit.table() == shown, tag
+        with suppress(Refusal):
+            cast.control.do(tag, **fields)
+        timers.sweep()
+
+
+@pytest.mark.parametrize("chance", range(2), indirect=True)
+def test_a_whole_evening_can_be_undone_step_by_step(cast, chance):
+    history = []
+    for _ in range(60):
+        history.append(cast.state)
+        play_any(cast, history[-1], chance)
+    for before in reversed(history):
+        cast.control.do("undo")
+        assert cast.state == before
+
+
+@pytest.mark.parametrize("chance", range(2), indirect=True)
+def test_undoing_out_of_order_never_breaks_a_page(cast, chance):
+    undone = 0
+    for _ in range(60):
+        play_any(cast, cast.state, chance)
+        recent = UndoRecord.objects.order_by("-pk").values_list("entry__number", flat=True)[1:6]
+        with suppress(Refusal):
+            cast.control.do("undo", entry=chance.choice(list(recent)))
+            undone += 1
+            assert cast.control.get("dashboard").status_code == 200
+    assert undone > 5

@@ -1,0 +1,111 @@
+"""One cast for every test: Control, two players, a spectator and an outsider."""
+
+from functools import cached_property
+
+from django.test import Client
+from django.urls import reverse
+
+from accounts.models import ApiToken, User
+from campaigns import membership
+from campaigns.engine import stores
+from campaigns.engine.commands import execute
+from campaigns.models import Member
+from operators.models import OperatorRow
+from play.demo_cast import PLAIN
+from rulebook.figures import Figure
+from rulebook.parsing import parse_command
+from rulebook.seat import Role
+
+PASSWORD = "correct horse battery"
+
+
+class Person:
+    def __init__(self, name):
+        self.user = User.objects.create_user(name, password=PASSWORD)
+        self.campaign = None
+        self.operator = None
+
+    @property
+    def member(self):
+        return Member.objects.get(user=self.user, campaign=self.campaign)
+
+    @cached_property
+    def browser(self):
+        client = Client()
+        client.force_login(self.user)
+        return client
+
+    @cached_property
+    def bot(self):
+        return Client(headers={"Authorization": f"Bearer {ApiToken.issue(self.user, 'test')}"})
+
+    def url(self, route, *args):
+        return reverse(route, args=[self.campaign.pk, *args])
+
+    def get(self, route, *args, **query):
+        return self.browser.get(self.url(route, *args), query)
+
+    def post(self, route, /, *args, key="", **data):
+        headers = {"HX-Request": "true", "Idempotency-Key": key}
+        return self.browser.post(self.url(route, *args), data, headers=headers)
+
+    def do(self, tag, key="", **fields):
+        command = parse_command({"type": tag, **fields})
+        return execute(self.campaign.pk, self.member.seat, command, key=key)
+
+    def send(self, tag, key="", **fields):
+        return self.bot.post(
+            self.url("api:commands"),
+            {"type": tag, **fields},
+            content_type="application/json",
+            headers={"Idempotency-Key": key},
+        )
+
+    def table(self):
+        return self.bot.get(self.url("api:campaign")).json()
+
+    def log(self, after=0):
+        return self.bot.get(self.url("api:log"), {"after": after}).json()["entries"]
+
+    def recruit(self, handle):
+        entry = self.do("create_operator", handle=handle, sheet=PLAIN)
+        return str(OperatorRow.objects.get(began=entry).pk)
+
+    def everything(self):
+        """All that this person can fetch of the campaign, as one text."""
+        pages = [self.get("table"), self.get("people"), self.browser.get("/")]
+        pages += [self.get("sheet", each["id"]) for each in self.table()["operators"]]
+        pages += [self.bot.get(self.url(route)) for route in ("api:campaign", "api:log")]
+        assert {page.status_code for page in pages} == {200}
+        return "\n".join(page.text for page in pages)
+
+
+class Cast:
+    """Kit and Mox are plain Operators, in the first Scene of a Mission."""
+
+    def __init__(self):
+        self.control = Person("gm")
+        self.kit, self.mox = Person("kits-player"), Person("moxs-player")
+        self.spectator, self.outsider = Person("watcher"), Person("stranger")
+        self.campaign = membership.found("Night Shift", self.control.user)
+        for person in (self.control, self.kit, self.mox, self.spectator, self.outsider):
+            person.campaign = self.campaign
+        membership.admit(self.campaign, self.spectator.user, Role.SPECTATOR)
+        for player, handle in ((self.kit, "Kit"), (self.mox, "Mox")):
+            membership.admit(self.campaign, player.user, Role.PLAYER)
+            player.operator = player.recruit(handle)
+        self.control.do("start_mission", name="Cold Storage")
+
+    @property
+    def state(self):
+        """Straight from the rows, past every cache."""
+        return stores.load(self.campaign.pk)
+
+    def figure(self, handle):
+        return next(each for each in self.state.all(Figure) if each.handle == handle)
+
+    def fight(self, **guard):
+        """Kit, then Mox, then a Guard, whose id this returns."""
+        self.control.do("add_npc", **{"name": "Guard", "hp": 20, **guard})
+        self.control.do("start_encounter", faces=[9, 6, 3])
+        return self.figure(guard.get("name", "Guard")).id

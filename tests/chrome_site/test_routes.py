@@ -1,0 +1,174 @@
+"""Every route, as every role. A route that is not listed here fails the test."""
+
+import re
+from datetime import timedelta
+from uuid import uuid4
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
+
+from accounts.models import ApiToken, Site, User
+from campaigns import membership, uploads
+from campaigns.command_forms import FORMS
+from operators.models import OperatorRow
+from operators.views import EDITORS
+from rulebook.seat import Role
+from tests.cast import Person
+
+OWNER = {"control"}
+CONTROL = OWNER | {"second_control"}
+KITS = CONTROL | {"kit"}
+PLAYING = KITS | {"mox"}
+MEMBERS = PLAYING | {"spectator"}
+SIGNED_IN = MEMBERS | {"outsider", "site_owner"}
+ANYONE = SIGNED_IN | {"anonymous"}
+PLAYERS_DIALOGS = {"attack", "check", "panic_check", "skill_check"}
+
+
+def site_routes(cast):
+    """Name, arguments, method, and who gets in. Anyone else who is signed in gets 404."""
+    token = ApiToken.objects.create(user=cast.kit.user, name="bot", digest="0")
+    return [
+        ("healthz", [], "get", ANYONE),
+        ("setup", [cast.setup_token], "get", ANYONE),
+        ("join", [cast.invitation.token], "get", ANYONE),
+        ("account_signup", [], "get", ANYONE),
+        ("account_login", [], "get", ANYONE),
+        ("account_logout", [], "get", ANYONE),
+        ("account_inactive", [], "get", ANYONE),
+        ("account_reset_password", [], "get", ANYONE),
+        ("account_reset_password_done", [], "get", ANYONE),
+        ("account_reset_password_from_key", ["1", "key"], "get", ANYONE),
+        ("account_reset_password_from_key_done", [], "get", ANYONE),
+        ("account_change_password", [], "get", SIGNED_IN),
+        ("account", [], "get", SIGNED_IN),
+        ("home", [], "get", SIGNED_IN),
+        ("new_campaign", [], "get", SIGNED_IN),
+        ("revoke_token", [token.pk], "post", {"kit"}),
+        ("site", [], "get", {"site_owner"}),
+        ("add_demo", [], "post", {"site_owner"}),
+        ("api:api-root", [], "get", set()),
+    ]
+
+
+def campaign_routes(cast):
+    """Any other member gets 403, and an outsider 404."""
+    kit, member = cast.kit.operator, cast.mox.member.pk
+    portrait = uploads.keep(cast.campaign.pk, b"picture")
+    OperatorRow.objects.filter(pk=kit).update(portrait=portrait)
+    return [
+        ("table", [], "get", MEMBERS),
+        ("dashboard", [], "get", CONTROL),
+        ("earlier", [2], "get", MEMBERS),
+        ("command", [], "post", PLAYING),
+        ("post", [], "post", PLAYING),
+        ("retry_timer", [uuid4()], "post", CONTROL),
+        *(
+            ("do", [name], method, PLAYING if name in PLAYERS_DIALOGS else CONTROL)
+            for name in FORMS
+            for method in ("get", "post")
+        ),
+        ("people", [], "get", MEMBERS),
+        ("invite", [], "post", CONTROL),
+        ("revoke_invitation", [cast.invitation.pk], "post", CONTROL),
+        ("set_role", [member], "post", CONTROL),
+        ("remove_member", [member], "post", CONTROL),
+        ("hand_over", [member], "post", OWNER),
+        ("leave", [], "post", MEMBERS),
+        ("rename_campaign", [], "post", CONTROL),
+        ("delete_campaign", [], "post", OWNER),
+        ("my_operator", [], "get", MEMBERS),
+        ("new_operator", [], "get", PLAYING),
+        ("guided_operator", [], "post", PLAYING),
+        ("typed_operator", [], "get", PLAYING),
+        ("sheet", [kit], "get", MEMBERS),
+        ("portrait", [kit, portrait], "get", MEMBERS),
+        *(
+            ("edit_sheet", [kit, part], method, CONTROL if part == "player" else KITS)
+            for part in EDITORS
+            for method in ("get", "post")
+        ),
+        ("api:campaign", [], "get", MEMBERS),
+        ("api:log", [], "get", MEMBERS),
+        ("api:commands", [], "post", PLAYING),
+    ]
+
+
+@pytest.fixture
+def cast(cast):
+    cast.setup_token = Site.issue_setup_token()
+    cast.second_control, cast.site_owner = Person("deputy"), Person("host")
+    membership.admit(cast.campaign, cast.second_control.user, Role.CONTROL)
+    User.objects.filter(username="host").update(is_superuser=True)
+    cast.invitation = cast.campaign.invitations.create(
+        role="player", made_by=cast.control.user, expires_at=timezone.now() + timedelta(days=1)
+    )
+    cast.fight()
+    return cast
+
+
+def route_names(patterns, prefix=""):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            namespace = f"{pattern.namespace}:" if pattern.namespace else ""
+            yield from route_names(pattern.url_patterns, prefix + namespace)
+        else:
+            yield f"{prefix}{pattern.name}"
+
+
+def test_every_route_is_listed(cast):
+    listed = {name for name, *_ in site_routes(cast) + campaign_routes(cast)}
+    assert listed == set(route_names(get_resolver().url_patterns))
+
+
+def visit(clients, name, args, method):
+    browser, bot = clients
+    url, body = reverse(name, args=args), {"type": "post", "text": "Hello"}
+    with transaction.atomic():
+        if name.startswith("api:"):
+            response = getattr(bot, method)(url, body, content_type="application/json")
+        else:
+            response = getattr(browser, method)(url, body if method == "post" else {})
+        transaction.set_rollback(True)
+    return response
+
+
+def verdict(response):
+    if response.status_code == 401 or "/accounts/login/?next=" in response.get("Location", ""):
+        return "sign in"
+    return "in" if response.status_code in (200, 302, 422, 503) else response.status_code
+
+
+@pytest.mark.parametrize("role", sorted(ANYONE))
+def test_each_role_gets_in_exactly_where_it_should(cast, role):
+    person = getattr(cast, role, None)
+    clients = (person.browser, person.bot) if person else (Client(), Client())
+    routes = [(*route, 404) for route in site_routes(cast)]
+    for name, args, method, allowed in campaign_routes(cast):
+        routes.append(
+            (name, [cast.campaign.pk, *args], method, allowed, 403 if role in MEMBERS else 404)
+        )
+    for name, args, method, allowed, refusal in routes:
+        response = visit(clients, name, args, method)
+        expected = "in" if role in allowed else "sign in" if allowed and not person else refusal
+        assert verdict(response) == expected, (name, args, method)
+        assert_strict(response)
+
+
+def assert_strict(response):
+    policy = response["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    if "html" in response["Content-Type"]:
+        assert not re.search(
+            r"<style|<script(?![^>]*src=)|\s(style|on[a-z]+|hx-on\S*)=", response.text
+        )
+
+
+def test_a_forged_request_is_refused(cast):
+    forger = Client(enforce_csrf_checks=True)
+    forger.force_login(cast.control.user)
+    assert forger.post(cast.control.url("command"), {"type": "end_mission"}).status_code == 403

@@ -1,0 +1,58 @@
+import uuid
+
+import pytest
+from django.db import connection
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from campaigns.engine import append_only
+from tests.cast import Cast
+from tests.sites import Site
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rate_limits(settings):
+    """A cache of the test's own, without flushing a Redis that may be shared."""
+    cache = settings.CACHES["default"]
+    settings.CACHES = {"default": {**cache, "KEY_PREFIX": f"test-{uuid.uuid4().hex}"}}
+
+
+@pytest.fixture
+def cast(db):
+    return Cast()
+
+
+@pytest.fixture
+def committed_cast(transactional_db):
+    """For tests with threads. The triggers would block the flush, which then puts them back."""
+    yield Cast()
+    append_only.remove(connection)
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A site of the test's own, not yet started."""
+    with Site(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def shared_site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        site.start()
+        yield site
+
+
+@pytest.fixture
+def demo(shared_site):
+    """A plain demo campaign on a running server."""
+    return shared_site.demo("--plain")

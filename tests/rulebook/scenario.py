@@ -1,0 +1,151 @@
+"""Rules tests read like the table: who, which dice, what follows. An id here is a handle."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import count
+from random import Random
+
+from rulebook.combat.board import Encounter
+from rulebook.combat.weapons import WEAPONS
+from rulebook.dice.source import Dice
+from rulebook.figures import Figure, Npc, Operator
+from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
+from rulebook.parsing import parse_command
+from rulebook.resolution import resolve
+from rulebook.seat import CLOCK, Role, Seat
+from rulebook.sheet.scores import in_play
+from rulebook.sheet.terms import Score
+from rulebook.state import Prompt, State, Timer
+from rulebook.table import Command, Occasion, Question
+
+CONTROL = Seat(Role.CONTROL, 100)
+NOW = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+class NoChance(Random):
+    def randrange(self, sides):
+        raise AssertionError(f"A d{sides} was rolled that the test did not list")
+
+
+def plain(handle, number):
+    return Operator(
+        id=handle,
+        handle=handle,
+        number=number,
+        player=number,
+        **dict.fromkeys(("strength", "speed", "intellect", "combat"), 40),
+        **dict.fromkeys(("sanity_save", "fear_save", "body_save"), 30),
+        prime_save=Score.FEAR_SAVE,
+        hp=20,
+        max_hp=20,
+        weapons=tuple(WEAPONS),
+    )
+
+
+class Scenario:
+    def __init__(self, *handles):
+        self.state = State.of(*(plain(handle, n) for n, handle in enumerate(handles, 1)))
+        self.told = ()
+        self._ids = count(1)
+
+    def __getitem__(self, handle):
+        return self.state.get(Figure, handle)
+
+    def given(self, key, **fields):
+        self.state = self.state.including(replace(self.state.entities[key], **fields))
+
+    def house(self, **settings):
+        self.given("settings", **settings)
+
+    def add(self, handle):
+        operator = plain(handle, self.state.next_number(Operator))
+        self.state = self.state.including(replace(operator, scene=self.state.first_scene))
+
+    def npc(self, handle, **fields):
+        fields = {"hp": 20, "max_hp": 20, "weapons": tuple(WEAPONS), **fields}
+        number, scene = self.state.next_number(Npc), self.state.first_scene
+        npc = Npc(id=handle, handle=handle, number=number, scene=scene, **fields)
+        self.state = self.state.including(npc)
+
+    def seat(self, handle):
+        return Seat(Role.PLAYER, self[handle].player)
+
+    def do(self, tag, *dice, by=CONTROL, **fields):
+        """Every die that is rolled must be listed, and every one listed must be rolled."""
+        self._run(
+            parse_command({"type": tag, **fields}),
+            dice,
+            self.seat(by) if isinstance(by, str) else by,
+        )
+
+    def _run(self, command, dice, seat):
+        occasion = Occasion(seat, NOW, lambda: f"id-{next(self._ids)}")
+        resolution = resolve(self.state, command, Dice(NoChance(), dice), occasion)
+        self.state, self.told = resolution.state, resolution.told
+
+    def check(self, handle, score, *dice, **fields):
+        self.do("check", *dice, operator=handle, score=score, **fields)
+
+    def panic(self, handle, key, *dice):
+        self.do("apply_panic", *dice, operator=handle, row=PANIC_ROWS[key].faces[0])
+
+    def distort(self, handle, key, *dice):
+        self.do("distort", DISTORTIONS[key].face, *dice, operator=handle)
+
+    def attack(self, attacker, target, weapon, *dice, **fields):
+        self.do("attack", *dice, attacker=attacker, target=target, weapon=weapon, **fields)
+
+    def end_turn(self, *dice):
+        self.do("end_turn", *dice, combatant=self.encounter.active)
+
+    def answer(self, kind, choice, *dice, by=CONTROL):
+        prompt = next(each for each in self.state.all(Prompt) if each.question["type"] == kind)
+        self.do("answer", *dice, by=by, prompt=prompt.id, choice=choice)
+
+    def fire_timer(self, *dice):
+        self._run(Command.load(min(self.timers, key=lambda each: each.due).command), dice, CLOCK)
+
+    def end_mission(self):
+        self.do("end_mission")
+        self.fire_timer()
+
+    def score(self, handle, name):
+        return in_play(self[handle], Score(name)).value
+
+    def effects(self, handle):
+        return [each.key for each in self[handle].effects]
+
+    def distortions(self, handle):
+        return [each.key for each in self[handle].distortions]
+
+    def event(self, tag):
+        return next(each.event for each in self.told if each.event.tag == tag)
+
+    def read_by(self, handle):
+        keys = self.state.keys_of(self.seat(handle))
+        told = [each for each in self.told if each.to & keys and not each.unless & keys]
+        return "\n".join(str(each.event.line()) for each in told)
+
+    @property
+    def questions(self):
+        return [Question.load(each.question) for each in self.state.all(Prompt)]
+
+    @property
+    def prompts(self):
+        return [(each.tag, each.operator) for each in self.questions]
+
+    @property
+    def timers(self):
+        return self.state.all(Timer)
+
+    @property
+    def encounter(self):
+        (encounter,) = self.state.all(Encounter)
+        return encounter
+
+    @property
+    def order(self):
+        return [each.id for each in self.encounter.order(self.state)]
+
+    def place(self, handle):
+        return self.encounter.combatant(handle)

@@ -1,0 +1,160 @@
+"""Real servers for tests: `manage.py up` in a process of its own, on loopback."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import psycopg
+
+MANAGE = Path(__file__).parent.parent / "manage.py"
+PATIENCE = 60
+
+
+def eventually(probe):
+    """The first true value of `probe`. The limit is for a hang, and measures nothing."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := probe()):
+        assert time.monotonic() < deadline, "Gave up waiting"
+        time.sleep(0.05)
+    return value
+
+
+class Site:
+    """Uses a database of its own on the server of DATABASE_URL if that is set, else SQLite."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.name = f"site_{uuid.uuid4().hex}"
+        self.env = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "chrome_site.settings",
+            "CHROME_TABLE_DATA_DIR": str(folder / "data"),
+            "CHROME_TABLE_REDIS_PREFIX": self.name,
+        }
+        self.port = 0
+        self.process = None
+        self._postgresql = os.environ.get("DATABASE_URL", "").startswith("postgres")
+
+    def __enter__(self):
+        if self._postgresql:
+            self._on_the_database_server(f"CREATE DATABASE {self.name}")
+            url = urlsplit(os.environ["DATABASE_URL"])
+            self.env["DATABASE_URL"] = url._replace(path=f"/{self.name}").geturl()
+        return self
+
+    def __exit__(self, *exception):
+        self.kill()
+        if self._postgresql:
+            self._on_the_database_server(f"DROP DATABASE {self.name} WITH (FORCE)")
+
+    def _on_the_database_server(self, sql):
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+            connection.execute(sql)
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def console(self):
+        return (self.folder / "console.txt").read_text()
+
+    def start(self):
+        with (self.folder / "console.txt").open("w") as console:
+            self.process = subprocess.Popen(
+                [sys.executable, MANAGE, "up", "--port", str(self.port)],
+                env=self.env,
+                stdout=console,
+                stderr=console,
+                # A test run in the background inherits an ignored Ctrl-C.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+            )
+
+        def greeting():
+            assert self.process.poll() is None, self.console
+            return re.search(r"is at http://127\.0\.0\.1:(\d+)/", self.console)
+
+        self.port = int(eventually(greeting)[1])
+        eventually(lambda: httpx.get(f"{self.url}/healthz", timeout=PATIENCE).is_success)
+
+    def stop(self):
+        """Ctrl-C. Returns the exit status."""
+        self.process.send_signal(signal.SIGINT)
+        return self.process.wait(PATIENCE)
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def manage(self, *args):
+        command = [sys.executable, MANAGE, *args]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, check=False)
+
+    def demo(self, *flags):
+        result = self.manage("demo", "--json", *flags)
+        assert result.returncode == 0, result.stderr
+        return Demo(self, json.loads(result.stdout))
+
+
+class Demo:
+    def __init__(self, site, printed):
+        self.site = site
+        self.path = f"/campaigns/{printed['campaign']}"
+        self.control = Login(self, printed["control"])
+        self.players = [Login(self, each) for each in printed["players"]]
+        self.kit, self.mox = self.players[:2]
+
+    @property
+    def url(self):
+        return f"{self.site.url}{self.path}/"
+
+
+class Login:
+    def __init__(self, demo, printed):
+        self.demo = demo
+        self.username, self.password = printed["username"], printed["password"]
+        self.operator = printed.get("operator")
+        self._headers = {"Authorization": f"Bearer {printed['token']}"}
+
+    def _api(self, method, path="", **options):
+        url = f"{self.demo.site.url}/api/v1{self.demo.path}{path}"
+        response = httpx.request(method, url, headers=self._headers, timeout=PATIENCE, **options)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def do(self, tag, **fields):
+        return self._api("POST", "/commands", json={"type": tag, **fields})["entry"]
+
+    def table(self):
+        return self._api("GET")
+
+    def log(self):
+        return self._api("GET", "/log")["entries"]
+
+    def sheet(self):
+        return next(each for each in self.table()["operators"] if each["id"] == self.operator)
+
+    @contextmanager
+    def session(self):
+        """An HTTP client that is signed in, from an address of its own as far as rate limits go."""
+        address = "10." + ".".join(map(str, os.urandom(3)))
+        with httpx.Client(base_url=self.demo.site.url, timeout=PATIENCE) as client:
+            client.get("/accounts/login/")
+            signed_in = client.post(
+                "/accounts/login/",
+                data={"login": self.username, "password": self.password},
+                headers={"X-CSRFToken": client.cookies["csrftoken"], "X-Forwarded-For": address},
+            )
+            assert signed_in.status_code == 302
+            client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+            yield client
