@@ -14,7 +14,7 @@ from accounts.guards import is_htmx
 from campaigns.access import Visit
 from campaigns.engine.commands import execute, fingerprint
 from campaigns.engine.models import Entry
-from campaigns.engine.projection.log import project_entry
+from campaigns.engine.projection.log import EntryView, project_entry
 from rulebook.refusal import NotYours, Refusal
 from rulebook.table import Command
 
@@ -118,4 +118,10 @@ def notice(visit: Visit, *, status: int = 200, **context: object) -> HttpRespons
 def echo(visit: Visit, entry: Entry | None) -> HttpResponse:
     """Show the sender their card at once, for when the log is off the screen."""
     shown = project_entry(entry, visit.viewer) if entry else None
-    return notice(visit, entry=shown if shown and shown.roll_numbers else None)
+    return notice(visit, entry=shown if shown and _worth_showing(shown) else None)
+
+
+def _worth_showing(entry: EntryView) -> bool:
+    """Dice, or an edit that waits for Control. Anything else shows on the page by itself."""
+    waits = any(getattr(each.event, "what", "") == "edit_requested" for each in entry.events)
+    return waits or bool(entry.roll_numbers)

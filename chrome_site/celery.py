@@ -38,4 +38,5 @@ def start_in_threads() -> None:
         pool="solo", concurrency=1, without_heartbeat=True, without_mingle=True, without_gossip=True
     )
     threading.Thread(target=worker.start, name="celery-worker", daemon=True).start()
-    threading.Thread(target=Service(app).start, name="celery-beat", daemon=True).start()
+    beat = Service(app, scheduler_cls=app.conf.beat_scheduler)
+    threading.Thread(target=beat.start, name="celery-beat", daemon=True).start()

@@ -1,5 +1,6 @@
 """Laying out the board for one viewer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from campaigns.engine.projection.figures import FigureView, OperatorView
@@ -7,6 +8,16 @@ from campaigns.engine.projection.table import CombatantView, EncounterView, Scen
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.combat.actions import FULL_DEFENSE_AP, TAKE_COVER_AP
 from rulebook.figures import Wound
+
+
+def targets_for(attacker: FigureView, figures: Iterable[FigureView]) -> list[FigureView]:
+    """The other side first, and those still standing before the fallen."""
+    others = (
+        each
+        for each in figures
+        if each.id != attacker.id and each.scene == attacker.scene and each.wound is not Wound.DEAD
+    )
+    return sorted(others, key=lambda each: (type(each) is type(attacker), not each.conscious))
 
 
 @dataclass(frozen=True)
@@ -31,17 +42,11 @@ class Board:
         return isinstance(figure, OperatorView) and figure.player is not None and not figure.mine
 
     @property
-    def targets(self) -> list[Piece]:
-        """The other side first, and those still standing before the fallen."""
+    def targets(self) -> list[FigureView]:
         active = self.active
         if active is None:
             return []
-        others = [
-            each for each in self.pieces if each != active and each.figure.wound is not Wound.DEAD
-        ]
-        return sorted(
-            others, key=lambda each: (each.place.npc == active.place.npc, not each.figure.conscious)
-        )
+        return targets_for(active.figure, (each.figure for each in self.pieces))
 
     @property
     def one_side_is_gone(self) -> bool:

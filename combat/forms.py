@@ -4,6 +4,7 @@ from django import forms
 from campaigns.command_forms import CommandForm, checkboxes, name_field, served
 from campaigns.engine.projection.figures import FigureView
 from campaigns.model_fields import form_field
+from combat.board import targets_for
 from operators.roll_forms import RollForm
 from operators.sheet_fields import CARRIED_CHOICES, WEAPON_CHOICES, as_numbers, sheet_field
 from rulebook.combat.npcs import AddNpc
@@ -89,12 +90,8 @@ class AttackForm(RollForm):
         figures = self.table.figures
         self.offer_figures("attacker", (each for each in figures.values() if each.yours))
         attacker = figures.get(self.initial.get("attacker", ""))
-        others = [
-            each for each in (*self.table.npcs, *self.table.operators) if each is not attacker
-        ]
-        self.offer_figures(
-            "target", _living_in(attacker.scene, tuple(others)) if attacker else others
-        )
+        targets = targets_for(attacker, figures.values()) if attacker else figures.values()
+        self.offer("target", ((each.id, f"{each.handle} · {each.wound.label}") for each in targets))
         if attacker and attacker.weapons:
             self.initial.setdefault("weapon", attacker.last_weapon or attacker.weapons[0].key)
         super().prepare()

@@ -10,7 +10,7 @@ SIDE = 512
 
 class PortraitForm(SheetDialog):
     portrait = uploads.PictureField(longest_side=SIDE, required=False)
-    remove = forms.BooleanField(label="Remove the portrait", required=False)
+    no_portrait = forms.BooleanField(label="Remove the portrait", required=False)
 
     def prepare(self) -> None:
         self.title = f"{self.operator.handle}: Portrait"

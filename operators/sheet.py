@@ -100,7 +100,7 @@ def _record(operator: OperatorView) -> list[RecordItem]:
                 at=gained[key],
                 where=", ".join(filter(None, (data["mission"], data["scene"])))
                 or "Between Missions",
-                cause=data["cause"],
+                cause=data["cause"] if operator.yours or not data["private"] else "",
                 faces=", then ".join(map(str, data["faces"])),
                 choice=distortion.describe_choice(data["choice"]) if data["choice"] else "",
                 annulled="Control undid the command."

@@ -6,5 +6,6 @@ class PostsConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns.engine.live import panels
+        from posts.forms import voices_context
 
-        panels.register("voices", "posts/voices.html")
+        panels.register("voices", "posts/voices.html", voices_context)

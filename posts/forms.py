@@ -1,10 +1,22 @@
 from django import forms
 
 from campaigns.command_forms import CommandForm
+from campaigns.engine.projection.viewer import Viewer
 from rulebook.limits import POST_LENGTH
 from rulebook.tagged import Json
 
 TO_CONTROL = "control"
+UNDECIDED = "undecided"
+
+
+def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    private = {scene.id for scene in viewer.table.scenes if scene.cast_only}
+    mine = {each.scene for each in viewer.table.operators if each.mine}
+    return {
+        "undecided": UNDECIDED,
+        "some_are_private": bool(private),
+        "behind_doors": not viewer.is_control and bool(private & mine),
+    }
 
 
 class PostForm(CommandForm):
@@ -22,6 +34,16 @@ class PostForm(CommandForm):
                 f"A post can have {POST_LENGTH:,} characters, and this has {len(text):,}."
             )
         return text
+
+    def clean_scene(self) -> str:
+        scene: str = self.cleaned_data["scene"]
+        if scene != UNDECIDED:
+            return scene
+        if not (self.data.get("speaker") or self.data.get("to")):
+            raise forms.ValidationError(
+                "A Scene is for its cast only, so say where this post goes."
+            )
+        return ""
 
     def payload(self) -> Json:
         fields = super().payload()

@@ -100,6 +100,8 @@ class HeldDistortion:
     faces: tuple[int, ...]
     mission: str = ""
     scene: str = ""
+    private: bool = False
+    """Not everyone saw it happen, so its cause is for their player and Control."""
     choice: str = ""
     annulled: str = ""
     """Control's reason. An annulled Distortion stays on the record and does nothing."""

@@ -73,6 +73,7 @@ class Site:
             self.process = subprocess.Popen(
                 [sys.executable, MANAGE, "up", "--port", str(self.port)],
                 env=self.env,
+                cwd=self.folder,
                 stdout=console,
                 stderr=console,
                 # A test run in the background inherits an ignored Ctrl-C.

@@ -37,7 +37,7 @@ def record(
         speaker=resolution.speaker,
         caption=resolution.caption,
         scene=resolution.scene,
-        scene_title=scene.public_title if scene else "",
+        scene_title=_where(before, scene),
         told=told,
         undoable=command.undoable,
     )
@@ -58,6 +58,13 @@ def record(
     if not undoing:  # A before-image can hold an old handle, which the rows rightly ignore.
         games.remember(game, after)
     return entry
+
+
+def _where(state: State, scene: Scene | None) -> str:
+    """Said only when it is not obvious: the squad is split, or not everyone can read the Scene."""
+    if scene and scene.cast_only:
+        return f"{scene.public_title}, cast only"
+    return scene.title if scene and len(state.all(Scene)) > 1 else ""
 
 
 def _numbered(game: Game, resolution: Resolution) -> list[Json]:

@@ -8,6 +8,7 @@ from rulebook.figures import HeldDistortion, Operator
 from rulebook.limits import Id, OptionalRemark, Remark
 from rulebook.nerve.traits import DISTORTIONS
 from rulebook.refusal import Refusal
+from rulebook.seat import EVERYONE
 from rulebook.sheet.scores import in_play
 from rulebook.sheet.terms import Score
 from rulebook.state import Scene
@@ -57,6 +58,7 @@ class Distort(Step, tag="distort"):
             faces=tuple(attempt.total for attempt in attempts),
             mission=mission.name if mission else "",
             scene=scene.public_title if scene else "",
+            private=table.room != EVERYONE,
         )
         after = table.change(before, record=(*before.record, held))
         notes = ("already held, so rolled again",) if len(attempts) > 1 else ()

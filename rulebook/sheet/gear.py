@@ -43,6 +43,8 @@ class CyberTech(_Item):
     def _benefits_have_targets(self) -> Self:
         if self.bonus and not self.score:
             raise ValueError("Say which Stat or Save gets the bonus")
+        if self.score and not self.bonus:
+            raise ValueError(f"Say by how much it raises {self.score.label}")
         if (self.boosts or self.wild_die) and not self.skill:
             raise ValueError("Say which Skill gets the Boost or the wild die")
         return self

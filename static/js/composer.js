@@ -1,5 +1,7 @@
 // The post being written: kept across reloads, and cleared only once the server has it.
 
+import { choose } from "./swaps.js";
+
 const composer = document.getElementById("composer");
 
 if (composer) {
@@ -7,13 +9,15 @@ if (composer) {
   const draft = `draft:${composer.dataset.draft}`;
   let sending = "";
 
-  const keep = () => sessionStorage.setItem(draft, JSON.stringify([text.value, composer.elements.to.value]));
-  const [keptText, keptTo] = JSON.parse(sessionStorage.getItem(draft)) ?? ["", ""];
+  // Who a draft is for is kept with it, even if they have gone, so that it never turns public.
+  const keep = () => {
+    const chosen = [...composer.querySelectorAll("select[data-touched]")];
+    sessionStorage.setItem(draft, JSON.stringify([text.value, chosen.map(({ id, value }) => [id, value])]));
+  };
+  const [keptText, keptChoices] = JSON.parse(sessionStorage.getItem(draft)) ?? [""];
   if (keptText) {
     text.value = keptText;
-    const { to } = composer.elements;
-    if (![...to.options].some((option) => option.value === keptTo)) to.add(new Option("(gone)", keptTo));
-    to.value = keptTo;
+    for (const [id, value] of keptChoices) choose(document.getElementById(id), value);
   }
 
   composer.addEventListener("input", keep);

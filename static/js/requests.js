@@ -20,6 +20,20 @@ document.addEventListener(
   { capture: true },
 );
 
+// Two taps do not always count as a double click, and the next turn's End turn lands in the same spot.
+const COOLING_MS = 600;
+let coolUntil = 0;
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-cools]")) coolUntil = Date.now() + COOLING_MS;
+}, { capture: true });
+document.addEventListener("htmx:load", ({ target }) => {
+  if (Date.now() >= coolUntil) return;
+  for (const button of target.querySelectorAll("[data-cools]")) {
+    button.disabled = true;
+    setTimeout(() => (button.disabled = false), coolUntil - Date.now());
+  }
+});
+
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
   // Signing in again in another tab changes the token, so it is read anew each time.

@@ -28,7 +28,7 @@ function swapPanel(html) {
 function remember(panel) {
   const { scrollTop } = panel;
   const opened = [...panel.querySelectorAll("details[open][id]")].map((each) => each.id);
-  const touched = [...panel.querySelectorAll("[id][data-touched], [id][data-never-reset]")];
+  const touched = [...panel.querySelectorAll("[id][data-touched]")];
   const focused = panel.contains(document.activeElement) ? document.activeElement : null;
   const { selectionStart, selectionEnd } = focused ?? {};
   const twinOfFocused = () =>
@@ -37,7 +37,7 @@ function remember(panel) {
 
   return () => {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
-    for (const old of touched) carryValue(old, document.getElementById(old.id));
+    for (const old of touched) choose(document.getElementById(old.id), old.value);
     const twin = focused && twinOfFocused();
     twin?.focus({ preventScroll: true });
     if (twin && selectionStart != null) twin.setSelectionRange(selectionStart, selectionEnd);
@@ -45,17 +45,15 @@ function remember(panel) {
   };
 }
 
-function carryValue(old, fresh) {
-  if (!fresh) return;
-  if (fresh.options && ![...fresh.options].some((option) => option.value === old.value)) {
+export function choose(field, value) {
+  if (!field) return;
+  if (field.options && ![...field.options].some((option) => option.value === value)) {
     // A whisper whose reader has gone must be refused, never quietly become a public post.
-    if (!("neverReset" in fresh.dataset)) return;
-    fresh.add(old.selectedOptions[0]);
-    fresh.selectedIndex = fresh.length - 1;
-  } else {
-    fresh.value = old.value;
+    if (!("neverReset" in field.dataset)) return;
+    field.add(new Option("(gone)", value));
   }
-  fresh.dataset.touched = "";
+  field.value = value;
+  field.dataset.touched = "";
 }
 
 function swapEntry(html) {
@@ -68,7 +66,7 @@ function swapEntry(html) {
   }
 }
 
-document.addEventListener("input", ({ target }) => (target.dataset.touched = ""));
+document.addEventListener("input", ({ target }) => (target.dataset.touched = ""), { capture: true });
 
 if (log) {
   log.scrollTop = log.scrollHeight;

@@ -64,7 +64,7 @@ def test_without_mail_the_owner_hands_out_a_reset_link_that_works_once(cast, own
     link = re.search(r'value="(http[^"]+)"', page)[1]
     assert follow_reset(link).status_code == 302
     assert sign_in("kits-player", "a brand new one").status_code == 302
-    assert "Bad Token" in follow_reset(link).text
+    assert "no longer works" in follow_reset(link).text
 
 
 def test_with_mail_the_link_is_sent_and_names_the_public_address(

@@ -122,6 +122,30 @@ def test_a_whisper_whose_reader_has_gone_is_refused_not_made_public(demo, page_o
     assert commands(demo, "post") == []
 
 
+def test_a_draft_for_a_scene_that_has_ended_is_refused_not_made_public(demo, page_of):
+    scene = demo.control.do("start_scene", operators=[demo.kit.operator], cast_only=True)["scene"]
+    page = page_of(demo.control)
+    page.get_by_label("Post", exact=True).fill("The vault is open")
+    tap(page, "Post")
+    expect(page.locator("#composer-errors")).to_contain_text("say where this post goes")
+    page.locator("#in-scene").select_option(scene)
+    demo.control.do("end_scene", scene=scene)
+    expect(page.locator("#in-scene")).to_contain_text("(gone)")
+    page.reload()
+    tap(page, "Post")
+    expect(page.locator("#composer-errors")).to_contain_text("no such Scene")
+    assert commands(demo, "post") == []
+
+
+def test_a_bad_portrait_is_refused_in_its_dialog(demo, page_of):
+    page = page_of(demo.kit, "operators/mine/")
+    page.get_by_label("Edit portrait").click()
+    page.locator("[name=portrait]").set_input_files(__file__)
+    tap(page.locator("dialog"), "Save")
+    expect(page.locator("dialog .error")).to_contain_text("not a JPEG")
+    expect(page.locator("dialog form")).to_have_count(1)
+
+
 def test_times_are_in_the_readers_zone(demo, page_of):
     at = demo.kit.do("post", text="Now")["at"]
     page = page_of(demo.kit, timezone_id="Asia/Dubai", locale="en-GB")

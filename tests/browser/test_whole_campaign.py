@@ -72,7 +72,8 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
         tap(page, "End turn")
     expect(control.locator(".call")).to_contain_text("Your turn, Guard.")
     tap(control, "Attack with extras")
-    submit_dialog(control, target="Mox", weapon="unarmed", faces="10, 9, 1, 2, 2, 2")
+    control.locator("dialog [name=target]").select_option("Mox · Healthy")
+    submit_dialog(control, weapon="unarmed", faces="10, 9, 1, 2, 2, 2")
     for page in everyone:
         expect(operator_card(page, "Mox")).to_contain_text("16/20")
     tap(control, "End turn")

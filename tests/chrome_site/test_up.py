@@ -111,6 +111,7 @@ def test_ctrl_c_stops_it_cleanly_with_a_stream_open(site):
     with demo.kit.session() as kit, kit.stream("GET", f"{demo.path}/stream") as stream:
         assert site.stop() == 0
         stream.read()
+    assert sorted(each.name for each in site.folder.iterdir()) == ["console.txt", "data"]
     assert "Traceback" not in site.console
     assert "ERROR" not in site.console
 

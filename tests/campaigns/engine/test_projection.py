@@ -74,7 +74,7 @@ def test_a_scene_limited_to_its_cast_shows_nobody_else_its_name_npcs_or_fight(ca
     cast.control.do("add_npc", name=f"{SECRET} guard", scene=scene)
     cast.control.do("start_encounter", scene=scene)
     cast.mox.do("post", text=SECRET, speaker=cast.mox.operator)
-    cast.control.do("distort", operator=cast.mox.operator, faces=[5])
+    cast.control.do("distort", operator=cast.mox.operator, cause=SECRET, faces=[5])
     cast.control.do("end_encounter", scene=scene)
     cast.control.do("undo")
     cast.control.do("post", text="Psst", whisper=[cast.kit.operator], scene=scene)
