@@ -28,6 +28,8 @@ class Line:
     rolls: tuple[Roll, ...] = ()
     mark: str = ""
     """How the roll came about, where that matters: `unasked` or `practice`."""
+    repeat: bool = False
+    """Its dice are in the log already, so it takes no roll number."""
 
     @property
     def marks(self) -> list[str]:
@@ -38,7 +40,9 @@ class Line:
     def lone_die(self) -> Die | None:
         """The die of a roll that is one die and nothing else."""
         match self.rolls:
-            case [Roll(attempts=[Attempt(dice=[die])], modifiers=[], notes=[])]:
+            case [
+                Roll(attempts=[Attempt(dice=[die], layout=[] | ["", ""])], modifiers=[], notes=[])
+            ]:
                 return die
         return None
 

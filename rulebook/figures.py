@@ -29,6 +29,15 @@ class Wound(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Stack:
+    name: str
+    count: int
+    difficulty: int
+    """Of the roll that applied it, and so of a Skill check to shake it off."""
+    hidden: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Figure:
     id: str
     number: int
@@ -46,6 +55,7 @@ class Figure:
     last_weapon: str | None = None
     next_roll: tuple[Edge, ...] = ()
     """Help and hindrance that the next attack or check uses up."""
+    stacks: tuple[Stack, ...] = ()
     stable: bool = False
     dead: bool = False
 
@@ -83,7 +93,8 @@ class Figure:
 
 @dataclass(frozen=True, kw_only=True)
 class Npc(Figure):
-    pass
+    shown: bool = False
+    """Control has let the players see its numbers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,6 +141,14 @@ class Operator(Figure):
     organization_name: str = ""
     organization_skills: tuple[str, ...] = ()
     rank: int = 1
+    core_exceptions: tuple[str, ...] = ()
+    """Skills on which the Core dice work the other organization's way."""
+    late_core: bool = False
+    core_broken: tuple[int, ...] = ()
+    """For each Core die that has been broken, the size of its pieces."""
+    core_spent: tuple[int, ...] = ()
+    briefing: bool = True
+    """They have not yet rolled in this Mission."""
     armor: str = ""
     items: tuple[Item, ...] = ()
     effects: tuple[Effect, ...] = ()

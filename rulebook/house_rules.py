@@ -5,9 +5,10 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from rulebook.events import Changed
-from rulebook.parsing import refusal_for
+from rulebook.invalid import refusal_for
 from rulebook.refusal import Refusal
 from rulebook.settings import Settings
+from rulebook.sheet.numbers import worded
 from rulebook.table import Command, Table
 
 _HINTS = get_type_hints(Settings, include_extras=True)
@@ -51,4 +52,4 @@ class ChangeSettings(Command, tag="change_settings"):
 
 
 def _worded(value: object) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    return str(worded(value))

@@ -36,6 +36,9 @@ OptionalRemark = Annotated[
     str, StringConstraints(max_length=REMARK_LENGTH), AfterValidator(_one_line)
 ]
 Remark = Annotated[OptionalRemark, AfterValidator(_filled)]
+Reply = Annotated[
+    str, StringConstraints(max_length=2_000), AfterValidator(_one_line), AfterValidator(_filled)
+]
 Prose = Annotated[
     str,
     StringConstraints(max_length=POST_LENGTH),

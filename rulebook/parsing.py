@@ -5,6 +5,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from rulebook import catalog  # noqa: F401
+from rulebook.invalid import refusal_for
 from rulebook.refusal import Refusal
 from rulebook.table import Command
 
@@ -25,13 +27,3 @@ def parse_command(data: object, *, from_form: bool = False) -> Command:
         return kind.model_validate_json(json.dumps(fields), strict=True)
     except ValidationError as invalid:
         raise refusal_for(invalid, name_the_field=not from_form) from None
-
-
-def refusal_for(invalid: ValidationError, *, name_the_field: bool = True) -> Refusal:
-    error = invalid.errors(include_url=False)[0]
-    path = [str(part)[:40] for part in error["loc"] if "[" not in str(part)]
-    reason = error["msg"].removeprefix("Value error, ")
-    if error["type"] == "extra_forbidden":
-        reason = "There is no such field"
-    prefix = f"{'.'.join(path)}: " if path and name_the_field else ""
-    return Refusal(f"{prefix}{reason}.", field=path[-1] if path else "")

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from rulebook.events import Tone
 from rulebook.figures import Figure
-from rulebook.limits import Id, Remark
+from rulebook.limits import Id, Reply
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import Seat
+from rulebook.seat import CLOCK, Seat
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Step, Table
 
@@ -36,21 +36,35 @@ def run_chain(table: Table, *, hurried: bool = False) -> None:
 
 def take_defaults(table: Table, scene_id: str | None) -> None:
     """Finish every chain that is held up in a Scene, so that none outlives it."""
+    room = table.room
     for prompt in table.state.all(Prompt):
         question = Question.load(prompt.question)
         figure = table.state.find(Figure, question.operator)
-        if question.blocking and (figure is None or figure.scene == scene_id):
+        if not question.blocking or (figure and figure.scene != scene_id):
+            continue
+        if question.lapses:
+            close(table, prompt)
+        else:
+            table.room = frozenset(prompt.room)
             _resume(table, prompt, question.default(table.state))
             run_chain(table, hurried=True)
+    table.room = room
+
+
+def close(table: Table, prompt: Prompt) -> None:
+    table.remove(prompt)
+    table.cancel_timer(prompt.timer)
 
 
 def drop_moot_prompts(table: Table) -> None:
     for prompt in table.state.all(Prompt):
         if Question.load(prompt.question).is_moot(table.state):
-            table.remove(prompt)
+            close(table, prompt)
 
 
 def may_answer(question: Question, state: State, seat: Seat) -> bool:
+    if question.sealed_for is not None:
+        return seat in (CLOCK, Seat(seat.role, question.sealed_for))
     figure = state.find(Figure, question.operator)
     return seat.is_control or bool(
         not question.for_control and figure and figure.is_played_by(seat)
@@ -62,25 +76,27 @@ def _open(table: Table, question: Question) -> None:
     prompt = table.put(Prompt(id=table.new_id(), number=number, question=question.dump()))
     if not question.blocking:
         return
-    table.change(prompt, queue=tuple(step.dump() for step in table.queue))
+    table.change(
+        prompt, queue=tuple(step.dump() for step in table.queue), room=tuple(sorted(table.room))
+    )
     table.queue.clear()
     if hours := table.settings.deadline_hours:
         timer = table.set_timer(timedelta(hours=hours), Answer(prompt=prompt.id, by_default=True))
         table.change(prompt, timer=timer.id)
     owner = "Control" if question.for_control else table.figure(question.operator).handle
-    table.announce("waiting", question.text(table.state), verdict=f"Waiting on {owner}")
+    if text := question.public_text(table.state):
+        table.announce("waiting", text, verdict=f"Waiting on {owner}")
 
 
 def _resume(table: Table, prompt: Prompt, choice: str) -> None:
-    table.remove(prompt)
-    table.cancel_timer(prompt.timer)
+    close(table, prompt)
     table.queue = deque(Step.load(step) for step in prompt.queue)
     Question.load(prompt.question).answer(table, choice)
 
 
 class Answer(Command, tag="answer"):
     prompt: Id
-    choice: Remark | int | None = None
+    choice: Reply | int | None = None
     by_default: bool = False
 
     def _open_prompt(self, state: State) -> Prompt:
@@ -99,17 +115,24 @@ class Answer(Command, tag="answer"):
         prompt = self._open_prompt(table.state)
         question = Question.load(prompt.question)
         figure = table.state.find(Figure, question.operator)
-        table.head("", figure)
+        table.head(question.heading, figure)
+        if question.blocking and (room := frozenset(prompt.room)) != table.room:
+            table.room, table.aside = room, "private"
         choices = question.choices(table.state)
         if self.by_default and question.blocking:
             choice = question.default(table.state)
-            table.announce("default", f"No answer, so: {choices[choice]}.")
+            if question.sealed_for is None:
+                table.announce("default", f"No answer, so: {choices[choice]}.")
         elif self.choice is None:
             raise Refusal("Give a choice.", field="choice")
         else:
             choice = str(self.choice)
-        if choices and choice not in choices:
+        if choice not in choices and not question.takes_text:
             raise Refusal(f"Choose one of: {', '.join(choices)}.", field="choice")
+        if choice not in choices and len(choice) > question.takes_text:
+            raise Refusal(
+                f"That can have {question.takes_text} characters at most.", field="choice"
+            )
         _resume(table, prompt, choice)
 
 

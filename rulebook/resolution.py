@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from rulebook import catalog  # noqa: F401
 from rulebook.dice.source import Dice
 from rulebook.events import Told
 from rulebook.prompts import drop_moot_prompts, run_chain
@@ -19,7 +20,10 @@ class Resolution:
     """What it changed or rolled for. An earlier command that shares any cannot be undone."""
     speaker: str = ""
     caption: str = ""
+    aside: str = ""
     scene: str | None = None
+    final: str = ""
+    """Why it can never be undone, if so."""
 
 
 def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> Resolution:
@@ -36,7 +40,9 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
         touched=frozenset(table.touched),
         speaker=table.speaker,
         caption=table.caption,
+        aside=table.aside,
         scene=table.scene,
+        final=table.final,
     )
 
 

@@ -10,6 +10,14 @@ class Role(StrEnum):
     SPECTATOR = "spectator"
 
 
+class Visibility(StrEnum):
+    PUBLIC = "public"
+    CONTROL = "control"
+    """The roller and Control."""
+    SECRET = "secret"
+    """Control alone."""
+
+
 @dataclass(frozen=True)
 class Seat:
     role: Role

@@ -46,6 +46,13 @@ class Settings:
             description="Added to the score for each point of Conviction Burned.",
         ),
     ] = 5
+    calamity_on: Annotated[
+        Literal["highest", "kept"],
+        Field(
+            title="Calamity",
+            description="Whether the highest d20 rolled must be a natural 1, or just the kept one.",
+        ),
+    ] = "highest"
     panic_triggers: Annotated[
         Literal["ask", "auto", "off"],
         Field(

@@ -84,6 +84,8 @@ class Prompt:
     number: int
     question: Json
     queue: tuple[Json, ...] = ()
+    room: tuple[str, ...] = ()
+    """Who was being told of the chain when it stopped."""
     timer: str | None = None
 
 

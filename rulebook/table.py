@@ -14,7 +14,7 @@ from rulebook.events import Announced, Event, Told, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import MOST_FACES
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import EVERYONE, Audience, Seat
+from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, only
 from rulebook.settings import Settings
 from rulebook.state import E, Entity, State, Timer
 from rulebook.tagged import Tagged
@@ -71,24 +71,45 @@ class Question(Tagged):
     blocking: ClassVar[bool] = False
     for_control: ClassVar[bool] = False
     """Otherwise it is for the player of `operator`."""
+    lapses: ClassVar[bool] = False
+    """As its Scene ends, a blocking prompt that lapses is dropped; others take their default."""
+    takes_text: ClassVar[int] = 0
+    """How long an answer in the person's own words can be, beside the choices."""
 
     operator: str | None = None
+
+    @property
+    def heading(self) -> str:
+        return self.tag.replace("_", " ").capitalize()
 
     @abstractmethod
     def text(self, state: State) -> str: ...
 
     @abstractmethod
     def choices(self, state: State) -> dict[str, str]:
-        """Values and their labels, with a blocking prompt's default first. Empty takes any text."""
+        """Values and their labels, with a blocking prompt's default first."""
 
     @abstractmethod
     def answer(self, table: "Table", choice: str) -> None: ...
+
+    @property
+    def sealed_for(self) -> int | None:
+        """The one person who can see and answer it, shutting out even Control."""
+        return None
+
+    def public_text(self, state: State) -> str:
+        """What the room is told that a blocking prompt waits for, if anything."""
+        return self.text(state)
+
+    def about(self) -> dict[str, str]:
+        """Facts for whoever can answer, by which a page can offer more than the choices."""
+        return {}
 
     def default(self, state: State) -> str:
         return next(iter(self.choices(state)))
 
     def is_moot(self, state: State) -> bool:
-        """Whether a deferred prompt has lost its point, and is to be dropped."""
+        """Whether the prompt has lost its point, and is to be dropped."""
         return False
 
 
@@ -102,6 +123,8 @@ class Table:
         self._override = override
         self.speaker = ""
         self.caption = ""
+        self.aside = ""
+        self.final = ""
         self.scene: str | None = None
         self.room: Audience = EVERYONE
         self.told: list[Told] = []
@@ -154,6 +177,16 @@ class Table:
     def set_in(self, scene_id: str | None) -> None:
         self.scene = scene_id
         self.room = self.state.readers(scene_id)
+
+    def narrow(self, visibility: Visibility, roller: Figure | None) -> None:
+        if visibility is Visibility.SECRET:
+            self.room, self.aside = CONTROL, "secret"
+        elif visibility is Visibility.CONTROL:
+            self.room = CONTROL | only(self.seat.person) | ({roller.id} if roller else set())
+            self.aside = "to Control"
+
+    def hears(self, operator: Operator) -> bool:
+        return bool(self.room & (EVERYONE | {operator.id}))
 
     def tell(self, event: Event, to: Audience | None = None, cover: Event | None = None) -> None:
         """Log an event for the room, or for `to` alone with `cover` for the rest of the room."""

@@ -1,32 +1,107 @@
+"""Posts, and the free rolls that go with them. Neither changes the game, so neither is undone."""
+
+import re
+from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook.dice.notation import roller
+from rulebook.dice.notation.faults import MOST_DICE
+from rulebook.dice.notation.parser import parse
+from rulebook.dice.notation.tree import Expression
+from rulebook.dice.rolls import Roll
 from rulebook.events import Event, Line
 from rulebook.figures import Figure, Operator
 from rulebook.limits import MOST_OPERATORS, Id, Prose
+from rulebook.markup import inline_rolls
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import Seat, control_and, only
+from rulebook.seat import EVERYONE, Seat, Visibility, control_and, only
 from rulebook.state import Scene, State
 from rulebook.table import Command, Table
+
+MOST_ROLLS = 50
+_SLASH = re.compile(r"\s*/([a-z]+?)(?=[\s\d(]|d[\d%]|$)([^\n]*)", re.IGNORECASE)
+_SLASHES = {"r": False, "roll": False, "gmr": True, "gmroll": True}
 
 
 class Posted(Event, tag="posted"):
     text: str
+    totals: tuple[int, ...] = ()
+    """Of its inline rolls, in order."""
     whispered_to: tuple[str, ...] = ()
+    edited: bool = False
+    deleted: bool = False
 
     def line(self) -> Line:
         return Line(text=self.text)
 
 
-class Post(Command, tag="post"):
+class FreeRolled(Event, tag="free_rolled"):
+    expression: str
+    label: str
+    roll: Roll
+
+    def line(self) -> Line:
+        text = " · ".join(filter(None, (self.label, self.expression)))
+        return Line(verdict=str(self.roll.total), text=text, rolls=(self.roll,))
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A post's text taken apart, before anything is rolled."""
+
+    prose: str
+    inline: list[Expression]
+    slash: Expression | None = None
+    to_control: bool = False
+
+
+def read_draft(text: str) -> Draft:
+    slash, to_control = None, False
+    if found := _SLASH.match(text):
+        if found[1].lower() not in _SLASHES:
+            raise Refusal(
+                f"There is no /{found[1][:20]}. /r rolls for all to see, and /gmr for Control. "
+                "To post it as text, put \\ before it.",
+                field="text",
+            )
+        slash, to_control = parse(found[2].strip()), _SLASHES[found[1].lower()]
+        text = text[found.end() :].strip()
+    sources = inline_rolls(text)
+    if len(sources) > MOST_ROLLS:
+        raise Refusal(
+            f"A post can have {MOST_ROLLS} rolls, and this has {len(sources)}.", field="text"
+        )
+    draft = Draft(text, list(map(_parse_inline, sources)), slash, to_control)
+    if sum(each.dice for each in (*draft.inline, slash) if each) > MOST_DICE:
+        raise Refusal(f"A post can roll {MOST_DICE:,} dice in all.", field="text")
+    return draft
+
+
+def _parse_inline(source: str) -> Expression:
+    try:
+        return parse(source)
+    except Refusal as refusal:
+        shown = source[:30] + "…" * (len(source) > 30)
+        raise Refusal(f"In [[{shown}]]. {refusal.message}", field="text") from None
+
+
+def _roll_all(table: Table, expressions: list[Expression]) -> list[FreeRolled]:
+    rolled, budget = [], MOST_DICE
+    for each in expressions:
+        roll = roller.roll(each, table.dice, budget)
+        budget -= sum(len(attempt.dice) for attempt in roll.attempts)
+        label = each.label or ", ".join(re.findall(r"\[([^\]]+)\]", each.text))
+        rolled.append(FreeRolled(expression=each.text, label=label, roll=roll))
+    return rolled
+
+
+class _Speech(Command):
     undoable: ClassVar[bool] = False
 
-    text: Prose
     speaker: Id | None = None
     """The Operator or NPC who says it; left out, the person does."""
-    whisper: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
-    to_control: bool = False
     scene: Id | None = None
 
     def authorize(self, state: State, seat: Seat) -> None:
@@ -36,7 +111,7 @@ class Post(Command, tag="post"):
         if self.speaker and not (seat.is_control or (speaker and speaker.is_played_by(seat))):
             raise NotYours("You can only speak as your own Operators.", field="speaker")
 
-    def apply(self, table: Table) -> None:
+    def _take_the_floor(self, table: Table) -> None:
         table.head("", table.figure(self.speaker) if self.speaker else None)
         if self.scene:
             table.set_in(table.state.get(Scene, self.scene).id)
@@ -44,21 +119,69 @@ class Post(Command, tag="post"):
             table.set_in(_usual_scene(table))
         if not table.room & table.state.keys_of(table.seat):
             raise NotYours("That Scene is for its cast only.", field="scene")
-        if not (self.whisper or self.to_control):
-            table.tell(Posted(text=self.text))
-            return
-        if any(table.state.find(Operator, each) is None for each in self.whisper):
-            raise Refusal("A whisper goes to Operators of this campaign.", field="whisper")
-        names = tuple(table.operator(each).handle for each in self.whisper) or ("Control",)
-        table.tell(
-            Posted(text=self.text, whispered_to=names),
-            to=control_and(*self.whisper) | only(table.seat.person),
-        )
 
 
 def _usual_scene(table: Table) -> str | None:
-    """Where a post that names no Scene goes. With the squad split, it is for the whole campaign."""
+    """Where a post that names no Scene goes.
+
+    From a player behind closed doors it stays there. With the squad split, any other is for all.
+    """
+    for operator in table.state.all(Operator):
+        mine = operator.is_played_by(table.seat) and not table.seat.is_control
+        if mine and table.state.readers(operator.scene) != EVERYONE:
+            return operator.scene
     scenes = table.state.all(Scene)
     if len(scenes) == 1 and table.state.readers(scenes[0].id) & table.state.keys_of(table.seat):
         return scenes[0].id
     return None
+
+
+class FreeRoll(_Speech, tag="roll"):
+    expression: Prose
+    visibility: Visibility = Visibility.PUBLIC
+
+    def apply(self, table: Table) -> None:
+        if self.visibility is Visibility.SECRET and not table.seat.is_control:
+            raise NotYours("Only Control rolls in secret.", field="visibility")
+        self._take_the_floor(table)
+        table.narrow(self.visibility, None)
+        table.tell(_roll_all(table, [parse(self.expression)])[0])
+
+
+class Post(_Speech, tag="post"):
+    text: Prose
+    whisper: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
+    to_control: bool = False
+
+    def apply(self, table: Table) -> None:
+        draft = read_draft(self.text)
+        self._take_the_floor(table)
+        if any(table.state.find(Operator, each) is None for each in self.whisper):
+            raise Refusal("A whisper goes to Operators of this campaign.", field="whisper")
+        names: tuple[str, ...] = ()
+        if draft.to_control or (self.to_control and not self.whisper):
+            table.narrow(Visibility.SECRET if table.seat.is_control else Visibility.CONTROL, None)
+            names = ("Control",) * (not table.seat.is_control)
+        elif self.whisper:
+            table.room = control_and(*self.whisper) | only(table.seat.person)
+            names = tuple(table.operator(each).handle for each in self.whisper)
+            table.aside = "" if draft.prose else "whispered"
+        rolled = _roll_all(table, [*filter(None, [draft.slash]), *draft.inline])
+        if draft.prose:
+            totals = tuple(each.roll.total for each in rolled[bool(draft.slash) :])
+            table.tell(Posted(text=draft.prose, totals=totals, whispered_to=names))
+        for each in rolled:
+            table.tell(each)
+
+
+def edited(post: Posted, text: str) -> Posted:
+    """The post with new words. An edit never touches a roll, so it must keep each as it is."""
+    if post.deleted:
+        raise Refusal("That post has been deleted.")
+    rolls = inline_rolls(post.text)
+    if inline_rolls(text) != rolls:
+        kept = " and ".join(f"[[{each}]]" for each in rolls) or "none"
+        raise Refusal(
+            f"An edit cannot add, change or remove a roll. This post has: {kept}.", field="text"
+        )
+    return post.model_copy(update={"text": text, "edited": True})

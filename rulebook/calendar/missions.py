@@ -94,7 +94,7 @@ class StartMission(Command, tag="start_mission"):
         scene = _open_scene(table, self.scene_name)
         for operator in table.state.all(Operator):
             if not operator.dead or operator.presence:
-                table.change(operator, scene=scene.id, luck=operator.max_luck)
+                table.change(operator, scene=scene.id, luck=operator.max_luck, briefing=True)
         table.set_in(scene.id)
         _announce_scene(table, scene)
 
@@ -172,10 +172,14 @@ class ClearMission(Command, tag="clear_mission"):
             raise Refusal("No Mission’s effects are waiting to be cleared.")
         table.cancel_timer(calendar.clearing)
         table.change(calendar, clearing=None)
-        table.announce("mission_cleared", "The Mission’s effects clear. Distortions stay.")
+        table.announce(
+            "mission_cleared", "Its effects clear and Core dice return. Distortions stay."
+        )
         for operator in table.state.all(Operator):
             end_effects(table, operator.id, set(Ends) - {Ends.DOWNTIME})
-            table.change(operator, lingers=False, next_roll=())
+            table.change(
+                operator, lingers=False, next_roll=(), stacks=(), core_broken=(), core_spent=()
+            )
             if operator.lingers:
                 table.announce("presence_faded", f"{operator.handle}’s Death Presence fades.")
 

@@ -10,10 +10,12 @@ from rulebook.combat.harm import hurt, tell_numbers, wear_armor
 from rulebook.combat.weapons import WEAPONS, Weapon, WeaponKey, at_hand
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
+from rulebook.edge.late_core import Judge, judge_or_offer
+from rulebook.edge.rolling import RollCommand
 from rulebook.events import Announced, Event, Line, Tone
 from rulebook.figures import Figure
-from rulebook.limits import Id
-from rulebook.nerve.sources import RollCommand, own_edges, standing_edges, training, use_up
+from rulebook.limits import Count, Id
+from rulebook.nerve.sources import standing_edges, training
 from rulebook.nerve.traits import Trial
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score
@@ -46,7 +48,9 @@ class Attacked(Event, tag="attacked"):
     damage: Roll | None
 
     def line(self) -> Line:
-        against = self.defense.total if self.defense else "an unconscious target"
+        against = str(self.defense.total) if self.defense else "an unconscious target"
+        if self.defense and (relief := self.attack.attempt.relief):
+            against = f"{self.defense.total - relief} ({against} − {relief} Core dice)"
         return Line(
             verdict=self.blow.replace("_", " ").title(),
             text=f"{self.attack.total} against {against}",
@@ -82,6 +86,8 @@ class Attack(RollCommand, tag="attack"):
     target: Id
     weapon: WeaponKey
     turn: int | None = None
+    damage_advantage: Count = 0
+    damage_disadvantage: Count = 0
 
     @property
     def actor(self) -> str:
@@ -96,75 +102,82 @@ class Attack(RollCommand, tag="attack"):
         attacker = state.get(Figure, self.attacker)
         edges = [
             *training(attacker, WEAPONS[self.weapon].skill, state.settings),
-            *own_edges(attacker, self.trial),
-            *self.named_edges(),
+            *self.edges(state),
             _wounds(attacker),
         ]
         if combatant_of(state, attacker.id).rattled:
             edges.append(Edge(Kind.DISADVANTAGE, "Rattled"))
         return Pool.of(2, 10, edges)
 
+    def objections(self, state: State) -> dict[str, str]:
+        attacker, target = state.get(Figure, self.attacker), state.get(Figure, self.target)
+        if target.scene != attacker.scene:
+            raise Refusal("That target is in another Scene.", field="target")
+        if target.dead:
+            raise Refusal(f"{target.handle} is already dead.", field="target")
+        objections, carried = super().objections(state), at_hand(attacker.weapons)
+        if target.id == attacker.id:
+            objections["target"] = "Choose a target other than the attacker."
+        elif encounter_of(state, target.id) != encounter_of(state, attacker.id):
+            objections["target"] = f"{target.handle} is not in this fight."
+        if WEAPONS[self.weapon] not in carried:
+            names = ", ".join(each.name for each in carried)
+            objections["weapon"] = f"{attacker.handle} does not carry that. They have: {names}."
+        return objections
+
     def apply(self, table: Table) -> None:
         attacker, target = table.figure(self.attacker), table.figure(self.target)
-        weapon = WEAPONS[self.weapon]
-        table.head(f"attacks {target.handle} · {weapon.name}", attacker)
+        table.head(f"attacks {target.handle} · {WEAPONS[self.weapon].name}", attacker)
         table.touched.add(target.id)
         spend_ap(table, attacker, attack_cost(table.state, attacker.id), self.turn)
-        self._require_possible(table, attacker, target, weapon)
+        self.require_allowed(table)
+        roll = throw(self.pool(table.state), table.dice, "Attack")
+        self.pay(table)
+        table.change(attacker, last_weapon=self.weapon)
+        change_combatant(table, attacker.id, jammed=False, rattled=False)
+        judge = JudgeAttack(roll=roll, attack=self)
+        judge_or_offer(table, judge, attacker, self.trial.skill, len(self.core))
 
-        attack = throw(self.pool(table.state), table.dice, "Attack")
-        defense = None
-        blow = Blow.CRITICAL_HIT
+
+class JudgeAttack(Judge, tag="judge_attack"):
+    attack: Attack
+
+    def run(self, table: Table) -> None:
+        attacker, weapon = table.figure(self.attack.attacker), WEAPONS[self.attack.weapon]
+        target = table.state.find(Figure, self.attack.target)
+        if target is None or target.dead or target.scene != attacker.scene:
+            table.announce("target_gone", "The target is gone, and the attack comes to nothing.")
+            return
+        defense, blow = None, Blow.CRITICAL_HIT
         if target.conscious:
             defense = throw(defense_pool(table.state, target, weapon), table.dice, "Defense")
-            blow = Blow.by(attack.total - defense.total)
-        damage = None if blow is Blow.MISS else _roll_damage(table, weapon, blow)
+            blow = Blow.by(self.roll.attempt.net - defense.total)
+        damage = None if blow is Blow.MISS else self._roll_damage(table, weapon, blow)
         table.tell(
             Attacked(
                 subject=attacker.id,
                 target=target.id,
                 weapon=weapon.key,
                 blow=blow,
-                attack=attack,
+                attack=self.roll,
                 defense=defense,
                 damage=damage,
             )
         )
-        use_up(table, attacker, self.trial)
-        table.change(attacker, last_weapon=weapon.key)
-        change_combatant(table, attacker.id, jammed=False, rattled=False)
         if damage:
             _land(table, target, damage.total, blow)
-        if any(roll and len(set(roll.attempt.naturals)) == 1 for roll in (attack, defense)):
+        if any(roll and len(set(roll.attempt.naturals)) == 1 for roll in (self.roll, defense)):
             roll_doubles(table, loser_id=attacker.id if blow is Blow.MISS else target.id)
 
-    def _require_possible(
-        self, table: Table, attacker: Figure, target: Figure, weapon: Weapon
-    ) -> None:
-        if target.scene != attacker.scene:
-            raise Refusal("That target is in another Scene.", field="target")
-        if target.dead:
-            raise Refusal(f"{target.handle} is already dead.", field="target")
-        table.require(target.id != attacker.id, "Choose a target other than the attacker.")
-        table.require(
-            encounter_of(table.state, target.id) == encounter_of(table.state, attacker.id),
-            f"{target.handle} is not in this fight.",
-            field="target",
-        )
-        carried = at_hand(attacker.weapons)
-        table.require(
-            weapon in carried,
-            f"{attacker.handle} does not carry that. They have: "
-            f"{', '.join(each.name for each in carried)}.",
-            field="weapon",
-        )
-
-
-def _roll_damage(table: Table, weapon: Weapon, blow: Blow) -> Roll:
-    critical = blow is Blow.CRITICAL_HIT
-    bonus = Edge(Kind.FLAT, weapon.name, weapon.bonus)
-    roll = throw(Pool.of(weapon.count + critical, weapon.sides, [bonus]), table.dice, "Damage")
-    return replace(roll, notes=("one die extra",)) if critical else roll
+    def _roll_damage(self, table: Table, weapon: Weapon, blow: Blow) -> Roll:
+        critical = blow is Blow.CRITICAL_HIT
+        edges = [
+            Edge(Kind.FLAT, weapon.name, weapon.bonus),
+            Edge(Kind.ADVANTAGE, "", self.attack.damage_advantage),
+            Edge(Kind.DISADVANTAGE, "", self.attack.damage_disadvantage),
+        ]
+        roll = throw(Pool.of(weapon.count + critical, weapon.sides, edges), table.dice, "Damage")
+        return replace(roll, notes=(*roll.notes, "one die extra")) if critical else roll
 
 
 def _land(table: Table, target: Figure, damage: int, blow: Blow) -> None:

@@ -35,7 +35,7 @@ class Hurt(Event, tag="hurt"):
 
 def tell_numbers(table: Table, figure: Figure, event: Event, instead: str = "") -> None:
     """An NPC's numbers are for Control. Players read `instead`."""
-    if not isinstance(figure, Npc):
+    if not isinstance(figure, Npc) or figure.shown:
         table.tell(event)
         return
     cover = Announced(what="npc_changed", subject=figure.id, text=instead) if instead else None

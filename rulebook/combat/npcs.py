@@ -66,6 +66,17 @@ class AddNpc(Command, tag="add_npc"):
         return next(name for n in count(first) if (name := f"{self.name} {n}") not in taken)
 
 
+class ShowNpc(Command, tag="show_npc"):
+    npc: Id
+    shown: bool = True
+
+    def apply(self, table: Table) -> None:
+        npc = table.change(table.state.get(Npc, self.npc), shown=self.shown)
+        table.set_in(npc.scene)
+        now = "open to all" if self.shown else "hidden again"
+        table.announce("npc_shown", f"{npc.handle}’s numbers are {now}.", about=npc)
+
+
 class RemoveNpc(Command, tag="remove_npc"):
     npc: Id
 

@@ -4,6 +4,7 @@ from rulebook.combat.board import ACTION_POINTS, Encounter, change_combatant
 from rulebook.combat.harm import hurt
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
+from rulebook.edge.core_dice import end_briefing
 from rulebook.events import Event, Line
 from rulebook.figures import Figure
 from rulebook.sheet.scores import attribute_bonus
@@ -24,6 +25,7 @@ def roll_initiative(table: Table, encounter: Encounter, figures: list[Figure]) -
         body = Edge(Kind.FLAT, "Body", attribute_bonus(figure.body, table.settings))
         roll = throw(Pool.of(1, 10, [body]), table.dice, figure.handle)
         change_combatant(table, figure.id, initiative=roll.total, done=False)
+        end_briefing(table, figure)
         rolls.append(roll)
     rolls.sort(key=lambda roll: -roll.total)
     table.tell(InitiativeRolled(round=encounter.round, rolls=tuple(rolls)))

@@ -1,5 +1,6 @@
 """Help and hindrance, and the pool of dice that they add up to."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -30,6 +31,9 @@ class Kind(StrEnum):
     ADVANTAGE = "advantage"
     DISADVANTAGE = "disadvantage"
     WILD = "wild"
+    CORE = "core"
+    CORE_OFF = "core_off"
+    """A Core die that comes off what the roll is made against."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +41,11 @@ class Edge:
     kind: Kind
     source: str
     amount: int = 1
-    """A count; for FLAT the number itself, and for WILD the die's size."""
+    """A count; for FLAT the number itself, and for a wild or Core die its size."""
     overrides: bool = False
     """Disadvantage from a Distortion removes all Advantage instead of cancelling against it."""
+    giver: str | None = None
+    """The squadmate whose Helping Hand it is."""
 
     def __str__(self) -> str:
         match self.kind:
@@ -47,6 +53,12 @@ class Edge:
                 return str(Modifier(self.source, self.amount))
             case Kind.WILD:
                 name = f"wild d{self.amount}"
+            case Kind.CORE:
+                name = "Core dice"
+            case Kind.CORE_OFF:
+                name = "Core dice off the target"
+            case _ if self.source == f"{self.kind.title()}+":
+                return f"{self.source} ×{self.amount}"
             case _:
                 name = self.kind.title() + (f"({self.amount})" if self.amount > 1 else "")
         return f"{name} from {self.source}" if self.source else name
@@ -66,6 +78,8 @@ class DieRole(StrEnum):
     BOON = "boon"
     BANE = "bane"
     WILD = "wild"
+    CORE = "core"
+    CORE_OFF = "core_off"
 
 
 @dataclass(frozen=True)
@@ -126,9 +140,12 @@ class Pool:
     def extras(self) -> list[Extra]:
         boons = self._sum(Kind.BOON) - self._sum(Kind.BANE)
         role = DieRole.BOON if boons > 0 else DieRole.BANE
-        return [Extra(sides, role) for sides in ladder(abs(boons))] + [
-            Extra(edge.amount, DieRole.WILD) for edge in self.edges if edge.kind is Kind.WILD
-        ]
+        extras = [Extra(sides, role) for sides in ladder(abs(boons))]
+        for kind in (Kind.WILD, Kind.CORE, Kind.CORE_OFF):
+            # A d100 has no target to lower, so there every Core die comes off the result.
+            role = DieRole.CORE if self.percentile and kind is Kind.CORE_OFF else DieRole(kind)
+            extras += [Extra(edge.amount, role) for edge in self.edges if edge.kind is kind]
+        return extras
 
     @property
     def advantage(self) -> int:
@@ -141,4 +158,24 @@ class Pool:
     def notes(self) -> list[str]:
         """The sources of the dice and attempts, which `modifiers` does not name."""
         fixed = (Kind.FLAT, Kind.BOOST, Kind.BOTHER)
-        return [str(edge) for edge in self.edges if edge.kind not in fixed]
+        overridden = any(edge.overrides for edge in self.edges)
+        notes = Counter(
+            f"{edge} (overridden)" if overridden and edge.kind is Kind.ADVANTAGE else str(edge)
+            for edge in self.edges
+            if edge.kind not in fixed
+        )
+        return [
+            note if count == 1 or note.startswith("Core") else f"{note} ×{count}"
+            for note, count in notes.items()
+        ]
+
+    def __str__(self) -> str:
+        text = "d100" if self.percentile else f"{self.count}d{self.sides}"
+        for extra, count in Counter(self.extras).items():
+            sign = "−" if extra.sign * self.direction < 0 else "+"
+            text += f" {sign} {count}d{extra.sides}{'!' * (extra.role is DieRole.WILD)}"
+        if fixed := sum(modifier.amount for modifier in self.modifiers):
+            text += f" {'−' if fixed < 0 else '+'} {abs(fixed)}"
+        if self.advantage:
+            text += f", {'best' if self.advantage > 0 else 'worst'} of {1 + abs(self.advantage)}"
+        return text

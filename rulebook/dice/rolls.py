@@ -1,7 +1,7 @@
 """Throwing a pool, and the result, which keeps every die of every attempt."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rulebook.dice.edges import DieRole, Modifier, Pool
 from rulebook.dice.source import Dice
@@ -14,6 +14,7 @@ class Die:
     role: DieRole = DieRole.MAIN
     sign: int = 1
     by_hand: bool = False
+    dropped: bool = False
 
     def __str__(self) -> str:
         digits = 2 if self.sides == 100 else 1
@@ -24,6 +25,23 @@ class Die:
 class Attempt:
     dice: tuple[Die, ...]
     total: int
+    layout: tuple[str, ...] = ()
+    """For a typed expression, the text before each die and after the last."""
+
+    @property
+    def relief(self) -> int:
+        """What comes off the other side, and is no part of the total."""
+        return sum(die.face for die in self.dice if die.role is DieRole.CORE_OFF)
+
+    @property
+    def net(self) -> int:
+        return self.total + self.relief
+
+    @property
+    def pieces(self) -> list[Die | str]:
+        around = self.layout or ("",) * (len(self.dice) + 1)
+        pieces = [piece for pair in zip(around, self.dice, strict=False) for piece in pair]
+        return [piece for piece in (*pieces, around[-1]) if piece]
 
     @property
     def naturals(self) -> list[int]:
@@ -50,15 +68,24 @@ class Roll:
     def by_hand(self) -> bool:
         return any(die.by_hand for attempt in self.attempts for die in attempt.dice)
 
+    def with_more(self, more: "Roll") -> "Roll":
+        """With further dice on the attempt that was kept."""
+        attempts = list(self.attempts)
+        attempts[self.kept] = Attempt(
+            self.attempt.dice + more.attempt.dice, self.total + more.total
+        )
+        notes = tuple(dict.fromkeys(self.notes + more.notes))
+        return replace(self, attempts=tuple(attempts), notes=notes)
+
 
 Merit = Callable[[Attempt], tuple[int, ...]]
 
 
-def _highest(attempt: Attempt) -> tuple[int, ...]:
-    return (attempt.total,)
+def by_total(attempt: Attempt) -> tuple[int, ...]:
+    return (attempt.net,)
 
 
-def throw(pool: Pool, dice: Dice, label: str = "", merit: Merit = _highest) -> Roll:
+def throw(pool: Pool, dice: Dice, label: str = "", merit: Merit = by_total) -> Roll:
     attempts = tuple(_attempt(pool, dice) for _ in range(1 + abs(pool.advantage)))
     choose = min if pool.advantage < 0 else max
     kept = choose(range(len(attempts)), key=lambda index: merit(attempts[index]))
@@ -73,14 +100,21 @@ def plain(count: int, sides: int, dice: Dice, label: str = "") -> Roll:
 def _attempt(pool: Pool, dice: Dice) -> Attempt:
     rolled = []
     for _ in range(pool.count):
-        face = dice.roll(pool.sides, lowest=0 if pool.percentile else 1)
-        rolled.append(Die(pool.sides, face.value, by_hand=face.by_hand))
+        face, by_hand = dice.roll(pool.sides, lowest=0 if pool.percentile else 1)
+        rolled.append(Die(pool.sides, face, by_hand=by_hand))
+    rolled += roll_extras(pool, dice)
+    counted = (die for die in rolled if die.role is not DieRole.CORE_OFF)
+    fixed = sum(modifier.amount for modifier in pool.modifiers)
+    return Attempt(tuple(rolled), sum(die.sign * die.face for die in counted) + fixed)
+
+
+def roll_extras(pool: Pool, dice: Dice) -> list[Die]:
+    rolled = []
     for extra in pool.extras:
         while True:
-            face = dice.roll(extra.sides)
+            face, by_hand = dice.roll(extra.sides)
             sign = extra.sign * pool.direction
-            rolled.append(Die(extra.sides, face.value, extra.role, sign, face.by_hand))
-            if extra.role is not DieRole.WILD or face.value < extra.sides:
+            rolled.append(Die(extra.sides, face, extra.role, sign, by_hand))
+            if extra.role is not DieRole.WILD or face < extra.sides:
                 break
-    fixed = sum(modifier.amount for modifier in pool.modifiers)
-    return Attempt(tuple(rolled), sum(die.sign * die.face for die in rolled) + fixed)
+    return rolled

@@ -1,14 +1,9 @@
+import re
 from collections import deque
 from collections.abc import Iterable
 from random import Random
-from typing import NamedTuple
 
 from rulebook.refusal import Refusal
-
-
-class Face(NamedTuple):
-    value: int
-    by_hand: bool
 
 
 class Dice:
@@ -19,9 +14,10 @@ class Dice:
         self._faces = deque(faces)
         self._used = 0
 
-    def roll(self, sides: int, *, lowest: int = 1) -> Face:
+    def roll(self, sides: int, *, lowest: int = 1) -> tuple[int, bool]:
+        """A face, and whether it was entered by hand."""
         if not self._faces:
-            return Face(self._chance.randrange(sides) + lowest, by_hand=False)
+            return self._chance.randrange(sides) + lowest, False
         face = self._faces.popleft()
         self._used += 1
         highest = lowest + sides - 1
@@ -31,7 +27,7 @@ class Dice:
                 f"Give {lowest} to {highest}.",
                 field="faces",
             )
-        return Face(face, by_hand=True)
+        return face, True
 
     def put_away(self) -> None:
         if self._faces:
@@ -40,3 +36,13 @@ class Dice:
                 f"{', '.join(map(str, self._faces))} left over.",
                 field="faces",
             )
+
+
+def read_faces(text: str) -> list[int]:
+    faces = re.findall(r"[^\s,;]+", text)
+    for face in faces:
+        if not (face.isdecimal() and len(face) <= 4):
+            raise Refusal(
+                f"“{face[:20]}” is not a face. Give numbers, such as 7, 3.", field="faces"
+            )
+    return [int(face) for face in faces]

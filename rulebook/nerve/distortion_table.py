@@ -147,6 +147,9 @@ class Subversion(Distortion):
             if holder.conviction > 0 and table.operator(holder.id).conviction == 0:
                 table.then(ForcePanicCheck(operator=holder.id, cause=f"from {self.name}"))
 
+    def after_allys_calamity(self, table: Table, holder: Operator) -> None:
+        gain_conviction(table, holder.id, 2, self.name)
+
 
 class Nemesis(Distortion):
     key, name, face = "nemesis", "Nemesis", 6
@@ -158,6 +161,8 @@ class Nemesis(Distortion):
 
 
 class NameNemesis(_Choice, tag="nemesis"):
+    takes_text: ClassVar[int] = 200
+
     def text(self, state: State) -> str:
         handle = state.get(Operator, self.operator).handle
         return f"Nemesis: name the enemy, or kind of enemy, that haunts {handle}."

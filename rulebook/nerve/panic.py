@@ -6,9 +6,11 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from rulebook.dice.rolls import Roll, plain
+from rulebook.edge.core_dice import end_briefing
 from rulebook.events import Announced, Event, Line, Tone
 from rulebook.figures import Effect, Operator
 from rulebook.limits import Id, OptionalRemark
+from rulebook.nerve.distortion import Distort
 from rulebook.nerve.effects import end_effect
 from rulebook.nerve.sources import PRACTICE, roll_mark
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
@@ -55,6 +57,8 @@ def check_panic(
     mark: str = "",
 ) -> None:
     roll = plain(1, PANIC_DIE, table.dice)
+    if mark != PRACTICE:
+        end_briefing(table, operator)
     row = row_for(roll.total) if roll.total >= operator.conviction else None
     if cause_known_to is not None:
         table.announce("panic_forced", f"{cause} forces a Panic Check.", to=cause_known_to)
@@ -99,6 +103,8 @@ def _land(table: Table, operator: Operator, row: PanicRow) -> None:
         effect = Effect(key=row.key, private=row.private and table.settings.private_panic)
         operator = table.change(operator, effects=(*operator.effects, effect))
     row.land(table, operator)
+    if row.distorts:
+        table.then(Distort(operator=operator.id, cause=row.name))
     scene = table.state.find(Scene, operator.scene)
     if scene and operator.id not in scene.panicked and len(scene.panicked) < 2:
         scene = table.change(scene, panicked=(*scene.panicked, operator.id))

@@ -7,7 +7,6 @@ from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed
 from rulebook.figures import Operator
 from rulebook.nerve.conviction import set_conviction, stress
-from rulebook.nerve.distortion import Distort
 from rulebook.nerve.effects import who_knows
 from rulebook.nerve.panic import ForcePanicCheck
 from rulebook.nerve.traits import Ends, PanicRow, Settled, Trial
@@ -171,6 +170,7 @@ class EnemyWithin(PanicRow):
 class Haywire(PanicRow):
     key, name, faces = "haywire", "Haywire", (2,)
     summary = "Loses 1 maximum Conviction for good, and gains a Distortion"
+    distorts = True
 
     def land(self, table: Table, holder: Operator) -> None:
         maximum = max(0, holder.max_conviction - 1)
@@ -186,13 +186,9 @@ class Haywire(PanicRow):
                 cause=self.name,
             )
         )
-        table.then(Distort(operator=holder.id, cause=self.name))
 
 
 class HalfLife(PanicRow):
     key, name, faces = "half_life", "Half-Life", (1,)
     summary = "Unconscious, with a Death Presence and a Distortion; any damage now kills"
-    ends = Ends.DOWNTIME
-
-    def land(self, table: Table, holder: Operator) -> None:
-        table.then(Distort(operator=holder.id, cause=self.name))
+    ends, distorts = Ends.DOWNTIME, True

@@ -3,40 +3,17 @@
 from dataclasses import replace
 
 from rulebook.dice.edges import Edge, Kind
+from rulebook.edge.stacks import stack_edges
 from rulebook.figures import Figure, Operator
-from rulebook.limits import Count
 from rulebook.nerve.effects import end_effect
 from rulebook.nerve.traits import Trial, effects_of, traits_of
 from rulebook.settings import Settings
 from rulebook.sheet.gear import Talent
 from rulebook.sheet.scores import attribute_bonus
 from rulebook.sheet.terms import SKILLS, skill_label
-from rulebook.table import FigureCommand, Table
+from rulebook.table import Table
 
 PRACTICE = "practice"
-
-
-class RollCommand(FigureCommand):
-    """A command whose roll takes the help and hindrance that the roller names."""
-
-    advantage: Count = 0
-    disadvantage: Count = 0
-    boons: Count = 0
-    banes: Count = 0
-    boosts: Count = 0
-    bothers: Count = 0
-    cybertech: bool = False
-
-    def named_edges(self) -> list[Edge]:
-        counts = {
-            Kind.BOON: self.boons,
-            Kind.BANE: self.banes,
-            Kind.BOOST: self.boosts,
-            Kind.BOTHER: self.bothers,
-            Kind.ADVANTAGE: self.advantage,
-            Kind.DISADVANTAGE: self.disadvantage,
-        }
-        return [Edge(kind, "", count) for kind, count in counts.items()]
 
 
 def training(figure: Figure, skill: str, settings: Settings) -> list[Edge]:
@@ -73,7 +50,7 @@ def standing_edges(figure: Figure, trial: Trial) -> list[Edge]:
 
 def own_edges(figure: Figure, trial: Trial) -> list[Edge]:
     """Everything that a figure brings to an attack or a check of their own."""
-    return [*standing_edges(figure, trial), *figure.next_roll]
+    return [*standing_edges(figure, trial), *stack_edges(figure), *figure.next_roll]
 
 
 def use_up(table: Table, figure: Figure, trial: Trial) -> None:
@@ -85,21 +62,12 @@ def use_up(table: Table, figure: Figure, trial: Trial) -> None:
                 end_effect(table, figure.id, row)
 
 
-def is_unasked(table: Table) -> bool:
-    return not table.seat.is_control
-
-
-def is_practice(table: Table) -> bool:
-    return is_unasked(table) and table.settings.unasked_rolls == "practice"
-
-
 def roll_mark(table: Table) -> str:
     """How the log marks a roll that nobody asked for."""
-    return PRACTICE if is_practice(table) else "unasked" if is_unasked(table) else ""
+    if table.seat.is_control:
+        return ""
+    return PRACTICE if table.settings.unasked_rolls == "practice" else "unasked"
 
 
-def require_able_to_check(table: Table, figure: Figure) -> None:
-    presence = isinstance(figure, Operator) and figure.presence
-    table.require(
-        figure.conscious or presence, f"{figure.handle} is {figure.plight}, and cannot roll."
-    )
+def can_check(figure: Figure) -> bool:
+    return figure.conscious or (isinstance(figure, Operator) and figure.presence)

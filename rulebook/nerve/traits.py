@@ -81,6 +81,9 @@ class Trait:
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
         """A Stat Check or Save was settled in the holder's Scene, by them or by an ally."""
 
+    def after_allys_calamity(self, table: Table, holder: Operator) -> None:
+        pass
+
     def on_new_day(self, table: Table, holder: Operator) -> None:
         pass
 
@@ -92,6 +95,7 @@ class PanicRow(Trait):
     use: ClassVar[str] = ""
     private: ClassVar[bool] = False
     blocks_conviction: ClassVar[bool] = False
+    distorts: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         PANIC_ROWS[cls.key] = cls()

@@ -7,7 +7,7 @@ from rulebook.dice.rolls import Roll, plain
 from rulebook.events import Event, Line, Tone
 from rulebook.figures import Operator
 from rulebook.limits import MOST_OPERATORS, Id, Name
-from rulebook.prompts import run_chain, take_defaults
+from rulebook.prompts import close, run_chain, take_defaults
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
 from rulebook.sheet.editing import with_numbers
@@ -169,6 +169,6 @@ class RetireOperator(Command, tag="retire_operator"):
         run_chain(table, hurried=True)
         for prompt in table.state.all(Prompt):
             if Question.load(prompt.question).operator == operator.id:
-                table.remove(prompt)
+                close(table, prompt)
         table.remove(operator)
         table.announce("operator_retired", f"{operator.handle} leaves the squad.", about=operator)

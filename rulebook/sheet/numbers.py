@@ -76,6 +76,8 @@ class Numbers(BaseModel):
     organization_name: OptionalName | None = Field(None, title="Organization’s name")
     organization_skills: Skills | None = Field(None, title="Organization’s Skills")
     rank: Annotated[int, Field(ge=1, le=TOP_RANK)] | None = Field(None, title="Rank")
+    core_exceptions: Skills | None = Field(None, title="Skills with reversed Core dice")
+    late_core: bool | None = Field(None, title="Adds Core dice after the roll")
     weapons: Weapons | None = Field(None, title="Weapons")
 
     def given(self) -> dict[str, object]:
@@ -90,6 +92,8 @@ def label_of(name: str) -> str:
 
 def worded(value: object) -> int | str:
     """A field's value as the log and the sheet write it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, tuple | list):
         names = (WEAPONS[each].name if each in WEAPONS else skill_label(each) for each in value)
         return ", ".join(names) or "none"

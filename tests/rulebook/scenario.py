@@ -10,6 +10,7 @@ from rulebook.combat.weapons import WEAPONS
 from rulebook.dice.source import Dice
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
+from rulebook.odds.forecasts import forecast
 from rulebook.parsing import parse_command
 from rulebook.resolution import resolve
 from rulebook.seat import CLOCK, Role, Seat
@@ -45,7 +46,7 @@ def plain(handle, number):
 class Scenario:
     def __init__(self, *handles):
         self.state = State.of(*(plain(handle, n) for n, handle in enumerate(handles, 1)))
-        self.told = ()
+        self.told, self.final = (), ""
         self._ids = count(1)
 
     def __getitem__(self, handle):
@@ -82,9 +83,17 @@ class Scenario:
         occasion = Occasion(seat, NOW, lambda: f"id-{next(self._ids)}")
         resolution = resolve(self.state, command, Dice(NoChance(), dice), occasion)
         self.state, self.told = resolution.state, resolution.told
+        self.final = resolution.final
 
     def check(self, handle, score, *dice, **fields):
         self.do("check", *dice, operator=handle, score=score, **fields)
+
+    def skill(self, handle, *dice, skill="tech", **fields):
+        self.do("skill_check", *dice, operator=handle, skill=skill, **fields)
+
+    def odds(self, tag, by=CONTROL, **fields):
+        seat = self.seat(by) if isinstance(by, str) else by
+        return forecast(self.state, parse_command({"type": tag, **fields}), seat)
 
     def panic(self, handle, key, *dice):
         self.do("apply_panic", *dice, operator=handle, row=PANIC_ROWS[key].faces[0])
@@ -122,7 +131,7 @@ class Scenario:
         return next(each.event for each in self.told if each.event.tag == tag)
 
     def read_by(self, handle):
-        keys = self.state.keys_of(self.seat(handle))
+        keys = self.state.keys_of(CONTROL if handle == "Control" else self.seat(handle))
         told = [each for each in self.told if each.to & keys and not each.unless & keys]
         return "\n".join(str(each.event.line()) for each in told)
 

@@ -30,7 +30,7 @@ def test_every_face_of_the_d20_has_its_row():
 
 
 def test_under_conviction_nothing_happens(game):
-    game.given("Kit", conviction=12)
+    game.given("Kit", conviction=12, briefing=False)
     before = game.state
     game.do("panic_check", 11, operator="Kit")
     assert game.state == before

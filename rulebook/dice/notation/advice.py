@@ -1,0 +1,110 @@
+"""What to say about text that the grammar did not take.
+
+Words after an expression are its label, unless they look as if they were meant to change the roll.
+"""
+
+import re
+
+from rulebook.dice.notation.faults import Fault
+
+DICE = re.compile(r"(?<![^\W\d])\d*d(?:\d|%)", re.IGNORECASE)
+_OR_LABEL = "Put # before it if it is a label."
+
+
+def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern, re.IGNORECASE), advice) for pattern, advice in rules]
+
+
+_AT_THE_START = _rules(
+    (r"k\s*(\d+)\b|k$", r"k means different things in different tools. Write kh\1 or kl\1."),
+    (r"x\s*(\d+)|x$", r"x could explode or multiply. Write ! to explode, or *\1 to multiply."),
+    (r"r\s*(\d+)\b", r"r could reroll once or until it is gone. Write ro\1 or rr\1."),
+    (r"r[ro]?\s*[<>]", "tools differ on < and >. Write <= or >=, as in 2d6ro<=2."),
+    (r"r[ro]\s*[\d=]|r[ro]$", "dice take one reroll, before any keep, as in 4d6ro1kh3."),
+    (r"[kd][hl]\d*\b", "dice take one keep or drop, straight after them, as in 4d6kh3."),
+    (r"!|e\d|explod", "dice explode on their top face with one !, as in 1d6!"),
+    (
+        r"(keep|drop)\w*\s+(the\s+)?(high|low|best|worst|top|\d)",
+        "write kh, kl, dh or dl, as in 4d6dl1.",
+    ),
+    (r"(best|worst|highest|lowest|top)\s+(of\s+)?\d", "write kh or kl, as in 4d6kh3."),
+    (r"re-?roll\w*\s+(\d|one)", "write ro to reroll once or rr to reroll until, as in 2d6ro1."),
+    (
+        r"(plus|minus|times|add|divided by|over)\s+\d|(plus|minus|times)\b",
+        "write + - * or /, as in 1d20+5.",
+    ),
+    (
+        r"(mi|ma|min|max|cs|cf|sa|sd|[bfptw])[<>=]*\d+\b",
+        f"that is not understood here. {_OR_LABEL}",
+    ),
+    (
+        r"(boon|bane|boost|bother|wild)s?\s*($|[(\d]|d\d)",
+        "add it with +, as in 1d20+boon(1)+wild(d6).",
+    ),
+    (r"[<>=]", f"a roll has a total, and counts no successes. {_OR_LABEL}"),
+    (r"[.,]\d", "only whole numbers can be used. For a half, write /2."),
+    (r"[,;]", "make one roll at a time, or put several in a post, each in [[ ]]."),
+    (r"\(\s*[-+\d]", "write * to multiply, as in 2*(1d6+1)."),
+    (r"\[", "a term takes one label in square brackets, as in 2d6[shock]."),
+    (r"\d+(?![^\W\d]|\d)", f"a number needs + - * or / before it. {_OR_LABEL}"),
+)
+_ANYWHERE = _rules(
+    (DICE.pattern, f"dice need + or - before them, as in 1d20+1d4. {_OR_LABEL}"),
+    (
+        r"\b(dis)?adv(antage)?\s*-\s*\d",
+        "write the attempts with no dash, as in adv3, and put it last.",
+    ),
+    (
+        r"\b(disadvantage|advantage|disadv|adv|dis)\d*\b(?![-'’]\w)",
+        f"adv and dis go straight after the sum, as in 1d20+5 adv. {_OR_LABEL}",
+    ),
+    (
+        r"(\+|(?<!\w)[-*/])\s*[\d(]|\+\s*(boon|bane|boost|bother|wild)",
+        f"the sum goes before the words, as in 1d20+5 attack. {_OR_LABEL}",
+    ),
+)
+
+
+def check_label(text: str, at: int) -> None:
+    """Raise a `Fault` unless `text[at:]` is safe to take as a label."""
+    words, touching = text[at:].partition("#")[0].rstrip(), not text[at - 1].isspace()
+    if not words:
+        if re.fullmatch(r"\s*\d+\s*", text[:at]) and DICE.search(text, at):
+            raise Fault(at, "rolls cannot be repeated. Put several in a post, each in [[ ]].")
+        return
+    _advise(words, at, touching=touching)
+    if touching or not (words[0].isalnum() or words[0] in "\"'“‘(¿¡@"):
+        raise Fault(at, f"that is not understood. A roll looks like 2d6+3. {_OR_LABEL}")
+
+
+def _advise(words: str, at: int, *, touching: bool) -> None:
+    if touching and (drop := re.match(r"d(\d+)", words, re.IGNORECASE)):
+        raise Fault(at, drop.expand(r"write dl\1 to drop dice, or +1d\1 to add one."))
+    if (apart := re.match(r"d\s*(\d+|%)", words, re.IGNORECASE)) and not touching:
+        raise Fault(at, apart.expand(r"close the gap, as in 2d\1, or add it, as in 1d20+1d\1."))
+    if words[0] in "+-*/":
+        raise Fault(at, "adv and dis go after the whole sum, as in 1d20+5 adv.")
+    if touching and words[0] in "dD":
+        raise Fault(at, "a die needs its number of sides, as in 1d6.")
+    for pattern, advice in _AT_THE_START:
+        if found := pattern.match(words):
+            raise Fault(at, found.expand(advice))
+    for pattern, advice in _ANYWHERE:
+        if found := pattern.search(words):
+            raise Fault(at + found.start(), advice)
+
+
+def unexpected(text: str, at: int, *, wants_a_term: bool) -> Fault:
+    """The fault for the place where parsing stopped."""
+    rest = text[at:].strip()
+    if not wants_a_term:
+        if rest.startswith(")"):
+            return Fault(at, "this bracket was never opened.")
+        if rest:
+            _advise(rest, at, touching=not text[at - 1].isspace())
+        return Fault(at, "a bracket is still open. Close it, as in (1d4+1)*2.")
+    if re.match(r"boon|bane|boost|bother|wild", rest, re.IGNORECASE):
+        return Fault(at, "write it as in boon(2) or wild(d6).")
+    if not text[:at].strip():
+        return Fault(at, "start with the dice, as in 2d6+3. Words go after them.")
+    return Fault(at, "a number or dice must come next, as in 1d20+3.")

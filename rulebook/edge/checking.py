@@ -1,0 +1,160 @@
+"""What the three kinds of check share: who sees them, their stakes, and being asked for."""
+
+from abc import abstractmethod
+from typing import ClassVar, Self
+
+from pydantic import BaseModel
+
+from rulebook.combat.harm import hurt
+from rulebook.dice.edges import Edge
+from rulebook.edge import stacks
+from rulebook.edge.rolling import Named, RollCommand
+from rulebook.edge.stacks import Condition
+from rulebook.events import Tone
+from rulebook.figures import Figure, Operator
+from rulebook.limits import Count, Id, OptionalRemark
+from rulebook.nerve.conviction import stress
+from rulebook.nerve.sources import can_check, roll_mark
+from rulebook.prompts import close
+from rulebook.refusal import NotYours, Refusal
+from rulebook.seat import Seat, Visibility
+from rulebook.state import Prompt, State
+from rulebook.table import Command, Question, Table
+from rulebook.tagged import Json
+
+
+class Stakes(BaseModel):
+    """What failing costs."""
+
+    stake: OptionalRemark = ""
+    stake_stress: Count = 0
+    stake_damage: Count = 0
+
+    @property
+    def at_stake(self) -> str:
+        costs = [f"{self.stake_stress} Stress" * bool(self.stake_stress)]
+        costs.append(f"{self.stake_damage} damage" * bool(self.stake_damage))
+        return ", ".join(filter(None, (self.stake.rstrip("."), *costs)))
+
+
+class CheckCommand(RollCommand, Stakes):
+    for_control: ClassVar[tuple[str, ...]] = ("tallies", *Stakes.model_fields)
+
+    operator: Id
+    visibility: Visibility = Visibility.PUBLIC
+    shakes_off: Condition | None = None
+    request: Id | None = None
+    """The prompt that asked for this roll. A player's roll finds a matching one by itself."""
+
+    @property
+    def actor(self) -> str:
+        return self.operator
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def answers(self, asked: "CheckCommand") -> bool:
+        """Whether this is the roll that was asked for."""
+
+    @abstractmethod
+    def roll(self, table: Table, mark: str, imposed: tuple[Edge, ...]) -> None: ...
+
+    def authorize(self, state: State, seat: Seat) -> None:
+        super().authorize(state, seat)
+        if self.visibility is Visibility.SECRET and not seat.is_control:
+            raise NotYours("Only Control rolls in secret.", field="visibility")
+
+    def objections(self, state: State) -> dict[str, str]:
+        figure = state.get(Figure, self.operator)
+        if self.shakes_off and not stacks.stack_of(figure, self.shakes_off):
+            raise Refusal(f"{figure.handle} has no {self.shakes_off}.", field="shakes_off")
+        unable = {"": f"{figure.handle} is {figure.plight}, and cannot roll."}
+        return super().objections(state) | ({} if can_check(figure) else unable)
+
+    def in_context(self, state: State, seat: Seat) -> tuple[Self, "Request | None", Prompt | None]:
+        """This roll on the terms of the request that it answers, if it answers one."""
+        for prompt in state.all(Prompt):
+            request = Question.load(prompt.question)
+            meant = prompt.id == self.request or not (self.request or seat.is_control)
+            if meant and isinstance(request, Request) and self.answers(asked := request.roll):
+                return self._on_the_terms_of(asked), request, prompt
+        if self.request:
+            raise Refusal("That request is no longer open, or it was for another roll.")
+        return self, None, None
+
+    def _on_the_terms_of(self, asked: "CheckCommand") -> Self:
+        own = {*Named.model_fields, "core", "cybertech", "burn", "faces", "override", "request"}
+        optional = {"skill": None, "shakes_off": None, "visibility": Visibility.PUBLIC}
+        terms = {
+            name: value
+            for name, value in asked
+            if name not in own and not (name in optional and value == optional[name])
+        }
+        return self.model_copy(update=terms)
+
+    def apply(self, table: Table) -> None:
+        command, request, prompt = self.in_context(table.state, table.seat)
+        if request and prompt:
+            close(table, prompt)
+            command.make(table, "", request.imposed)
+        else:
+            command.make(table, roll_mark(table), ())
+
+    def make(self, table: Table, mark: str, imposed: tuple[Edge, ...]) -> None:
+        figure = table.figure(self.operator)
+        table.head(self.title, figure)
+        table.narrow(self.visibility, figure)
+        self.require_allowed(table)
+        self.roll(table, mark, imposed)
+
+    def follow_through(self, table: Table, *, passed: bool) -> None:
+        """Shake a stack off on a success, or pay the stake on a failure."""
+        if passed:
+            if self.shakes_off:
+                stacks.shake_off(table, self.operator, self.shakes_off)
+            return
+        if self.stake:
+            table.announce("stake_lost", self.stake, verdict="The stake", tone=Tone.HARM)
+        if self.stake_stress and table.state.find(Operator, self.operator):
+            stress(table, self.operator, self.stake_stress, "the stake")
+        hurt(table, self.operator, self.stake_damage, "the stake")
+
+
+class Request(Question, tag="requested_roll"):
+    """A roll that Control has asked for. Its player can roll it as it is, or build on it."""
+
+    blocking: ClassVar[bool] = True
+    lapses: ClassVar[bool] = True
+
+    command: Json
+    imposed: tuple[Edge, ...]
+    summary: str
+    scene: str | None
+
+    @property
+    def roll(self) -> CheckCommand:
+        command = Command.load(self.command)
+        assert isinstance(command, CheckCommand)
+        return command
+
+    def text(self, state: State) -> str:
+        return f"{state.get(Figure, self.operator).handle}: {self.summary}"
+
+    def public_text(self, state: State) -> str:
+        return ""
+
+    def about(self) -> dict[str, str]:
+        names = ("type", "score", "skill", "kind")
+        return {name: self.command[name] for name in names if self.command.get(name)}
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {"roll": "Roll it"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        self.roll.make(table, "", self.imposed)
+
+    def is_moot(self, state: State) -> bool:
+        figure = state.get(Figure, self.operator)
+        return figure.scene != self.scene or not can_check(figure)

@@ -1,0 +1,124 @@
+"""Checks against a number: their kinds, their degrees, and Calamity."""
+
+from enum import IntEnum, StrEnum
+from typing import ClassVar
+
+from pydantic import BaseModel
+
+from rulebook.dice.rolls import Attempt, Merit, Roll, by_total
+from rulebook.edge.stacks import Condition, Difficulty
+from rulebook.events import Tone
+from rulebook.figures import Figure, Operator
+from rulebook.limits import Id
+from rulebook.nerve.traits import traits_of
+from rulebook.seat import CONTROL
+from rulebook.settings import Settings
+from rulebook.state import State
+from rulebook.table import Question, Table
+
+STRONG_MARGIN = 5
+EXCEPTIONAL_MARGIN = 10
+
+
+class CheckKind(StrEnum):
+    CORE = "core"
+    D20 = "d20"
+    SOCIAL = "social"
+
+    @property
+    def target(self) -> str:
+        return "TN" if self is CheckKind.CORE else "DC"
+
+
+class Contest(BaseModel):
+    """What a Skill is rolled against, and what winning does."""
+
+    kind: CheckKind = CheckKind.CORE
+    difficulty: Difficulty | None = None
+    hidden: bool = False
+    inflicts: Condition | None = None
+    target: Id | None = None
+    """Who gets the stacks of `inflicts`; left out, the roller."""
+
+
+class Degree(IntEnum):
+    CALAMITY = 0
+    FAILURE = 1
+    SUCCESS = 2
+    STRONG_SUCCESS = 3
+    EXCEPTIONAL_SUCCESS = 4
+
+    @classmethod
+    def by(cls, margin: int, kind: CheckKind) -> "Degree":
+        if margin < 0:
+            return cls.FAILURE
+        if kind is CheckKind.CORE or margin < STRONG_MARGIN:
+            return cls.SUCCESS
+        return cls.STRONG_SUCCESS if margin < EXCEPTIONAL_MARGIN else cls.EXCEPTIONAL_SUCCESS
+
+    @property
+    def passed(self) -> bool:
+        return self >= Degree.SUCCESS
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @property
+    def tone(self) -> Tone:
+        return Tone.GOOD if self.passed else Tone.WARN if self else Tone.HARM
+
+
+def _natural_one(attempt: Attempt) -> bool:
+    return attempt.naturals == [1]
+
+
+def d20_merit(settings: Settings) -> Merit:
+    """Where the kept die decides a Calamity, a natural 1 is the worst attempt at any total."""
+    if settings.calamity_on == "kept":
+        return lambda attempt: (not _natural_one(attempt), attempt.net)
+    return by_total
+
+
+def is_calamity(roll: Roll, settings: Settings) -> bool:
+    return all(
+        map(_natural_one, [roll.attempt] if settings.calamity_on == "kept" else roll.attempts)
+    )
+
+
+def befall(table: Table, figure: Figure) -> None:
+    """A Calamity: Control is asked for the twist, and allies' Distortions react."""
+    table.ask(NarrateCalamity(operator=figure.id, scene=figure.scene))
+    if isinstance(figure, Operator):
+        for ally in table.state.allies(figure):
+            for trait in traits_of(ally):
+                trait.after_allys_calamity(table, table.operator(ally.id))
+
+
+class NarrateCalamity(Question, tag="calamity"):
+    for_control: ClassVar[bool] = True
+    takes_text: ClassVar[int] = 2_000
+
+    scene: str | None
+
+    def text(self, state: State) -> str:
+        return (
+            f"Calamity for {state.get(Figure, self.operator).handle}: narrate the worst turn of "
+            "events. It is a twist, not a way to wipe out the squad."
+        )
+
+    def about(self) -> dict[str, str]:
+        return {"hint": "What goes wrong"}
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {"done": "Already told"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        if choice == "done":
+            table.announce("calamity_told", "The Calamity is dealt with.", to=CONTROL)
+        else:
+            table.announce("calamity_told", choice, verdict="Calamity", tone=Tone.HARM)
+
+    def is_moot(self, state: State) -> bool:
+        figure = state.find(Figure, self.operator)
+        return figure is None or figure.scene != self.scene

@@ -1,0 +1,99 @@
+"""Conditions written with a +, which pile up by margin and are shaken off one at a time."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from rulebook.dice.edges import Edge, Kind
+from rulebook.events import Changed
+from rulebook.figures import Figure, Stack
+from rulebook.limits import MOST_ITEMS, Count, Id, Name
+from rulebook.refusal import Refusal
+from rulebook.table import Command, Table
+
+MARGIN_PER_STACK = 5
+MOST_STACKS = 99
+CHALLENGING = 14
+EDGES = {f"{kind.title()}+": kind for kind in (Kind.BOON, Kind.BANE, Kind.BOOST, Kind.BOTHER)}
+
+
+def _with_its_plus(name: str) -> str:
+    name = name.rstrip("+ ")
+    if not name:
+        raise ValueError("Give the condition a name")
+    return f"{name.title() if f'{name.title()}+' in EDGES else name[0].upper() + name[1:]}+"
+
+
+Condition = Annotated[Name, AfterValidator(_with_its_plus)]
+Difficulty = Annotated[int, Field(ge=1, le=999)]
+
+
+def stack_edges(figure: Figure) -> list[Edge]:
+    return [
+        Edge(EDGES[each.name], each.name, each.count)
+        for each in figure.stacks
+        if each.name in EDGES
+    ]
+
+
+def stack_of(figure: Figure, name: str) -> Stack | None:
+    return next((each for each in figure.stacks if each.name.casefold() == name.casefold()), None)
+
+
+def _set(table: Table, figure: Figure, stack: Stack, cause: str) -> None:
+    old = stack_of(figure, stack.name)
+    if old is None and len(figure.stacks) >= MOST_ITEMS:
+        table.announce("too_many_conditions", f"{figure.handle} can take no more conditions.")
+        return
+    stack = replace(
+        stack, name=old.name if old else stack.name, count=min(stack.count, MOST_STACKS)
+    )
+    stacks = [stack if each is old else each for each in figure.stacks] + [stack] * (old is None)
+    table.change(figure, stacks=tuple(each for each in stacks if each.count))
+    table.tell(
+        Changed(
+            subject=figure.id,
+            name=figure.handle,
+            field="stacks",
+            label=stack.name,
+            before=old.count if old else 0,
+            after=stack.count,
+            cause=cause,
+        )
+    )
+
+
+def inflict(table: Table, target_id: str, applied: Stack, margin: int) -> None:
+    target = table.state.find(Figure, target_id)
+    if target and not target.dead:
+        old = stack_of(target, applied.name)
+        gained = 1 + max(0, margin) // MARGIN_PER_STACK
+        _set(table, target, replace(applied, count=gained + (old.count if old else 0)), "")
+
+
+def shake_off(table: Table, figure_id: str, name: str) -> None:
+    figure = table.figure(figure_id)
+    if stack := stack_of(figure, name):
+        _set(table, figure, replace(stack, count=stack.count - 1), "shaken off")
+
+
+class SetStacks(Command, tag="set_stacks"):
+    operator: Id
+    """An Operator or an NPC."""
+    condition: Condition
+    count: Count
+    difficulty: Difficulty = CHALLENGING
+    """Of a Skill check to shake one off."""
+
+    def apply(self, table: Table) -> None:
+        figure = table.figure(self.operator)
+        if not (self.count or stack_of(figure, self.condition)):
+            raise Refusal(f"{figure.handle} has no {self.condition}.", field="condition")
+        table.head("", figure)
+        _set(
+            table,
+            figure,
+            Stack(name=self.condition, count=self.count, difficulty=self.difficulty),
+            "",
+        )

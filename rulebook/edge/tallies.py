@@ -1,0 +1,82 @@
+"""Increments: outside help and preparation, which Control tallies and attaches to rolls."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from rulebook.dice.edges import Edge, Kind
+from rulebook.limits import MOST_ITEMS, Id, Name
+from rulebook.refusal import Refusal
+from rulebook.table import Command, Table
+
+MOST_TALLIES = 20
+HIGHEST_LEVEL = 99
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    id: str
+    name: str
+    increments: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def level(self) -> int:
+        return sum(steps for _, steps in self.increments)
+
+    @property
+    def edge(self) -> Edge:
+        return Edge(Kind.BOON, self.name, self.level)
+
+
+class AddIncrement(Command, tag="add_increment"):
+    """Starts the tally if none has that name. A setback is negative."""
+
+    tally: Name
+    reason: Name
+    steps: Annotated[int, Field(ge=-HIGHEST_LEVEL, le=HIGHEST_LEVEL)]
+
+    def apply(self, table: Table) -> None:
+        tallies = table.state.all(Tally)
+        tally = next(
+            (each for each in tallies if each.name.casefold() == self.tally.casefold()), None
+        )
+        if tally is None:
+            if len(tallies) >= MOST_TALLIES:
+                raise Refusal(f"There can be {MOST_TALLIES} tallies. Close one first.")
+            tally = table.put(Tally(id=table.new_id(), name=self.tally))
+        if len(tally.increments) >= MOST_ITEMS:
+            raise Refusal(f"A tally holds {MOST_ITEMS} Increments at most.")
+        tally = table.change(tally, increments=(*tally.increments, (self.reason, self.steps)))
+        if not 0 <= tally.level <= HIGHEST_LEVEL:
+            raise Refusal(
+                f"A tally runs from 0 to {HIGHEST_LEVEL}, not {tally.level}.", field="steps"
+            )
+        table.head("adds an Increment")
+        text = f"{self.steps:+} for {self.reason}, making {tally.level}."
+        table.announce("increment_added", text, about=tally, verdict=tally.name)
+
+
+class AttachTally(Command, tag="attach_tally"):
+    """Puts the tally, as it now stands, on someone's next attack or check."""
+
+    tally: Id
+    operator: Id
+
+    def apply(self, table: Table) -> None:
+        tally, figure = table.state.get(Tally, self.tally), table.figure(self.operator)
+        others = (
+            each for each in figure.next_roll if (each.kind, each.source) != (Kind.BOON, tally.name)
+        )
+        table.head("", figure)
+        table.change(figure, next_roll=(*others, tally.edge))
+        table.announce("tally_attached", f"{tally.edge} on the next attack or check.", about=figure)
+
+
+class CloseTally(Command, tag="close_tally"):
+    tally: Id
+
+    def apply(self, table: Table) -> None:
+        tally = table.state.get(Tally, self.tally)
+        table.remove(tally)
+        table.announce("tally_closed", "is closed.", about=tally, verdict=tally.name)

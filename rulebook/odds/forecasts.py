@@ -1,0 +1,178 @@
+"""The odds of a command, as the person who would give it may know them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from rulebook.combat.attack import Attack, Blow, defense_pool
+from rulebook.combat.weapons import WEAPONS
+from rulebook.dice.edges import Pool
+from rulebook.edge.degrees import CheckKind, Degree
+from rulebook.edge.rolling import RollCommand
+from rulebook.figures import Figure, Npc, Operator
+from rulebook.nerve.checks import Check
+from rulebook.nerve.panic import PANIC_DIE, PanicCheck, row_for
+from rulebook.nerve.skill_checks import SkillCheck
+from rulebook.nerve.traits import Outcome
+from rulebook.odds import chances, notation
+from rulebook.odds.histogram import Bar, histogram
+from rulebook.refusal import Refusal
+from rulebook.seat import Seat
+from rulebook.state import State
+from rulebook.table import Command
+from rulebook.talk import FreeRoll
+
+LABELS = {
+    "success": "success",
+    "critical_success": "Critical Success",
+    "critical_failure": "Critical Failure",
+    "strong_success": "strong or better",
+    "exceptional_success": "exceptional",
+    "calamity": "Calamity",
+    "hit": "to hit",
+    "critical_hit": "Critical Hit",
+    "doubles": "doubles",
+    "panic": "to Panic",
+    "distortion": "a Distortion",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forecast:
+    dice: str
+    against: str = ""
+    sources: tuple[str, ...] = ()
+    chances: Mapping[str, float]
+    """By the keys of `LABELS`, the main one first."""
+    mean: float | None = None
+    histogram: tuple[Bar, ...]
+    axis: str = "total"
+    caveat: str = ""
+
+
+def forecast(state: State, command: Command, seat: Seat) -> Forecast:
+    command.authorize(state, seat)
+    match command:
+        case Check():
+            return _check(state, command, seat)
+        case SkillCheck():
+            return _skill_check(state, command, seat)
+        case Attack():
+            return _attack(state, command, seat)
+        case PanicCheck():
+            return _panic_check(state.get(Operator, command.operator))
+        case FreeRoll():
+            return of_expression(command.expression)
+    raise Refusal("Odds are for check, skill_check, attack, panic_check and roll.")
+
+
+def of_expression(text: str) -> Forecast:
+    die = notation.distribution(text)
+    bars = histogram(notation.chances_of(die))
+    return Forecast(dice=text, chances={}, mean=float(die.mean()), histogram=bars)
+
+
+def _refuse_if_not_allowed(state: State, command: RollCommand) -> None:
+    for field, objection in command.objections(state).items():
+        raise Refusal(objection, field=field)
+
+
+def _of_pool(pool: Pool, found: Mapping[str, Fraction | int], **rest: object) -> Forecast:
+    return Forecast(
+        dice=str(pool),
+        sources=(*map(str, pool.modifiers), *pool.notes),
+        chances={key: float(chance) for key, chance in found.items()},
+        **rest,  # type: ignore[arg-type]
+    )
+
+
+def _check(state: State, command: Check, seat: Seat) -> Forecast:
+    command, request, _ = command.in_context(state, seat)
+    _refuse_if_not_allowed(state, command)
+    pool, goal = command.pool(state, request.imposed if request else ()), command.goal(state)
+    odds = chances.of_d100(pool, goal.value)
+    success = sum(chance for outcome, chance in odds.outcomes.items() if outcome.passed)
+    found = {
+        "success": success,
+        "critical_success": odds.outcomes.get(Outcome.CRITICAL_SUCCESS, 0),
+        "critical_failure": odds.outcomes.get(Outcome.CRITICAL_FAILURE, 0),
+    }
+    return _of_pool(
+        pool,
+        found | ({"distortion": 1 - success} if command.burn else {}),
+        against=f"under {goal.value}" + f" ({command.score.label} {goal})" * bool(goal.parts),
+        histogram=histogram(odds.totals, goal.value, low_passes=True),
+    )
+
+
+def _skill_check(state: State, command: SkillCheck, seat: Seat) -> Forecast:
+    command, request, _ = command.in_context(state, seat)
+    _refuse_if_not_allowed(state, command)
+    pool, kind = command.pool(state, request.imposed if request else ()), command.kind
+    hidden = command.hidden and not seat.is_control
+    goal = None if hidden else command.goal(state)
+    value = goal.value if goal else None
+    odds = chances.of_skill(pool, kind, value, state.settings.calamity_on)
+
+    def at_least(degree: Degree) -> Fraction | int:
+        return sum(chance for each, chance in odds.outcomes.items() if each and each >= degree)
+
+    found = {"success": at_least(Degree.SUCCESS)} if goal else {}
+    if goal and kind is not CheckKind.CORE:
+        found["strong_success"] = at_least(Degree.STRONG_SUCCESS)
+        found["exceptional_success"] = at_least(Degree.EXCEPTIONAL_SUCCESS)
+    if kind is not CheckKind.CORE:
+        found["calamity"] = odds.outcomes[Degree.CALAMITY]
+    caveats = [f"The {kind.target} is hidden, so the chance of success is too." * hidden]
+    caveats.append("These are the odds of the dice, before any bluff." * (kind is CheckKind.SOCIAL))
+    return _of_pool(
+        pool,
+        found,
+        against=f"against {kind.target} {goal}" if goal else "",
+        mean=sum(total * chance for total, chance in odds.totals.items()),
+        histogram=histogram(odds.totals, value),
+        caveat=" ".join(filter(None, caveats)),
+    )
+
+
+def _attack(state: State, command: Attack, seat: Seat) -> Forecast:
+    _refuse_if_not_allowed(state, command)
+    target, caveat = state.get(Figure, command.target), ""
+    if isinstance(target, Npc) and not (target.shown or seat.is_control):
+        target = replace(target, body=Figure.body, skills={})
+        caveat = f"Against an ordinary defender: {target.handle}’s own numbers are hidden."
+    pool = command.pool(state)
+    defense = defense_pool(state, target, WEAPONS[command.weapon]) if target.conscious else None
+    odds = chances.of_attack(pool, defense)
+    no_doubles = (1 - chances.of_doubles(pool)) * (
+        1 - (chances.of_doubles(defense) if defense else 0)
+    )
+    found = {
+        "hit": 1 - odds.outcomes.get(Blow.MISS, 0),
+        "critical_hit": odds.outcomes.get(Blow.CRITICAL_HIT, 0),
+        "doubles": 1 - no_doubles,
+    }
+    return _of_pool(
+        pool,
+        found,
+        against=f"against {defense or 'an unconscious target'}",
+        histogram=histogram(odds.totals, 1 if defense else min(odds.totals)),
+        axis="margin" if defense else "total",
+        caveat=caveat if defense else "",
+    )
+
+
+def _panic_check(operator: Operator) -> Forecast:
+    faces = range(1, PANIC_DIE + 1)
+    rows = [row_for(face) for face in faces if face >= operator.conviction]
+    return Forecast(
+        dice=f"1d{PANIC_DIE}",
+        against=f"holds under Conviction {operator.conviction}",
+        chances={
+            "panic": len(rows) / PANIC_DIE,
+            "distortion": sum(row.distorts for row in rows) / PANIC_DIE,
+        },
+        histogram=histogram(
+            dict.fromkeys(faces, 1 / PANIC_DIE), operator.conviction, low_passes=True
+        ),
+    )

@@ -1,0 +1,66 @@
+"""Exact odds of a typed expression. The work is estimated first, and declined above a budget."""
+
+from functools import lru_cache
+
+from icepool import Die
+
+from rulebook.dice.notation.parser import parse
+from rulebook.dice.notation.tree import (
+    OPERATIONS,
+    Bracketed,
+    Chain,
+    Handful,
+    Negated,
+    Node,
+    Tagged,
+)
+from rulebook.odds import pools, work
+from rulebook.refusal import Refusal
+
+BUDGET = 1_200_000
+
+
+@lru_cache(maxsize=128)
+def distribution(text: str) -> Die:
+    expression = parse(text)
+    if work.of_expression(expression) > BUDGET:
+        raise Refusal(
+            f"Exact odds for {expression.text} would take too long to work out. "
+            "Try fewer or smaller dice; you can still roll it.",
+            field="expression",
+        )
+    body = _die(expression.body) if expression.body else Die([0])
+    return pools.kept(body + pools.bonus(expression.edges), expression.edges.advantage)
+
+
+def chances_of(die: Die) -> dict[int, float]:
+    whole = die.denominator()
+    return {outcome: weight / whole for outcome, weight in die.items()}
+
+
+def _die(node: Node) -> Die:
+    match node:
+        case Handful():
+            one = _one_die(node)
+            if node.keeps is None:
+                return pools.added([one] * node.count)
+            return (one.highest if node.keeps_highest else one.lowest)(node.count, node.keeps)
+        case Chain():
+            total = _die(node.first)
+            for sign, each in node.rest:
+                total = OPERATIONS[sign](total, _die(each))
+            return total
+        case Negated():
+            return -_die(node.inner)
+        case Bracketed() | Tagged():
+            return _die(node.inner)
+    return Die([node.low])
+
+
+def _one_die(node: Handful) -> Die:
+    if node.explodes:
+        return pools.exploding(node.sides)
+    faces, again = range(1, node.sides + 1), node.rerolls
+    if node.rerolls_once:
+        return Die({face: len(again) + node.sides * (face not in again) for face in faces})
+    return Die([face for face in faces if face not in again])
