@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pins
+.PHONY: run test lint bench pins
 
 # For example: make run ARGS="--port 9000"
 run: .venv/.run
@@ -16,6 +16,14 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: .venv/.run .venv/d20/.ready
+	$(BIN)/python -m benchmarks.dice .venv/d20/bin/python
+
+.venv/d20/.ready: | $(BIN)/python
+	$(BIN)/python -m venv .venv/d20
+	.venv/d20/bin/pip install --quiet d20==1.1.2
+	@touch $@
 
 # Rewrites the pins from the ranges in pyproject.toml.
 COMPILE := $(BIN)/pip-compile --quiet --strip-extras --no-header --no-annotate \

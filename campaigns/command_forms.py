@@ -1,6 +1,5 @@
 """Dialogs that yield a command, and the fields that many of them share."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
 
@@ -9,8 +8,10 @@ from django import forms
 from campaigns.dialogs import Dialog, carry_out
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import FigureView
+from rulebook.dice.source import read_faces
 from rulebook.limits import NAME_LENGTH, REMARK_LENGTH
 from rulebook.parsing import parse_command
+from rulebook.refusal import Refusal
 from rulebook.table import Command
 from rulebook.tagged import Json
 
@@ -23,6 +24,7 @@ class CommandForm(Dialog):
     tag: ClassVar[str]
     for_players: ClassVar[bool] = False
     rolls_dice: ClassVar[bool] = False
+    has_odds: ClassVar[bool] = False
 
     def prepare(self) -> None:
         if self.rolls_dice and (self.visit.seat.is_control or self.table.settings.physical_dice):
@@ -77,11 +79,10 @@ class FacesField(forms.CharField):
         )
 
     def clean(self, value: object) -> list[int]:
-        faces = re.findall(r"[^\s,;]+", super().clean(value))
-        for face in faces:
-            if not (face.isdecimal() and len(face) <= 4):
-                raise forms.ValidationError(f"“{face}” is not a face. Give numbers, such as 7, 3.")
-        return [int(face) for face in faces]
+        try:
+            return read_faces(super().clean(value))
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.message) from None
 
 
 def name_field(label: str, *, required: bool = True, help_text: str = "") -> forms.CharField:

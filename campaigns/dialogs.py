@@ -6,7 +6,7 @@ A dialog sits outside every live region, so no update disturbs what is being typ
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Layout
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
@@ -24,11 +24,11 @@ class Dialog(forms.Form):
     submit: str = "Save"
     intro: str = ""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Visit, data: QueryDict | None = None) -> None:
         request = visit.request
         posted = request.method == "POST"
         super().__init__(
-            request.POST.copy() if posted else None,
+            request.POST.copy() if posted else data,
             request.FILES if posted else None,
             initial=request.GET.dict(),
             auto_id="field-%s",
@@ -124,4 +124,4 @@ def echo(visit: Visit, entry: Entry | None) -> HttpResponse:
 def _worth_showing(entry: EntryView) -> bool:
     """Dice, or an edit that waits for Control. Anything else shows on the page by itself."""
     waits = any(getattr(each.event, "what", "") == "edit_requested" for each in entry.events)
-    return waits or bool(entry.roll_numbers)
+    return waits or entry.has_dice

@@ -1,10 +1,11 @@
 from django.urls import include, path
 
-from campaigns import command_views, invitations, people_views
+from campaigns import command_views, invitations, odds_views, people_views
 
 in_a_campaign = [
     path("commands/", command_views.command, name="command"),
     path("do/<slug:name>/", command_views.do, name="do"),
+    path("odds/<slug:name>/", odds_views.odds, name="odds"),
     path("log/before/<int:before>/", command_views.earlier, name="earlier"),
     path("timers/<uuid:timer_id>/retry/", command_views.retry_timer, name="retry_timer"),
     path("people/", people_views.people, name="people"),

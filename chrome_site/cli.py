@@ -1,11 +1,17 @@
 import os
 import sys
 
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-
 
 def main() -> None:
+    if sys.argv[1:2] in (["roll"], ["odds"]):
+        from play import dice_cli
+
+        dice_cli.main(sys.argv[1], sys.argv[2:])
+        return
+
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chrome_site.settings")
     try:
         execute_from_command_line(sys.argv)

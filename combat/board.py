@@ -7,6 +7,7 @@ from campaigns.engine.projection.figures import FigureView, OperatorView
 from campaigns.engine.projection.table import CombatantView, EncounterView, SceneView, TableView
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.combat.actions import FULL_DEFENSE_AP, TAKE_COVER_AP
+from rulebook.edge.helping import HELPING_HAND_AP
 from rulebook.figures import Wound
 
 
@@ -69,6 +70,7 @@ def boards(table: TableView) -> list[Board]:
 def board_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {
         "boards": boards(viewer.table),
+        "help_ap": HELPING_HAND_AP,
         "cover_ap": TAKE_COVER_AP,
         "full_defense_ap": FULL_DEFENSE_AP,
     }

@@ -5,7 +5,7 @@ from campaigns.command_forms import CommandForm, checkboxes, name_field, served
 from campaigns.engine.projection.figures import FigureView
 from campaigns.model_fields import form_field
 from combat.board import targets_for
-from operators.roll_forms import RollForm
+from operators.roll_forms import RollForm, stepper
 from operators.sheet_fields import CARRIED_CHOICES, WEAPON_CHOICES, as_numbers, sheet_field
 from rulebook.combat.npcs import AddNpc
 from rulebook.figures import Wound
@@ -79,19 +79,26 @@ class StartEncounterForm(CommandForm):
 @served("attack")
 class AttackForm(RollForm):
     title, submit = "Attack", "Attack"
-    rows = (("attacker", "target", "weapon"),)
+    roller_field = "attacker"
+    first_rows = (("weapon", "target"),)
+    last_folds = (("Damage", ("damage_advantage", "damage_disadvantage")),)
 
-    attacker = forms.ChoiceField()
     target = forms.ChoiceField()
     weapon = forms.ChoiceField(choices=WEAPON_CHOICES)
     turn = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    damage_advantage = stepper("Damage Advantage")
+    damage_disadvantage = stepper("Damage Disadvantage")
 
     def prepare(self) -> None:
-        figures = self.table.figures
-        self.offer_figures("attacker", (each for each in figures.values() if each.yours))
-        attacker = figures.get(self.initial.get("attacker", ""))
-        targets = targets_for(attacker, figures.values()) if attacker else figures.values()
-        self.offer("target", ((each.id, f"{each.handle} · {each.wound.label}") for each in targets))
-        if attacker and attacker.weapons:
-            self.initial.setdefault("weapon", attacker.last_weapon or attacker.weapons[0].key)
         super().prepare()
+        if attacker := self.roller:
+            targets = targets_for(attacker, self.table.figures.values())
+            self.offer(
+                "target", ((each.id, f"{each.handle} · {each.wound.label}") for each in targets)
+            )
+            if not self.visit.seat.is_control:
+                self.offer(
+                    "weapon",
+                    ((each.key, f"{each.name} ({each.damage})") for each in attacker.weapons),
+                )
+            self.initial.setdefault("weapon", attacker.last_weapon or attacker.weapons[0].key)

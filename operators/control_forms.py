@@ -2,10 +2,12 @@
 
 from typing import ClassVar
 
+from crispy_forms.layout import Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, remark_field, served
 from campaigns.model_fields import form_field
+from operators.roll_forms import ODDS
 from rulebook.combat.harm import Damage
 from rulebook.nerve.traits import PANIC_ROWS
 
@@ -52,9 +54,12 @@ class StressForm(_AmountForm):
 class PanicCheckForm(_OperatorForm):
     title, submit = "Panic Check", "Roll"
     intro = "A d20 at or above their Conviction Panics, and picks the row."
-    for_players = rolls_dice = True
+    for_players = rolls_dice = has_odds = True
 
     cause = remark_field("From what")
+
+    def layout(self) -> Layout:
+        return Layout("operator", ODDS)
 
 
 @served("apply_panic")

@@ -34,6 +34,7 @@ NUMBER_GROUPS: dict[str, tuple[str, ...]] = {
     "conviction": ("conviction", "max_conviction"),
     "luck": ("luck", "max_luck"),
     "armor": ("armor", "dr", "max_dr"),
+    "core": ("rank", "organization_skills", "core_exceptions", "late_core"),
     "background": ("background", "background_skills"),
     "organization": ("organization", "organization_name", "rank", "organization_skills"),
 }
@@ -61,7 +62,9 @@ class NumbersForm(SheetDialog, CommandForm):
         return current
 
     def prepare(self) -> None:
-        self.title = f"{self.operator.handle}: {label_of(self.part)}"
+        self.title = (
+            f"{self.operator.handle}: {'Core dice' if self.part == 'core' else label_of(self.part)}"
+        )
         if self.part in (*STATS, *SAVES):
             self.intro = "This is the base value. CyberTech and Distortions are added to it."
         if not (self.visit.seat.is_control or self.table.settings.players_edit_numbers):
@@ -74,7 +77,9 @@ class NumbersForm(SheetDialog, CommandForm):
     def layout(self) -> Layout:
         names = NUMBER_GROUPS[self.part]
         short = [
-            name for name in names if not isinstance(self.fields[name], forms.MultipleChoiceField)
+            name
+            for name in names
+            if not isinstance(self.fields[name], forms.MultipleChoiceField | forms.BooleanField)
         ]
         return Layout(Div(*short, css_class="fields"))
 

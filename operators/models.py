@@ -32,6 +32,10 @@ class RecruitRow(StateRow):
     pass
 
 
+class TallyRow(StateRow):
+    pass
+
+
 class DistortionRecord(AppendOnly):
     """One line of an Operator's permanent record. What they hold is these lines, read in order."""
 

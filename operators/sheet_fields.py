@@ -19,7 +19,7 @@ def sheet_field(name: str, **options: Any) -> forms.Field:
     label = label_of(name)
     if name in SKILLS:
         return forms.IntegerField(label=label, min_value=0, max_value=TOP_SKILL_RANK, **options)
-    if name in ("background_skills", "organization_skills"):
+    if name in ("background_skills", "organization_skills", "core_exceptions"):
         return checkboxes(label, SKILL_CHOICES)
     if name == "weapons":
         return checkboxes(label, CARRIED_CHOICES)

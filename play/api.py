@@ -1,6 +1,7 @@
 """The JSON API. It reads through the same projection, and writes through the same `execute()`."""
 
 import json
+from dataclasses import asdict
 from typing import Annotated
 from uuid import UUID
 
@@ -16,10 +17,13 @@ from campaigns.access import member_or_404
 from campaigns.dialogs import status_of
 from campaigns.engine.commands import execute
 from campaigns.engine.projection.log import entries_after, project_entry
+from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
+from rulebook.limits import OptionalRemark
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
+from rulebook.table import Command
 from rulebook.tagged import Json
 
 LOG_PAGE = 200
@@ -70,16 +74,36 @@ def log(
     return {"entries": [entry.as_json() for entry in entries], "more": more}
 
 
-@api.post("/campaigns/{campaign_id}/commands", url_name="commands")
-def commands(request: HttpRequest, campaign_id: str) -> Json:
-    viewer = _viewer(request, campaign_id)
+@api.get("/campaigns/{campaign_id}/rolls", url_name="rolls")
+def rolls(
+    request: HttpRequest,
+    campaign_id: str,
+    before: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    person: OptionalRemark = "",
+) -> Json:
+    page, more = roll_page(_viewer(request, campaign_id), before=before, person=person)
+    return {"rolls": [each.as_json() for each in page], "more": more}
+
+
+def _command(request: HttpRequest) -> Command:
     try:
         data = json.loads(request.body)
     except RequestDataTooBig:
         raise Refusal("The body is too large: a command can be 2.5 MB at most.") from None
     except (ValueError, RecursionError) as fault:
         raise Refusal(f"The body is not JSON: {fault}.") from None
+    return parse_command(data)
+
+
+@api.post("/campaigns/{campaign_id}/odds", url_name="odds")
+def odds(request: HttpRequest, campaign_id: str) -> Json:
+    return asdict(_viewer(request, campaign_id).forecast(_command(request)))
+
+
+@api.post("/campaigns/{campaign_id}/commands", url_name="commands")
+def commands(request: HttpRequest, campaign_id: str) -> Json:
+    viewer = _viewer(request, campaign_id)
     key = request.headers.get("Idempotency-Key", "")
-    entry = execute(viewer.game_id, viewer.seat, parse_command(data), key=key)
+    entry = execute(viewer.game_id, viewer.seat, _command(request), key=key)
     shown = project_entry(entry, viewer)
     return {"entry": shown.as_json() if shown else None}

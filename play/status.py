@@ -21,13 +21,16 @@ def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
     mine = {each.id for each in table.operators if each.mine}
     unplayed = {each.id for each in table.operators if each.player is None}
+    theirs = [
+        each for each in table.prompts if not (each.for_control or each.operator in mine | unplayed)
+    ]
+    waiting_on = {each.operator for each in theirs}
     return {
         "boards": boards(table),
         "needs_operator": viewer.seat.plays and not viewer.is_control and not mine,
-        "prompts": [
-            (prompt, prompt.for_control or prompt.operator in mine | unplayed)
-            for prompt in table.prompts
-        ],
+        "mine": [each for each in table.prompts if each not in theirs],
+        "theirs": theirs,
+        "waiting_on": [each.handle for each in table.operators if each.id in waiting_on],
     }
 
 

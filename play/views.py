@@ -1,3 +1,4 @@
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -5,6 +6,7 @@ from django.views.decorators.http import require_POST
 from accounts.guards import signed_in, site_owner
 from accounts.models import User
 from campaigns.access import Visit, for_members
+from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.viewer import Viewer
 from play import demo
 
@@ -26,6 +28,22 @@ def add_demo(request: HttpRequest) -> HttpResponse:
 @for_members
 def table(visit: Visit) -> HttpResponse:
     return visit.render("play/table.html")
+
+
+class RollFilter(forms.Form):
+    person = forms.CharField(required=False)
+    before = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+
+
+@for_members
+def rolls(visit: Visit) -> HttpResponse:
+    wanted = RollFilter(visit.request.GET)
+    if not wanted.is_valid():
+        return redirect(visit.url("rolls"))
+    person, before = wanted.cleaned_data["person"], wanted.cleaned_data["before"] or 0
+    page, more = roll_page(visit.viewer, before=before, person=person)
+    people = visit.campaign.members.values_list("user__username", flat=True)
+    return visit.render("play/rolls.html", rolls=page, more=more, person=person, people=people)
 
 
 @for_members

@@ -1,3 +1,5 @@
+from typing import ClassVar
+
 from django import forms
 
 from campaigns.command_forms import CommandForm
@@ -19,21 +21,25 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     }
 
 
-class PostForm(CommandForm):
-    tag = "post"
+class PostText(forms.CharField):
+    default_error_messages: ClassVar = {"required": "Write something first."}
 
-    text = forms.CharField(error_messages={"required": "Write something first."})
-    speaker = forms.CharField(required=False)
-    to = forms.CharField(required=False)
-    scene = forms.CharField(required=False)
-
-    def clean_text(self) -> str:
-        text: str = self.cleaned_data["text"].replace("\r\n", "\n")
+    def clean(self, value: object) -> str:
+        text: str = super().clean(value).replace("\r\n", "\n")
         if len(text) > POST_LENGTH:
             raise forms.ValidationError(
                 f"A post can have {POST_LENGTH:,} characters, and this has {len(text):,}."
             )
         return text
+
+
+class PostForm(CommandForm):
+    tag = "post"
+
+    text = PostText()
+    speaker = forms.CharField(required=False)
+    to = forms.CharField(required=False)
+    scene = forms.CharField(required=False)
 
     def clean_scene(self) -> str:
         scene: str = self.cleaned_data["scene"]

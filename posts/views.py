@@ -1,24 +1,70 @@
-from django.http import HttpResponse
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import status_of
-from posts.forms import PostForm
+from campaigns.dialogs import serve, status_of
+from campaigns.engine.projection.log import entries_of, project_entry
+from posts.editing import EditPostForm
+from posts.forms import PostForm, PostText
+from rulebook.odds.forecasts import of_expression
 from rulebook.refusal import Refusal
+from rulebook.talk import read_draft
+
+
+def _under_the_composer(response: HttpResponse) -> HttpResponse:
+    """Only the space under the text is ever swapped, so the text stays where it was typed."""
+    return reswap(retarget(response, "#composer-errors"), "innerHTML")
+
+
+def _errors(visit: Visit, errors: list[str], status: int) -> HttpResponse:
+    return _under_the_composer(
+        visit.render("posts/composer.html#errors", errors=errors, status=status)
+    )
 
 
 @require_POST
 @for_members
 def post(visit: Visit) -> HttpResponse:
-    """Only the line for errors is ever swapped, so the text stays where it was typed."""
     form = PostForm(visit)
-    errors, status = [str(error) for errors in form.errors.values() for error in errors], 422
-    if not errors:
+    if not form.is_valid():
+        return _errors(visit, [str(error) for each in form.errors.values() for error in each], 422)
+    try:
+        form.save()
+    except Refusal as refusal:
+        return _errors(visit, [refusal.message], status_of(refusal))
+    return _errors(visit, [], 200)
+
+
+@require_POST
+@for_members
+def preview(visit: Visit) -> HttpResponse:
+    if not visit.seat.plays:
+        raise PermissionDenied("Spectators can read but not post.")
+    try:
+        draft = read_draft(PostText().clean(visit.request.POST.get("text")))
+    except ValidationError as invalid:
+        return _errors(visit, invalid.messages, 422)
+    except Refusal as refusal:
+        return _errors(visit, [refusal.message], 422)
+    context: dict[str, object] = {}
+    if draft.slash:
         try:
-            form.save()
-            status = 200
+            context["odds"] = of_expression(draft.slash.text)
         except Refusal as refusal:
-            errors, status = [refusal.message], status_of(refusal)
-    response = visit.render("posts/composer.html#errors", errors=errors, status=status)
-    return reswap(retarget(response, "#composer-errors"), "innerHTML")
+            context["reason"] = refusal.message
+    return _under_the_composer(
+        visit.render("posts/preview.html", draft=draft, status=200, **context)
+    )
+
+
+@for_members
+def edit(visit: Visit, number: int) -> HttpResponse:
+    row = entries_of(visit.campaign.pk).filter(number=number).first()
+    entry = project_entry(row, visit.viewer) if row else None
+    if entry is None or entry.post is None:
+        raise Http404
+    if not entry.can_edit:
+        raise PermissionDenied("Only its writer can edit a post, and not once it is deleted.")
+    return serve(EditPostForm(visit, number, entry.post))

@@ -73,9 +73,11 @@ class Person:
 
     def everything(self):
         """All that this person can fetch of the campaign, as one text."""
-        pages = [self.get("table"), self.get("people"), self.browser.get("/")]
+        pages = [self.get("table"), self.get("people"), self.get("rolls"), self.browser.get("/")]
         pages += [self.get("sheet", each["id"]) for each in self.table()["operators"]]
-        pages += [self.bot.get(self.url(route)) for route in ("api:campaign", "api:log")]
+        pages += [
+            self.bot.get(self.url(route)) for route in ("api:campaign", "api:log", "api:rolls")
+        ]
         assert {page.status_code for page in pages} == {200}
         return "\n".join(page.text for page in pages)
 

@@ -8,6 +8,7 @@ class EngineConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import append_only, stores, undo  # noqa: F401  (defines a command)
         from campaigns.engine.models import PromptRow
+        from rulebook import catalog  # noqa: F401
         from rulebook.state import Prompt
 
         stores.register(stores.RowStore("prompt", Prompt, PromptRow))

@@ -36,6 +36,7 @@ class Entry(models.Model):
     command = models.CharField(max_length=40)
     speaker = models.TextField(blank=True)
     caption = models.TextField(blank=True)
+    aside = models.CharField(max_length=16, blank=True)
     scene = models.UUIDField(null=True)
     scene_title = models.TextField(blank=True)
     told = models.JSONField()
@@ -69,6 +70,8 @@ class UndoRecord(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="+")
     before = models.JSONField()
     touched = models.JSONField()
+    final = models.TextField(blank=True)
+    """Why the command can never be undone, if so."""
     set_by = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     """For a timer that fired at once, the command that set it. The two are undone together."""
     format = models.PositiveSmallIntegerField(default=FORMAT)
@@ -105,9 +108,12 @@ class RollNote(AppendOnly):
 
     class Kind(models.TextChoices):
         VOID = "void"
+        UNSEALED = "unsealed"
 
     roll = models.ForeignKey(Roll, models.DO_NOTHING, related_name="notes")
     kind = models.CharField(max_length=16, choices=Kind)
+    audience = models.JSONField(default=list)
+    """Who can see the roll from now on, beside those who could."""
 
     def __str__(self) -> str:
         return f"{self.roll}: {self.kind}"

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from campaigns.engine import games, stores
-from campaigns.engine.models import Entry, Game, Roll, UndoRecord
+from campaigns.engine.models import Entry, Game, Roll, RollNote, UndoRecord
 from rulebook.resolution import Resolution
 from rulebook.seat import Seat
 from rulebook.state import Scene, State
@@ -36,6 +36,7 @@ def record(
         command=command.tag,
         speaker=resolution.speaker,
         caption=resolution.caption,
+        aside=resolution.aside,
         scene=resolution.scene,
         scene_title=_where(before, scene),
         told=told,
@@ -46,6 +47,13 @@ def record(
         for each in told
         if "roll" in each
     )
+    for each in told:
+        if seal := each["event"].get("unseals"):
+            roll = Roll.objects.filter(game=game, event__seal=seal).latest("number")
+            kind = RollNote.Kind.UNSEALED
+            RollNote.objects.create(
+                game=game, entry=entry, roll=roll, kind=kind, audience=each["to"]
+            )
     if command.undoable:
         changed = stores.changed_ids(before, after)
         UndoRecord.objects.create(
@@ -53,6 +61,7 @@ def record(
             game=game,
             before={key: stores.image(before.entities.get(key)) for key in changed},
             touched=sorted(resolution.touched),
+            final=resolution.final,
         )
     stores.save(stores.Saving(entry, undoing), before, after)
     if not undoing:  # A before-image can hold an old handle, which the rows rightly ignore.
@@ -74,7 +83,7 @@ def _numbered(game: Game, resolution: Resolution) -> list[Json]:
         each: Json = {"event": told.event.dump(), "to": sorted(told.to)}
         if told.unless:
             each["unless"] = sorted(told.unless)
-        if told.event.line().rolls:
+        if (line := told.event.line()).rolls and not line.repeat:
             game.rolls += 1
             each["roll"] = game.rolls
         stored.append(each)

@@ -55,6 +55,7 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         state=after,
         told=(Told(Undone(entry=first.number, title=_title(first)), readers),),
         caption="takes it back",
+        aside=first.aside,
     )
     entry = record(game, seat, command, before, resolution, now, undoing=True)
     undone = [target.pk for target in targets]
@@ -80,6 +81,8 @@ def _targets(game: Game, number: int | None) -> list[UndoRecord]:
         raise Refusal(f"Entry {number} is not a game command, or has been undone.", field="entry")
     if target is None:
         raise Refusal("There is nothing to undo.")
+    if target.final:
+        raise Refusal(target.final)
     if target.set_by_id:
         target = records.get(pk=target.set_by_id)
     elif target.entry.person_id is None:

@@ -20,7 +20,10 @@ if (composer) {
     for (const [id, value] of keptChoices) choose(document.getElementById(id), value);
   }
 
-  composer.addEventListener("input", keep);
+  composer.addEventListener("input", () => {
+    keep();
+    composer.querySelector(".preview")?.remove();
+  });
   composer.addEventListener("htmx:beforeSend", () => (sending = text.value));
   composer.addEventListener("sent", () => {
     // Whatever was typed while the post was on its way stays.

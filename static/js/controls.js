@@ -4,6 +4,7 @@ document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
   if (!button) return;
   if (button.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
+  if (button.dataset.step) step(button.parentElement.querySelector("input"), Number(button.dataset.step));
   if ("print" in button.dataset) print();
   if ("copy" in button.dataset) {
     const input = button.previousElementSibling;
@@ -32,6 +33,11 @@ function swapWithinGroup(changed) {
   const other = group.find((select) => select !== changed && select.value === changed.value);
   if (other) other.value = held(changed);
   for (const select of group) select.dataset.held = select.value;
+}
+
+function step(input, by) {
+  input.value = Math.max(0, Math.min(Number(input.value) + by, input.max)) || "";
+  input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 for (const input of document.querySelectorAll("[data-device-zone]")) {

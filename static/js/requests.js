@@ -12,7 +12,7 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 document.addEventListener(
   "click",
   (event) => {
-    if (event.detail > 1 && event.target.closest("button, a")) {
+    if (event.detail > 1 && event.target.closest("button:not([data-step]), a")) {
       event.preventDefault();
       event.stopPropagation();
     }
@@ -46,6 +46,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { xhr, elt, requestConfig } = event.detail;
+  if ("quiet" in elt.dataset) return;
   if (elt.busy) return event.preventDefault();
   elt.busy = true;
   elt.querySelector(".unsent")?.remove();
@@ -87,12 +88,15 @@ function explanation(xhr) {
 }
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (target.id === "dialog-body" && !dialog.open) {
+  if (target.id === "dialog-body" && target.firstElementChild && !dialog.open) {
     dialog.showModal();
-    dialog.querySelector("input[type=text], input[type=number]")?.select();
+    // A builder is mostly taps, and a phone's keyboard would cover it.
+    if (!dialog.querySelector(".odds, .what")) dialog.querySelector("input[type=text], input[type=number]")?.select();
   }
   if (target.matches?.("form")) target.querySelector("[aria-invalid=true], .error[tabindex]")?.focus();
 });
+
+dialog.addEventListener("close", () => dialog.open || htmx.swap("#dialog-body", "", { swapStyle: "innerHTML" }));
 
 dialog.addEventListener("click", (event) => {
   if (!event.target.closest("[data-close]")) return;

@@ -12,6 +12,7 @@ export function applyUpdate({ panels = [], entries = [], log: wholeLog }) {
   if (wholeLog !== undefined) htmx.swap(log, wholeLog, { swapStyle: "innerHTML" });
   entries.forEach(swapEntry);
   if (following) log.scrollTop = log.scrollHeight;
+  if (panels.length) document.body.dispatchEvent(new Event("live-update"));
 }
 
 function swapPanel(html) {

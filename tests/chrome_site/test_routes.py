@@ -25,7 +25,7 @@ PLAYING = KITS | {"mox"}
 MEMBERS = PLAYING | {"spectator"}
 SIGNED_IN = MEMBERS | {"outsider", "site_owner"}
 ANYONE = SIGNED_IN | {"anonymous"}
-PLAYERS_DIALOGS = {"attack", "check", "panic_check", "skill_check"}
+PLAYERS_DIALOGS = {"attack", "check", "helping_hand", "panic_check", "skill_check"}
 
 
 def site_routes(cast):
@@ -65,6 +65,10 @@ def campaign_routes(cast):
         ("earlier", [2], "get", MEMBERS),
         ("command", [], "post", PLAYING),
         ("post", [], "post", PLAYING),
+        ("preview", [], "post", PLAYING),
+        ("edit_post", [cast.kit.do("post", text="Mine").number], "get", {"kit"}),
+        ("rolls", [], "get", MEMBERS),
+        *(("odds", [name], "get", PLAYING) for name, form in FORMS.items() if form.has_odds),
         ("retry_timer", [uuid4()], "post", CONTROL),
         *(
             ("do", [name], method, PLAYING if name in PLAYERS_DIALOGS else CONTROL)
@@ -93,6 +97,8 @@ def campaign_routes(cast):
         ),
         ("api:campaign", [], "get", MEMBERS),
         ("api:log", [], "get", MEMBERS),
+        ("api:rolls", [], "get", MEMBERS),
+        ("api:odds", [], "post", PLAYING),
         ("api:commands", [], "post", PLAYING),
     ]
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rulebook.combat.weapons import Weapon, at_hand
-from rulebook.figures import Effect, HeldDistortion, Npc, Operator, Wound
+from rulebook.edge import core_dice
+from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Wound
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.seat import Seat
 from rulebook.sheet.editing import value_of
@@ -12,6 +13,7 @@ from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.scores import Sum, in_play
 from rulebook.sheet.terms import Score
+from rulebook.state import State
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,12 @@ class DistortionView:
     by_hand: str
 
 
+@dataclass(frozen=True)
+class StackView:
+    name: str
+    count: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class FigureView:
     id: str
@@ -44,6 +52,9 @@ class FigureView:
     bleeding: bool
     yours: bool
     """The viewer can act for them: their own Operator, or anyone for Control."""
+    stacks: tuple[StackView, ...]
+    next_roll: tuple[str, ...]
+    shown: bool = True
     hp: int | None = None
     max_hp: int | None = None
     dr: int | None = None
@@ -72,7 +83,11 @@ class OperatorView(FigureView):
     presence: bool
     effects: tuple[EffectView, ...]
     distortions: tuple[DistortionView, ...]
-    next_roll: tuple[str, ...]
+    core_dice: Mapping[int, int]
+    """How many of each size are in hand, largest first."""
+    core_breaks: Mapping[int, int]
+    """How many pieces of each size a whole die would make."""
+    may_break: bool
     base: Mapping[str, object]
     """The sheet as written, by the names that `adjust` takes."""
     sums: Mapping[Score, Sum]
@@ -81,7 +96,7 @@ class OperatorView(FigureView):
 
 
 def project_npc(npc: Npc, seat: Seat) -> FigureView:
-    known = seat.is_control
+    known = seat.is_control or npc.shown
     return FigureView(
         id=npc.id,
         handle=npc.handle,
@@ -89,7 +104,10 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
         wound=npc.wound,
         conscious=npc.conscious,
         bleeding=npc.bleeding,
-        yours=known,
+        yours=seat.is_control,
+        stacks=_stacks(npc),
+        next_roll=tuple(map(str, npc.next_roll)),
+        shown=npc.shown,
         hp=npc.hp if known else None,
         max_hp=npc.max_hp if known else None,
         dr=npc.dr if known else None,
@@ -98,7 +116,11 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
     )
 
 
-def project_operator(operator: Operator, seat: Seat) -> OperatorView:
+def _stacks(figure: Figure) -> tuple[StackView, ...]:
+    return tuple(StackView(each.name, each.count) for each in figure.stacks)
+
+
+def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorView:
     mine = operator.is_played_by(seat)
     yours = mine or seat.is_control
     sums = {score: in_play(operator, score) for score in Score}
@@ -135,6 +157,10 @@ def project_operator(operator: Operator, seat: Seat) -> OperatorView:
         effects=tuple(_effect(each) for each in operator.effects if yours or not each.private),
         distortions=tuple(map(_distortion, operator.distortions)),
         next_roll=tuple(map(str, operator.next_roll)),
+        stacks=_stacks(operator),
+        core_dice=dict(sorted(core_dice.held(operator).items(), reverse=True)),
+        core_breaks=core_dice.ways_to_break(operator),
+        may_break=core_dice.may_break(state, operator),
         base={name: value_of(operator, name) for name in Numbers.model_fields if name != "skills"},
         sums=sums,
         skills=operator.skills,

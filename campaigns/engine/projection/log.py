@@ -13,6 +13,7 @@ from campaigns.engine.projection.viewer import Viewer
 from rulebook.events import Event, Line
 from rulebook.seat import Role
 from rulebook.tagged import Json
+from rulebook.talk import Post, Posted
 
 PAGE = 40
 
@@ -40,10 +41,12 @@ class EntryView:
     by_control: bool
     speaker: str
     caption: str
+    aside: str
     scene: str | None
     scene_title: str
     undone: bool
     can_undo: bool
+    by_viewer: bool
     events: tuple[EventView, ...]
     sight: tuple[object, ...]
     """Equal for viewers who see this entry alike, so that it is rendered once for them all."""
@@ -51,6 +54,22 @@ class EntryView:
     @property
     def roll_numbers(self) -> list[int]:
         return [each.roll_number for each in self.events if each.roll_number]
+
+    @property
+    def post(self) -> Posted | None:
+        return next((each.event for each in self.events if isinstance(each.event, Posted)), None)
+
+    @property
+    def can_edit(self) -> bool:
+        return self.by_viewer and self.post is not None and not self.post.deleted
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [each.line for each in self.events if not isinstance(each.event, Posted)]
+
+    @property
+    def has_dice(self) -> bool:
+        return any(line.rolls for line in self.lines)
 
     @property
     def marks(self) -> list[str]:
@@ -73,6 +92,9 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
     if not visible:
         return None
     can_undo = viewer.is_control and entry.undoable and not entry.undone and bool(entry.person)
+    by_viewer = (
+        entry.command == Post.tag and viewer.seat.plays and entry.person_id == viewer.seat.person
+    )
     return EntryView(
         number=entry.number,
         at=entry.at,
@@ -81,14 +103,16 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         by_control=entry.role == Role.CONTROL,
         speaker=entry.speaker,
         caption=entry.caption,
+        aside=entry.aside,
         scene=str(entry.scene) if entry.scene else None,
         scene_title=entry.scene_title,
         undone=entry.undone,
         can_undo=can_undo,
+        by_viewer=by_viewer,
         events=tuple(
             EventView(Event.load(each["event"]), each.get("roll")) for each in visible.values()
         ),
-        sight=(entry.pk, entry.revision, can_undo, *visible),
+        sight=(entry.pk, entry.revision, can_undo, by_viewer, *visible),
     )
 
 

@@ -11,6 +11,9 @@ from campaigns.engine.projection.figures import (
 )
 from rulebook.combat.attack import attack_cost
 from rulebook.combat.board import Encounter
+from rulebook.dice.edges import ladder
+from rulebook.edge import core_dice
+from rulebook.edge.tallies import Tally
 from rulebook.figures import Npc, Operator
 from rulebook.prompts import may_answer
 from rulebook.seat import Seat
@@ -71,10 +74,21 @@ class PromptView:
     text: str
     choices: tuple[str, ...]
     labels: dict[str, str]
+    takes_text: int
+    about: dict[str, str]
     blocking: bool
     for_control: bool
     default: str | None
     due: datetime | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TallyView:
+    id: str
+    name: str
+    increments: tuple[tuple[str, int], ...]
+    level: int
+    dice: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +113,7 @@ class TableView:
     encounters: tuple[EncounterView, ...]
     prompts: tuple[PromptView, ...]
     """Those that the viewer can answer."""
+    tallies: tuple[TallyView, ...]
     timers: tuple[TimerView, ...]
     rolled_stats: tuple[int, ...]
 
@@ -128,12 +143,22 @@ def project(state: State, seat: Seat) -> TableView:
         downtime_ends=downtime.due if downtime else None,
         settings=state.settings,
         scenes=tuple(_scene(state, scene) for scene in scenes.values()),
-        operators=tuple(project_operator(each, seat) for each in state.all(Operator)),
+        operators=tuple(project_operator(state, each, seat) for each in state.all(Operator)),
         npcs=tuple(project_npc(npc, seat) for npc in state.all(Npc) if npc.scene in scenes),
         encounters=tuple(
             _encounter(state, each) for each in state.all(Encounter) if each.scene in scenes
         ),
         prompts=tuple(filter(None, (_prompt(state, each, seat) for each in state.all(Prompt)))),
+        tallies=tuple(
+            TallyView(
+                id=each.id,
+                name=each.name,
+                increments=each.increments,
+                level=each.level,
+                dice=core_dice.worded(ladder(each.level)),
+            )
+            for each in sorted(state.all(Tally), key=lambda tally: tally.name)
+        ),
         timers=tuple(
             TimerView(id=each.id, command=each.command["type"], due=each.due, fault=each.fault)
             for each in sorted(state.all(Timer), key=lambda timer: timer.due)
@@ -204,6 +229,8 @@ def _prompt(state: State, prompt: Prompt, seat: Seat) -> PromptView | None:
         text=question.text(state),
         choices=tuple(choices),
         labels=choices,
+        takes_text=question.takes_text,
+        about=question.about(),
         blocking=question.blocking,
         for_control=question.for_control,
         default=choices[question.default(state)] if question.blocking else None,

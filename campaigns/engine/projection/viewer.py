@@ -3,7 +3,9 @@ from functools import cached_property
 from campaigns.engine import games
 from campaigns.engine.models import Game
 from campaigns.engine.projection.table import TableView, project
+from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.seat import Audience, Seat
+from rulebook.table import Command
 
 
 class Viewer:
@@ -19,6 +21,9 @@ class Viewer:
     @property
     def is_control(self) -> bool:
         return self.seat.is_control
+
+    def forecast(self, command: Command) -> Forecast:
+        return forecast(self._state, command, self.seat)
 
     @cached_property
     def table(self) -> TableView:

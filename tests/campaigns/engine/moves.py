@@ -3,10 +3,13 @@
 from play.demo_cast import ITEMS, PLAIN
 from rulebook.combat.board import Encounter
 from rulebook.combat.weapons import WEAPONS
+from rulebook.edge.tallies import Tally
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.sheet.terms import SKILLS, Score
 from rulebook.state import Prompt, Scene
 from rulebook.table import Question
+
+CORE_SHEET = {"rank": 7, "organization_skills": list(SKILLS), "late_core": True}
 
 
 def moves(state, chance):
@@ -28,11 +31,27 @@ def moves(state, chance):
     choices = Question.load(prompt.question).choices(state) if prompt else []
     amount = {"operator": any_id(Figure), "amount": chance.choice([1, 3, 7, 20, 45])}
     return {
+        "add_increment": {"tally": "The plan", "reason": "Blueprints", "steps": 4},
+        "attach_tally": {**who, "tally": any_id(Tally)},
+        "break_core_die": {**who, "into": 6},
+        "close_tally": {"tally": any_id(Tally)},
+        "helping_hand": {**who, "helper": any_id(Operator)},
+        "request_roll": any_of([{"score": "fear_save"}, {"skill": "tech", "difficulty": 12}])
+        | {"stake_stress": 1, "roll_now": chance.random() < 0.3},
+        "set_stacks": {**who, "condition": "Bother+", "count": 2},
+        "show_npc": {"npc": any_id(Npc)},
+        "withdraw_request": {"prompt": any_id(Prompt)},
         "add_npc": {"name": "Guard", "count": chance.randint(1, 2), "weapons": ["smg"], **scene},
         "adjust": {
             **who,
             "set": any_of(
-                [{"conviction": 1}, {"prophecy_dice": 6}, {"skills": {"tech": 2}}, {"hp": 5}]
+                [
+                    {"conviction": 1},
+                    {"prophecy_dice": 6},
+                    {"skills": {"tech": 2}},
+                    {"hp": 5},
+                    CORE_SHEET,
+                ]
             ),
         },
         "annul_distortion": {
@@ -69,7 +88,13 @@ def moves(state, chance):
         "retire_operator": who,
         "roll_stats": {},
         "show_effect": {**who, "effect": effect},
-        "skill_check": {**who, "skill": any_of(SKILLS), "difficulty": 14},
+        "skill_check": {
+            **who,
+            "skill": any_of(SKILLS),
+            "difficulty": 14,
+            "kind": any_of(["core", "d20"]),
+            "inflicts": "Bane+",
+        },
         "start_downtime": {"seconds": 3600},
         "start_encounter": scene,
         "start_mission": {"name": "Next"},

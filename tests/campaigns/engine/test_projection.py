@@ -57,7 +57,7 @@ def test_a_whisper_reaches_its_reader_its_writer_and_control(cast):
 def test_an_npcs_numbers_are_for_control(cast):
     guard = cast.fight(hp=987)
     cast.control.do("damage", operator=guard, amount=300)
-    assert who_sees(cast, "/987") == who_sees(cast, '"hp": 687') == {"control"}
+    assert who_sees(cast, "687/987") == who_sees(cast, '"hp": 687') == {"control"}
     assert cast.kit.table()["npcs"][0]["wound"] == "bloodied"
 
 

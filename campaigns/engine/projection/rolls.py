@@ -1,0 +1,74 @@
+"""The roll log, as one viewer may read it. Its numbers are unbroken, so a secret shows as a gap."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from campaigns.engine.models import Roll, RollNote
+from campaigns.engine.projection.log import EventView
+from campaigns.engine.projection.viewer import Viewer
+from rulebook.events import Event
+from rulebook.tagged import Json
+
+PAGE = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollView:
+    at: datetime
+    entry: int
+    person: str | None
+    speaker: str
+    caption: str
+    void: bool
+    event: EventView
+
+
+@dataclass(frozen=True)
+class Numbered:
+    number: int
+    roll: RollView | None
+    """None for a roll that this viewer may not see."""
+
+    def as_json(self) -> Json:
+        if self.roll is None:
+            return {"number": self.number, "secret": True}
+        shown = {
+            name: getattr(self.roll, name) for name in ("at", "entry", "person", "speaker", "void")
+        }
+        return {"number": self.number, "secret": False, **shown, "event": self.roll.event.as_json()}
+
+
+def roll_page(viewer: Viewer, *, before: int = 0, person: str = "") -> tuple[list[Numbered], bool]:
+    """Latest first, and whether there are earlier ones.
+
+    One person's rolls have no gaps among them, since a gap there would say whose secret it is.
+    """
+    rolls = Roll.objects.filter(game_id=viewer.game_id).order_by("-number")
+    rolls = rolls.select_related("entry__person").prefetch_related("notes")
+    if before:
+        rolls = rolls.filter(number__lt=before)
+    if person:
+        rolls = rolls.filter(entry__person__username=person)
+    found = []
+    for roll in rolls.iterator(chunk_size=PAGE + 1):
+        if (view := _project(roll, viewer)) or not person:
+            found.append(Numbered(roll.number, view))
+        if len(found) > PAGE:
+            break
+    return found[:PAGE], len(found) > PAGE
+
+
+def _project(roll: Roll, viewer: Viewer) -> RollView | None:
+    notes = roll.notes.all()
+    if viewer.keys.isdisjoint([*roll.audience, *(key for note in notes for key in note.audience)]):
+        return None
+    entry = roll.entry
+    return RollView(
+        at=entry.at,
+        entry=entry.number,
+        person=entry.person.username if entry.person else None,
+        speaker=entry.speaker,
+        caption=entry.caption,
+        void=any(note.kind == RollNote.Kind.VOID for note in notes),
+        event=EventView(Event.load(roll.event), roll.number),
+    )

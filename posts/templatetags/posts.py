@@ -1,0 +1,31 @@
+from functools import lru_cache
+
+import nh3
+from django import template
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from rulebook.markup import MARKDOWN, tokens_of
+
+register = template.Library()
+
+_CLEANER = nh3.Cleaner(
+    tags={"p", "br", "em", "strong", "s", "code", "pre", "blockquote", "ul", "ol", "li", "a", "b"},
+    attributes={"a": {"href", "title"}, "b": {"title"}, "ol": {"start"}},
+    url_schemes={"http", "https", "mailto"},
+)
+
+
+@register.simple_tag
+@lru_cache(maxsize=512)
+def prose(text: str, totals: tuple[int, ...] | None = None) -> SafeString:
+    """A post as HTML, each roll in it replaced by its total. With no totals it is a preview."""
+    tokens, rolls = tokens_of(text)
+    for index, roll in enumerate(rolls):
+        shown = totals[index] if totals and index < len(totals) else roll.content
+        roll.type = "html_inline"
+        roll.content = format_html('<b title="{}">{}</b>', roll.content, shown)
+    for token in (each for block in tokens for each in block.children or ()):
+        if token.type == "roll":
+            token.type, token.content = "html_inline", escape(f"[[{token.content}]]")
+    return mark_safe(_CLEANER.clean(MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})))
