@@ -19,6 +19,7 @@ def is_coherent(state: State) -> bool:
         and all(_is_placed(figure, scenes) for figure in state.all(Figure))
         and all(count == 1 for count in places.values())
         and all(_has_its_combatants(state, encounter) for encounter in encounters)
+        and all(_has_what_it_names(state, operator) for operator in state.all(Operator))
         and all(_still_stands(state, prompt) for prompt in state.all(Prompt))
     )
 
@@ -27,6 +28,12 @@ def _is_placed(figure: Figure, scenes: set[str]) -> bool:
     if figure.scene is None:
         return isinstance(figure, Operator) and (figure.dead or not scenes)
     return figure.scene in scenes
+
+
+def _has_what_it_names(state: State, operator: Operator) -> bool:
+    targets = [each.target for each in operator.compulsions if each.target and not each.lasting]
+    in_downtime = operator.project is None or state.calendar.downtime is not None
+    return in_downtime and all(each in state.entities for each in targets)
 
 
 def _has_its_combatants(state: State, encounter: Encounter) -> bool:

@@ -95,12 +95,44 @@ class Figure:
 class Npc(Figure):
     shown: bool = False
     """Control has let the players see its numbers."""
+    stranger: bool = False
+    horror: bool = False
+    nemesis_of: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
     key: str
     private: bool = False
+    progress: int = 0
+    """For a Frenzy, the HP that its targets have lost."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compulsion:
+    cause: str
+    """The key of the effect or Distortion behind it."""
+    flee: bool = False
+    target: str | None = None
+    """Whom they must attack, or flee from."""
+    scene: str | None = None
+    in_fight: bool = False
+    lasting: bool = False
+    """Obeying does not end it, and it finds a new target."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FacedDown:
+    """A Nemesis that they stood up to in this Scene."""
+
+    scene: str | None
+    npcs: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project:
+    summary: str
+    timer: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,6 +187,14 @@ class Operator(Figure):
     record: tuple[HeldDistortion, ...] = ()
     prophecy_dice: int = 0
     gremlins_die: int = 0
+    compulsions: tuple[Compulsion, ...] = ()
+    faced_down: FacedDown | None = None
+    rested: Mapping[str, int] = field(default_factory=dict)
+    """The day on which they last took each kind of Rest."""
+    project: Project | None = None
+    trail: tuple[int, ...] = ()
+    """Their Conviction after each change, over the latest Mission."""
+    fate: str = ""
     lingers: bool = False
     """Dead, and still at the table as a Death Presence."""
 

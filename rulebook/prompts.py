@@ -20,23 +20,25 @@ def run_chain(table: Table, *, hurried: bool = False) -> None:
     steps = 0
     while True:
         while table.asked:
-            question = table.asked.pop(0)
-            if question.blocking and hurried:
-                question.answer(table, question.default(table.state))
-            else:
-                _open(table, question)
+            question, room = table.asked.pop(0)
+            with table.within(room):
+                if question.blocking and hurried:
+                    question.answer(table, question.default(table.state))
+                else:
+                    _open(table, question)
         if not table.queue:
             return
         if steps == LONGEST_CHAIN:
             table.ask(LongChain())
         else:
             steps += 1
-            table.queue.popleft().run(table)
+            step, room = table.queue.popleft()
+            with table.within(room):
+                step.run(table)
 
 
 def take_defaults(table: Table, scene_id: str | None) -> None:
     """Finish every chain that is held up in a Scene, so that none outlives it."""
-    room = table.room
     for prompt in table.state.all(Prompt):
         question = Question.load(prompt.question)
         figure = table.state.find(Figure, question.operator)
@@ -45,10 +47,9 @@ def take_defaults(table: Table, scene_id: str | None) -> None:
         if question.lapses:
             close(table, prompt)
         else:
-            table.room = frozenset(prompt.room)
-            _resume(table, prompt, question.default(table.state))
+            with table.within(frozenset(prompt.room)):
+                _resume(table, prompt, question.default(table.state))
             run_chain(table, hurried=True)
-    table.room = room
 
 
 def close(table: Table, prompt: Prompt) -> None:
@@ -77,7 +78,9 @@ def _open(table: Table, question: Question) -> None:
     if not question.blocking:
         return
     table.change(
-        prompt, queue=tuple(step.dump() for step in table.queue), room=tuple(sorted(table.room))
+        prompt,
+        queue=tuple({"step": step.dump(), "room": sorted(room)} for step, room in table.queue),
+        room=tuple(sorted(table.room)),
     )
     table.queue.clear()
     if hours := table.settings.deadline_hours:
@@ -90,7 +93,7 @@ def _open(table: Table, question: Question) -> None:
 
 def _resume(table: Table, prompt: Prompt, choice: str) -> None:
     close(table, prompt)
-    table.queue = deque(Step.load(step) for step in prompt.queue)
+    table.queue = deque((Step.load(each["step"]), frozenset(each["room"])) for each in prompt.queue)
     Question.load(prompt.question).answer(table, choice)
 
 

@@ -1,8 +1,10 @@
 from dataclasses import dataclass
 
 from rulebook import catalog  # noqa: F401
+from rulebook.combat.compulsions import lift_spent_compulsions
 from rulebook.dice.source import Dice
 from rulebook.events import Told
+from rulebook.nerve.conviction import extend_trails
 from rulebook.prompts import drop_moot_prompts, run_chain
 from rulebook.refusal import NotYours
 from rulebook.seat import Seat
@@ -33,6 +35,8 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
     command.apply(table)
     run_chain(table)
     drop_moot_prompts(table)
+    lift_spent_compulsions(table)
+    extend_trails(table, state)
     dice.put_away()
     return Resolution(
         state=table.state,

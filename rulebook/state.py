@@ -166,6 +166,18 @@ class State:
     def allies(self, operator: Operator) -> list[Operator]:
         return [each for each in self.cast(operator.scene) if each.id != operator.id]
 
+    def nearby(self, operator: Operator) -> list[Operator]:
+        return [each for each in self.allies(operator) if each.conscious]
+
+    def whereabouts(self, operator: Operator) -> str:
+        """For the end of a sentence on a memorial."""
+        scene, mission = self.find(Scene, operator.scene), self.mission
+        return (
+            f" in {mission.name}, {scene.public_title}."
+            if mission and scene
+            else " between Missions."
+        )
+
     def readers(self, scene_id: str | None) -> Audience:
         scene = self.find(Scene, scene_id)
         if scene and scene.cast_only:

@@ -2,7 +2,8 @@
 
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Annotated, Any, ClassVar, cast
@@ -129,8 +130,9 @@ class Table:
         self.room: Audience = EVERYONE
         self.told: list[Told] = []
         self.touched: set[str] = set()
-        self.queue: deque[Step] = deque()
-        self.asked: list[Question] = []
+        # Each goes with the room in which it arose, so that a private cause has private effects.
+        self.queue: deque[tuple[Step, Audience]] = deque()
+        self.asked: list[tuple[Question, Audience]] = []
         self.triggered: set[str] = set()
         """The Operators who have had their one Panic trigger of this command."""
 
@@ -185,6 +187,12 @@ class Table:
             self.room = CONTROL | only(self.seat.person) | ({roller.id} if roller else set())
             self.aside = "to Control"
 
+    @contextmanager
+    def within(self, room: Audience) -> Iterator[None]:
+        outer, self.room = self.room, room
+        yield
+        self.room = outer
+
     def hears(self, operator: Operator) -> bool:
         return bool(self.room & (EVERYONE | {operator.id}))
 
@@ -208,10 +216,10 @@ class Table:
         self.tell(Announced(what=what, subject=subject, verdict=verdict, text=text, tone=tone), to)
 
     def then(self, step: Step) -> None:
-        self.queue.append(step)
+        self.queue.append((step, self.room))
 
     def ask(self, question: Question) -> None:
-        self.asked.append(question)
+        self.asked.append((question, self.room))
 
     def set_timer(self, after: timedelta, command: Command) -> Timer:
         timer = Timer(

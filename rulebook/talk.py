@@ -11,12 +11,12 @@ from rulebook.dice.notation.faults import MOST_DICE
 from rulebook.dice.notation.parser import parse
 from rulebook.dice.notation.tree import Expression
 from rulebook.dice.rolls import Roll
-from rulebook.events import Event, Line
+from rulebook.events import Event, Line, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import MOST_OPERATORS, Id, Prose
 from rulebook.markup import inline_rolls
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import EVERYONE, Seat, Visibility, control_and, only
+from rulebook.seat import CONTROL, EVERYONE, Seat, Visibility, control_and, only
 from rulebook.state import Scene, State
 from rulebook.table import Command, Table
 
@@ -152,6 +152,17 @@ class Post(_Speech, tag="post"):
     text: Prose
     whisper: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
     to_control: bool = False
+    hallucination: bool = False
+    """For Reality Blur: the whisper reaches its readers looking like any other post."""
+
+    def _require_blurred(self, table: Table) -> None:
+        if not table.seat.is_control:
+            raise NotYours("Only Control sends hallucinations.", field="hallucination")
+        if not self.whisper:
+            raise Refusal("Say in `whisper` who hallucinates it.", field="whisper")
+        for operator in map(table.operator, self.whisper):
+            if not operator.has("reality_blur"):
+                raise Refusal(f"{operator.handle} does not have Reality Blur.", field="whisper")
 
     def apply(self, table: Table) -> None:
         draft = read_draft(self.text)
@@ -159,7 +170,18 @@ class Post(_Speech, tag="post"):
         if any(table.state.find(Operator, each) is None for each in self.whisper):
             raise Refusal("A whisper goes to Operators of this campaign.", field="whisper")
         names: tuple[str, ...] = ()
-        if draft.to_control or (self.to_control and not self.whisper):
+        if self.hallucination:
+            self._require_blurred(table)
+            table.room = control_and(*self.whisper)
+            seers = ", ".join(table.operator(each).handle for each in self.whisper)
+            table.announce(
+                "hallucination",
+                f"Only {seers} sees this.",
+                verdict="Reality Blur",
+                tone=Tone.VOID,
+                to=CONTROL,
+            )
+        elif draft.to_control or (self.to_control and not self.whisper):
             table.narrow(Visibility.SECRET if table.seat.is_control else Visibility.CONTROL, None)
             names = ("Control",) * (not table.seat.is_control)
         elif self.whisper:

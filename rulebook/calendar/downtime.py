@@ -1,11 +1,10 @@
 """Downtime, which runs on a real clock."""
 
 from datetime import timedelta
-from typing import Annotated
-
-from pydantic import Field
 
 from rulebook.calendar.missions import require_cleared
+from rulebook.calendar.projects import wind_up_projects
+from rulebook.calendar.spans import LONGEST_DAYS, Seconds, span
 from rulebook.combat.harm import heal
 from rulebook.events import Tone
 from rulebook.figures import Operator
@@ -16,20 +15,6 @@ from rulebook.prompts import take_defaults
 from rulebook.refusal import Refusal
 from rulebook.state import Timer
 from rulebook.table import Command, Table
-
-UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
-LONGEST_DAYS = 365
-
-Seconds = Annotated[int, Field(ge=1, le=LONGEST_DAYS * UNITS["day"])]
-
-
-def span(seconds: int) -> str:
-    parts = []
-    for unit, size in UNITS.items():
-        count, seconds = divmod(seconds, size)
-        if count:
-            parts.append(f"{count} {unit}{'s' * (count > 1)}")
-    return " ".join(parts)
 
 
 def _clock(table: Table) -> str:
@@ -73,6 +58,7 @@ class CompleteDowntime(Command, tag="complete_downtime"):
     def apply(self, table: Table) -> None:
         _stop_clock(table)
         take_defaults(table, None)
+        wind_up_projects(table, finished=True)
         table.announce(
             "downtime_completed",
             "The living regain their HP and Conviction.",
@@ -90,6 +76,7 @@ class CompleteDowntime(Command, tag="complete_downtime"):
 class CutDowntime(Command, tag="cut_downtime"):
     def apply(self, table: Table) -> None:
         _stop_clock(table)
+        wind_up_projects(table, finished=False)
         table.announce(
             "downtime_cut", "Nobody recovers.", verdict="Downtime is cut short", tone=Tone.WARN
         )

@@ -11,6 +11,7 @@ from rulebook.events import Tone
 from rulebook.figures import Npc, Operator
 from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName
 from rulebook.nerve.effects import end_effects
+from rulebook.nerve.meetings import arrive
 from rulebook.nerve.traits import Ends, traits_of
 from rulebook.prompts import take_defaults
 from rulebook.refusal import Refusal
@@ -94,7 +95,13 @@ class StartMission(Command, tag="start_mission"):
         scene = _open_scene(table, self.scene_name)
         for operator in table.state.all(Operator):
             if not operator.dead or operator.presence:
-                table.change(operator, scene=scene.id, luck=operator.max_luck, briefing=True)
+                table.change(
+                    operator,
+                    scene=scene.id,
+                    luck=operator.max_luck,
+                    briefing=True,
+                    trail=(operator.conviction,),
+                )
         table.set_in(scene.id)
         _announce_scene(table, scene)
 
@@ -127,6 +134,7 @@ class MoveOperator(Command, tag="move_operator"):
         _move(table, operator.id, scene)
         table.set_in(scene.id)
         table.announce("operator_moved", f"{operator.handle} enters {scene.title}.", about=operator)
+        arrive(table, [operator], scene.id)
 
 
 class EndScene(Command, tag="end_scene"):
@@ -141,10 +149,14 @@ class EndScene(Command, tag="end_scene"):
         _close_scene(table, scene)
         rejoined = None if self.next_name else table.state.find(Scene, table.state.first_scene)
         following = rejoined or _open_scene(table, self.next_name, cast_only=scene.cast_only)
-        for operator in table.state.cast(scene.id):
+        cast = table.state.cast(scene.id)
+        for operator in cast:
             end_effects(table, operator.id, {Ends.SCENE})
             table.change(operator, scene=following.id)
-        if not rejoined:
+        if rejoined:
+            with table.within(table.state.readers(rejoined.id)):
+                arrive(table, cast, rejoined.id)
+        else:
             _announce_scene(table, following)
 
 
@@ -178,7 +190,13 @@ class ClearMission(Command, tag="clear_mission"):
         for operator in table.state.all(Operator):
             end_effects(table, operator.id, set(Ends) - {Ends.DOWNTIME})
             table.change(
-                operator, lingers=False, next_roll=(), stacks=(), core_broken=(), core_spent=()
+                operator,
+                lingers=False,
+                next_roll=(),
+                stacks=(),
+                faced_down=None,
+                core_broken=(),
+                core_spent=(),
             )
             if operator.lingers:
                 table.announce("presence_faded", f"{operator.handle}’s Death Presence fades.")

@@ -1,13 +1,14 @@
 """Spending Action Points, and the actions that need no dice."""
 
 from rulebook.combat.board import Encounter, change_combatant, combatant_of, encounter_of
-from rulebook.combat.turns import pass_turn
+from rulebook.combat.compulsions import obey
 from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.refusal import Refusal
 from rulebook.table import FigureCommand, Table
 
 ATTACK_AP = 2
+FLEE_AP = 1
 TAKE_COVER_AP = 1
 FULL_DEFENSE_AP = 3
 FULL_DEFENSE_BONUS = 3
@@ -20,29 +21,38 @@ def refuse_if_passed(encounter: Encounter | None, turn: int | None) -> None:
         )
 
 
-def spend_ap(table: Table, figure: Figure, cost: int, turn: int | None) -> None:
+def spend_ap(
+    table: Table,
+    figure: Figure,
+    cost: int,
+    turn: int | None,
+    *,
+    flee: bool = False,
+    target: str | None = None,
+) -> None:
     encounter = encounter_of(table.state, figure.id)
     refuse_if_passed(encounter, turn)
     if figure.dead:
         raise Refusal(f"{figure.handle} is dead.")
     table.require(figure.conscious, f"{figure.handle} is {figure.plight}, and cannot act.")
     table.require(encounter, f"{figure.handle} is not in an encounter. Control can start one.")
+    obey(table, figure, flee=flee, target=target)
     if encounter is None:
         return
     ap = combatant_of(table.state, figure.id).ap
     if encounter.active != figure.id:
-        table.require(False, _not_their_turn(table, encounter, figure))
+        table.require(False, not_their_turn(table, encounter, figure))
     else:
         table.require(ap >= cost, f"That takes {cost} AP, and {figure.handle} has {ap} left.")
     change_combatant(table, figure.id, ap=max(0, ap - cost))
 
 
-def _not_their_turn(table: Table, encounter: Encounter, figure: Figure) -> str:
+def not_their_turn(table: Table, encounter: Encounter, figure: Figure) -> str:
     active = table.figure(encounter.active).handle if encounter.active else "nobody"
     return f"It is {active}’s turn, not {figure.handle}’s."
 
 
-class _Action(FigureCommand):
+class Action(FigureCommand):
     combatant: Id
     turn: int | None = None
     """The encounter's `turn` as the sender saw it."""
@@ -51,7 +61,7 @@ class _Action(FigureCommand):
     def actor(self) -> str:
         return self.combatant
 
-    def _begin(self, table: Table, caption: str) -> tuple[Figure, Encounter]:
+    def begin(self, table: Table, caption: str) -> tuple[Figure, Encounter]:
         figure = table.figure(self.combatant)
         encounter = encounter_of(table.state, figure.id)
         if encounter is None:
@@ -60,9 +70,9 @@ class _Action(FigureCommand):
         return figure, encounter
 
 
-class TakeCover(_Action, tag="take_cover"):
+class TakeCover(Action, tag="take_cover"):
     def apply(self, table: Table) -> None:
-        figure, _ = self._begin(table, "takes cover")
+        figure, _ = self.begin(table, "takes cover")
         if combatant_of(table.state, figure.id).cover:
             raise Refusal(f"{figure.handle} is already in cover.")
         spend_ap(table, figure, TAKE_COVER_AP, self.turn)
@@ -71,20 +81,11 @@ class TakeCover(_Action, tag="take_cover"):
         table.announce("took_cover", f"+{bonus} on defense against ranged attacks.", about=figure)
 
 
-class FullDefense(_Action, tag="full_defense"):
+class FullDefense(Action, tag="full_defense"):
     def apply(self, table: Table) -> None:
-        figure, _ = self._begin(table, "takes Full Defense")
+        figure, _ = self.begin(table, "takes Full Defense")
         spend_ap(table, figure, FULL_DEFENSE_AP, self.turn)
         change_combatant(table, figure.id, full_defense=True)
         table.announce(
             "full_defense", f"+{FULL_DEFENSE_BONUS} on defense until their next turn.", about=figure
         )
-
-
-class EndTurn(_Action, tag="end_turn"):
-    def apply(self, table: Table) -> None:
-        figure, encounter = self._begin(table, "ends the turn")
-        refuse_if_passed(encounter, self.turn)
-        if encounter.active != figure.id:
-            raise Refusal(_not_their_turn(table, encounter, figure))
-        pass_turn(table, encounter)

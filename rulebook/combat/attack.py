@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from rulebook.combat.actions import ATTACK_AP, FULL_DEFENSE_BONUS, spend_ap
 from rulebook.combat.board import change_combatant, combatant_of, encounter_of
+from rulebook.combat.compulsions import compulsion_of
 from rulebook.combat.doubles import roll_doubles
 from rulebook.combat.harm import hurt, tell_numbers, wear_armor
 from rulebook.combat.weapons import WEAPONS, Weapon, WeaponKey, at_hand
@@ -13,10 +14,10 @@ from rulebook.dice.rolls import Roll, throw
 from rulebook.edge.late_core import Judge, judge_or_offer
 from rulebook.edge.rolling import RollCommand
 from rulebook.events import Announced, Event, Line, Tone
-from rulebook.figures import Figure
+from rulebook.figures import Figure, Operator
 from rulebook.limits import Count, Id
 from rulebook.nerve.sources import standing_edges, training
-from rulebook.nerve.traits import Trial
+from rulebook.nerve.traits import Trial, traits_of
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score
 from rulebook.state import State
@@ -96,7 +97,13 @@ class Attack(RollCommand, tag="attack"):
     @property
     def trial(self) -> Trial:
         skill = WEAPONS[self.weapon].skill
-        return Trial(score=Score.COMBAT, skill=skill, weapon=self.weapon, cybertech=self.cybertech)
+        return Trial(
+            score=Score.COMBAT,
+            skill=skill,
+            weapon=self.weapon,
+            target=self.target,
+            cybertech=self.cybertech,
+        )
 
     def pool(self, state: State) -> Pool:
         attacker = state.get(Figure, self.attacker)
@@ -116,7 +123,10 @@ class Attack(RollCommand, tag="attack"):
         if target.dead:
             raise Refusal(f"{target.handle} is already dead.", field="target")
         objections, carried = super().objections(state), at_hand(attacker.weapons)
-        if target.id == attacker.id:
+        compulsion = compulsion_of(state, attacker)
+        if compulsion and not compulsion.flee and compulsion.target == target.id:
+            pass  # A compulsion reaches its target anywhere in the Scene, even their own body.
+        elif target.id == attacker.id:
             objections["target"] = "Choose a target other than the attacker."
         elif encounter_of(state, target.id) != encounter_of(state, attacker.id):
             objections["target"] = f"{target.handle} is not in this fight."
@@ -128,15 +138,26 @@ class Attack(RollCommand, tag="attack"):
     def apply(self, table: Table) -> None:
         attacker, target = table.figure(self.attacker), table.figure(self.target)
         table.head(f"attacks {target.handle} · {WEAPONS[self.weapon].name}", attacker)
-        table.touched.add(target.id)
-        spend_ap(table, attacker, attack_cost(table.state, attacker.id), self.turn)
-        self.require_allowed(table)
+        objections = self.objections(table.state)
+        spend_ap(
+            table, attacker, attack_cost(table.state, attacker.id), self.turn, target=target.id
+        )
+        for field, objection in objections.items():
+            table.require(False, objection, field=field)
+        self.strike(table, may_wait=True)
+
+    def strike(self, table: Table, *, may_wait: bool) -> None:
+        attacker = table.figure(self.attacker)
+        table.touched.add(self.target)
         roll = throw(self.pool(table.state), table.dice, "Attack")
         self.pay(table)
         table.change(attacker, last_weapon=self.weapon)
         change_combatant(table, attacker.id, jammed=False, rattled=False)
         judge = JudgeAttack(roll=roll, attack=self)
-        judge_or_offer(table, judge, attacker, self.trial.skill, len(self.core))
+        if may_wait:
+            judge_or_offer(table, judge, attacker, self.trial.skill, len(self.core))
+        else:
+            judge.run(table)
 
 
 class JudgeAttack(Judge, tag="judge_attack"):
@@ -166,6 +187,11 @@ class JudgeAttack(Judge, tag="judge_attack"):
         )
         if damage:
             _land(table, target, damage.total, blow)
+            struck, holder = table.figure(target.id), table.state.find(Operator, attacker.id)
+            for trait in traits_of(holder) if holder else ():
+                trait.after_attack(
+                    table, table.operator(attacker.id), struck, target.hp - struck.hp
+                )
         if any(roll and len(set(roll.attempt.naturals)) == 1 for roll in (self.roll, defense)):
             roll_doubles(table, loser_id=attacker.id if blow is Blow.MISS else target.id)
 

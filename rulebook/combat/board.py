@@ -23,6 +23,8 @@ class Combatant:
     knocked_down: bool = False
     jammed: bool = False
     rattled: bool = False
+    steeled: bool = False
+    """A Gutless Operator has made this fight's Save."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +38,10 @@ class Encounter:
     active: str | None = None
     combatants: tuple[Combatant, ...] = ()
     """In order of joining."""
+    triggered: tuple[str, ...] = ()
+    """The Operators who have had their one Panic trigger of this round."""
+    haunted: tuple[str, ...] = ()
+    """The Death Presences that have made their one check of this round."""
 
     def combatant(self, figure_id: str | None) -> Combatant | None:
         return next((each for each in self.combatants if each.id == figure_id), None)

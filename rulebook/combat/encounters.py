@@ -12,7 +12,7 @@ from rulebook.combat.board import (
     encounter_of,
 )
 from rulebook.combat.harm import die
-from rulebook.combat.turns import begin_round, pass_turn, roll_initiative
+from rulebook.combat.turns import begin_round, face_the_fight, pass_turn, roll_initiative
 from rulebook.events import Tone
 from rulebook.figures import Figure, Npc
 from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
@@ -72,6 +72,8 @@ class StartEncounter(Command, tag="start_encounter"):
         begin_round(
             table, table.put(Encounter(id=table.new_id(), scene=scene.id, combatants=combatants))
         )
+        for figure in figures:
+            face_the_fight(table, figure)
 
 
 def join(table: Table, encounter: Encounter, figures: list[Figure]) -> None:
@@ -81,6 +83,7 @@ def join(table: Table, encounter: Encounter, figures: list[Figure]) -> None:
     roll_initiative(table, encounter, figures)
     order = [each.id for each in table.state.get(Encounter, encounter.id).order(table.state)]
     for figure in figures:
+        face_the_fight(table, figure)
         if encounter.active and order.index(figure.id) < order.index(encounter.active):
             change_combatant(table, figure.id, done=True)
 

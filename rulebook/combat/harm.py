@@ -104,7 +104,7 @@ def wear_armor(table: Table, figure_id: str, points: int, cause: str) -> None:
     tell_numbers(table, figure, event)
 
 
-def die(table: Table, figure_id: str, *, lingers: bool = True) -> None:
+def die(table: Table, figure_id: str, *, how: str = "Died", lingers: bool = True) -> None:
     figure = table.change(table.figure(figure_id), dead=True, stable=False, next_roll=())
     lingers = lingers and isinstance(figure, Operator)
     table.announce(
@@ -115,7 +115,9 @@ def die(table: Table, figure_id: str, *, lingers: bool = True) -> None:
         tone=Tone.HARM,
     )
     if isinstance(figure, Operator):
-        table.change(figure, effects=(), lingers=lingers)
+        table.change(
+            figure, effects=(), lingers=lingers, fate=how + table.state.whereabouts(figure)
+        )
         for ally in table.state.allies(figure):
             trigger_panic(table, ally.id, f"seeing {figure.handle} die")
 
@@ -127,7 +129,7 @@ def revive(table: Table, figure: Figure) -> None:
     table.require(False, f"{figure.handle} is dead.")
     table.change(figure, dead=False)
     if isinstance(figure, Operator):
-        table.change(figure, lingers=False, scene=figure.scene or table.state.first_scene)
+        table.change(figure, lingers=False, fate="", scene=figure.scene or table.state.first_scene)
 
 
 class Damage(Command, tag="damage"):

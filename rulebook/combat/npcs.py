@@ -6,8 +6,9 @@ from pydantic import Field
 from rulebook.combat.board import encounter_in
 from rulebook.combat.encounters import join, leave
 from rulebook.combat.weapons import WEAPONS, WeaponKey
-from rulebook.figures import Figure, Npc
+from rulebook.figures import Npc
 from rulebook.limits import MOST_NPCS, Id, Name
+from rulebook.nerve.meetings import Tags, meet, meeting_of, someone_joins
 from rulebook.refusal import Refusal
 from rulebook.sheet.numbers import AttributeScore, DamageReduction, MaxHp, SkillRanks, trained
 from rulebook.table import Command, Table
@@ -15,7 +16,7 @@ from rulebook.table import Command, Table
 MOST_AT_ONCE = 12
 
 
-class AddNpc(Command, tag="add_npc"):
+class AddNpc(Command, Tags, tag="add_npc"):
     """Brings NPCs into a Scene, and into its fight if there is one."""
 
     name: Name
@@ -34,7 +35,8 @@ class AddNpc(Command, tag="add_npc"):
         if len(table.state.all(Npc)) + self.count > MOST_NPCS:
             raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
         table.set_in(scene.id)
-        added: list[Figure] = [
+        self.require_nemeses(table)
+        added = [
             table.put(
                 Npc(
                     id=table.new_id(),
@@ -50,13 +52,20 @@ class AddNpc(Command, tag="add_npc"):
                     soul=self.soul,
                     skills=trained(self.skills),
                     weapons=self.weapons,
+                    stranger=self.stranger,
+                    horror=self.horror,
+                    nemesis_of=self.nemesis_of,
                 )
             )
             for _ in range(self.count)
         ]
         table.announce("npcs_added", f"Enter {', '.join(npc.handle for npc in added)}.")
         if encounter := encounter_in(table.state, scene.id):
-            join(table, encounter, added)
+            join(table, encounter, [*added])
+        meeting = meeting_of(*added)
+        if self.joins:
+            someone_joins(table, table.state.cast(scene.id), meeting.name)
+        meet(table, table.state.cast(scene.id), meeting)
 
     def _free_name(self, table: Table) -> str:
         taken = {npc.handle for npc in table.state.all(Npc)}

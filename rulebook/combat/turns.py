@@ -6,7 +6,8 @@ from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
 from rulebook.edge.core_dice import end_briefing
 from rulebook.events import Event, Line
-from rulebook.figures import Figure
+from rulebook.figures import Figure, Operator
+from rulebook.nerve.traits import traits_of
 from rulebook.sheet.scores import attribute_bonus
 from rulebook.table import Table
 
@@ -31,8 +32,16 @@ def roll_initiative(table: Table, encounter: Encounter, figures: list[Figure]) -
     table.tell(InitiativeRolled(round=encounter.round, rolls=tuple(rolls)))
 
 
+def face_the_fight(table: Table, figure: Figure) -> None:
+    if isinstance(figure, Operator) and figure.conscious:
+        for trait in traits_of(figure):
+            trait.on_fight(table, figure)
+
+
 def begin_round(table: Table, encounter: Encounter) -> None:
-    encounter = table.change(encounter, round=encounter.round + 1, active=None)
+    encounter = table.change(
+        encounter, round=encounter.round + 1, active=None, triggered=(), haunted=()
+    )
     figures = [table.figure(each.id) for each in encounter.combatants]
     roll_initiative(table, encounter, [figure for figure in figures if not figure.dead])
     if not _begin_next_turn(table, encounter.id):
@@ -63,5 +72,6 @@ def _begin_next_turn(table: Table, encounter_id: str) -> bool:
             change_combatant(table, figure.id, ap=ap, knocked_down=False)
             table.change(encounter, active=figure.id, turn=encounter.turn + 1)
             table.announce("turn_began", f"{figure.handle}’s turn.", about=figure)
+            face_the_fight(table, figure)
             return True
     return False

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from pydantic import BaseModel
 
+from rulebook.combat.board import encounter_in
 from rulebook.combat.harm import hurt
 from rulebook.dice.edges import Edge
 from rulebook.edge import stacks
@@ -14,7 +15,7 @@ from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Count, Id, OptionalRemark
 from rulebook.nerve.conviction import stress
-from rulebook.nerve.sources import can_check, roll_mark
+from rulebook.nerve.sources import PRACTICE, can_check, roll_mark
 from rulebook.prompts import close
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat, Visibility
@@ -70,8 +71,12 @@ class CheckCommand(RollCommand, Stakes):
         figure = state.get(Figure, self.operator)
         if self.shakes_off and not stacks.stack_of(figure, self.shakes_off):
             raise Refusal(f"{figure.handle} has no {self.shakes_off}.", field="shakes_off")
-        unable = {"": f"{figure.handle} is {figure.plight}, and cannot roll."}
-        return super().objections(state) | ({} if can_check(figure) else unable)
+        objections, fight = super().objections(state), encounter_in(state, figure.scene)
+        if not can_check(figure):
+            objections[""] = f"{figure.handle} is {figure.plight}, and cannot roll."
+        elif fight and figure.id in fight.haunted:
+            objections[""] = "A Death Presence gets one check a round."
+        return objections
 
     def in_context(self, state: State, seat: Seat) -> tuple[Self, "Request | None", Prompt | None]:
         """This roll on the terms of the request that it answers, if it answers one."""
@@ -98,15 +103,22 @@ class CheckCommand(RollCommand, Stakes):
         command, request, prompt = self.in_context(table.state, table.seat)
         if request and prompt:
             close(table, prompt)
-            command.make(table, "", request.imposed)
+            command.make(table, "", request.imposed, asked=True)
         else:
             command.make(table, roll_mark(table), ())
 
-    def make(self, table: Table, mark: str, imposed: tuple[Edge, ...]) -> None:
+    def make(
+        self, table: Table, mark: str, imposed: tuple[Edge, ...], *, asked: bool = False
+    ) -> None:
         figure = table.figure(self.operator)
         table.head(self.title, figure)
         table.narrow(self.visibility, figure)
-        self.require_allowed(table)
+        for field, objection in self.objections(table.state).items():
+            # Control's own request is leave enough for a Presence's second check.
+            table.require(asked and not field and can_check(figure), objection, field=field)
+        fight = encounter_in(table.state, figure.scene)
+        if fight and isinstance(figure, Operator) and figure.presence and mark != PRACTICE:
+            table.change(fight, haunted=(*fight.haunted, figure.id))
         self.roll(table, mark, imposed)
 
     def follow_through(self, table: Table, *, passed: bool) -> None:
@@ -153,7 +165,7 @@ class Request(Question, tag="requested_roll"):
         return {"roll": "Roll it"}
 
     def answer(self, table: Table, choice: str) -> None:
-        self.roll.make(table, "", self.imposed)
+        self.roll.make(table, "", self.imposed, asked=True)
 
     def is_moot(self, state: State) -> bool:
         figure = state.get(Figure, self.operator)

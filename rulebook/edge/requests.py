@@ -45,7 +45,7 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
             table.narrow(self.visibility, operator)
             if rolling:
                 table.announce("rolled_for", summary, about=operator, verdict=operator.handle)
-                roll.make(table, "", imposed)
+                roll.make(table, "", imposed, asked=True)
             else:
                 rooms[table.room].append(operator.handle)
                 table.ask(

@@ -80,10 +80,6 @@ class RollCommand(FigureCommand, Named):
         objection = core_dice.objection(figure, self.trial.skill, self.core)
         return {"core": objection} if objection else {}
 
-    def require_allowed(self, table: Table) -> None:
-        for field, objection in self.objections(table.state).items():
-            table.require(False, objection, field=field)
-
     def pay(self, table: Table) -> None:
         """Use up what lasted only until this roll."""
         figure = table.figure(self.actor)

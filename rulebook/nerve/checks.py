@@ -19,6 +19,7 @@ from rulebook.sheet.scores import Sum, in_play
 from rulebook.sheet.terms import Score, Skill, skill_label
 from rulebook.state import State
 from rulebook.table import Question, Step, Table
+from rulebook.tagged import Json
 
 SKILL_BONUS = 5
 TOP_BOOSTED_SCORE = 90
@@ -54,6 +55,15 @@ class CheckRolled(Event, tag="check_rolled"):
             mark=self.mark,
             repeat=self.repeat,
         )
+
+
+class Sequel(Step):
+    """What hangs on a Save that the rules called for. It runs once the outcome stands."""
+
+    operator: str
+    outcome: Outcome = Outcome.FAILURE
+    margin: int = 0
+    """How far under the score the result came."""
 
 
 class Check(CheckCommand, tag="check"):
@@ -98,14 +108,18 @@ class Check(CheckCommand, tag="check"):
     def pool(self, state: State, imposed: tuple[Edge, ...] = ()) -> Pool:
         return Pool.d100([*self.edges(state), *imposed])
 
-    def roll(self, table: Table, mark: str, imposed: tuple[Edge, ...]) -> None:
+    def roll(
+        self, table: Table, mark: str, imposed: tuple[Edge, ...], sequel: Sequel | None = None
+    ) -> None:
         goal = self.goal(table.state)
         roll = throw(
             self.pool(table.state, imposed),
             table.dice,
             merit=lambda attempt: (_outcome(attempt, goal), -attempt.total),
         )
-        judge = JudgeCheck(roll=roll, check=self, goal=goal, mark=mark)
+        judge = JudgeCheck(
+            roll=roll, check=self, goal=goal, mark=mark, sequel=sequel.dump() if sequel else None
+        )
         if mark == PRACTICE:
             judge.run(table)
             return
@@ -121,6 +135,7 @@ class JudgeCheck(Judge, tag="judge_check"):
     check: Check
     goal: Sum
     mark: str
+    sequel: Json | None
 
     def run(self, table: Table) -> None:
         attempt = self.roll.attempt
@@ -137,9 +152,13 @@ class JudgeCheck(Judge, tag="judge_check"):
         )
         if self.mark != PRACTICE:
             natural, target = attempt.naturals[0], self.goal.value
-            Settle(check=self.check, target=target, natural=natural, result=attempt.total).run(
-                table
-            )
+            Settle(
+                check=self.check,
+                target=target,
+                natural=natural,
+                result=attempt.total,
+                sequel=self.sequel,
+            ).run(table)
 
 
 class Settle(Step, tag="settle_check"):
@@ -149,6 +168,7 @@ class Settle(Step, tag="settle_check"):
     target: int
     natural: int
     result: int
+    sequel: Json | None
     offered: tuple[str, ...] = ()
 
     @property
@@ -182,6 +202,10 @@ class Settle(Step, tag="settle_check"):
             points = 2 if outcome is Outcome.CRITICAL_FAILURE else 1
             stress(table, roller.id, points, f"the {outcome.label}")
         check.follow_through(table, passed=outcome.passed)
+        if self.sequel:
+            Step.load(self.sequel | {"outcome": outcome, "margin": self.target - self.result}).run(
+                table
+            )
         if outcome is Outcome.CRITICAL_FAILURE and check.score.is_save:
             trigger_panic(table, roller.id, f"a Critical Failure on a {check.score.label}")
         settled = Settled(roller, check.score, outcome)

@@ -4,7 +4,10 @@ from rulebook.limits import Amount, Id
 from rulebook.nerve.effects import who_knows
 from rulebook.nerve.traits import effects_of
 from rulebook.refusal import Refusal
+from rulebook.state import State
 from rulebook.table import Command, Table
+
+LONGEST_TRAIL = 120
 
 
 def set_conviction(table: Table, operator: Operator, value: int, cause: str) -> None:
@@ -35,7 +38,7 @@ def stress(table: Table, operator_id: str, points: int, cause: str) -> None:
 
 def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> None:
     operator = table.operator(operator_id)
-    if operator.dead or operator.conviction == operator.max_conviction:
+    if operator.dead or not points or operator.conviction == operator.max_conviction:
         return
     for row in effects_of(operator):
         if row.blocks_conviction:
@@ -43,7 +46,7 @@ def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> 
                 "conviction_blocked",
                 f"{operator.handle} gains no Conviction: {row.name}.",
                 about=operator,
-                to=who_knows(table, operator, row),
+                to=who_knows(table, operator, row.key),
             )
             return
     set_conviction(table, operator, operator.conviction + points, cause)
@@ -59,3 +62,12 @@ class Stress(Command, tag="stress"):
             raise Refusal(f"{operator.handle} is {operator.plight}, and takes no Stress.")
         table.head("takes Stress", operator)
         stress(table, operator.id, self.amount, "Control")
+
+
+def extend_trails(table: Table, before: State) -> None:
+    """Note where each command left an Operator's Conviction, for the Mission's chart."""
+    for operator in table.state.all(Operator) if table.state.mission else ():
+        old = before.find(Operator, operator.id)
+        if old and old.conviction != operator.conviction:
+            trail = (*(operator.trail or (old.conviction,)), operator.conviction)
+            table.change(operator, trail=trail[-LONGEST_TRAIL:])

@@ -4,17 +4,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
+from rulebook.combat.compulsions import compel
 from rulebook.combat.harm import STANDARD_DAMAGE, die, hurt
+from rulebook.combat.horrors import become_horror
 from rulebook.dice.edges import Edge, Kind
 from rulebook.dice.rolls import plain
 from rulebook.events import Changed, TableRolled, Tone
-from rulebook.figures import HeldDistortion, Operator
+from rulebook.figures import Compulsion, FacedDown, Figure, HeldDistortion, Npc, Operator, Wound
+from rulebook.nerve.checks import Sequel
 from rulebook.nerve.conviction import gain_conviction, lose_conviction
 from rulebook.nerve.distortion import amend_record
+from rulebook.nerve.forced import ForceFearSave
 from rulebook.nerve.panic import ForcePanicCheck
-from rulebook.nerve.traits import DISTORTIONS, Distortion, Outcome, Settled, Trial
+from rulebook.nerve.traits import DISTORTIONS, Distortion, Meeting, Outcome, Settled, Trial
 from rulebook.sheet.terms import SKILLS, Score, skill_label
-from rulebook.state import State
+from rulebook.state import Prompt, State
 from rulebook.table import Question, Table
 
 Shifts = Mapping[Score, int]
@@ -55,13 +59,14 @@ class Annihilation(Distortion):
     summary = "Dead beyond any return, with no Death Presence"
 
     def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
-        die(table, holder.id, lingers=False)
+        die(table, holder.id, how="Annihilated", lingers=False)
 
 
 class Prophecy(Distortion):
     key, name, face = "prophecy", "Prophecy", 9
-    summary = "Passed Sanity Saves earn d10s that can turn a failed Stat Check or Save"
+    summary = "A passed Sanity Save earns a d10, or a Critical three, to take off any ally’s d100"
     changes: ClassVar[Shifts] = {Score.SANITY_SAVE: -15}
+    house = ("They are offered after a failure that they could turn, before its consequences.",)
 
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
         if _own(holder, check, Score.SANITY_SAVE) and check.outcome.passed:
@@ -83,6 +88,7 @@ class Alteration(Distortion):
     key, name, face = "alteration", "Alteration", 8
     summary = "Forgets one trained Skill, and may learn another in its place"
     changes: ClassVar[Shifts] = {Score.INTELLECT: -5}
+    house = ("The new Skill comes at the old one’s rank.",)
 
     def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
         table.ask(DropSkill(operator=holder.id, distortion=held.id))
@@ -136,6 +142,8 @@ class TakeSkill(_Choice, tag="alteration_skill"):
 class Subversion(Distortion):
     key, name, face = "subversion", "Subversion", 7
     summary = "An ally’s Critical Failure gives 2 Conviction, and their Critical Success takes 2"
+    summary += "; falling to 0 that way forces a Panic Check"
+    house = ("A Calamity counts as a Critical Failure. Being at 0 already is not falling to it.",)
 
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
         if check.roller.id == holder.id:
@@ -154,10 +162,50 @@ class Subversion(Distortion):
 class Nemesis(Distortion):
     key, name, face = "nemesis", "Nemesis", 6
     summary = "On meeting a named enemy, a Fear Save: flee, or fight it with Advantage"
-    by_hand = "Control calls for the Save, and grants the Advantage."
+    house = (
+        "Control says which NPC is their Nemesis.",
+        "The Advantage is on attacks at it, and on Combat Checks in that Scene.",
+    )
 
     def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
         table.ask(NameNemesis(operator=holder.id, distortion=held.id))
+
+    def on_meeting(self, table: Table, holder: Operator, meeting: Meeting) -> None:
+        if holder.id in meeting.nemesis_of:
+            sequel = FaceNemesis(operator=holder.id, npcs=meeting.npcs)
+            table.then(ForceFearSave.of(holder.id, f"at {meeting.name}, their {self.name}", sequel))
+
+    def edges(self, holder: Operator, trial: Trial) -> list[Edge]:
+        faced = holder.faced_down
+        if trial.score is not Score.COMBAT or faced is None or faced.scene != holder.scene:
+            return []
+        against_it = not (trial.target and faced.npcs) or trial.target in faced.npcs
+        return [Edge(Kind.ADVANTAGE, self.name)] if against_it else []
+
+    def after_attack(self, table: Table, holder: Operator, target: Figure, lost: int) -> None:
+        if target.dead and isinstance(target, Npc) and holder.id in target.nemesis_of:
+            held = next(each for each in holder.distortions if each.key == self.key)
+            table.announce(
+                "nemesis_killed", f"{holder.handle} has killed their Nemesis.", tone=Tone.VOID
+            )
+            question = NameNemesis(operator=holder.id, distortion=held.id)
+            if all(each.question != question.dump() for each in table.state.all(Prompt)):
+                table.ask(question)
+
+
+class FaceNemesis(Sequel, tag="face_nemesis"):
+    npcs: tuple[str, ...]
+
+    def run(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        if self.outcome.passed:
+            table.change(operator, faced_down=FacedDown(scene=operator.scene, npcs=self.npcs))
+            text = f"{operator.handle} has Advantage against it for this Scene."
+            table.announce("nemesis_faced", text, about=operator, tone=Tone.GOOD)
+        else:
+            target = next(iter(self.npcs), None)
+            flight = Compulsion(cause=Nemesis.key, flee=True, target=target, scene=operator.scene)
+            compel(table, operator.id, flight)
 
 
 class NameNemesis(_Choice, tag="nemesis"):
@@ -201,6 +249,7 @@ class Flashbacks(Distortion):
 class Gremlins(Distortion):
     key, name, face = "gremlins", "Gremlins", 3
     summary = "Each day a d10 gives rolls with CyberTech Disadvantage (1-5) or Advantage (6-10)"
+    house = ("It is rolled when gained too. Its Disadvantage removes all Advantage.",)
 
     def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
         self.on_new_day(table, holder)
@@ -232,11 +281,15 @@ class Corruption(Distortion):
     key, name, face = "corruption", "Corruption", 2
     summary = "A failed Body Save deals 2 damage; at 0 HP from that, they become a horror"
     changes: ClassVar[Shifts] = {Score.BODY_SAVE: 10}
-    by_hand = "Control brings in the horror as an NPC."
+    house = (
+        "The horror is a hostile NPC at full HP, in their place. They leave no Death Presence.",
+    )
 
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
         if _own(holder, check, Score.BODY_SAVE) and not check.outcome.passed:
             hurt(table, holder.id, STANDARD_DAMAGE, self.name)
+            if (hurt_one := table.operator(holder.id)).wound is Wound.DOWN:
+                become_horror(table, hurt_one)
 
 
 class Insight(Distortion):

@@ -8,8 +8,8 @@ from rulebook.seat import Audience, control_and
 from rulebook.table import Table
 
 
-def who_knows(table: Table, operator: Operator, row: PanicRow) -> Audience:
-    private = any(each.key == row.key and each.private for each in operator.effects)
+def who_knows(table: Table, operator: Operator, key: str) -> Audience:
+    private = any(each.key == key and each.private for each in operator.effects)
     return control_and(operator.id) if private else table.room
 
 
@@ -19,7 +19,7 @@ def end_effect(table: Table, operator_id: str, row: PanicRow) -> None:
         "effect_ended",
         f"{operator.handle}: {row.name} ends.",
         about=operator,
-        to=who_knows(table, operator, row),
+        to=who_knows(table, operator, row.key),
     )
     table.change(operator, effects=tuple(each for each in operator.effects if each.key != row.key))
 

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook.combat.board import encounter_of
 from rulebook.dice.rolls import Roll, plain
 from rulebook.edge.core_dice import end_briefing
 from rulebook.events import Announced, Event, Line, Tone
@@ -120,8 +121,12 @@ def trigger_panic(table: Table, operator_id: str, cause: str) -> None:
     if operator.id in table.triggered or not operator.conscious:
         return
     table.triggered.add(operator.id)
+    if encounter := encounter_of(table.state, operator.id):
+        if operator.id in encounter.triggered:
+            return
+        table.change(encounter, triggered=(*encounter.triggered, operator.id))
     if table.settings.panic_triggers == "auto":
-        table.then(ForcePanicCheck(operator=operator.id, cause=cause))
+        table.then(ForcePanicCheck(operator=operator.id, cause=f"from {cause}"))
     elif table.settings.panic_triggers == "ask" and not _is_offered(table.state, operator):
         table.ask(OfferPanicCheck(operator=operator.id, cause=cause, scene=operator.scene))
 

@@ -1,22 +1,28 @@
 """The seventeen rows of the Panic table."""
 
-from typing import ClassVar
+from dataclasses import replace
 
-from rulebook.combat.harm import STANDARD_DAMAGE, hurt
+from rulebook.combat.board import change_combatant, combatant_of, encounter_of
+from rulebook.combat.compelled import AttackAtOnce
+from rulebook.combat.compulsions import closest_victim, compel
+from rulebook.combat.harm import DEADLY_DAMAGE, STANDARD_DAMAGE, hurt
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed
-from rulebook.figures import Operator
+from rulebook.figures import Compulsion, Figure, Operator
+from rulebook.nerve.checks import Sequel
 from rulebook.nerve.conviction import set_conviction, stress
-from rulebook.nerve.effects import who_knows
+from rulebook.nerve.effects import end_effect, end_effects, who_knows
+from rulebook.nerve.forced import ForceFearSave
+from rulebook.nerve.nearest import reach_nearest
 from rulebook.nerve.panic import ForcePanicCheck
-from rulebook.nerve.traits import Ends, PanicRow, Settled, Trial
-from rulebook.state import State
-from rulebook.table import Question, Table
+from rulebook.nerve.traits import Ends, Meeting, PanicRow, Settled, Trial
+from rulebook.table import Table
 
 
 class UltraSharp(PanicRow):
     key, name, faces = "ultra_sharp", "Ultra-Sharp", (20,)
     summary = "Advantage on every Stat Check, Save and attack"
+    house = ("An attack stands in for a Combat Stat Check.",)
     ends = Ends.SCENE
 
     def edges(self, holder: Operator, trial: Trial) -> list[Edge]:
@@ -58,34 +64,15 @@ class CreepingTension(PanicRow):
 class BadVibes(PanicRow):
     key, name, faces = "bad_vibes", "Bad Vibes", (14, 15)
     summary = "2 Stress, and 1 for the nearest other Operator"
+    house = ("If several are conscious in the Scene, Control says who is nearest.",)
 
     def land(self, table: Table, holder: Operator) -> None:
         stress(table, holder.id, 2, self.name)
-        nearby = tuple(each.id for each in table.state.allies(holder) if each.conscious)
-        if len(nearby) > 1:
-            table.ask(WhoIsNearest(operator=holder.id, candidates=nearby))
-        elif nearby:
-            stress(table, nearby[0], 1, self.name)
+        reach_nearest(table, holder, self)
 
-
-class WhoIsNearest(Question, tag="nearest"):
-    blocking: ClassVar[bool] = True
-    for_control: ClassVar[bool] = True
-
-    candidates: tuple[str, ...]
-
-    def text(self, state: State) -> str:
-        return f"Bad Vibes: who is nearest to {state.get(Operator, self.operator).handle}?"
-
-    def choices(self, state: State) -> dict[str, str]:
-        present = {
-            each.id: each.handle for each in state.all(Operator) if each.id in self.candidates
-        }
-        return present or {"nobody": "Nobody"}
-
-    def answer(self, table: Table, choice: str) -> None:
-        if choice in self.candidates:
-            stress(table, choice, 1, BadVibes.name)
+    def on_nearest(self, table: Table, holder: Operator, nearest: str | None) -> None:
+        if nearest:
+            stress(table, nearest, 1, self.name)
 
 
 class Nosebleed(PanicRow):
@@ -101,7 +88,21 @@ class Gutless(PanicRow):
     key, name, faces = "gutless", "Gutless", (11,)
     summary = "Must pass a Fear Save to join each fight, or else flee"
     ends = Ends.MISSION
-    by_hand = "Control calls for the Save and holds them to its result."
+    house = ("If they are already in a fight, the Save comes at their next turn.",)
+
+    def on_fight(self, table: Table, holder: Operator) -> None:
+        if not combatant_of(table.state, holder.id).steeled:
+            change_combatant(table, holder.id, steeled=True)
+            cause = f"to stay in the fight, from {self.name}"
+            table.then(ForceFearSave.of(holder.id, cause, FleeIfFailed(operator=holder.id)))
+
+
+class FleeIfFailed(Sequel, tag="gutless"):
+    def run(self, table: Table) -> None:
+        if not self.outcome.passed:
+            scene = table.operator(self.operator).scene
+            flight = Compulsion(cause=Gutless.key, flee=True, scene=scene, in_fight=True)
+            compel(table, self.operator, flight)
 
 
 class OnTheEdge(PanicRow):
@@ -111,8 +112,8 @@ class OnTheEdge(PanicRow):
 
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
         failed_prime = check.score is check.roller.prime_save and not check.outcome.passed
-        if failed_prime and check.roller.conscious:
-            known_to = who_knows(table, holder, self)
+        if failed_prime and (check.roller.id == holder.id or check.roller.conscious):
+            known_to = who_knows(table, holder, self.key)
             table.then(
                 ForcePanicCheck(operator=holder.id, cause=self.name, cause_known_to=known_to)
             )
@@ -122,7 +123,7 @@ class RealityBlur(PanicRow):
     key, name, faces = "reality_blur", "Reality Blur", (9,)
     summary = "Sees and hears things that are not there"
     ends, private = Ends.MISSION, True
-    by_hand = "Control narrates what they see."
+    house = ("Control can send them posts that look like narration and that nobody else sees.",)
 
 
 class CrashAndBurn(PanicRow):
@@ -144,21 +145,68 @@ class TrustNoOne(PanicRow):
     key, name, faces = "trust_no_one", "Trust No One", (6,)
     summary = "A Fear Save, or 1 Stress, each time someone joins or rejoins the group"
     ends, private = Ends.MISSION, True
-    by_hand = "Control calls for the Save."
+    house = ("Those who arrive together call for one Save. So does rejoining the others.",)
+
+    def on_arrival(self, table: Table, holder: Operator, name: str) -> None:
+        cause = f"at the company of {name}, from {self.name}"
+        with table.within(who_knows(table, holder, self.key)):
+            table.then(ForceFearSave.of(holder.id, cause, StressIfFailed(operator=holder.id)))
+
+
+class StressIfFailed(Sequel, tag="trust_no_one"):
+    def run(self, table: Table) -> None:
+        if not self.outcome.passed:
+            stress(table, self.operator, 1, TrustNoOne.name)
 
 
 class ViolentFrenzy(PanicRow):
     key, name, faces = "violent_frenzy", "Violent Frenzy", (5,)
-    summary = "Turns on the closest Operator at once, and does not let up"
+    summary = (
+        "Attacks the closest Operator at once and keeps on; with none nearby, a bystander or "
+        "themselves"
+    )
     ends = Ends.FRENZY
-    by_hand = "Control makes the attacks, and ends the effect at 6 damage."
+    house = (
+        "The first attack is free. Later ones come on their turn, or when Control says so.",
+        "The HP that their targets lose adds up toward the 6. Being incapacitated ends it too.",
+    )
+
+    def land(self, table: Table, holder: Operator) -> None:
+        if all(each.cause != self.key for each in holder.compulsions):
+            reach_nearest(table, holder, self)
+
+    def on_nearest(self, table: Table, holder: Operator, nearest: str | None) -> None:
+        target = nearest or closest_victim(table.state, holder).id
+        compel(table, holder.id, Compulsion(cause=self.key, target=target, lasting=True))
+        table.then(AttackAtOnce(operator=holder.id))
+
+    def after_attack(self, table: Table, holder: Operator, target: Figure, lost: int) -> None:
+        effects = tuple(
+            replace(each, progress=each.progress + lost) if each.key == self.key else each
+            for each in holder.effects
+        )
+        table.change(holder, effects=effects)
+        if any(each.progress >= DEADLY_DAMAGE for each in effects):
+            end_effect(table, holder.id, self)
 
 
 class MurderousRage(PanicRow):
     key, name, faces = "murderous_rage", "Murderous Rage", (4,)
     summary = "Must attack any stranger or known enemy on sight"
     ends, private = Ends.DOWNTIME, True
-    by_hand = "Control calls for the attack."
+    house = ("Each meeting compels one attack: at once, or in a fight as their next action.",)
+
+    def on_meeting(self, table: Table, holder: Operator, meeting: Meeting) -> None:
+        if not meeting.stranger:
+            return
+        with table.within(who_knows(table, holder, self.key)):
+            if not meeting.npcs:
+                text = f"must attack {meeting.name} ({self.name})."
+                table.announce("compelled", text, about=holder, verdict=holder.handle)
+                return
+            compel(table, holder.id, Compulsion(cause=self.key, target=meeting.npcs[0]))
+        if not encounter_of(table.state, holder.id):
+            table.then(AttackAtOnce(operator=holder.id))
 
 
 class EnemyWithin(PanicRow):
@@ -192,3 +240,7 @@ class HalfLife(PanicRow):
     key, name, faces = "half_life", "Half-Life", (1,)
     summary = "Unconscious, with a Death Presence and a Distortion; any damage now kills"
     ends, distorts = Ends.DOWNTIME, True
+    house = ("Their HP is unchanged, and it is one Distortion.",)
+
+    def land(self, table: Table, holder: Operator) -> None:
+        end_effects(table, holder.id, {Ends.FRENZY})

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import ClassVar
 
 from rulebook.dice.edges import Edge
-from rulebook.figures import HeldDistortion, Operator
+from rulebook.figures import Figure, HeldDistortion, Operator
 from rulebook.sheet.terms import Score
 from rulebook.table import Table
 
@@ -40,6 +40,7 @@ class Trial:
     score: Score | None = None
     skill: str | None = None
     weapon: str | None = None
+    target: str | None = None
     cybertech: bool = False
 
     @property
@@ -60,6 +61,16 @@ class Settled:
     outcome: Outcome
 
 
+@dataclass(frozen=True, kw_only=True)
+class Meeting:
+    name: str
+    npcs: tuple[str, ...]
+    """Those who came together. Empty if Control gave them no numbers."""
+    stranger: bool
+    horror: bool
+    nemesis_of: tuple[str, ...]
+
+
 class Ends(StrEnum):
     USE = "use"
     SCENE = "scene"
@@ -72,8 +83,8 @@ class Trait:
     key: ClassVar[str]
     name: ClassVar[str]
     summary: ClassVar[str]
-    by_hand: ClassVar[str] = ""
-    """What the app leaves to Control."""
+    house: ClassVar[tuple[str, ...]] = ()
+    """The house rulings on it, for the reference."""
 
     def edges(self, holder: Operator, trial: Trial) -> list[Edge]:
         return []
@@ -82,6 +93,18 @@ class Trait:
         """A Stat Check or Save was settled in the holder's Scene, by them or by an ally."""
 
     def after_allys_calamity(self, table: Table, holder: Operator) -> None:
+        pass
+
+    def after_attack(self, table: Table, holder: Operator, target: Figure, lost: int) -> None:
+        """The holder's attack took `lost` HP from `target`, who is as it left them."""
+
+    def on_fight(self, table: Table, holder: Operator) -> None:
+        """The holder has joined a fight, or their turn in one has begun."""
+
+    def on_arrival(self, table: Table, holder: Operator, name: str) -> None:
+        """Someone has joined or rejoined the holder's group."""
+
+    def on_meeting(self, table: Table, holder: Operator, meeting: Meeting) -> None:
         pass
 
     def on_new_day(self, table: Table, holder: Operator) -> None:
@@ -115,6 +138,9 @@ class PanicRow(Trait):
 
     def land(self, table: Table, holder: Operator) -> None:
         pass
+
+    def on_nearest(self, table: Table, holder: Operator, nearest: str | None) -> None:
+        """The nearest other Operator has been found, or there is none."""
 
     def score_bonus(self, trial: Trial) -> int:
         return 0
@@ -151,3 +177,7 @@ def effects_of(operator: Operator) -> list[PanicRow]:
 def traits_of(operator: Operator) -> Iterator[Trait]:
     yield from effects_of(operator)
     yield from (DISTORTIONS[held.key] for held in operator.distortions)
+
+
+def name_of(key: str) -> str:
+    return (PANIC_ROWS.get(key) or DISTORTIONS[key]).name

@@ -7,6 +7,7 @@ from rulebook.dice.rolls import Roll, plain
 from rulebook.events import Event, Line, Tone
 from rulebook.figures import Operator
 from rulebook.limits import MOST_OPERATORS, Id, Name
+from rulebook.nerve.meetings import arrive
 from rulebook.prompts import close, run_chain, take_defaults
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
@@ -102,6 +103,7 @@ class CreateOperator(_Creation, tag="create_operator"):
             verdict="Rolled" if self.rolled else "Typed in",
             tone=Tone.GOOD,
         )
+        arrive(table, [operator], operator.scene)
 
     def _blank(self, table: Table) -> Operator:
         """A sheet with the starting values for whatever the command leaves out."""
@@ -170,5 +172,6 @@ class RetireOperator(Command, tag="retire_operator"):
         for prompt in table.state.all(Prompt):
             if Question.load(prompt.question).operator == operator.id:
                 close(table, prompt)
+        table.cancel_timer(operator.project.timer if operator.project else None)
         table.remove(operator)
         table.announce("operator_retired", f"{operator.handle} leaves the squad.", about=operator)

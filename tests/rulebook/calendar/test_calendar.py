@@ -49,7 +49,7 @@ def test_ending_a_mission_leaves_the_clearing_to_a_timer_that_is_due_now(game):
     game.panic("Kit", "gutless")
     game.panic("Kit", "murderous_rage")
     game.distort("Kit", "dissonance")
-    game.do("start_encounter", 5, 4)
+    game.do("start_encounter", 5, 4, 10)
     game.do("end_mission")
     assert (game.state.phase, scenes(game), game.state.all(Encounter)) == ("between", {}, [])
     assert (game.effects("Kit"), game.timers[0].due) == (["gutless", "murderous_rage"], NOW)

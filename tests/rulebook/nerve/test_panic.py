@@ -44,7 +44,8 @@ def test_at_conviction_the_same_die_picks_the_row(game):
 
 @pytest.mark.parametrize("key", PANIC_ROWS)
 def test_each_effect_lasts_as_long_as_its_row_says(game, key):
-    game.panic("Kit", key, *([5] if key in ("haywire", "half_life") else []))
+    dice = {"haywire": [5], "half_life": [5], "violent_frenzy": [1, 2, 9, 8]}
+    game.panic("Kit", key, *dice.get(key, []))
     ended_by = "landing" if key not in game.effects("Kit") else None
     for moment, reach in {
         "scene": lambda: game.do("end_scene"),

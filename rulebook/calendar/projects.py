@@ -1,0 +1,138 @@
+"""Downtime projects. Each runs on a clock of its own, inside Downtime's."""
+
+from datetime import timedelta
+from enum import StrEnum
+
+from rulebook.calendar.spans import Seconds, span
+from rulebook.events import Tone
+from rulebook.figures import Operator, Project
+from rulebook.limits import MOST_ITEMS, Id
+from rulebook.refusal import Refusal
+from rulebook.sheet.editing import Adjust, Equip, SheetEdit
+from rulebook.sheet.gear import CyberTech
+from rulebook.sheet.numbers import Numbers
+from rulebook.sheet.terms import TOP_SKILL_RANK, Skill, skill_label
+from rulebook.state import Timer
+from rulebook.table import Command, FigureCommand, Table
+
+
+class Work(StrEnum):
+    REPAIR = "repair"
+    INSTALL = "install"
+    TRAIN = "train"
+
+
+class StartProject(SheetEdit, tag="start_project"):
+    work: Work
+    seconds: Seconds
+    skill: Skill | None = None
+    item: CyberTech | None = None
+
+    def _summary(self, operator: Operator) -> str:
+        if self.work is Work.REPAIR:
+            if operator.dr >= operator.max_dr:
+                raise Refusal(f"{operator.handle}’s armor needs no repair.", field="work")
+            return "repair armor"
+        if self.work is Work.INSTALL:
+            if self.item is None or self.item.id:
+                raise Refusal("Describe the new CyberTech to install.", field="item")
+            if len(operator.items) >= MOST_ITEMS:
+                raise Refusal(f"A sheet holds {MOST_ITEMS} items at most. Remove one first.")
+            return f"install {self.item.name}"
+        if self.skill is None:
+            raise Refusal("Say which Skill to train.", field="skill")
+        if operator.skills.get(self.skill, 0) >= TOP_SKILL_RANK:
+            raise Refusal(f"{skill_label(self.skill)} is at the top rank.", field="skill")
+        return f"train {skill_label(self.skill)}"
+
+    def wish(self, operator: Operator) -> str:
+        if operator.dead or operator.presence:
+            raise Refusal(f"{operator.handle} is {operator.plight}, and cannot work.")
+        if operator.project:
+            raise Refusal(f"{operator.handle} is busy: {operator.project.summary}.")
+        return f"{self._summary(operator)}, taking {span(self.seconds)}"
+
+    def _require_time(self, table: Table) -> None:
+        downtime = table.state.find(Timer, table.state.calendar.downtime)
+        if downtime is None:
+            raise Refusal("Projects run in Downtime. Control starts it between Missions.")
+        if table.now + timedelta(seconds=self.seconds) > downtime.due:
+            left = span(max(1, int((downtime.due - table.now).total_seconds())))
+            raise Refusal(
+                f"Downtime has {left} left. Take less, or ask Control to extend it.", field="length"
+            )
+
+    def apply(self, table: Table) -> None:
+        self._require_time(table)
+        super().apply(table)
+
+    def edit(self, table: Table, operator: Operator) -> None:
+        self._require_time(table)
+        table.head("starts a project", operator)
+        table.announce("project_started", f"To {self.wish(operator)}.", about=operator)
+        finish = FinishProject(
+            operator=operator.id, work=self.work, skill=self.skill, item=self.item
+        )
+        timer = table.set_timer(timedelta(seconds=self.seconds), finish)
+        table.change(operator, project=Project(summary=self._summary(operator), timer=timer.id))
+
+
+def _stop(table: Table, operator: Operator, how: str, tone: Tone) -> None:
+    if operator.project is None:
+        raise Refusal(f"{operator.handle} has no project.")
+    table.cancel_timer(operator.project.timer)
+    table.change(operator, project=None)
+    text = f"{operator.handle}: {operator.project.summary}."
+    table.announce(f"project_{how}", text, about=operator, verdict=f"Project {how}", tone=tone)
+
+
+def drop_project(table: Table, operator: Operator) -> None:
+    _stop(table, operator, "dropped", Tone.WARN)
+
+
+class FinishProject(Command, tag="finish_project"):
+    """Fired by the project's timer."""
+
+    operator: Id
+    work: Work
+    skill: Skill | None = None
+    item: CyberTech | None = None
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        if operator.dead or (self.item and len(operator.items) >= MOST_ITEMS):
+            drop_project(table, operator)
+            return
+        _stop(table, operator, "finished", Tone.GOOD)
+        operator = table.operator(self.operator)
+        if self.work is Work.INSTALL and self.item:
+            Equip(operator=operator.id, item=self.item).edit(table, operator)
+        elif self.work is Work.TRAIN and self.skill:
+            rank = min(operator.skills.get(self.skill, 0) + 1, TOP_SKILL_RANK)
+            Adjust(operator=operator.id, set=Numbers(skills={self.skill: rank})).edit(
+                table, operator
+            )
+        else:
+            Adjust(operator=operator.id, set=Numbers(dr=operator.max_dr)).edit(table, operator)
+
+
+class DropProject(FigureCommand, tag="drop_project"):
+    operator: Id
+
+    @property
+    def actor(self) -> str:
+        return self.operator
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        table.head("", operator)
+        drop_project(table, operator)
+
+
+def wind_up_projects(table: Table, *, finished: bool) -> None:
+    """Downtime that completes early finishes its projects. Cut short, it loses them."""
+    for operator in table.state.all(Operator):
+        if operator.project and finished:
+            Command.load(table.state.get(Timer, operator.project.timer).command).apply(table)
+        elif operator.project:
+            drop_project(table, operator)

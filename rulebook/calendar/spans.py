@@ -1,0 +1,19 @@
+"""Lengths of real time."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+LONGEST_DAYS = 365
+
+Seconds = Annotated[int, Field(ge=1, le=LONGEST_DAYS * UNITS["day"])]
+
+
+def span(seconds: int) -> str:
+    parts = []
+    for unit, size in UNITS.items():
+        count, seconds = divmod(seconds, size)
+        if count:
+            parts.append(f"{count} {unit}{'s' * (count > 1)}")
+    return " ".join(parts)

@@ -1,0 +1,77 @@
+"""“Must flee” and “must attack”: what binds an Operator, and how it limits what they can do."""
+
+from dataclasses import replace
+
+from rulebook.combat.board import encounter_of
+from rulebook.events import Tone
+from rulebook.figures import Compulsion, Figure, Npc, Operator
+from rulebook.nerve.effects import who_knows
+from rulebook.nerve.traits import name_of
+from rulebook.state import State
+from rulebook.table import Table
+
+
+def closest_victim(state: State, operator: Operator) -> Figure:
+    """For a Frenzy: an Operator nearby, else a bystander, else themselves."""
+    bystanders = [
+        each for each in state.all(Npc) if each.scene == operator.scene and each.conscious
+    ]
+    candidates: list[Figure] = [*state.nearby(operator), *bystanders, operator]
+    return candidates[0]
+
+
+def compulsion_of(state: State, figure: Figure) -> Compulsion | None:
+    """What they must do now. Fleeing comes before attacking."""
+    if not (isinstance(figure, Operator) and figure.conscious and figure.compulsions):
+        return None
+    compulsion = min(figure.compulsions, key=lambda each: not each.flee)
+    target = state.find(Figure, compulsion.target)
+    if compulsion.lasting and not (target and target.conscious and target.scene == figure.scene):
+        return replace(compulsion, target=closest_victim(state, figure).id)
+    return compulsion
+
+
+def worded(state: State, compulsion: Compulsion) -> str:
+    deed = "flee" if compulsion.flee else f"attack {state.get(Figure, compulsion.target).handle}"
+    return f"must {deed} ({name_of(compulsion.cause)})"
+
+
+def compel(table: Table, operator_id: str, compulsion: Compulsion) -> None:
+    operator = table.operator(operator_id)
+    others = (each for each in operator.compulsions if each.cause != compulsion.cause)
+    table.change(operator, compulsions=(*others, compulsion))
+    text = f"{worded(table.state, compulsion)}."
+    table.announce("compelled", text, about=operator, verdict=operator.handle, tone=Tone.WARN)
+
+
+def obey(table: Table, figure: Figure, *, flee: bool = False, target: str | None = None) -> None:
+    """Refuse any deed but the one that they are compelled to. Doing it ends all but a Frenzy."""
+    compulsion = compulsion_of(table.state, figure)
+    if compulsion is None or not isinstance(figure, Operator):
+        return
+    does = flee if compulsion.flee else target == compulsion.target
+    with table.within(who_knows(table, figure, compulsion.cause)):
+        table.require(does, f"{figure.handle} {worded(table.state, compulsion)}.")
+    if does:
+        rest = (each for each in figure.compulsions if each.lasting or each.flee != compulsion.flee)
+        table.change(figure, compulsions=tuple(rest))
+
+
+def lift_spent_compulsions(table: Table) -> None:
+    """A compulsion goes with its cause, its Scene, its fight or its object."""
+    state = table.state
+
+    def holds(operator: Operator, each: Compulsion) -> bool:
+        target = state.find(Figure, each.target)
+        if each.lasting or not operator.has(each.cause):
+            return operator.has(each.cause) and not operator.dead
+        if each.target:
+            return bool(target and not target.dead and target.scene == operator.scene)
+        return each.scene == operator.scene and (
+            not each.in_fight or bool(encounter_of(state, operator.id))
+        )
+
+    for operator in state.all(Operator):
+        kept = tuple(each for each in operator.compulsions if holds(operator, each))
+        if kept != operator.compulsions:
+            table.change(operator, compulsions=kept)

@@ -1,0 +1,125 @@
+"""Who joins the group, and who or what is met: the moments that several effects hang on."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from rulebook.events import Tone
+from rulebook.figures import Npc, Operator
+from rulebook.limits import MOST_OPERATORS, Id, OptionalName
+from rulebook.nerve.panic import trigger_panic
+from rulebook.nerve.traits import Meeting, traits_of
+from rulebook.refusal import Refusal
+from rulebook.table import Command, Table
+
+
+class Tags(BaseModel):
+    """What Control says that a newcomer is."""
+
+    joins: bool = False
+    """It joins the squad's group, as an ally or a hanger-on."""
+    stranger: bool = False
+    """A stranger or a known enemy."""
+    horror: bool = False
+    """A biomechanical horror, or a powerful thing of Voidspace."""
+    nemesis_of: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
+
+    def require_nemeses(self, table: Table) -> None:
+        for operator in map(table.operator, self.nemesis_of):
+            if not operator.has("nemesis"):
+                raise Refusal(f"{operator.handle} has no Nemesis.", field="nemesis_of")
+
+
+def _awake(table: Table, operators: Iterable[Operator]) -> list[Operator]:
+    return [now for each in operators if (now := table.operator(each.id)).conscious]
+
+
+def someone_joins(table: Table, group: Iterable[Operator], name: str) -> None:
+    for operator in _awake(table, group):
+        for trait in traits_of(operator):
+            trait.on_arrival(table, operator, name)
+
+
+def meet(table: Table, witnesses: Iterable[Operator], meeting: Meeting) -> None:
+    for operator in _awake(table, witnesses):
+        if meeting.horror:
+            trigger_panic(table, operator.id, f"meeting {meeting.name}")
+        for trait in traits_of(operator):
+            trait.on_meeting(table, table.operator(operator.id), meeting)
+
+
+def meeting_of(*npcs: Npc) -> Meeting:
+    """NPCs of one kind who come together are one meeting."""
+    first = npcs[0]
+    return Meeting(
+        name=", ".join(each.handle for each in npcs),
+        npcs=tuple(each.id for each in npcs),
+        stranger=first.stranger,
+        horror=first.horror,
+        nemesis_of=first.nemesis_of,
+    )
+
+
+def arrive(table: Table, arrivals: list[Operator], scene_id: str | None) -> None:
+    """Operators have entered a Scene. Each side gains company, and they meet whatever is there."""
+    coming = {each.id for each in arrivals}
+    there = [each for each in table.state.cast(scene_id) if each.id not in coming and not each.dead]
+    living = [each for each in arrivals if not each.dead]
+    if there and living:
+        someone_joins(table, there, ", ".join(each.handle for each in living))
+        someone_joins(table, living, ", ".join(each.handle for each in there))
+    kinds: dict[object, list[Npc]] = defaultdict(list)
+    for npc in table.state.all(Npc):
+        if npc.scene == scene_id and not npc.dead:
+            kinds[npc.stranger, npc.horror, npc.nemesis_of].append(npc)
+    for npcs in kinds.values():
+        meet(table, living, meeting_of(*npcs))
+
+
+class Appear(Command, Tags, tag="appear"):
+    """Someone shows up, or is revealed for what they are. They need no NPC's numbers."""
+
+    scene: Id | None = None
+    npc: Id | None = None
+    name: OptionalName = ""
+
+    def apply(self, table: Table) -> None:
+        if not (self.joins or self.stranger or self.horror or self.nemesis_of):
+            raise Refusal("Say what they are: one who joins, a stranger, a horror or a Nemesis.")
+        self.require_nemeses(table)
+        name = self.name or ("a horror" if self.horror else "someone")
+        if self.npc:
+            npc = table.state.get(Npc, self.npc)
+            if npc.dead:
+                raise Refusal(f"{npc.handle} is dead.", field="npc")
+            table.change(
+                npc,
+                stranger=npc.stranger or self.stranger,
+                horror=npc.horror or self.horror,
+                nemesis_of=tuple(dict.fromkeys(npc.nemesis_of + self.nemesis_of)),
+            )
+            name, scene = npc.handle, npc.scene
+        else:
+            scene = table.state.scene(self.scene).id if table.state.mission else None
+        table.set_in(scene)
+        verb = (
+            "joins the group"
+            if self.joins
+            else "is a horror"
+            if self.horror and self.npc
+            else "appears"
+        )
+        tone = Tone.VOID if self.horror else Tone.PLAIN
+        table.announce("appeared", f"{verb}.", verdict=name[0].upper() + name[1:], tone=tone)
+        if self.joins:
+            someone_joins(table, table.state.cast(scene), name)
+        meeting = Meeting(
+            name=name,
+            npcs=(self.npc,) if self.npc else (),
+            stranger=self.stranger,
+            horror=self.horror,
+            nemesis_of=self.nemesis_of,
+        )
+        meet(table, table.state.cast(scene), meeting)

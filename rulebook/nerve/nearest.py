@@ -1,0 +1,38 @@
+"""Finding the nearest other Operator. With no map that is Control's call, unless there is one."""
+
+from typing import ClassVar
+
+from rulebook.figures import Operator
+from rulebook.nerve.traits import PANIC_ROWS, PanicRow
+from rulebook.state import State
+from rulebook.table import Question, Table
+
+
+def reach_nearest(table: Table, holder: Operator, row: PanicRow) -> None:
+    nearby = tuple(each.id for each in table.state.nearby(holder))
+    if len(nearby) > 1:
+        table.ask(WhoIsNearest(operator=holder.id, row=row.key, candidates=nearby))
+    else:
+        row.on_nearest(table, holder, nearby[0] if nearby else None)
+
+
+class WhoIsNearest(Question, tag="nearest"):
+    blocking: ClassVar[bool] = True
+    for_control: ClassVar[bool] = True
+
+    row: str
+    candidates: tuple[str, ...]
+
+    def text(self, state: State) -> str:
+        handle = state.get(Operator, self.operator).handle
+        return f"{PANIC_ROWS[self.row].name}: who is nearest to {handle}?"
+
+    def choices(self, state: State) -> dict[str, str]:
+        present = {
+            each.id: each.handle for each in state.all(Operator) if each.id in self.candidates
+        }
+        return present or {"nobody": "Nobody"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        nearest = choice if choice in self.candidates else None
+        PANIC_ROWS[self.row].on_nearest(table, table.operator(self.operator), nearest)

@@ -1,0 +1,152 @@
+"""Getting Conviction and HP back during a Mission: resting, and an ally's gift."""
+
+from rulebook.combat.actions import spend_ap
+from rulebook.combat.board import encounter_in, encounter_of
+from rulebook.combat.harm import STANDARD_DAMAGE, heal, hurt
+from rulebook.figures import Operator
+from rulebook.limits import Amount, Id
+from rulebook.nerve.checks import Sequel
+from rulebook.nerve.conviction import gain_conviction, lose_conviction, stress
+from rulebook.nerve.forced import roll_save
+from rulebook.nerve.traits import Outcome
+from rulebook.refusal import Refusal
+from rulebook.sheet.terms import Score
+from rulebook.state import Prompt, State
+from rulebook.table import Command, FigureCommand, Question, Table
+
+POINTS_PER_REGAINED = 5
+RESTLESS_STRESS = 2
+GIVING_AP = 2
+RESTS = {"conviction": "For Conviction (Fear Save)", "hp": "For HP (Body Save)"}
+
+
+def _rests_left(state: State, operator: Operator) -> list[str]:
+    """The Down can rest once they are stable. Half-Life is no sleep."""
+    if operator.dead or operator.bleeding or operator.presence:
+        return []
+    return [kind for kind in RESTS if operator.rested.get(kind) != state.calendar.day]
+
+
+class OpenRest(Command, tag="open_rest"):
+    scene: Id | None = None
+
+    def apply(self, table: Table) -> None:
+        scene = table.state.scene(self.scene).id if table.state.mission else None
+        if encounter_in(table.state, scene):
+            raise Refusal("Nobody rests in an encounter. End it first.")
+        questions = [Question.load(each.question) for each in table.state.all(Prompt)]
+        asked = {each.operator for each in questions if isinstance(each, HowToRest)}
+        able = [each for each in table.state.cast(scene) if _rests_left(table.state, each)]
+        if not any(each.id not in asked for each in able):
+            raise Refusal("Everyone here is resting, has had both rests today, or cannot rest.")
+        table.set_in(scene)
+        table.announce("rest_opened", "Six hours pass.", verdict="Rest")
+        for operator in able:
+            if operator.id not in asked:
+                table.ask(
+                    HowToRest(operator=operator.id, scene=scene, day=table.state.calendar.day)
+                )
+
+
+class HowToRest(Question, tag="rest"):
+    scene: str | None
+    day: int
+
+    def text(self, state: State) -> str:
+        return f"{state.get(Operator, self.operator).handle} can rest."
+
+    def choices(self, state: State) -> dict[str, str]:
+        left = _rests_left(state, state.get(Operator, self.operator))
+        return {kind: RESTS[kind] for kind in left} | {"none": "Keep watch"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        operator = table.operator(self.operator)
+        if choice == "none":
+            table.announce("kept_watch", f"{operator.handle} keeps watch.", about=operator)
+            return
+        table.change(operator, rested={**operator.rested, choice: self.day})
+        score = Score.BODY_SAVE if choice == "hp" else Score.FEAR_SAVE
+        roll_save(
+            table,
+            operator.id,
+            score,
+            "to rest",
+            Rested(operator=operator.id, for_hp=choice == "hp"),
+        )
+
+    def is_moot(self, state: State) -> bool:
+        operator = state.get(Operator, self.operator)
+        passed = (operator.scene, state.calendar.day) != (self.scene, self.day)
+        return passed or bool(encounter_in(state, self.scene)) or not _rests_left(state, operator)
+
+
+class Rested(Sequel, tag="rested"):
+    for_hp: bool
+
+    def run(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        points = self.margin // POINTS_PER_REGAINED
+        if self.outcome is Outcome.CRITICAL_SUCCESS:
+            points = operator.max_hp - operator.hp if self.for_hp else operator.max_conviction
+        if operator.dead:
+            return
+        if self.outcome.passed:
+            (heal if self.for_hp else gain_conviction)(table, operator.id, points, "Rest")
+        elif not self.for_hp:
+            stress(table, operator.id, RESTLESS_STRESS, "a restless sleep")
+        elif self.outcome is Outcome.CRITICAL_FAILURE:
+            hurt(table, operator.id, STANDARD_DAMAGE, "a bad rest")
+
+
+class GiveConviction(FigureCommand, tag="give_conviction"):
+    giver: Id
+    operator: Id
+    amount: Amount
+    turn: int | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.giver
+
+    def apply(self, table: Table) -> None:
+        giver, ally = table.operator(self.giver), table.operator(self.operator)
+        table.head(f"gives {ally.handle} Conviction", giver)
+        if ally.id == giver.id:
+            raise Refusal("Conviction is given to someone else.", field="operator")
+        if giver.dead or giver.presence:
+            raise Refusal("The dead, and a Death Presence, cannot spend Conviction.")
+        if self.amount > giver.conviction:
+            raise Refusal(
+                f"{giver.handle} has {giver.conviction} Conviction to give.", field="amount"
+            )
+        table.require(
+            ally in table.state.nearby(giver),
+            f"{ally.handle} must be conscious and in the same Scene.",
+            field="operator",
+        )
+        fighting = encounter_of(table.state, giver.id)
+        if fighting:
+            spend_ap(table, giver, GIVING_AP, self.turn)
+        else:
+            table.require(giver.conscious, f"{giver.handle} is {giver.plight}, and cannot act.")
+        lose_conviction(table, giver.id, self.amount, f"given to {ally.handle}")
+        gift = Gift(
+            operator=ally.id, giver=giver.handle, amount=self.amount, outcome=Outcome.SUCCESS
+        )
+        if fighting or encounter_of(table.state, ally.id):
+            roll_save(table, ally.id, ally.prime_save, "to take heart in a fight", gift)
+        else:
+            gift.run(table)
+
+
+class Gift(Sequel, tag="gift"):
+    giver: str
+    amount: int
+
+    def run(self, table: Table) -> None:
+        if not self.outcome.passed:
+            table.announce("gift_lost", f"The {self.amount} from {self.giver} is lost.")
+        elif self.outcome is Outcome.CRITICAL_SUCCESS:
+            gain_conviction(table, self.operator, 2 * self.amount, f"from {self.giver}, doubled")
+        else:
+            gain_conviction(table, self.operator, self.amount, f"from {self.giver}")
