@@ -4,7 +4,7 @@ from crispy_forms.layout import Div, Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, checkboxes, name_field, served
-from rulebook.calendar.downtime import LONGEST_DAYS, UNITS
+from rulebook.calendar.spans import LONGEST_DAYS, UNITS
 from rulebook.tagged import Json
 
 
@@ -55,7 +55,7 @@ class MoveOperatorForm(CommandForm):
         self.offer_scenes()
 
 
-class _LengthForm(CommandForm):
+class LengthForm(CommandForm):
     length = forms.IntegerField(min_value=1, initial=3)
     unit = forms.ChoiceField(choices=[(unit, f"{unit}s") for unit in UNITS])
 
@@ -71,11 +71,11 @@ class _LengthForm(CommandForm):
 
 
 @served("start_downtime")
-class StartDowntimeForm(_LengthForm):
+class StartDowntimeForm(LengthForm):
     title, submit = "Start Downtime", "Start Downtime"
     intro = "It runs on the real clock. When it completes, the living regain all HP and Conviction."
 
 
 @served("extend_downtime")
-class ExtendDowntimeForm(_LengthForm):
+class ExtendDowntimeForm(LengthForm):
     title, submit = "Extend Downtime", "Extend"

@@ -1,18 +1,24 @@
 """Laying out the board for one viewer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from campaigns.engine.projection.figures import FigureView, OperatorView
 from campaigns.engine.projection.table import CombatantView, EncounterView, SceneView, TableView
 from campaigns.engine.projection.viewer import Viewer
-from rulebook.combat.actions import FULL_DEFENSE_AP, TAKE_COVER_AP
+from rulebook.combat.actions import FLEE_AP, FULL_DEFENSE_AP, TAKE_COVER_AP
 from rulebook.edge.helping import HELPING_HAND_AP
 from rulebook.figures import Wound
+from rulebook.nerve.recovery import GIVING_AP
 
 
-def targets_for(attacker: FigureView, figures: Iterable[FigureView]) -> list[FigureView]:
-    """The other side first, and those still standing before the fallen."""
+def targets_for(
+    attacker: FigureView, figures: Iterable[FigureView], everyone: Mapping[str, FigureView]
+) -> list[FigureView]:
+    """The other side first, and those still standing before the fallen. A compulsion leaves one."""
+    compulsion = attacker.compulsion if isinstance(attacker, OperatorView) else None
+    if compulsion and not compulsion.flee and (victim := everyone.get(compulsion.target or "")):
+        return [victim]
     others = (
         each
         for each in figures
@@ -32,6 +38,12 @@ class Board:
     encounter: EncounterView
     scene: SceneView | None
     pieces: list[Piece]
+    figures: Mapping[str, FigureView]
+
+    @property
+    def presences(self) -> list[OperatorView]:
+        operators = (each for each in self.figures.values() if isinstance(each, OperatorView))
+        return [each for each in operators if each.presence and each.scene == self.encounter.scene]
 
     @property
     def active(self) -> Piece | None:
@@ -47,7 +59,7 @@ class Board:
         active = self.active
         if active is None:
             return []
-        return targets_for(active.figure, (each.figure for each in self.pieces))
+        return targets_for(active.figure, (each.figure for each in self.pieces), self.figures)
 
     @property
     def one_side_is_gone(self) -> bool:
@@ -61,7 +73,10 @@ def boards(table: TableView) -> list[Board]:
     mine = {each.scene for each in table.operators if each.mine}
     return [
         Board(
-            each, table.scene(each.scene), [Piece(one, figures[one.id]) for one in each.combatants]
+            each,
+            table.scene(each.scene),
+            [Piece(one, figures[one.id]) for one in each.combatants],
+            figures,
         )
         for each in sorted(table.encounters, key=lambda each: each.scene not in mine)
     ]
@@ -70,6 +85,8 @@ def boards(table: TableView) -> list[Board]:
 def board_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {
         "boards": boards(viewer.table),
+        "flee_ap": FLEE_AP,
+        "giving_ap": GIVING_AP,
         "help_ap": HELPING_HAND_AP,
         "cover_ap": TAKE_COVER_AP,
         "full_defense_ap": FULL_DEFENSE_AP,

@@ -16,8 +16,48 @@ def _living_in(scene: object, figures: tuple[FigureView, ...]) -> list[FigureVie
     return [each for each in figures if each.scene == scene and each.wound is not Wound.DEAD]
 
 
+class _TagsForm(CommandForm):
+    """What a newcomer is to the squad. The effects that hang on it then fire by themselves."""
+
+    rolls_dice = True
+
+    joins = forms.BooleanField(label="Joins the squad’s group", required=False)
+    stranger = forms.BooleanField(label="A stranger or known enemy", required=False)
+    horror = forms.BooleanField(label="A horror, or a thing of Voidspace", required=False)
+
+    def prepare(self) -> None:
+        self.offer_scenes()
+        haunted = [
+            (operator.id, f"{operator.handle}: {each.choice or 'not yet named'}")
+            for operator in self.table.squad
+            for each in operator.distortions
+            if each.key == "nemesis"
+        ]
+        if haunted:
+            self.fields["nemesis_of"] = checkboxes("The Nemesis of", haunted)
+        super().prepare()
+
+
+@served("appear")
+class AppearForm(_TagsForm):
+    title, submit = "Someone appears", "They appear"
+    intro = "Panic triggers, Trust No One, Murderous Rage and Nemesis answer by themselves."
+
+    scene = forms.ChoiceField()
+    npc = forms.ChoiceField(label="Who", required=False)
+    name = name_field("Their name, if they are no NPC", required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        npcs = [(each.id, each.handle) for each in self.table.npcs if each.wound is not Wound.DEAD]
+        self.offer("npc", [("", "Someone with no numbers"), *npcs])
+
+    def layout(self) -> Layout:
+        return Layout("scene", "npc", "name")
+
+
 @served("add_npc")
-class AddNpcForm(CommandForm):
+class AddNpcForm(_TagsForm):
     title, submit = "Add NPCs", "Add"
     intro = "Players see an NPC’s name and wound state, not its HP or DR. It joins a running fight."
 
@@ -26,7 +66,7 @@ class AddNpcForm(CommandForm):
     weapons = checkboxes("Weapons", CARRIED_CHOICES)
 
     def prepare(self) -> None:
-        self.offer_scenes()
+        super().prepare()
         labels = {
             "count": "How many",
             "hp": "HP",
@@ -48,7 +88,7 @@ class AddNpcForm(CommandForm):
             ("mind", "body", "soul"),
             ("melee", "ranged", "athletics"),
         )
-        return Layout("scene", *(Div(*row, css_class="fields") for row in rows))
+        return Layout("scene", *(Div(*row, css_class="fields") for row in rows), "weapons")
 
     def payload(self) -> Json:
         return as_numbers(self.cleaned_data)
@@ -92,7 +132,15 @@ class AttackForm(RollForm):
     def prepare(self) -> None:
         super().prepare()
         if attacker := self.roller:
-            targets = targets_for(attacker, self.table.figures.values())
+            figures = self.table.figures
+            # Control is offered everyone, to be able to override a compulsion.
+            targets = targets_for(attacker, figures.values(), figures)
+            if self.visit.seat.is_control:
+                targets += [
+                    each
+                    for each in targets_for(attacker, figures.values(), {})
+                    if each not in targets
+                ]
             self.offer(
                 "target", ((each.id, f"{each.handle} · {each.wound.label}") for each in targets)
             )

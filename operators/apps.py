@@ -7,7 +7,7 @@ class OperatorsConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import stores
         from campaigns.engine.live import panels
-        from operators import control_forms, edge_forms, roll_forms, sheet  # noqa: F401
+        from operators import control_forms, edge_forms, recovery_forms, roll_forms, sheet  # noqa: F401
         from operators.models import RecruitRow, TallyRow
         from operators.stores import OperatorStore
         from rulebook.edge.tallies import Tally

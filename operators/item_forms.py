@@ -1,5 +1,7 @@
 """Adding and changing CyberTech, Talents and programs."""
 
+from typing import ClassVar
+
 from crispy_forms.layout import Div, Layout
 from django import forms
 from django.http import Http404
@@ -43,19 +45,29 @@ class ItemForm(SheetDialog, CommandForm):
         return {"operator": self.operator.id, "item": {"kind": self.part, **super().payload()}}
 
 
-class CyberTechForm(ItemForm):
-    noun = "CyberTech"
+class CyberTechFields(forms.Form):
+    rows: ClassVar[tuple[tuple[str, ...], ...]] = (
+        ("name", "slot"),
+        ("score", "bonus"),
+        ("skill", "boosts", "wild_die"),
+        ("note",),
+    )
 
+    name = name_field("Name")
     slot = form_field(CyberTech.model_fields["slot"], label="Slot")
     score = _optional("Raises", [(score.value, score.label) for score in Score])
     bonus = form_field(CyberTech.model_fields["bonus"], label="By", required=False)
     skill = _optional("Helps the Skill", SKILL_CHOICES)
     boosts = form_field(CyberTech.model_fields["boosts"], label="With Boosts", required=False)
     wild_die = _optional("With a wild die", _WILD_DICE)
+    note = remark_field("What it does")
+
+
+class CyberTechForm(ItemForm, CyberTechFields):
+    noun = "CyberTech"
 
     def layout(self) -> Layout:
-        rows = (("name", "slot"), ("score", "bonus"), ("skill", "boosts", "wild_die"))
-        return Layout(*(Div(*row, css_class="fields") for row in rows))
+        return Layout(*(Div(*row, css_class="fields") for row in self.rows))
 
 
 class TalentForm(ItemForm):

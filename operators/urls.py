@@ -3,6 +3,7 @@ from django.urls import path
 from operators import views
 
 urlpatterns = [
+    path("memorial/", views.memorial, name="memorial"),
     path("operators/mine/", views.mine, name="my_operator"),
     path("operators/new/", views.new, name="new_operator"),
     path("operators/new/guided/", views.guided, name="guided_operator"),

@@ -20,6 +20,7 @@ from operators.edit_forms import (
 from operators.item_forms import ITEM_FORMS
 from operators.models import OperatorRow
 from operators.portraits import PortraitForm
+from operators.sheet import sheet_context
 from rulebook.figures import Wound
 
 EDITORS: dict[str, type[SheetDialog]] = {
@@ -76,6 +77,13 @@ def mine(visit: Visit) -> HttpResponse:
 @for_members
 def sheet(visit: Visit, operator_id: UUID) -> HttpResponse:
     return visit.render("operators/sheet.html", operator=_operator(visit, operator_id))
+
+
+@for_members
+def memorial(visit: Visit) -> HttpResponse:
+    dead = [each for each in visit.viewer.table.operators if each.wound is Wound.DEAD]
+    sheets = [sheet_context(visit.viewer, each.id) for each in dead]
+    return visit.render("operators/memorial.html", sheets=sheets)
 
 
 @for_members

@@ -13,4 +13,4 @@ class PlayConfig(AppConfig):
         panels.register(
             "calendar", "play/calendar.html", status.calendar_context, control_only=True
         )
-        panels.register("roster", "play/roster.html", control_only=True)
+        panels.register("roster", "play/roster.html", status.roster_context, control_only=True)

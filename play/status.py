@@ -2,10 +2,12 @@
 
 from campaigns.engine.projection.viewer import Viewer
 from combat.board import boards
+from rulebook.figures import Wound
 
 _TIMER_NAMES = {
     "clear_mission": "The Mission’s effects clear",
     "complete_downtime": "Downtime completes",
+    "finish_project": "A project finishes",
     "answer": "A prompt takes its default",
 }
 
@@ -20,6 +22,7 @@ def where_context(viewer: Viewer, argument: str) -> dict[str, object]:
 def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
     mine = {each.id for each in table.operators if each.mine}
+    living = [each for each in table.operators if each.mine and each.wound is not Wound.DEAD]
     unplayed = {each.id for each in table.operators if each.player is None}
     theirs = [
         each for each in table.prompts if not (each.for_control or each.operator in mine | unplayed)
@@ -27,16 +30,24 @@ def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     waiting_on = {each.operator for each in theirs}
     return {
         "boards": boards(table),
-        "needs_operator": viewer.seat.plays and not viewer.is_control and not mine,
+        "needs_operator": viewer.seat.plays and not viewer.is_control and not living,
+        "has_had_one": bool(mine),
         "mine": [each for each in table.prompts if each not in theirs],
         "theirs": theirs,
         "waiting_on": [each.handle for each in table.operators if each.id in waiting_on],
     }
 
 
+def _fighting(viewer: Viewer) -> set[str]:
+    return {each.id for encounter in viewer.table.encounters for each in encounter.combatants}
+
+
+def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    return {"fighting": _fighting(viewer)}
+
+
 def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    table = viewer.table
-    fighting = {each.id for encounter in table.encounters for each in encounter.combatants}
+    table, fighting = viewer.table, _fighting(viewer)
     return {
         "scenes": [
             {

@@ -9,6 +9,7 @@ from campaigns.access import Visit, for_members
 from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.viewer import Viewer
 from play import demo
+from rulebook.reference import reference
 
 
 @signed_in
@@ -28,6 +29,11 @@ def add_demo(request: HttpRequest) -> HttpResponse:
 @for_members
 def table(visit: Visit) -> HttpResponse:
     return visit.render("play/table.html")
+
+
+@for_members
+def rules(visit: Visit) -> HttpResponse:
+    return visit.render("play/rules.html", chapters=reference(visit.viewer.table.settings))
 
 
 class RollFilter(forms.Form):

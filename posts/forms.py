@@ -9,6 +9,7 @@ from rulebook.tagged import Json
 
 TO_CONTROL = "control"
 UNDECIDED = "undecided"
+BLUR = "blur:"
 
 
 def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
@@ -16,6 +17,11 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     mine = {each.scene for each in viewer.table.operators if each.mine}
     return {
         "undecided": UNDECIDED,
+        "blurred": [
+            (BLUR + operator.id, operator.handle)
+            for operator in viewer.table.operators
+            if viewer.is_control and any(each.key == "reality_blur" for each in operator.effects)
+        ],
         "some_are_private": bool(private),
         "behind_doors": not viewer.is_control and bool(private & mine),
     }
@@ -54,5 +60,6 @@ class PostForm(CommandForm):
     def payload(self) -> Json:
         fields = super().payload()
         if to := fields.pop("to", ""):
-            fields |= {"to_control": True} if to == TO_CONTROL else {"whisper": [to]}
+            whisper = {"whisper": [to.removeprefix(BLUR)], "hallucination": to.startswith(BLUR)}
+            fields |= {"to_control": True} if to == TO_CONTROL else whisper
         return fields

@@ -73,7 +73,13 @@ class Person:
 
     def everything(self):
         """All that this person can fetch of the campaign, as one text."""
-        pages = [self.get("table"), self.get("people"), self.get("rolls"), self.browser.get("/")]
+        pages = [
+            self.get("table"),
+            self.get("people"),
+            self.get("rolls"),
+            self.get("memorial"),
+            self.browser.get("/"),
+        ]
         pages += [self.get("sheet", each["id"]) for each in self.table()["operators"]]
         pages += [
             self.bot.get(self.url(route)) for route in ("api:campaign", "api:log", "api:rolls")

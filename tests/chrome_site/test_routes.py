@@ -25,7 +25,15 @@ PLAYING = KITS | {"mox"}
 MEMBERS = PLAYING | {"spectator"}
 SIGNED_IN = MEMBERS | {"outsider", "site_owner"}
 ANYONE = SIGNED_IN | {"anonymous"}
-PLAYERS_DIALOGS = {"attack", "check", "helping_hand", "panic_check", "skill_check"}
+PLAYERS_DIALOGS = {
+    "attack",
+    "check",
+    "give_conviction",
+    "start_project",
+    "helping_hand",
+    "panic_check",
+    "skill_check",
+}
 
 
 def site_routes(cast):
@@ -67,6 +75,8 @@ def campaign_routes(cast):
         ("post", [], "post", PLAYING),
         ("preview", [], "post", PLAYING),
         ("edit_post", [cast.kit.do("post", text="Mine").number], "get", {"kit"}),
+        ("rules", [], "get", MEMBERS),
+        ("memorial", [], "get", MEMBERS),
         ("rolls", [], "get", MEMBERS),
         *(("odds", [name], "get", PLAYING) for name, form in FORMS.items() if form.has_odds),
         ("retry_timer", [uuid4()], "post", CONTROL),

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
+from rulebook.combat import compulsions
 from rulebook.combat.weapons import Weapon, at_hand
 from rulebook.edge import core_dice
 from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Wound
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
-from rulebook.seat import Seat
+from rulebook.seat import EVERYONE, Seat
 from rulebook.sheet.editing import value_of
 from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.scores import Sum, in_play
 from rulebook.sheet.terms import Score
-from rulebook.state import State
+from rulebook.state import State, Timer
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +25,6 @@ class EffectView:
     summary: str
     lasts: str
     private: bool
-    by_hand: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +34,20 @@ class DistortionView:
     name: str
     summary: str
     choice: str
-    by_hand: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompulsionView:
+    cause: str
+    text: str
+    flee: bool
+    target: str | None
+
+
+@dataclass(frozen=True)
+class ProjectView:
+    summary: str
+    due: datetime
 
 
 @dataclass(frozen=True)
@@ -88,6 +102,10 @@ class OperatorView(FigureView):
     core_breaks: Mapping[int, int]
     """How many pieces of each size a whole die would make."""
     may_break: bool
+    compulsion: CompulsionView | None
+    project: ProjectView | None
+    conviction_trail: tuple[int, ...]
+    fate: str
     base: Mapping[str, object]
     """The sheet as written, by the names that `adjust` takes."""
     sums: Mapping[Score, Sum]
@@ -160,6 +178,10 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         stacks=_stacks(operator),
         core_dice=dict(sorted(core_dice.held(operator).items(), reverse=True)),
         core_breaks=core_dice.ways_to_break(operator),
+        compulsion=_compulsion(state, operator, yours=yours),
+        project=_project(state, operator),
+        conviction_trail=operator.trail,
+        fate=operator.fate,
         may_break=core_dice.may_break(state, operator),
         base={name: value_of(operator, name) for name in Numbers.model_fields if name != "skills"},
         sums=sums,
@@ -168,15 +190,34 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
     )
 
 
+def _compulsion(state: State, operator: Operator, *, yours: bool) -> CompulsionView | None:
+    compulsion = compulsions.compulsion_of(state, operator)
+    private = {each.key for each in operator.effects if each.private}
+    if compulsion is None or (compulsion.cause in private and not yours):
+        return None
+    if not state.readers(operator.scene) & EVERYONE and not yours:
+        return None  # It may name someone in a Scene that this viewer cannot read.
+    return CompulsionView(
+        cause=compulsion.cause,
+        text=compulsions.worded(state, compulsion),
+        flee=compulsion.flee,
+        target=compulsion.target,
+    )
+
+
+def _project(state: State, operator: Operator) -> ProjectView | None:
+    project = operator.project
+    return ProjectView(project.summary, state.get(Timer, project.timer).due) if project else None
+
+
 def _effect(effect: Effect) -> EffectView:
     row = PANIC_ROWS[effect.key]
     return EffectView(
         key=row.key,
         name=row.name,
         summary=row.summary,
-        lasts=row.lasts,
+        lasts=row.lasts + f", {effect.progress} so far" * bool(effect.progress),
         private=effect.private,
-        by_hand=row.by_hand,
     )
 
 
@@ -188,5 +229,4 @@ def _distortion(held: HeldDistortion) -> DistortionView:
         name=distortion.name,
         summary=distortion.summary,
         choice=distortion.describe_choice(held.choice) if held.choice else "",
-        by_hand=distortion.by_hand,
     )

@@ -14,7 +14,7 @@ from rulebook.combat.board import Encounter
 from rulebook.dice.edges import ladder
 from rulebook.edge import core_dice
 from rulebook.edge.tallies import Tally
-from rulebook.figures import Npc, Operator
+from rulebook.figures import Npc, Operator, Wound
 from rulebook.prompts import may_answer
 from rulebook.seat import Seat
 from rulebook.settings import Settings
@@ -64,6 +64,7 @@ class EncounterView:
     active: str | None
     combatants: tuple[CombatantView, ...]
     """In initiative order."""
+    haunted: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +121,15 @@ class TableView:
     @property
     def figures(self) -> dict[str, FigureView]:
         return {figure.id: figure for figure in (*self.operators, *self.npcs)}
+
+    @property
+    def squad(self) -> list[OperatorView]:
+        """Those who are still at the table, alive or as a Death Presence."""
+        return [each for each in self.operators if each.wound is not Wound.DEAD or each.presence]
+
+    @property
+    def has_dead(self) -> bool:
+        return any(each.wound is Wound.DEAD for each in self.operators)
 
     def operator(self, operator_id: object) -> OperatorView | None:
         return next((each for each in self.operators if each.id == str(operator_id)), None)
@@ -214,6 +224,7 @@ def _encounter(state: State, encounter: Encounter) -> EncounterView:
         turn=encounter.turn,
         active=encounter.active,
         combatants=tuple(combatants),
+        haunted=encounter.haunted,
     )
 
 

@@ -9,6 +9,10 @@ from rulebook.sheet.terms import SKILLS, Score
 from rulebook.state import Prompt, Scene
 from rulebook.table import Question
 
+OFTEN = [
+    *("answer", "answer", "attack", "check", "end_turn", "start_encounter", "start_mission"),
+    *("apply_panic", "appear"),
+]
 CORE_SHEET = {"rank": 7, "organization_skills": list(SKILLS), "late_core": True}
 
 
@@ -27,10 +31,24 @@ def moves(state, chance):
     effect = any_of(each.key for each in operator.effects) if operator else "none"
     active = any_of(each.active for each in state.all(Encounter) if each.active)
     scene = {"scene": any_id(Scene)}
+    tags = {any_of(["joins", "stranger", "horror"]): True}
+    tags["nemesis_of"] = [each.id for each in state.all(Operator) if each.has("nemesis")]
     prompt = any_of(state.all(Prompt), None)
     choices = Question.load(prompt.question).choices(state) if prompt else []
     amount = {"operator": any_id(Figure), "amount": chance.choice([1, 3, 7, 20, 45])}
     return {
+        "appear": {**scene, **tags, "npc": any_of([None, any_id(Npc)])},
+        "compel": who,
+        "drop_project": who,
+        "flee": {"combatant": active},
+        "give_conviction": {**who, "giver": any_of([active, any_id(Operator)]), "amount": 2},
+        "open_rest": scene,
+        "start_project": {
+            **who,
+            "work": any_of(["repair", "train"]),
+            "skill": "tech",
+            "seconds": 60,
+        },
         "add_increment": {"tally": "The plan", "reason": "Blueprints", "steps": 4},
         "attach_tally": {**who, "tally": any_id(Tally)},
         "break_core_die": {**who, "into": 6},
@@ -41,7 +59,13 @@ def moves(state, chance):
         "set_stacks": {**who, "condition": "Bother+", "count": 2},
         "show_npc": {"npc": any_id(Npc)},
         "withdraw_request": {"prompt": any_id(Prompt)},
-        "add_npc": {"name": "Guard", "count": chance.randint(1, 2), "weapons": ["smg"], **scene},
+        "add_npc": {
+            "name": "Guard",
+            "count": chance.randint(1, 2),
+            "weapons": ["smg"],
+            **scene,
+            **tags,
+        },
         "adjust": {
             **who,
             "set": any_of(

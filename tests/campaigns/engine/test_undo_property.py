@@ -9,9 +9,7 @@ from campaigns.engine.models import UndoRecord
 from rulebook.coherence import is_coherent
 from rulebook.refusal import Refusal
 from rulebook.table import Command
-from tests.campaigns.engine.moves import moves
-
-OFTEN = ["answer", "attack", "check", "end_turn", "start_encounter", "start_mission", "apply_panic"]
+from tests.campaigns.engine.moves import OFTEN, moves
 
 
 @pytest.fixture
@@ -36,7 +34,7 @@ def play_any(cast, state, chance):
 
 def test_the_property_tests_know_every_game_command(cast):
     undoable = {tag for tag, command in Command.family.items() if command.undoable}
-    assert set(moves(cast.state, Random(0))) == undoable - {"clear_mission"}
+    assert set(moves(cast.state, Random(0))) == undoable - {"clear_mission", "finish_project"}
 
 
 @pytest.mark.parametrize("chance", range(4), indirect=True)
