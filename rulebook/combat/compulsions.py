@@ -5,8 +5,8 @@ from dataclasses import replace
 from rulebook.combat.board import encounter_of
 from rulebook.events import Tone
 from rulebook.figures import Compulsion, Figure, Npc, Operator
-from rulebook.nerve.effects import who_knows
-from rulebook.nerve.traits import name_of
+from rulebook.nerve.effects import end_effects, who_knows
+from rulebook.nerve.traits import Ends, name_of
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -59,6 +59,9 @@ def obey(table: Table, figure: Figure, *, flee: bool = False, target: str | None
 
 def lift_spent_compulsions(table: Table) -> None:
     """A compulsion goes with its cause, its Scene, its fight or its object."""
+    for operator in table.state.all(Operator):
+        if not operator.conscious:
+            end_effects(table, operator.id, {Ends.FRENZY})
     state = table.state
 
     def holds(operator: Operator, each: Compulsion) -> bool:

@@ -3,9 +3,7 @@
 from rulebook.events import Announced, Changed, Event, Line, Tone
 from rulebook.figures import Figure, Npc, Operator, Wound
 from rulebook.limits import Amount, Id, OptionalRemark
-from rulebook.nerve.effects import end_effects
 from rulebook.nerve.panic import trigger_panic
-from rulebook.nerve.traits import Ends
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.table import Command, Table
@@ -63,8 +61,6 @@ def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed
     tell_numbers(table, figure, event, f"{figure.handle} is hurt: {wound.label}.")
     if dies:
         die(table, figure.id)
-    elif isinstance(figure, Operator) and not figure.conscious:
-        end_effects(table, figure.id, {Ends.FRENZY})
     elif isinstance(figure, Operator) and amount >= DEADLY_DAMAGE:
         trigger_panic(table, figure.id, f"losing {amount} HP to one hit")
 

@@ -11,7 +11,7 @@ from rulebook.events import Changed
 from rulebook.figures import Compulsion, Figure, Operator
 from rulebook.nerve.checks import Sequel
 from rulebook.nerve.conviction import set_conviction, stress
-from rulebook.nerve.effects import end_effect, end_effects, who_knows
+from rulebook.nerve.effects import end_effect, who_knows
 from rulebook.nerve.forced import ForceFearSave
 from rulebook.nerve.nearest import reach_nearest
 from rulebook.nerve.panic import ForcePanicCheck
@@ -241,6 +241,3 @@ class HalfLife(PanicRow):
     summary = "Unconscious, with a Death Presence and a Distortion; any damage now kills"
     ends, distorts = Ends.DOWNTIME, True
     house = ("Their HP is unchanged, and it is one Distortion.",)
-
-    def land(self, table: Table, holder: Operator) -> None:
-        end_effects(table, holder.id, {Ends.FRENZY})

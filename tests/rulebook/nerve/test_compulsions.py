@@ -146,9 +146,12 @@ def test_a_frenzy_turns_to_the_next_when_its_target_falls(game):
     assert bound(game) == "must attack Juno (Violent Frenzy)"
 
 
-def test_being_incapacitated_ends_a_frenzy(game):
+@pytest.mark.parametrize(
+    ("tag", "fields"), [("damage", {"amount": 20}), ("adjust", {"set": {"hp": 0}})]
+)
+def test_being_incapacitated_ends_a_frenzy(game, tag, fields):
     game.panic("Kit", "violent_frenzy", *MISS)
-    game.do("damage", operator="Kit", amount=20)
+    game.do(tag, operator="Kit", **fields)
     assert game.effects("Kit") == []
 
 
