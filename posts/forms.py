@@ -41,6 +41,7 @@ class PostText(forms.CharField):
 
 class PostForm(CommandForm):
     tag = "post"
+    rolls_dice = True
 
     text = PostText()
     speaker = forms.CharField(required=False)

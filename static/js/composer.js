@@ -11,6 +11,7 @@ if (composer) {
 
   // Who a draft is for is kept with it, even if they have gone, so that it never turns public.
   const keep = () => {
+    composer.classList.toggle("rolling", /\[\[|^\s*\//.test(text.value));
     const chosen = [...composer.querySelectorAll("select[data-touched]")];
     sessionStorage.setItem(draft, JSON.stringify([text.value, chosen.map(({ id, value }) => [id, value])]));
   };
@@ -28,6 +29,11 @@ if (composer) {
   composer.addEventListener("sent", () => {
     // Whatever was typed while the post was on its way stays.
     if (text.value.startsWith(sending)) text.value = text.value.slice(sending.length);
+    const { faces } = composer.elements;
+    if (faces) {
+      faces.value = "";
+      delete faces.dataset.touched;
+    }
     keep();
     const log = document.getElementById("log");
     log.scrollTop = log.scrollHeight;

@@ -64,6 +64,16 @@ def test_control_asks_for_a_bluff_and_calls_the_lie(demo, page_of):
     expect(kit.locator(".entry").last).to_contain_text("Kit’s cousin")
 
 
+def test_physical_dice_can_be_typed_in_for_a_roll_in_a_post(demo, page_of):
+    page = page_of(demo.control)
+    page.get_by_label("Post", exact=True).fill("Damage: [[2d6+3]]")
+    page.get_by_label("Physical dice").fill("4 5")
+    tap(page, "Post")
+    expect(page.locator(".post")).to_have_text("Damage: 12")
+    expect(page.locator(".entry").last).to_contain_text("entered by hand")
+    expect(page.get_by_label("Physical dice")).to_be_hidden()
+
+
 def test_a_refused_roll_keeps_the_draft_and_a_post_is_previewed_and_edited(demo, page_of):
     kit, mox = page_of(demo.kit), page_of(demo.mox)
     composer = kit.get_by_label("Post", exact=True)
