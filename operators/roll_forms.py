@@ -179,7 +179,10 @@ class _CheckForm(RollForm):
         if self.roller and self.roller.stacks:
             names = [(each.name, each.name) for each in self.roller.stacks]
             self.fields["shakes_off"] = forms.ChoiceField(
-                label="Shake off", choices=[("", "Nothing"), *names], required=False
+                label="Shake off",
+                help_text="Against the stack’s own TN or DC.",
+                choices=[("", "Nothing"), *names],
+                required=False,
             )
         wanted = self.data.get("request") or self.initial.get("request")
         if asked := next((each for each in self.table.prompts if each.id == wanted), None):

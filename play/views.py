@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from accounts.guards import signed_in, site_owner
 from accounts.models import User
 from campaigns.access import Visit, for_members
-from campaigns.engine.projection.rolls import roll_page
+from campaigns.engine.projection.rolls import roll_page, rollers
 from campaigns.engine.projection.viewer import Viewer
 from play import demo
 from rulebook.reference import reference
@@ -48,7 +48,8 @@ def rolls(visit: Visit) -> HttpResponse:
         return redirect(visit.url("rolls"))
     person, before = wanted.cleaned_data["person"], wanted.cleaned_data["before"] or 0
     page, more = roll_page(visit.viewer, before=before, person=person)
-    people = visit.campaign.members.values_list("user__username", flat=True)
+    members = visit.campaign.members.values_list("user__username", flat=True)
+    people = sorted({*members, *rollers(visit.viewer)})
     return visit.render("play/rolls.html", rolls=page, more=more, person=person, people=people)
 
 

@@ -40,19 +40,27 @@ MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(
 MARKDOWN.inline.ruler.before("link", "roll", _roll_rule)
 
 
-def tokens_of(text: str) -> tuple[list[Token], list[Token]]:
-    """The parsed post, and those of its tokens that are rolls to be made."""
-    tokens = MARKDOWN.parse(text)
-    return tokens, list(_live_rolls(tokens))
-
-
-def _live_rolls(tokens: list[Token]) -> Iterator[Token]:
+def _own_words(tokens: list[Token]) -> Iterator[Token]:
+    """The runs of text that are neither quoted nor a block of code."""
     quoted = 0
     for block in tokens:
         if block.tag == "blockquote":
             quoted += block.nesting
-        elif not quoted:
-            yield from (each for each in block.children or () if each.type == "roll")
+        elif block.type == "inline" and not quoted:
+            yield block
+
+
+def tokens_of(text: str) -> tuple[list[Token], list[Token]]:
+    """The parsed post, and those of its tokens that are rolls to be made."""
+    tokens = MARKDOWN.parse(text)
+    inline = (each for block in _own_words(tokens) for each in block.children or ())
+    return tokens, [each for each in inline if each.type == "roll"]
+
+
+def own_lines(text: str) -> list[str]:
+    return [
+        line for block in _own_words(MARKDOWN.parse(text)) for line in block.content.split("\n")
+    ]
 
 
 def inline_rolls(text: str) -> list[str]:

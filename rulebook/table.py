@@ -69,6 +69,8 @@ class Step(Tagged):
 class Question(Tagged):
     """What a prompt asks, and what its answer does."""
 
+    heading: ClassVar[str] = ""
+    """For the log card of its answer."""
     blocking: ClassVar[bool] = False
     for_control: ClassVar[bool] = False
     """Otherwise it is for the player of `operator`."""
@@ -78,10 +80,6 @@ class Question(Tagged):
     """How long an answer in the person's own words can be, beside the choices."""
 
     operator: str | None = None
-
-    @property
-    def heading(self) -> str:
-        return self.tag.replace("_", " ").capitalize()
 
     @abstractmethod
     def text(self, state: State) -> str: ...

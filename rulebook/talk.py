@@ -14,7 +14,7 @@ from rulebook.dice.rolls import Roll
 from rulebook.events import Event, Line, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import MOST_OPERATORS, Id, Prose
-from rulebook.markup import inline_rolls
+from rulebook.markup import inline_rolls, own_lines
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Seat, Visibility, control_and, only
 from rulebook.state import Scene, State
@@ -68,6 +68,13 @@ def read_draft(text: str) -> Draft:
             )
         slash, to_control = parse(found[2].strip()), _SLASHES[found[1].lower()]
         text = text[found.end() :].strip()
+    for line in own_lines(text) if "/" in text else ():
+        if (stray := _SLASH.match(line)) and stray[1].lower() in _SLASHES:
+            raise Refusal(
+                f"/{stray[1]} works only as the first line of a post. Post it by itself, "
+                "or roll inline with [[ ]].",
+                field="text",
+            )
     sources = inline_rolls(text)
     if len(sources) > MOST_ROLLS:
         raise Refusal(

@@ -40,7 +40,7 @@ def record(
         scene=resolution.scene,
         scene_title=_where(before, scene),
         told=told,
-        undoable=command.undoable,
+        undoable=command.undoable and not resolution.final,
     )
     Roll.objects.bulk_create(
         Roll(game=game, entry=entry, number=each["roll"], audience=each["to"], event=each["event"])

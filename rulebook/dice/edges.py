@@ -56,7 +56,7 @@ class Edge:
             case Kind.CORE:
                 name = "Core dice"
             case Kind.CORE_OFF:
-                name = "Core dice off the target"
+                return f"Core dice from {self.source}, which lower the target"
             case _ if self.source == f"{self.kind.title()}+":
                 return f"{self.source} ×{self.amount}"
             case _:
@@ -171,11 +171,15 @@ class Pool:
 
     def __str__(self) -> str:
         text = "d100" if self.percentile else f"{self.count}d{self.sides}"
-        for extra, count in Counter(self.extras).items():
+        off = Counter(each.sides for each in self.extras if each.role is DieRole.CORE_OFF)
+        added = Counter(each for each in self.extras if each.role is not DieRole.CORE_OFF)
+        for extra, count in added.items():
             sign = "−" if extra.sign * self.direction < 0 else "+"
             text += f" {sign} {count}d{extra.sides}{'!' * (extra.role is DieRole.WILD)}"
         if fixed := sum(modifier.amount for modifier in self.modifiers):
             text += f" {'−' if fixed < 0 else '+'} {abs(fixed)}"
+        if off:
+            text += f", {' + '.join(f'{n}d{sides}' for sides, n in off.items())} off the target"
         if self.advantage:
             text += f", {'best' if self.advantage > 0 else 'worst'} of {1 + abs(self.advantage)}"
         return text

@@ -35,7 +35,9 @@ class Bluff:
     natural_one: bool
     lowest: int
     highest: int
+    title: str
     target: int | None
+    hidden: bool
     concluding: Json
 
 
@@ -88,6 +90,7 @@ def seal(table: Table, operator: Operator, bluff: Bluff) -> None:
 
 
 class Claim(Question, tag="social_claim"):
+    heading: ClassVar[str] = "Bluff"
     blocking: ClassVar[bool] = True
     lapses: ClassVar[bool] = True
     takes_text: ClassVar[int] = 8
@@ -100,7 +103,12 @@ class Claim(Question, tag="social_claim"):
         return self.person
 
     def text(self, state: State) -> str:
-        return f"You rolled {self.bluff.roll.total}, sealed. Claim any total {_span(self.bluff)}."
+        bluff = self.bluff
+        against = f" against DC {bluff.target}" if bluff.target and not bluff.hidden else ""
+        return (
+            f"{bluff.title}{against}. You rolled {bluff.roll.total}, sealed. "
+            f"Claim any total {_span(bluff)}."
+        )
 
     def public_text(self, state: State) -> str:
         return "What total do they claim?"
@@ -131,6 +139,7 @@ def _span(bluff: Bluff) -> str:
 
 
 class AcceptOrCall(Question, tag="social_call"):
+    heading: ClassVar[str] = "Bluff"
     blocking: ClassVar[bool] = True
     for_control: ClassVar[bool] = True
     lapses: ClassVar[bool] = True
@@ -139,9 +148,12 @@ class AcceptOrCall(Question, tag="social_call"):
     claim: int
 
     def text(self, state: State) -> str:
+        bluff = self.bluff
+        against = f" against DC {bluff.target}" if bluff.target else ""
         return (
-            f"{state.get(Operator, self.operator).handle} claims {self.claim}, on a roll that runs "
-            f"{_span(self.bluff)}. If called, the truth is a degree better and a lie is a Calamity."
+            f"{state.get(Operator, self.operator).handle} claims {self.claim} on a {bluff.title}"
+            f"{against}; it runs {_span(bluff)}. If called, the truth is a degree better and a lie "
+            "is a Calamity."
         )
 
     def public_text(self, state: State) -> str:

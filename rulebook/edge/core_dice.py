@@ -26,8 +26,9 @@ def pieces(sides: int, into: int) -> int:
 def held(operator: Operator) -> Counter[int]:
     """The dice in hand, by size. Pieces are always smaller than whole dice, so size tells which."""
     count, sides = whole_dice(operator.rank)
-    dice = Counter({sides: count - len(operator.core_broken)})
-    for into in operator.core_broken:
+    broken = [into for into in operator.core_broken if into < sides][:count]  # Rank can fall.
+    dice = Counter({sides: count - len(broken)})
+    for into in broken:
         dice[into] += pieces(sides, into)
     return dice - Counter(operator.core_spent)
 

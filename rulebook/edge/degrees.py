@@ -96,6 +96,7 @@ def befall(table: Table, figure: Figure) -> None:
 
 
 class NarrateCalamity(Question, tag="calamity"):
+    heading: ClassVar[str] = "Calamity"
     for_control: ClassVar[bool] = True
     takes_text: ClassVar[int] = 2_000
 

@@ -41,6 +41,7 @@ def judge_or_offer(
 
 
 class AddCoreDice(Question, tag="late_core"):
+    heading: ClassVar[str] = "Core dice"
     blocking: ClassVar[bool] = True
     takes_text: ClassVar[int] = 60
 
@@ -63,9 +64,11 @@ class AddCoreDice(Question, tag="late_core"):
 
     def text(self, state: State) -> str:
         operator = state.get(Operator, self.operator)
+        held, room = core_dice.held(operator), operator.rank - self.used
+        limit = f", of which {room} can go on this roll" * (room < held.total())
         return (
-            f"{operator.handle} rolled {self._judge().roll.total}. Add Core dice? Up to "
-            f"{operator.rank - self.used} of {core_dice.worded(core_dice.held(operator))}."
+            f"{operator.handle} rolled {self._judge().roll.total}. Add Core dice? "
+            f"In hand: {core_dice.worded(held)}{limit}."
         )
 
     def about(self) -> dict[str, str]:

@@ -15,7 +15,7 @@ from rulebook.nerve.skill_checks import SkillCheck
 from rulebook.nerve.sources import can_check
 from rulebook.prompts import close, run_chain
 from rulebook.refusal import Refusal
-from rulebook.seat import Audience, Visibility
+from rulebook.seat import CONTROL, Audience, Visibility
 from rulebook.sheet.terms import Score, Skill
 from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
@@ -60,6 +60,9 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
             run_chain(table)
         for room, handles in rooms.items():
             table.announce("requested", summary, verdict=", ".join(handles), to=room)
+        if self.hidden and not rolling:
+            text = f"Hidden {self.kind.target}: {self.difficulty}."
+            table.announce("hidden_difficulty", text, to=CONTROL)
         if len(table.state.all(Prompt)) > MOST_OPEN_REQUESTS:
             raise Refusal(f"Over {MOST_OPEN_REQUESTS} prompts would be open. Answer some first.")
         table.speaker, table.caption = "", "rolls for them" if rolling else "calls for a roll"

@@ -45,6 +45,10 @@ class CheckRolled(Event, tag="check_rolled"):
     mark: str = ""
     repeat: bool = False
 
+    @property
+    def title(self) -> str:
+        return self.score.check_name
+
     def line(self) -> Line:
         return Line(
             verdict=self.outcome.label,
@@ -218,6 +222,7 @@ class Settle(Step, tag="settle_check"):
 
 
 class SpendProphecy(Question, tag="prophecy"):
+    heading: ClassVar[str] = "Prophecy dice"
     blocking: ClassVar[bool] = True
 
     settle: Settle

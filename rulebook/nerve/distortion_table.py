@@ -31,6 +31,8 @@ def _own(holder: Operator, check: Settled, score: Score) -> bool:
 class _Choice(Question):
     """The chosen part of a Distortion. It stays open, and blocks nothing, until it is answered."""
 
+    heading: ClassVar[str] = "chooses"
+
     distortion: str
 
     def _held(self, state: State) -> HeldDistortion | None:

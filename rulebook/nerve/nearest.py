@@ -17,6 +17,7 @@ def reach_nearest(table: Table, holder: Operator, row: PanicRow) -> None:
 
 
 class WhoIsNearest(Question, tag="nearest"):
+    heading: ClassVar[str] = "Panic"
     blocking: ClassVar[bool] = True
     for_control: ClassVar[bool] = True
 

@@ -1,5 +1,7 @@
 """Getting Conviction and HP back during a Mission: resting, and an ally's gift."""
 
+from typing import ClassVar
+
 from rulebook.combat.actions import spend_ap
 from rulebook.combat.board import encounter_in, encounter_of
 from rulebook.combat.harm import STANDARD_DAMAGE, heal, hurt
@@ -49,6 +51,7 @@ class OpenRest(Command, tag="open_rest"):
 
 
 class HowToRest(Question, tag="rest"):
+    heading: ClassVar[str] = "rests"
     scene: str | None
     day: int
 

@@ -32,6 +32,10 @@ class SkillRolled(Event, tag="skill_rolled"):
     mark: str = ""
     repeat: bool = False
 
+    @property
+    def title(self) -> str:
+        return f"{skill_label(self.skill)} check"
+
     def line(self) -> Line:
         total, name, relief = self.roll.total, self.kind.target, self.roll.attempt.relief
         verdict, text, note, tone = f"Total {total}", "", "", Tone.PLAIN
@@ -135,7 +139,9 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
                 natural_one=is_calamity(roll, table.settings),
                 lowest=lowest,
                 highest=highest,
+                title=self.title,
                 target=goal.value if goal else None,
+                hidden=self.hidden,
                 concluding=concluding.dump(),
             )
             bluffs.seal(table, figure, bluff)

@@ -36,8 +36,8 @@ def histogram(
         sums[(outcome - origin) // width] += chances[outcome]
     return tuple(
         Bar(
-            low=origin + index * width,
-            high=origin + (index + 1) * width - 1,
+            low=max(origin + index * width, outcomes[0]),
+            high=min(origin + (index + 1) * width - 1, outcomes[-1]),
             chance=sums[index],
             passes=None if threshold is None else (index < 0) == low_passes,
         )

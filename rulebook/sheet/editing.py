@@ -30,8 +30,6 @@ def with_numbers(operator: Operator, numbers: Numbers) -> Operator:
     fields = {name: value for name, value in given.items() if name not in SKILLS}
     if "dr" in given and "max_dr" not in given:
         fields["max_dr"] = max(operator.max_dr, given["dr"])
-    if given.get("rank", operator.rank) != operator.rank:
-        fields |= {"core_broken": (), "core_spent": ()}
     for gauge, limit in _GAUGES.items():
         top = fields.get(limit, getattr(operator, limit))
         bottom = -top if gauge == "hp" else 0

@@ -114,3 +114,14 @@ def test_a_hidden_difficulty_reaches_no_player(cast):
     seen.append(cast.kit.post("do", "skill_check", **roll))
     assert [(each.status_code, " 987" in each.text) for each in seen] == [(200, False)] * 4
     assert who_sees(cast, " 987") == {"control"}
+
+
+def test_a_roll_made_for_an_operator_names_them_and_the_check(cast):
+    cast.control.do("request_roll", score="speed", roll_now=True, faces=[10, 10])
+    page = cast.spectator.get("rolls").text
+    assert ("Kit Speed Check" in page, "Mox Speed Check" in page) == (True, True)
+
+
+def test_someone_who_has_left_can_still_be_chosen_in_the_filter(cast, four_rolls):
+    cast.kit.post("leave")
+    assert "<option>kits-player</option>" in cast.mox.get("rolls").text

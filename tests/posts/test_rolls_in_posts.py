@@ -86,6 +86,8 @@ def test_a_post_with_a_roll_sent_twice_is_one_post_and_one_roll(cast):
     [
         ("[[1d6]] then [[4d6k3]]", r"In \[\[4d6k3\]\].*kh3"),
         ("/r 1d20+", "must come next"),
+        ("I sneak\n/gmr 1d20 steal", "only as the first line"),
+        ("/r 1d20\n/r 1d6", "only as the first line"),
         ("/gmrr 1d20", "no /gmrr"),
         ("[[1d6]]" * 51, "50 rolls"),
         ("[[600d6]] [[600d6]]", "1,000 dice"),

@@ -7,6 +7,7 @@ from campaigns.engine.models import Roll, RollNote
 from campaigns.engine.projection.log import EventView
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.events import Event
+from rulebook.seat import EVERYONE
 from rulebook.tagged import Json
 
 PAGE = 50
@@ -58,17 +59,25 @@ def roll_page(viewer: Viewer, *, before: int = 0, person: str = "") -> tuple[lis
     return found[:PAGE], len(found) > PAGE
 
 
+def rollers(viewer: Viewer) -> set[str]:
+    """Everyone with a public roll, those who have left the campaign too."""
+    rolls = Roll.objects.filter(game_id=viewer.game_id, audience=sorted(EVERYONE))
+    return set(filter(None, rolls.values_list("entry__person__username", flat=True).distinct()))
+
+
 def _project(roll: Roll, viewer: Viewer) -> RollView | None:
     notes = roll.notes.all()
     if viewer.keys.isdisjoint([*roll.audience, *(key for note in notes for key in note.audience)]):
         return None
-    entry = roll.entry
+    entry, event = roll.entry, Event.load(roll.event)
+    # One card can hold the rolls of several Operators, so each roll names its own where it can.
+    title, figure = getattr(event, "title", ""), viewer.table.figures.get(roll.event.get("subject"))
     return RollView(
         at=entry.at,
         entry=entry.number,
         person=entry.person.username if entry.person else None,
-        speaker=entry.speaker,
-        caption=entry.caption,
+        speaker=figure.handle if figure and title else entry.speaker,
+        caption=title or entry.caption,
         void=any(note.kind == RollNote.Kind.VOID for note in notes),
-        event=EventView(Event.load(roll.event), roll.number),
+        event=EventView(event, roll.number),
     )

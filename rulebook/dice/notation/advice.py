@@ -15,7 +15,10 @@ def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
     return [(re.compile(pattern, re.IGNORECASE), advice) for pattern, advice in rules]
 
 
+ATTEMPTS = r"\b(disadvantaged?|advantaged?|disadv|adv|dis)\d*\b(?![-'’]\w)"
+ATTEMPTS_GO_LAST = "adv and dis go straight after the sum, as in 1d20+5 adv."
 _AT_THE_START = _rules(
+    (r"(twice|half|halved|doubled?)$", f"write *2 or /2, or adv to roll twice. {_OR_LABEL}"),
     (r"k\s*(\d+)\b|k$", r"k means different things in different tools. Write kh\1 or kl\1."),
     (r"x\s*(\d+)|x$", r"x could explode or multiply. Write ! to explode, or *\1 to multiply."),
     (r"r\s*(\d+)\b", r"r could reroll once or until it is gone. Write ro\1 or rr\1."),
@@ -41,7 +44,7 @@ _AT_THE_START = _rules(
         r"(boon|bane|boost|bother|wild)s?\s*($|[(\d]|d\d)",
         "add it with +, as in 1d20+boon(1)+wild(d6).",
     ),
-    (r"[<>=]", f"a roll has a total, and counts no successes. {_OR_LABEL}"),
+    (r"[<>=]", f"a roll counts no successes, and explodes only on its top face. {_OR_LABEL}"),
     (r"[.,]\d", "only whole numbers can be used. For a half, write /2."),
     (r"[,;]", "make one roll at a time, or put several in a post, each in [[ ]]."),
     (r"\(\s*[-+\d]", "write * to multiply, as in 2*(1d6+1)."),
@@ -49,14 +52,16 @@ _AT_THE_START = _rules(
     (r"\d+(?![^\W\d]|\d)", f"a number needs + - * or / before it. {_OR_LABEL}"),
 )
 _ANYWHERE = _rules(
+    (r"[-+]\s*\d*d[\d%]", "label each term in square brackets, as in 2d6[fire]+1d4[cold]."),
     (DICE.pattern, f"dice need + or - before them, as in 1d20+1d4. {_OR_LABEL}"),
     (
         r"\b(dis)?adv(antage)?\s*-\s*\d",
         "write the attempts with no dash, as in adv3, and put it last.",
     ),
+    (ATTEMPTS, f"{ATTEMPTS_GO_LAST} {_OR_LABEL}"),
     (
-        r"\b(disadvantage|advantage|disadv|adv|dis)\d*\b(?![-'’]\w)",
-        f"adv and dis go straight after the sum, as in 1d20+5 adv. {_OR_LABEL}",
+        r"\b(with|an?|one|two|three|\d)\s+(boon|bane|boost|bother|wild di[ec])",
+        f"add it with +, as in 1d20+boon(1). {_OR_LABEL}",
     ),
     (
         r"(\+|(?<!\w)[-*/])\s*[\d(]|\+\s*(boon|bane|boost|bother|wild)",
@@ -79,9 +84,9 @@ def check_label(text: str, at: int) -> None:
 
 def _advise(words: str, at: int, *, touching: bool) -> None:
     if touching and (drop := re.match(r"d(\d+)", words, re.IGNORECASE)):
-        raise Fault(at, drop.expand(r"write dl\1 to drop dice, or +1d\1 to add one."))
+        raise Fault(at, drop.expand(r"write dl1 to drop the lowest die, or +1d\1 to add one."))
     if (apart := re.match(r"d\s*(\d+|%)", words, re.IGNORECASE)) and not touching:
-        raise Fault(at, apart.expand(r"close the gap, as in 2d\1, or add it, as in 1d20+1d\1."))
+        raise Fault(at, apart.expand(r"write it as in 2d6, 1d20+1d4, or 4d6dl1 to drop."))
     if words[0] in "+-*/":
         raise Fault(at, "adv and dis go after the whole sum, as in 1d20+5 adv.")
     if touching and words[0] in "dD":

@@ -7,6 +7,7 @@ from typing import Any
 from lark import Token, Transformer
 
 from rulebook.dice.edges import MOST_ATTEMPTS, Edge, Kind, Pool
+from rulebook.dice.notation.advice import ATTEMPTS, ATTEMPTS_GO_LAST
 from rulebook.dice.notation.faults import LARGEST, MOST_DICE, MOST_SIDES, Fault
 from rulebook.dice.notation.tree import (
     OPERATIONS,
@@ -150,6 +151,8 @@ class Builder(Transformer[Token, Any]):
 def _factor(sign: Token | None, atom: Node | _WithEdges, tag: Token | None) -> Node | _WithEdges:
     if tag:
         words = " ".join(tag[1:-1].split())
+        if re.fullmatch(ATTEMPTS, words, re.IGNORECASE):
+            raise Fault(_at(tag), ATTEMPTS_GO_LAST)
         if isinstance(atom, _WithEdges):
             atom.edges = [Edge(edge.kind, words, edge.amount) for edge in atom.edges]
         else:

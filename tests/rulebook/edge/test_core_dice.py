@@ -154,3 +154,11 @@ def test_an_attack_waits_for_late_dice_before_the_defense_is_rolled(late):
     late.attack("Kit", "Mox", "heavy_pistol", 1, 2)
     late.answer("late_core", "1d12", 9, 4, 5, 7)
     assert late["Mox"].hp == 13
+
+
+def test_changing_rank_and_back_does_not_refill_the_pool(game):
+    break_one(game, 8)
+    game.skill("Kit", 1, 2, 3, core=[8])
+    for rank in (2, 7):
+        game.do("adjust", operator="Kit", set={"rank": rank})
+    assert pool(game) == "2d12 + 3d8"
