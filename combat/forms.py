@@ -142,7 +142,7 @@ class AttackForm(RollForm):
                     if each not in targets
                 ]
             self.offer(
-                "target", ((each.id, f"{each.handle} · {each.wound.label}") for each in targets)
+                "target", ((each.id, f"{each.handle} · {each.condition}") for each in targets)
             )
             if not self.visit.seat.is_control:
                 self.offer(

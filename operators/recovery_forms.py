@@ -31,7 +31,9 @@ class GiveForm(CommandForm):
 
     def prepare(self) -> None:
         living = [each for each in self.table.operators if each.conscious]
-        labels = {each.id: f"{each.handle} ({each.conviction})" for each in living}
+        labels = {
+            each.id: f"{each.handle} ({each.conviction}/{each.max_conviction})" for each in living
+        }
         self.offer("giver", ((each.id, labels[each.id]) for each in living if each.yours))
         self.offer(
             "operator", (each for each in labels.items() if each[0] != self.initial.get("giver"))

@@ -52,7 +52,7 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
         "scenes": [
             {
                 "scene": scene,
-                "cast": [each for each in table.operators if each.scene == scene.id],
+                "cast": [each for each in table.squad if each.scene == scene.id],
                 "npcs": [each for each in table.npcs if each.scene == scene.id],
                 "has_fight": any(each.scene == scene.id for each in table.encounters),
                 "bystanders": [

@@ -4,6 +4,7 @@ from django import forms
 
 from campaigns.command_forms import CommandForm
 from campaigns.engine.projection.viewer import Viewer
+from rulebook.figures import Wound
 from rulebook.limits import POST_LENGTH
 from rulebook.tagged import Json
 
@@ -14,8 +15,9 @@ BLUR = "blur:"
 
 def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     private = {scene.id for scene in viewer.table.scenes if scene.cast_only}
-    mine = {each.scene for each in viewer.table.operators if each.mine}
+    own = [each for each in viewer.table.squad if each.mine and not viewer.is_control]
     return {
+        "own": sorted(own, key=lambda each: each.wound is Wound.DEAD),
         "undecided": UNDECIDED,
         "blurred": [
             (BLUR + operator.id, operator.handle)
@@ -23,7 +25,7 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
             if viewer.is_control and any(each.key == "reality_blur" for each in operator.effects)
         ],
         "some_are_private": bool(private),
-        "behind_doors": not viewer.is_control and bool(private & mine),
+        "behind_doors": any(each.scene in private for each in own),
     }
 
 

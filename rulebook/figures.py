@@ -192,6 +192,8 @@ class Operator(Figure):
     rested: Mapping[str, int] = field(default_factory=dict)
     """The day on which they last took each kind of Rest."""
     project: Project | None = None
+    trained_in: str | None = None
+    """The timer of the Downtime in which they last trained."""
     trail: tuple[int, ...] = ()
     """Their Conviction after each change, over the latest Mission."""
     fate: str = ""

@@ -250,7 +250,7 @@ def _recovery() -> list[Rule]:
                 "It runs on a real clock. Cut short, it does not count.",
                 "An Operator works on one project at a time: repairing armor, installing "
                 "CyberTech, "
-                "or training a Skill by one rank. Completing Downtime early finishes them all.",
+                "or training a Skill once. Completing Downtime early finishes them all.",
             ),
         ),
     ]

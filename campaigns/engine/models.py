@@ -37,6 +37,8 @@ class Entry(models.Model):
     speaker = models.TextField(blank=True)
     caption = models.TextField(blank=True)
     aside = models.CharField(max_length=16, blank=True)
+    continues = models.PositiveIntegerField(null=True)
+    """The number of the entry whose prompt this answers."""
     scene = models.UUIDField(null=True)
     scene_title = models.TextField(blank=True)
     told = models.JSONField()

@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from campaigns.engine import games, stores
-from campaigns.engine.models import Entry, Game, Roll, RollNote, UndoRecord
+from campaigns.engine.models import Entry, Game, PromptRow, Roll, RollNote, UndoRecord
+from rulebook.prompts import Answer
 from rulebook.resolution import Resolution
 from rulebook.seat import Seat
 from rulebook.state import Scene, State
@@ -37,6 +38,7 @@ def record(
         speaker=resolution.speaker,
         caption=resolution.caption,
         aside=resolution.aside,
+        continues=_asked_in(command),
         scene=resolution.scene,
         scene_title=_where(before, scene),
         told=told,
@@ -67,6 +69,12 @@ def record(
     if not undoing:  # A before-image can hold an old handle, which the rows rightly ignore.
         games.remember(game, after)
     return entry
+
+
+def _asked_in(command: Command) -> int | None:
+    if not isinstance(command, Answer):
+        return None
+    return PromptRow.objects.values_list("began__number", flat=True).get(pk=command.prompt)
 
 
 def _where(state: State, scene: Scene | None) -> str:

@@ -68,6 +68,8 @@ class StartProject(SheetEdit, tag="start_project"):
 
     def edit(self, table: Table, operator: Operator) -> None:
         self._require_time(table)
+        trained = self.work is Work.TRAIN and operator.trained_in == table.state.calendar.downtime
+        table.require(not trained, f"{operator.handle} has already trained in this Downtime.")
         table.head("starts a project", operator)
         table.announce("project_started", f"To {self.wish(operator)}.", about=operator)
         finish = FinishProject(
@@ -108,6 +110,7 @@ class FinishProject(Command, tag="finish_project"):
         if self.work is Work.INSTALL and self.item:
             Equip(operator=operator.id, item=self.item).edit(table, operator)
         elif self.work is Work.TRAIN and self.skill:
+            operator = table.change(operator, trained_in=table.state.calendar.downtime)
             rank = min(operator.skills.get(self.skill, 0) + 1, TOP_SKILL_RANK)
             Adjust(operator=operator.id, set=Numbers(skills={self.skill: rank})).edit(
                 table, operator

@@ -17,6 +17,7 @@ class Hurt(Event, tag="hurt"):
     name: str
     amount: int
     absorbed: int = 0
+    before: int
     hp: int
     wound: Wound
     cause: str = ""
@@ -25,7 +26,7 @@ class Hurt(Event, tag="hurt"):
         armor = f"after {self.absorbed} DR" if self.absorbed else ""
         return Line(
             verdict=f"{self.amount} damage",
-            text=f"{self.name}: HP {self.hp + self.amount} → {self.hp}, {self.wound.label}",
+            text=f"{self.name}: HP {self.before} → {self.hp}, {self.wound.label}",
             note=" · ".join(filter(None, (armor, self.cause))),
             tone=Tone.HARM,
         )
@@ -52,13 +53,15 @@ def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed
     event = Hurt(
         subject=figure.id,
         name=figure.handle,
-        amount=before.hp - figure.hp,
+        amount=amount,
+        before=before.hp,
         absorbed=absorbed,
         hp=figure.hp,
         wound=wound,
-        cause=cause,
+        cause=", ".join(filter(None, (cause, "any damage kills in Half-Life" * half_life))),
     )
-    tell_numbers(table, figure, event, f"{figure.handle} is hurt: {wound.label}.")
+    still = "still " * (wound is before.wound)
+    tell_numbers(table, figure, event, f"{figure.handle} is hit, and {still}{wound.label}.")
     if dies:
         die(table, figure.id)
     elif isinstance(figure, Operator) and amount >= DEADLY_DAMAGE:

@@ -29,7 +29,7 @@ def become_horror(table: Table, operator: Operator) -> None:
         Npc(
             id=table.new_id(),
             number=table.state.next_number(Npc),
-            handle=f"What was {operator.handle}",
+            handle=f"{operator.handle}’s horror",
             scene=operator.scene,
             mind=operator.mind,
             body=operator.body,

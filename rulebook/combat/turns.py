@@ -15,9 +15,11 @@ from rulebook.table import Table
 class InitiativeRolled(Event, tag="initiative_rolled"):
     round: int
     rolls: tuple[Roll, ...]
+    late: bool = False
 
     def line(self) -> Line:
-        return Line(verdict=f"Round {self.round}", text="initiative", rolls=self.rolls)
+        verdict = "Joining" if self.late else f"Round {self.round}"
+        return Line(verdict=verdict, text="initiative", rolls=self.rolls)
 
 
 def roll_initiative(table: Table, encounter: Encounter, figures: list[Figure]) -> None:
@@ -29,7 +31,11 @@ def roll_initiative(table: Table, encounter: Encounter, figures: list[Figure]) -
         end_briefing(table, figure)
         rolls.append(roll)
     rolls.sort(key=lambda roll: -roll.total)
-    table.tell(InitiativeRolled(round=encounter.round, rolls=tuple(rolls)))
+    table.tell(
+        InitiativeRolled(
+            round=encounter.round, rolls=tuple(rolls), late=encounter.active is not None
+        )
+    )
 
 
 def face_the_fight(table: Table, figure: Figure) -> None:

@@ -15,6 +15,7 @@ from rulebook.nerve.panic import trigger_panic
 from rulebook.nerve.sources import PRACTICE, can_check
 from rulebook.nerve.traits import Outcome, Settled, Trial, effects_of, traits_of
 from rulebook.refusal import Refusal
+from rulebook.seat import Audience
 from rulebook.sheet.scores import Sum, in_play
 from rulebook.sheet.terms import Score, Skill, skill_label
 from rulebook.state import State
@@ -68,6 +69,8 @@ class Sequel(Step):
     outcome: Outcome = Outcome.FAILURE
     margin: int = 0
     """How far under the score the result came."""
+    witnesses: Audience | None = None
+    """For a private Save, who is told of what it goes on to set off."""
 
 
 class Check(CheckCommand, tag="check"):
@@ -210,6 +213,11 @@ class Settle(Step, tag="settle_check"):
             Step.load(self.sequel | {"outcome": outcome, "margin": self.target - self.result}).run(
                 table
             )
+        with table.within(frozenset((self.sequel or {}).get("witnesses") or table.room)):
+            self._set_off(table, roller)
+
+    def _set_off(self, table: Table, roller: Operator) -> None:
+        check, outcome = self.check, self.outcome
         if outcome is Outcome.CRITICAL_FAILURE and check.score.is_save:
             trigger_panic(table, roller.id, f"a Critical Failure on a {check.score.label}")
         settled = Settled(roller, check.score, outcome)
@@ -252,7 +260,8 @@ class SpendProphecy(Question, tag="prophecy"):
                     subject=holder.id,
                     roll=roll,
                     verdict=settle.outcome.label,
-                    text=f"{self.settle.result} − {roll.total} = {settle.result} "
+                    text=f"{table.operator(settle.check.operator).handle}’s {settle.check.title}: "
+                    f"{self.settle.result} − {roll.total} = {settle.result} "
                     f"against {settle.target}",
                     tone=_tone(settle.outcome),
                 )

@@ -44,7 +44,7 @@ def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> 
         if row.blocks_conviction:
             table.announce(
                 "conviction_blocked",
-                f"{operator.handle} gains no Conviction: {row.name}.",
+                f"{operator.handle} gains no Conviction ({cause}): {row.name}.",
                 about=operator,
                 to=who_knows(table, operator, row.key),
             )

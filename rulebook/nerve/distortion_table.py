@@ -66,7 +66,9 @@ class Annihilation(Distortion):
 
 class Prophecy(Distortion):
     key, name, face = "prophecy", "Prophecy", 9
-    summary = "A passed Sanity Save earns a d10, or a Critical three, to take off any ally’s d100"
+    summary = (
+        "A passed Sanity Save earns a d10, or a Critical three, for their own or an ally’s d100"
+    )
     changes: ClassVar[Shifts] = {Score.SANITY_SAVE: -15}
     house = ("They are offered after a failure that they could turn, before its consequences.",)
 
@@ -93,7 +95,10 @@ class Alteration(Distortion):
     house = ("The new Skill comes at the old one’s rank.",)
 
     def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
-        table.ask(DropSkill(operator=holder.id, distortion=held.id))
+        if holder.skills:
+            table.ask(DropSkill(operator=holder.id, distortion=held.id))
+        else:
+            table.announce("nothing_to_lose", f"{holder.handle} has no trained Skill to lose.")
 
 
 class DropSkill(_Choice, tag="alteration"):

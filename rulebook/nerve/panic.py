@@ -17,7 +17,7 @@ from rulebook.nerve.sources import PRACTICE, roll_mark
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Audience, control_and
-from rulebook.state import Prompt, Scene, State
+from rulebook.state import Scene, State
 from rulebook.table import Command, FigureCommand, Question, Step, Table
 
 PANIC_DIE = 20
@@ -127,15 +127,8 @@ def trigger_panic(table: Table, operator_id: str, cause: str) -> None:
         table.change(encounter, triggered=(*encounter.triggered, operator.id))
     if table.settings.panic_triggers == "auto":
         table.then(ForcePanicCheck(operator=operator.id, cause=f"from {cause}"))
-    elif table.settings.panic_triggers == "ask" and not _is_offered(table.state, operator):
+    elif table.settings.panic_triggers == "ask":
         table.ask(OfferPanicCheck(operator=operator.id, cause=cause, scene=operator.scene))
-
-
-def _is_offered(state: State, operator: Operator) -> bool:
-    questions = (Question.load(prompt.question) for prompt in state.all(Prompt))
-    return any(
-        isinstance(each, OfferPanicCheck) and each.operator == operator.id for each in questions
-    )
 
 
 class ForcePanicCheck(Step, tag="panic_check"):

@@ -148,9 +148,10 @@ class TrustNoOne(PanicRow):
     house = ("Those who arrive together call for one Save. So does rejoining the others.",)
 
     def on_arrival(self, table: Table, holder: Operator, name: str) -> None:
-        cause = f"at the company of {name}, from {self.name}"
+        cause = f"from {self.name}, on being joined by {name}"
+        sequel = StressIfFailed(operator=holder.id, witnesses=table.room)
         with table.within(who_knows(table, holder, self.key)):
-            table.then(ForceFearSave.of(holder.id, cause, StressIfFailed(operator=holder.id)))
+            table.then(ForceFearSave.of(holder.id, cause, sequel))
 
 
 class StressIfFailed(Sequel, tag="trust_no_one"):
@@ -201,7 +202,7 @@ class MurderousRage(PanicRow):
             return
         with table.within(who_knows(table, holder, self.key)):
             if not meeting.npcs:
-                text = f"must attack {meeting.name} ({self.name})."
+                text = f"must attack {meeting.name} ({self.name}). Control narrates it."
                 table.announce("compelled", text, about=holder, verdict=holder.handle)
                 return
             compel(table, holder.id, Compulsion(cause=self.key, target=meeting.npcs[0]))

@@ -127,6 +127,10 @@ class GiveConviction(FigureCommand, tag="give_conviction"):
             f"{ally.handle} must be conscious and in the same Scene.",
             field="operator",
         )
+        room = ally.max_conviction - ally.conviction
+        table.require(
+            self.amount <= room, f"{ally.handle} has room for {room} Conviction.", field="amount"
+        )
         fighting = encounter_of(table.state, giver.id)
         if fighting:
             spend_ap(table, giver, GIVING_AP, self.turn)

@@ -29,7 +29,8 @@ if (composer) {
   composer.addEventListener("sent", () => {
     // Whatever was typed while the post was on its way stays.
     if (text.value.startsWith(sending)) text.value = text.value.slice(sending.length);
-    const { faces } = composer.elements;
+    const { faces, to } = composer.elements;
+    if (to.querySelector("[data-once]:checked")) to.value = "";
     if (faces) {
       faces.value = "";
       delete faces.dataset.touched;

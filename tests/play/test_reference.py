@@ -47,3 +47,10 @@ def test_the_dead_have_a_memorial_and_their_player_is_offered_a_new_operator(cas
         True,
         False,
     ]
+
+
+def test_the_card_that_takes_up_a_held_chain_says_which(cast):
+    held = cast.control.do("distort", operator=cast.kit.operator, faces=[1])
+    cast.kit.do("answer", prompt=cast.kit.table()["prompts"][0]["id"], choice="fear_save")
+    assert cast.mox.log()[-1]["continues"] == held.number
+    assert f"continues #{held.number}" in cast.mox.get("table").text

@@ -75,6 +75,12 @@ class FigureView:
     weapons: tuple[Weapon, ...] = ()
     last_weapon: str | None = None
 
+    @property
+    def condition(self) -> str:
+        """The wound state, unless that would hide a Half-Life."""
+        standing = self.wound not in (Wound.DOWN, Wound.DEAD)
+        return "Unconscious" if standing and not self.conscious else self.wound.label
+
 
 @dataclass(frozen=True, kw_only=True)
 class OperatorView(FigureView):

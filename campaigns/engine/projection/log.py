@@ -42,6 +42,7 @@ class EntryView:
     speaker: str
     caption: str
     aside: str
+    continues: int | None
     scene: str | None
     scene_title: str
     undone: bool
@@ -76,7 +77,17 @@ class EntryView:
         return list(dict.fromkeys(mark for each in self.events for mark in each.line.marks))
 
     def as_json(self) -> Json:
-        shown = ("number", "at", "command", "person", "speaker", "caption", "scene", "undone")
+        shown = (
+            "number",
+            "at",
+            "command",
+            "person",
+            "speaker",
+            "caption",
+            "scene",
+            "continues",
+            "undone",
+        )
         return {name: getattr(self, name) for name in shown} | {
             "events": [each.as_json() for each in self.events]
         }
@@ -104,6 +115,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         speaker=entry.speaker,
         caption=entry.caption,
         aside=entry.aside,
+        continues=entry.continues,
         scene=str(entry.scene) if entry.scene else None,
         scene_title=entry.scene_title,
         undone=entry.undone,

@@ -90,7 +90,7 @@ def test_an_attack_stands_in_for_a_combat_stat_check(fight):
 def test_players_read_an_npcs_wound_state_but_not_its_numbers(fight):
     fight.given("Guard", hp=77, max_hp=88, dr=3)
     fight.attack("Kit", "Guard", "katana", 9, 7, 7, 4, 12, 12)
-    assert fight.read_by("Kit").splitlines()[1:] == ["Guard is hurt: Bloodied."]
+    assert fight.read_by("Kit").splitlines()[1:] == ["Guard is hit, and Bloodied."]
 
 
 def test_a_weapon_must_be_carried_but_bare_hands_always_are(fight):

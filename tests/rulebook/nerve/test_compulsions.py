@@ -62,6 +62,7 @@ def fleeing(game):
     ],
 )
 def test_one_who_must_flee_can_do_nothing_else(fleeing, tag, fields):
+    fleeing.given("Mox", conviction=10)
     with pytest.raises(Refusal, match="Kit must flee"):
         fleeing.do(tag, by="Kit", **fields)
 

@@ -189,3 +189,20 @@ def test_gremlins_touch_a_stat_that_cybertech_raises(game):
     game.distort("Kit", "gremlins", 6)
     game.check("Kit", "speed", 90, 10)
     assert game.event("check_rolled").roll.notes == ("Advantage from Gremlins",)
+
+
+def test_what_a_private_save_sets_off_is_public(wary):
+    wary.distort("Kit", "flashbacks")
+    wary.do("appear", 80, 14, joins=True)
+    assert "Kit Panics: Bad Vibes" in wary.read_by("Mox")
+    assert "Mox: Conviction 20 → 19" in wary.read_by("Mox")
+    assert "Trust" not in wary.read_by("Mox")
+
+
+def test_an_open_offer_does_not_swallow_a_later_trigger(game):
+    game.do("damage", operator="Kit", amount=6)
+    game.do("appear", horror=True)
+    assert [each.cause for each in game.questions if each.operator == "Kit"] == [
+        "losing 6 HP to one hit",
+        "meeting a horror",
+    ]

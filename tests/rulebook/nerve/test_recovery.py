@@ -150,3 +150,15 @@ def test_training_waits_for_approval_where_the_campaign_wants_that(downtime):
     assert downtime["Kit"].project is None
     downtime.answer("approve_edit", "approve")
     assert downtime["Kit"].project.summary == "train Tech"
+
+
+def test_an_operator_trains_once_a_downtime(downtime):
+    start(downtime, work="train", skill="tech")
+    downtime.fire_timer()
+    with pytest.raises(Refusal, match="already trained"):
+        start(downtime, work="train", skill="stealth")
+
+
+def test_a_gift_that_would_be_wasted_is_refused(game):
+    with pytest.raises(Refusal, match="room for 0"):
+        game.do("give_conviction", giver="Mox", operator="Kit", amount=1, by="Mox")
