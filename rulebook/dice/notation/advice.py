@@ -7,7 +7,8 @@ import re
 
 from rulebook.dice.notation.faults import Fault
 
-DICE = re.compile(r"(?<![^\W\d])\d*d(?:\d|%)", re.IGNORECASE)
+# Anchored and possessive, or a long run of digits takes quadratic time.
+DICE = re.compile(r"(?<!\w)\d*+d[\d%]", re.IGNORECASE)
 _OR_LABEL = "Put # before it if it is a label."
 
 
