@@ -17,7 +17,7 @@ from rulebook.dice.notation.tree import (
 from rulebook.odds import pools, work
 from rulebook.refusal import Refusal
 
-BUDGET = 1_200_000
+BUDGET = 900_000
 
 
 @lru_cache(maxsize=128)
