@@ -1,9 +1,10 @@
 """Control's dialogs for Missions, Scenes and Downtime."""
 
-from crispy_forms.layout import Div, Layout
+from crispy_forms.layout import Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, checkboxes, name_field, served
+from campaigns.dialogs import side_by_side
 from rulebook.calendar.spans import LONGEST_DAYS, UNITS
 from rulebook.tagged import Json
 
@@ -60,7 +61,7 @@ class LengthForm(CommandForm):
     unit = forms.ChoiceField(choices=[(unit, f"{unit}s") for unit in UNITS])
 
     def layout(self) -> Layout:
-        return Layout(Div("length", "unit", css_class="fields"))
+        return Layout(side_by_side("length", "unit"))
 
     def clean(self) -> None:
         if not self.errors and self.payload()["seconds"] > LONGEST_DAYS * UNITS["day"]:

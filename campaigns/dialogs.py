@@ -4,7 +4,7 @@ A dialog sits outside every live region, so no update disturbs what is being typ
 """
 
 from crispy_forms.helper import FormHelper
-from crispy_forms.layout import Layout
+from crispy_forms.layout import Div, Layout
 from django import forms
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
@@ -17,6 +17,10 @@ from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, project_entry
 from rulebook.refusal import NotYours, Refusal
 from rulebook.table import Command
+
+
+def side_by_side(*names: str) -> Div:
+    return Div(*names, css_class="fields")
 
 
 class Dialog(forms.Form):

@@ -12,13 +12,15 @@ from rulebook.figures import Wound
 from rulebook.nerve.recovery import GIVING_AP
 
 
-def targets_for(
-    attacker: FigureView, figures: Iterable[FigureView], everyone: Mapping[str, FigureView]
-) -> list[FigureView]:
-    """The other side first, and those still standing before the fallen. A compulsion leaves one."""
+def compelled_target(attacker: FigureView, figures: Mapping[str, FigureView]) -> list[FigureView]:
+    """The one whom they must attack, if there is one."""
     compulsion = attacker.compulsion if isinstance(attacker, OperatorView) else None
-    if compulsion and not compulsion.flee and (victim := everyone.get(compulsion.target or "")):
-        return [victim]
+    victim = figures.get(compulsion.target or "") if compulsion and not compulsion.flee else None
+    return [victim] if victim else []
+
+
+def targets_for(attacker: FigureView, figures: Iterable[FigureView]) -> list[FigureView]:
+    """The other side first, and those still standing before the fallen."""
     others = (
         each
         for each in figures
@@ -59,7 +61,8 @@ class Board:
         active = self.active
         if active is None:
             return []
-        return targets_for(active.figure, (each.figure for each in self.pieces), self.figures)
+        fighting = (each.figure for each in self.pieces)
+        return compelled_target(active.figure, self.figures) or targets_for(active.figure, fighting)
 
     @property
     def one_side_is_gone(self) -> bool:

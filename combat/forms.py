@@ -1,10 +1,11 @@
-from crispy_forms.layout import Div, Layout
+from crispy_forms.layout import Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, checkboxes, name_field, served
+from campaigns.dialogs import side_by_side
 from campaigns.engine.projection.figures import FigureView
 from campaigns.model_fields import form_field
-from combat.board import targets_for
+from combat.board import compelled_target, targets_for
 from operators.roll_forms import RollForm, stepper
 from operators.sheet_fields import CARRIED_CHOICES, WEAPON_CHOICES, as_numbers, sheet_field
 from rulebook.combat.npcs import AddNpc
@@ -88,7 +89,7 @@ class AddNpcForm(_TagsForm):
             ("mind", "body", "soul"),
             ("melee", "ranged", "athletics"),
         )
-        return Layout("scene", *(Div(*row, css_class="fields") for row in rows), "weapons")
+        return Layout("scene", *(side_by_side(*row) for row in rows), "weapons")
 
     def payload(self) -> Json:
         return as_numbers(self.cleaned_data)
@@ -133,14 +134,11 @@ class AttackForm(RollForm):
         super().prepare()
         if attacker := self.roller:
             figures = self.table.figures
+            targets = compelled_target(attacker, figures)
             # Control is offered everyone, to be able to override a compulsion.
-            targets = targets_for(attacker, figures.values(), figures)
-            if self.visit.seat.is_control:
-                targets += [
-                    each
-                    for each in targets_for(attacker, figures.values(), {})
-                    if each not in targets
-                ]
+            if self.visit.seat.is_control or not targets:
+                others = targets_for(attacker, figures.values())
+                targets += [each for each in others if each not in targets]
             self.offer(
                 "target", ((each.id, f"{each.handle} · {each.condition}") for each in targets)
             )

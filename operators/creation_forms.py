@@ -1,12 +1,14 @@
 from typing import ClassVar
 
-from crispy_forms.layout import HTML, Div, Fieldset, Layout
+from crispy_forms.layout import HTML, Fieldset, Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, name_field
+from campaigns.dialogs import side_by_side
 from campaigns.engine.models import Entry
 from operators.models import OperatorRow
 from operators.sheet_fields import SKILL_CHOICES, as_numbers, sheet_field
+from rulebook.figures import Operator
 from rulebook.refusal import Refusal
 from rulebook.sheet.creation import ATTRIBUTE_POINTS, BASE_HP, PRIME_BONUS, STARTING_SAVE
 from rulebook.sheet.terms import SAVES, SKILLS, STATS, Attribute
@@ -15,10 +17,6 @@ from rulebook.tagged import Json
 _STATS = [stat.value for stat in STATS]
 _ATTRIBUTES = [attribute.value for attribute in Attribute]
 _SHARED = ("background", "prime_save", "organization", "organization_name", "organization_skills")
-
-
-def _row(*names: str) -> Div:
-    return Div(*names, css_class="fields")
 
 
 def _hint(text: str) -> HTML:
@@ -38,11 +36,11 @@ class _CreationForm(CommandForm):
 
     def _loadout(self) -> list[Fieldset]:
         return [
-            Fieldset("Loadout", "weapons", _row("armor", "dr")),
+            Fieldset("Loadout", "weapons", side_by_side("armor", "dr")),
             Fieldset(
                 "Corporation or Syndicate",
                 _hint("You can leave this until later."),
-                _row(
+                side_by_side(
                     "organization",
                     "organization_name",
                     *(["rank"] if "rank" in self.fields else []),
@@ -89,16 +87,16 @@ class GuidedForm(_CreationForm):
         return Layout(
             Fieldset(
                 "Who they are",
-                _row("handle", "background"),
+                side_by_side("handle", "background"),
                 _hint("The Background gives a Boon, an extra die, in two Skills."),
-                _row(*self._BOONS),
+                side_by_side(*self._BOONS),
             ),
             Fieldset(
                 "Stats and Saves",
                 _hint(
                     f"You rolled <b>{totals}</b>. A check passes under its Stat, so high is good."
                 ),
-                _row(*_STATS),
+                side_by_side(*_STATS),
                 _hint(
                     f"Saves start at {STARTING_SAVE}. The Prime Save gets +{PRIME_BONUS}, "
                     "and passing it gives Conviction."
@@ -111,11 +109,11 @@ class GuidedForm(_CreationForm):
                     f"Share {ATTRIBUTE_POINTS} points. Body adds to attacks, defense and "
                     f"initiative, and your HP is {BASE_HP} + Body."
                 ),
-                _row(*_ATTRIBUTES),
+                side_by_side(*_ATTRIBUTES),
                 _hint(
                     "Choose four Skills. Attacks use Melee or Ranged; defense, Melee or Athletics."
                 ),
-                _row(*self._RANKS),
+                side_by_side(*self._RANKS),
             ),
             *self._loadout(),
         )
@@ -134,39 +132,35 @@ class GuidedForm(_CreationForm):
 
 class TypedForm(_CreationForm):
     title = "Type in an Operator"
-    _STARTING: ClassVar = {
-        "conviction": 20,
-        "max_conviction": 20,
-        "luck": 3,
-        "max_luck": 3,
-        "rank": 1,
-    }
+    _STARTING = ("conviction", "max_conviction", "luck", "max_luck", "rank")
 
     def prepare(self) -> None:
         super().prepare()
         for name in (*_STATS, *SAVES, *_ATTRIBUTES, "max_hp", "background_skills"):
             self.fields[name] = sheet_field(name)
         self.fields["hp"] = sheet_field("hp", required=False, help_text="Empty means unhurt.")
-        for name, initial in self._STARTING.items():
-            self.fields[name] = sheet_field(name, initial=initial)
+        for name in self._STARTING:
+            self.fields[name] = sheet_field(name, initial=getattr(Operator, name))
         for skill in SKILLS:
             self.fields[skill] = sheet_field(skill, required=False)
 
     def layout(self) -> Layout:
         return Layout(
-            Fieldset("Who they are", _row("handle", "background"), "background_skills"),
+            Fieldset("Who they are", side_by_side("handle", "background"), "background_skills"),
             Fieldset(
                 "Stats and Saves",
                 _hint("Give the values before CyberTech, with the Prime Save’s bonus in."),
-                _row(*_STATS),
-                _row(*(save.value for save in SAVES), "prime_save"),
+                side_by_side(*_STATS),
+                side_by_side(*(save.value for save in SAVES), "prime_save"),
             ),
             Fieldset(
                 "Attributes and condition",
-                _row(*_ATTRIBUTES),
-                _row("max_hp", "hp", "max_conviction", "conviction", "max_luck", "luck"),
+                side_by_side(*_ATTRIBUTES),
+                side_by_side("max_hp", "hp", "max_conviction", "conviction", "max_luck", "luck"),
             ),
-            Fieldset("Skill ranks", _hint("Leave the untrained ones empty."), _row(*SKILLS)),
+            Fieldset(
+                "Skill ranks", _hint("Leave the untrained ones empty."), side_by_side(*SKILLS)
+            ),
             *self._loadout(),
         )
 

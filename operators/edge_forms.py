@@ -4,6 +4,7 @@ from crispy_forms.layout import Div, Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, checkboxes, name_field, served
+from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
 from operators.roll_forms import EDGES, STAKES, WILD, EdgesForm
 from operators.sheet_fields import SKILL_CHOICES
@@ -93,7 +94,7 @@ class HelpForm(CommandForm):
         self.offer_figures("operator", (each for each in self.table.operators if each.id != helper))
 
     def layout(self) -> Layout:
-        return Layout(Div("helper", "operator", css_class="fields"))
+        return Layout(side_by_side("helper", "operator"))
 
 
 @served("add_increment")
@@ -142,4 +143,4 @@ class StacksForm(CommandForm):
         self.offer_figures("operator", self.table.figures.values())
 
     def layout(self) -> Layout:
-        return Layout("operator", "condition", Div("count", "difficulty", css_class="fields"))
+        return Layout("operator", "condition", side_by_side("count", "difficulty"))

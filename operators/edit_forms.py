@@ -3,13 +3,13 @@
 import json
 from typing import Any
 
-from crispy_forms.layout import Div, Layout
+from crispy_forms.layout import Layout
 from django import forms
 
 from accounts.models import digest
 from campaigns.access import Visit
 from campaigns.command_forms import CommandForm
-from campaigns.dialogs import Dialog
+from campaigns.dialogs import Dialog, side_by_side
 from campaigns.engine import games
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import OperatorView
@@ -81,7 +81,7 @@ class NumbersForm(SheetDialog, CommandForm):
             for name in names
             if not isinstance(self.fields[name], forms.MultipleChoiceField | forms.BooleanField)
         ]
-        return Layout(Div(*short, css_class="fields"))
+        return Layout(side_by_side(*short))
 
     def clean_seen(self) -> Json:
         seen = self.cleaned_data["seen"]

@@ -2,11 +2,12 @@
 
 from typing import ClassVar
 
-from crispy_forms.layout import Div, Layout
+from crispy_forms.layout import Layout
 from django import forms
 from django.http import Http404
 
 from campaigns.command_forms import CommandForm, name_field, remark_field
+from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
 from operators.edit_forms import SheetDialog
 from operators.sheet_fields import SKILL_CHOICES, WEAPON_CHOICES
@@ -67,7 +68,7 @@ class CyberTechForm(ItemForm, CyberTechFields):
     noun = "CyberTech"
 
     def layout(self) -> Layout:
-        return Layout(*(Div(*row, css_class="fields") for row in self.rows))
+        return Layout(*(side_by_side(*row) for row in self.rows))
 
 
 class TalentForm(ItemForm):
@@ -80,7 +81,7 @@ class TalentForm(ItemForm):
 
     def layout(self) -> Layout:
         rows = (("name", "tier"), ("wild_die", "skill", "weapon"))
-        return Layout(*(Div(*row, css_class="fields") for row in rows))
+        return Layout(*(side_by_side(*row) for row in rows))
 
 
 ITEM_FORMS = {"cybertech": CyberTechForm, "talent": TalentForm, "program": ItemForm}

@@ -1,11 +1,12 @@
 """Giving Conviction, and Downtime projects."""
 
-from crispy_forms.layout import Div, Layout
+from crispy_forms.layout import Layout
 from django import forms
 from django.utils import timezone
 
 from campaigns.calendar_forms import LengthForm
 from campaigns.command_forms import CommandForm, served
+from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
 from operators.item_forms import CyberTechFields
 from operators.sheet_fields import SKILL_CHOICES
@@ -41,7 +42,7 @@ class GiveForm(CommandForm):
         super().prepare()
 
     def layout(self) -> Layout:
-        return Layout(Div("giver", "operator", "amount", css_class="fields"))
+        return Layout(side_by_side("giver", "operator", "amount"))
 
 
 @served("start_project")
@@ -73,7 +74,7 @@ class ProjectForm(LengthForm):
             self.initial.update(length=max(1, int(half // UNITS[unit])), unit=unit)
 
     def layout(self) -> Layout:
-        return Layout(*(Div(*row, css_class="fields") for row in self._rows))
+        return Layout(*(side_by_side(*row) for row in self._rows))
 
     def payload(self) -> Json:
         given = {

@@ -7,6 +7,7 @@ from crispy_forms.layout import HTML, Div, Fieldset, Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, checkboxes, name_field, remark_field, served
+from campaigns.dialogs import side_by_side
 from campaigns.engine.projection.figures import FigureView, OperatorView
 from campaigns.model_fields import form_field
 from operators.sheet_fields import SKILL_CHOICES
@@ -80,7 +81,7 @@ class EdgesForm(CommandForm):
             )
 
     def row(self, *names: str) -> Div:
-        return Div(*(name for name in names if self._shows(name)), css_class="fields")
+        return side_by_side(*(name for name in names if self._shows(name)))
 
     def folded(self, summary: str, *rows: Iterable[str]) -> Fieldset | Div:
         """Fields for now and then. They start open if one is filled in or at fault."""

@@ -37,7 +37,7 @@ class ChangeSettings(Command, tag="change_settings"):
         table.head("changes the house rules")
         table.put(after)
         for name, setting in SETTINGS.items():
-            old, new = _worded(getattr(before, name)), _worded(getattr(after, name))
+            old, new = (str(worded(getattr(each, name))) for each in (before, after))
             if old != new:
                 table.tell(
                     Changed(
@@ -49,7 +49,3 @@ class ChangeSettings(Command, tag="change_settings"):
                         after=new,
                     )
                 )
-
-
-def _worded(value: object) -> str:
-    return str(worded(value))

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from rulebook.refusal import NotYours
+
 
 class Role(StrEnum):
     CONTROL = "control"
@@ -16,6 +18,10 @@ class Visibility(StrEnum):
     """The roller and Control."""
     SECRET = "secret"
     """Control alone."""
+
+    def authorize(self, seat: "Seat") -> None:
+        if self is Visibility.SECRET and not seat.is_control:
+            raise NotYours("Only Control rolls in secret.", field="visibility")
 
 
 @dataclass(frozen=True)

@@ -148,8 +148,7 @@ class FreeRoll(_Speech, tag="roll"):
     visibility: Visibility = Visibility.PUBLIC
 
     def apply(self, table: Table) -> None:
-        if self.visibility is Visibility.SECRET and not table.seat.is_control:
-            raise NotYours("Only Control rolls in secret.", field="visibility")
+        self.visibility.authorize(table.seat)
         self._take_the_floor(table)
         table.narrow(self.visibility, None)
         table.tell(_roll_all(table, [parse(self.expression)])[0])

@@ -2,7 +2,7 @@
 
 from rulebook.combat.actions import FLEE_AP, Action, not_their_turn, refuse_if_passed, spend_ap
 from rulebook.combat.attack import Attack, attack_cost
-from rulebook.combat.board import combatant_of, encounter_of
+from rulebook.combat.board import Encounter, combatant_of, encounter_of
 from rulebook.combat.compulsions import compulsion_of, obey
 from rulebook.combat.encounters import leave
 from rulebook.combat.turns import pass_turn
@@ -83,4 +83,4 @@ class EndTurn(Action, tag="end_turn"):
         if compulsion and not compulsion.flee and ap >= cost:
             spend_ap(table, figure, cost, None, target=compulsion.target)
             _attack(table, figure, compulsion)
-        pass_turn(table, table.state.get(type(encounter), encounter.id))
+        pass_turn(table, table.state.get(Encounter, encounter.id))

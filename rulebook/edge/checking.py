@@ -17,7 +17,7 @@ from rulebook.limits import Count, Id, OptionalRemark
 from rulebook.nerve.conviction import stress
 from rulebook.nerve.sources import PRACTICE, can_check, roll_mark
 from rulebook.prompts import close
-from rulebook.refusal import NotYours, Refusal
+from rulebook.refusal import Refusal
 from rulebook.seat import Seat, Visibility
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
@@ -64,8 +64,7 @@ class CheckCommand(RollCommand, Stakes):
 
     def authorize(self, state: State, seat: Seat) -> None:
         super().authorize(state, seat)
-        if self.visibility is Visibility.SECRET and not seat.is_control:
-            raise NotYours("Only Control rolls in secret.", field="visibility")
+        self.visibility.authorize(seat)
 
     def objections(self, state: State) -> dict[str, str]:
         figure = state.get(Figure, self.operator)

@@ -19,6 +19,7 @@ from rulebook.odds.pools import bonus, kept, one_attempt
 from rulebook.refusal import Refusal
 
 BUDGET = 1_500_000
+_TOO_MANY = "There are too many dice here to work out exact odds. You can still roll."
 T = TypeVar("T")
 
 # An attempt's rank and its total as one number, ordered as the roller orders attempts.
@@ -34,7 +35,7 @@ class Chances(Generic[T]):
 
 def _afford(pool: Pool) -> None:
     if work.of_pool(pool) > BUDGET:
-        raise Refusal("There are too many dice here to work out exact odds. You can still roll.")
+        raise Refusal(_TOO_MANY)
 
 
 def _grouped(weights: Iterable[tuple[int, int]], key: Callable[[int], T]) -> Counter[T]:
@@ -114,7 +115,7 @@ def of_attack(attack: Pool, defense: Pool | None) -> Chances[Blow]:
     _afford(defense)
     against = kept(one_attempt(defense), defense.advantage)
     if len(margin) * len(against) > BUDGET // 4:
-        raise Refusal("There are too many dice here to work out exact odds. You can still roll.")
+        raise Refusal(_TOO_MANY)
     margin -= against
     return _chances(_grouped(margin.items(), Blow.by), Counter(dict(margin.items())))
 
