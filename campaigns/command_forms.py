@@ -85,6 +85,11 @@ class FacesField(forms.CharField):
             raise forms.ValidationError(refusal.message) from None
 
 
+def hidden() -> forms.CharField:
+    """A value that the link to the dialog gives. The command checks it."""
+    return forms.CharField(widget=forms.HiddenInput, required=False)
+
+
 def name_field(label: str, *, required: bool = True, help_text: str = "") -> forms.CharField:
     return forms.CharField(
         label=label, max_length=NAME_LENGTH, required=required, help_text=help_text

@@ -15,13 +15,16 @@ from rulebook.refusal import Refusal
 @require_POST
 @for_members
 def command(visit: Visit) -> HttpResponse:
-    """A one-tap button, whose hidden fields are the command."""
-    fields = visit.request.POST.dict()
-    fields.pop("csrfmiddlewaretoken", None)
+    """A one-tap button, whose hidden fields are the command. A list's name ends in []."""
+    sent = [each for each in visit.request.POST.lists() if each[0] != "csrfmiddlewaretoken"]
+    fields = {
+        name.removesuffix("[]"): values if name.endswith("[]") else values[-1]
+        for name, values in sent
+    }
     try:
         entry = carry_out(visit, parse_command(fields, from_form=True))
     except Refusal as refusal:
-        override = fields if refusal.overridable and visit.seat.is_control else None
+        override = sent if refusal.overridable and visit.seat.is_control else None
         return notice(visit, refusal=refusal, override=override, status=status_of(refusal))
     return echo(visit, entry) if is_htmx(visit.request) else redirect(visit.url("table"))
 

@@ -4,7 +4,7 @@ A dialog sits outside every live region, so no update disturbs what is being typ
 """
 
 from crispy_forms.helper import FormHelper
-from crispy_forms.layout import Div, Layout
+from crispy_forms.layout import Div, Fieldset, Layout
 from django import forms
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
@@ -21,6 +21,12 @@ from rulebook.table import Command
 
 def side_by_side(*names: str) -> Div:
     return Div(*names, css_class="fields")
+
+
+def folded(summary: str, *fields: Div, opened: bool) -> Fieldset:
+    return Fieldset(
+        summary, *fields, template="chrome/layout/details.html", css_class="open" * opened
+    )
 
 
 class Dialog(forms.Form):
@@ -126,6 +132,6 @@ def echo(visit: Visit, entry: Entry | None) -> HttpResponse:
 
 
 def _worth_showing(entry: EntryView) -> bool:
-    """Dice, or an edit that waits for Control. Anything else shows on the page by itself."""
-    waits = any(getattr(each.event, "what", "") == "edit_requested" for each in entry.events)
-    return waits or entry.has_dice
+    """Dice, an aftermath, or an edit that waits for Control. The rest shows by itself."""
+    told = {getattr(each.event, "what", "") for each in entry.events}
+    return entry.has_dice or not told.isdisjoint({"edit_requested", "encounter_ended"})

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django import forms
 from django.conf import settings
+from django.http import FileResponse, Http404
 from PIL import Image, ImageOps
 
 MOST_BYTES = 10 * 1024 * 1024
@@ -62,6 +63,15 @@ def keep(game_id: UUID, picture: bytes) -> str:
     _folder(game_id).mkdir(parents=True, exist_ok=True)
     path_of(game_id, name).write_bytes(picture)
     return name
+
+
+def response(game_id: UUID, name: str) -> FileResponse:
+    """The caller has checked that the reader may see it. No name is used twice, so it caches."""
+    path = path_of(game_id, name)
+    if not path.exists():
+        raise Http404
+    headers = {"Cache-Control": "private, max-age=31536000, immutable"}
+    return FileResponse(path.open("rb"), content_type="image/webp", headers=headers)
 
 
 def delete_all(game_id: UUID) -> None:

@@ -10,5 +10,6 @@ urlpatterns = [
     path("", include("campaigns.urls")),
     path("", include("play.urls")),
     path("campaigns/<uuid:campaign_id>/", include("operators.urls")),
+    path("campaigns/<uuid:campaign_id>/", include("combat.urls")),
     path("campaigns/<uuid:campaign_id>/", include("posts.urls")),
 ]

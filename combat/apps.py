@@ -7,11 +7,21 @@ class CombatConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import stores
         from campaigns.engine.live import panels
-        from combat import board, forms  # noqa: F401
-        from combat.models import EncounterRow, NpcRow
+        from combat import action_forms, board, encounter_forms, map_forms, npc_forms, prep  # noqa: F401
+        from combat.models import EncounterRow, NpcRow, PreparedRow, TemplateRow
         from rulebook.combat.board import Encounter
+        from rulebook.combat.prepared import Prepared
+        from rulebook.combat.templates import Template
         from rulebook.figures import Npc
 
         stores.register(stores.RowStore("npc", Npc, NpcRow))
         stores.register(stores.RowStore("encounter", Encounter, EncounterRow))
+        stores.register(stores.RowStore("template", Template, TemplateRow))
+        stores.register(stores.RowStore("prepared", Prepared, PreparedRow))
         panels.register("board", "combat/board.html", board.board_context)
+        panels.register(
+            "library", "combat/library.html#panel", prep.library_context, control_only=True
+        )
+        panels.register(
+            "prepared", "combat/prepared.html#panel", prep.prepared_context, control_only=True
+        )

@@ -1,32 +1,25 @@
 """Laying out the board for one viewer."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from campaigns.engine.projection.encounters import CombatantView, EncounterView
 from campaigns.engine.projection.figures import FigureView, OperatorView
-from campaigns.engine.projection.table import CombatantView, EncounterView, SceneView, TableView
+from campaigns.engine.projection.table import SceneView
 from campaigns.engine.projection.viewer import Viewer
-from rulebook.combat.actions import FLEE_AP, FULL_DEFENSE_AP, TAKE_COVER_AP
-from rulebook.edge.helping import HELPING_HAND_AP
-from rulebook.figures import Wound
-from rulebook.nerve.recovery import GIVING_AP
+from combat.aiming import Aim
+from combat.drawing import Drawing, Token
+from rulebook.combat.options import Option
+from rulebook.figures import Stance, Wound
 
-
-def compelled_target(attacker: FigureView, figures: Mapping[str, FigureView]) -> list[FigureView]:
-    """The one whom they must attack, if there is one."""
-    compulsion = attacker.compulsion if isinstance(attacker, OperatorView) else None
-    victim = figures.get(compulsion.target or "") if compulsion and not compulsion.flee else None
-    return [victim] if victim else []
-
-
-def targets_for(attacker: FigureView, figures: Iterable[FigureView]) -> list[FigureView]:
-    """The other side first, and those still standing before the fallen."""
-    others = (
-        each
-        for each in figures
-        if each.id != attacker.id and each.scene == attacker.scene and each.wound is not Wound.DEAD
-    )
-    return sorted(others, key=lambda each: (type(each) is type(attacker), not each.conscious))
+# The actions that open a dialog, and what that dialog calls the one who acts.
+_ACTOR_FIELDS = {
+    "use_skill": "operator",
+    "deploy": "combatant",
+    "first_aid": "combatant",
+    "helping_hand": "helper",
+    "give_conviction": "giver",
+}
 
 
 @dataclass(frozen=True)
@@ -34,17 +27,45 @@ class Piece:
     place: CombatantView
     figure: FigureView
 
+    def token(self, *, active: bool) -> Token | None:
+        figure = self.figure
+        marks = {
+            "active": active,
+            "mine": isinstance(figure, OperatorView) and figure.mine,
+            "hidden": figure.hidden,
+            "covered": self.place.cover,
+            "fallen": not figure.conscious,
+            figure.wound.value: True,
+        }
+        return self.place.square and Token(
+            id=figure.id,
+            name=figure.handle,
+            square=self.place.square,
+            round=figure.with_squad,
+            marks=" ".join(mark for mark, applies in marks.items() if applies),
+            status=", ".join(
+                (figure.condition, *self.place.conditions, *["hidden"] * figure.hidden)
+            ),
+        )
+
 
 @dataclass(frozen=True)
 class Board:
+    viewer: Viewer
     encounter: EncounterView
-    scene: SceneView | None
-    pieces: list[Piece]
-    figures: Mapping[str, FigureView]
+
+    @property
+    def scene(self) -> SceneView | None:
+        return self.viewer.table.scene(self.encounter.scene)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        figures = self.viewer.table.figures
+        return [Piece(each, figures[each.id]) for each in self.encounter.combatants]
 
     @property
     def presences(self) -> list[OperatorView]:
-        operators = (each for each in self.figures.values() if isinstance(each, OperatorView))
+        operators = self.viewer.table.operators
         return [each for each in operators if each.presence and each.scene == self.encounter.scene]
 
     @property
@@ -57,40 +78,50 @@ class Board:
         return isinstance(figure, OperatorView) and figure.player is not None and not figure.mine
 
     @property
-    def targets(self) -> list[FigureView]:
-        active = self.active
-        if active is None:
-            return []
-        fighting = (each.figure for each in self.pieces)
-        return compelled_target(active.figure, self.figures) or targets_for(active.figure, fighting)
+    def another_npc_follows(self) -> bool:
+        waiting = [each for each in self.pieces if not each.place.done and each.figure.conscious]
+        return next((each.place.npc for each in waiting if each is not self.active), False)
+
+    @property
+    def rerolls(self) -> list[OperatorView]:
+        figures = (each.figure for each in self.pieces if each.place.can_reroll)
+        return [each for each in figures if isinstance(each, OperatorView) and each.mine]
 
     @property
     def one_side_is_gone(self) -> bool:
-        sides = {each.place.npc for each in self.pieces}
-        return sides != {each.place.npc for each in self.pieces if each.figure.conscious}
+        sides = {each.figure.with_squad for each in self.pieces if each.figure.conscious}
+        return len(sides) < 2
+
+    @cached_property
+    def drawing(self) -> Drawing | None:
+        """The dead are drawn first, so that whoever stands over them is on top."""
+        pieces = sorted(self.pieces, key=lambda each: each.figure.wound is not Wound.DEAD)
+        tokens = (each.token(active=each.place.id == self.encounter.active) for each in pieces)
+        grid = self.encounter.grid
+        return Drawing(self.encounter.id, grid, list(filter(None, tokens))) if grid else None
+
+    @cached_property
+    def aim(self) -> Aim | None:
+        figure = self.active.figure if self.active else None
+        return Aim(self.viewer, figure, self.encounter.turn) if figure and figure.yours else None
+
+    @property
+    def actions(self) -> list[tuple[Option, dict[str, object] | None]]:
+        """Each with what its dialog starts from, or None if it is one tap."""
+        turn = {"turn": self.encounter.turn}
+        return [
+            (each, {field: self.encounter.active, **turn} if field else None)
+            for each in self.encounter.options
+            for field in [_ACTOR_FIELDS.get(each.command)]
+        ]
 
 
-def boards(table: TableView) -> list[Board]:
+def boards(viewer: Viewer) -> list[Board]:
     """A viewer's own fight comes first."""
-    figures = table.figures
-    mine = {each.scene for each in table.operators if each.mine}
-    return [
-        Board(
-            each,
-            table.scene(each.scene),
-            [Piece(one, figures[one.id]) for one in each.combatants],
-            figures,
-        )
-        for each in sorted(table.encounters, key=lambda each: each.scene not in mine)
-    ]
+    mine = {each.scene for each in viewer.table.operators if each.mine}
+    encounters = sorted(viewer.table.encounters, key=lambda each: each.scene not in mine)
+    return [Board(viewer, each) for each in encounters]
 
 
 def board_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    return {
-        "boards": boards(viewer.table),
-        "flee_ap": FLEE_AP,
-        "giving_ap": GIVING_AP,
-        "help_ap": HELPING_HAND_AP,
-        "cover_ap": TAKE_COVER_AP,
-        "full_defense_ap": FULL_DEFENSE_AP,
-    }
+    return {"boards": boards(viewer), "stances": list(Stance)}

@@ -7,3 +7,11 @@ class NpcRow(StateRow):
 
 class EncounterRow(StateRow):
     pass
+
+
+class TemplateRow(StateRow):
+    pass
+
+
+class PreparedRow(StateRow):
+    pass

@@ -1,4 +1,4 @@
-"""Adding and changing CyberTech, Talents and programs."""
+"""Adding and changing CyberTech, Talents, programs and weapons of one's own."""
 
 from typing import ClassVar
 
@@ -10,9 +10,9 @@ from campaigns.command_forms import CommandForm, name_field, remark_field
 from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
 from operators.edit_forms import SheetDialog
-from operators.sheet_fields import SKILL_CHOICES, WEAPON_CHOICES
+from operators.sheet_fields import SKILL_CHOICES, WEAPON_CHOICES, weapon_choices
 from rulebook.dice.edges import LADDER
-from rulebook.sheet.gear import CyberTech, Talent
+from rulebook.sheet.gear import CustomWeapon, CyberTech, Program, Talent
 from rulebook.sheet.terms import Score
 from rulebook.tagged import Json
 
@@ -28,7 +28,8 @@ class ItemForm(SheetDialog, CommandForm):
     """`part` is the kind of item. With `?id=` it edits one that is on the sheet."""
 
     tag = "equip"
-    noun = "a program"
+    noun: ClassVar[str]
+    rows: ClassVar[tuple[tuple[str, ...], ...]]
 
     id = forms.CharField(widget=forms.HiddenInput, required=False)
     name = name_field("Name")
@@ -41,6 +42,9 @@ class ItemForm(SheetDialog, CommandForm):
             if item is None or item.kind != self.part:
                 raise Http404
             self.title, self.initial = item.name, item.model_dump(mode="json")
+
+    def layout(self) -> Layout:
+        return Layout(*(side_by_side(*row) for row in self.rows))
 
     def payload(self) -> Json:
         return {"operator": self.operator.id, "item": {"kind": self.part, **super().payload()}}
@@ -67,21 +71,60 @@ class CyberTechFields(forms.Form):
 class CyberTechForm(ItemForm, CyberTechFields):
     noun = "CyberTech"
 
-    def layout(self) -> Layout:
-        return Layout(*(side_by_side(*row) for row in self.rows))
+
+class ProgramFields(forms.Form):
+    rows: ClassVar[tuple[tuple[str, ...], ...]] = (("name", "tn"), ("damage", "condition"))
+    name = name_field("Name")
+    tn = form_field(
+        Program.model_fields["tn"],
+        label="TN",
+        required=False,
+        help_text="With none, its target defends.",
+    )
+    damage = name_field("Damage", required=False, help_text="Such as 1d6. It ignores armor.")
+    condition = name_field("Condition", required=False, help_text="Such as Bother+.")
+
+
+class ProgramForm(ItemForm, ProgramFields):
+    noun = "a program"
+
+
+class WeaponFields(forms.Form):
+    rows: ClassVar[tuple[tuple[str, ...], ...]] = (
+        ("name", "damage"),
+        ("reach", "radius"),
+        ("melee", "cybertech"),
+    )
+    name = name_field("Name")
+    damage = name_field("Damage", help_text="Such as 2d6+1.")
+    reach = form_field(CustomWeapon.model_fields["reach"], label="Reach in squares", initial=10)
+    radius = form_field(CustomWeapon.model_fields["radius"], label="Blast radius", required=False)
+    melee = forms.BooleanField(label="Melee", required=False)
+    cybertech = forms.BooleanField(label="It is CyberTech", required=False)
+
+
+class WeaponForm(ItemForm, WeaponFields):
+    noun = "a weapon of your own"
 
 
 class TalentForm(ItemForm):
     noun = "a Talent"
+    rows = (("name", "tier"), ("wild_die", "skill", "weapon"))
 
     tier = form_field(Talent.model_fields["tier"], label="Kind")
     wild_die = _optional("Wild die", _WILD_DICE)
     skill = _optional("On the Skill", SKILL_CHOICES)
-    weapon = _optional("On the weapon", WEAPON_CHOICES)
+    weapon = forms.ChoiceField(label="On the weapon", required=False)
 
-    def layout(self) -> Layout:
-        rows = (("name", "tier"), ("wild_die", "skill", "weapon"))
-        return Layout(*(side_by_side(*row) for row in rows))
+    def prepare(self) -> None:
+        super().prepare()
+        choices = dict([*WEAPON_CHOICES, *weapon_choices(self.operator.weapons)])
+        self.offer("weapon", [("", "None"), *choices.items()])
 
 
-ITEM_FORMS = {"cybertech": CyberTechForm, "talent": TalentForm, "program": ItemForm}
+ITEM_FORMS = {
+    "cybertech": CyberTechForm,
+    "talent": TalentForm,
+    "program": ProgramForm,
+    "weapon": WeaponForm,
+}

@@ -7,7 +7,7 @@ from crispy_forms.layout import HTML, Div, Fieldset, Layout
 from django import forms
 
 from campaigns.command_forms import CommandForm, checkboxes, name_field, remark_field, served
-from campaigns.dialogs import side_by_side
+from campaigns.dialogs import folded, side_by_side
 from campaigns.engine.projection.figures import FigureView, OperatorView
 from campaigns.model_fields import form_field
 from operators.sheet_fields import SKILL_CHOICES
@@ -93,12 +93,7 @@ class EdgesForm(CommandForm):
             self[name].errors or self[name].data not in (None, "", [], False, "public", "0")
             for name in names
         )
-        return Fieldset(
-            summary,
-            *(self.row(*row) for row in present),
-            template="chrome/layout/details.html",
-            css_class="open" if in_use else "",
-        )
+        return folded(summary, *(self.row(*row) for row in present), opened=in_use)
 
     def _sized(self, fields: Json, prefix: str) -> list[int]:
         return [sides for sides in LADDER[::-1] for _ in range(fields.pop(f"{prefix}_{sides}", 0))]
@@ -122,7 +117,7 @@ class RollForm(EdgesForm):
     has_odds: ClassVar[bool] = True
     roller_field: ClassVar[str] = "operator"
     first_rows: ClassVar[tuple[tuple[str, ...], ...]]
-    last_folds: ClassVar[tuple[tuple[str, tuple[str, ...]], ...]]
+    last_folds: ClassVar[tuple[tuple[str, tuple[str, ...]], ...]] = ()
 
     def prepare(self) -> None:
         self.roller = self._find_roller()
@@ -232,7 +227,7 @@ class CheckForm(_CheckForm):
 @served("skill_check")
 class SkillCheckForm(_CheckForm):
     title = "Skill check"
-    first_rows = (("skill", "kind", "difficulty", "shakes_off"), ("hidden",))
+    first_rows = (("skill", "kind", "difficulty", "shakes_off"), ("ap", "hidden"))
 
     skill = forms.ChoiceField(choices=SKILL_CHOICES)
 

@@ -42,6 +42,7 @@ def sheet_context(viewer: Viewer, operator_id: str) -> dict[str, object]:
         "lists": [
             (kind, title, [item for item in operator.items if item.kind == kind])
             for kind, title in (
+                ("weapon", "Custom weapons"),
                 ("cybertech", "CyberTech"),
                 ("talent", "Talents"),
                 ("program", "Programs"),

@@ -1,17 +1,23 @@
 """The form field for each of a sheet's rules fields, shared by creation and editing."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
 from campaigns.command_forms import checkboxes
 from campaigns.model_fields import form_field
-from rulebook.combat.weapons import WEAPONS
+from rulebook.combat.weapons import WEAPONS, Weapon
 from rulebook.sheet.numbers import Numbers, label_of
 from rulebook.sheet.terms import SAVES, SKILLS, TOP_SKILL_RANK, skill_label
 
+
+def weapon_choices(weapons: Iterable[Weapon]) -> list[tuple[str, str]]:
+    return [(each.key, f"{each.name} ({each.damage})") for each in weapons]
+
+
 SKILL_CHOICES = [(skill, skill_label(skill)) for skill in SKILLS]
-WEAPON_CHOICES = [(key, f"{weapon.name} ({weapon.damage})") for key, weapon in WEAPONS.items()]
+WEAPON_CHOICES = weapon_choices(WEAPONS.values())
 CARRIED_CHOICES = [choice for choice in WEAPON_CHOICES if choice[0] != "unarmed"]
 
 

@@ -100,12 +100,7 @@ def edit(visit: Visit, operator_id: UUID, part: str) -> HttpResponse:
 
 @for_members
 def portrait(visit: Visit, operator_id: UUID, name: str) -> FileResponse:
-    path = uploads.path_of(visit.campaign.pk, name)
     rows = OperatorRow.objects.filter(pk=_operator(visit, operator_id).id, portrait=name)
-    if not (rows.exists() and path.exists()):
+    if not rows.exists():
         raise Http404
-    return FileResponse(
-        path.open("rb"),
-        content_type="image/webp",
-        headers={"Cache-Control": "private, max-age=31536000, immutable"},
-    )
+    return uploads.response(visit.campaign.pk, name)

@@ -11,7 +11,7 @@ from campaigns.engine import games
 from campaigns.engine.commands import execute
 from campaigns.engine.models import Entry
 from campaigns.models import Campaign
-from combat.models import NpcRow
+from combat.models import NpcRow, PreparedRow
 from operators.models import OperatorRow
 from play import demo_cast
 from rulebook.parsing import parse_command
@@ -74,8 +74,12 @@ def story(control: User, players: Sequence[User]) -> Campaign:
     stage.do("adjust", operator=mox, set={"conviction": 2})
     stage.do("post", text="The shutter stops halfway. What ducks under it was a guard once.")
     enforcer = stage.npc(**demo_cast.ENFORCER)
-    stage.npc(**demo_cast.DRONE)
-    stage.do("start_encounter", faces=[8, 3, 6, 4, 10, 7])
+    drone = stage.npc(**demo_cast.DRONE)
+    stage.do("prepare_encounter", name="Loading Dock", map=demo_cast.DOCK)
+    dock = PreparedRow.objects.get(game=stage.campaign.game).pk
+    stage.do("prepare_npc", prepared=str(dock), template="marksman", square="O1", hidden=True)
+    places = {kit: "D6", mox: "G7", juno: "E3", enforcer: "L5", drone: "N6"}
+    stage.do("start_encounter", prepared=str(dock), places=places, faces=[8, 3, 6, 4, 10, 7, 1])
     stage.do(
         "attack", attacker=enforcer, target=mox, weapon="light_pistol", faces=[9, 7, 7, 4, 4, 2, 6]
     )

@@ -110,7 +110,12 @@ SQUAD: list[tuple[str, Json, dict[str, str]]] = [
 ITEMS: list[Json] = [
     {"kind": "talent", "name": "Short bursts", "tier": "trick", "wild_die": 4, "weapon": "smg"},
     {"kind": "cybertech", "name": "Piston arm", "slot": "limbs", "score": "strength", "bonus": 5},
-    {"kind": "program", "name": "Lullaby", "note": "Loops a camera feed."},
+    {
+        "kind": "program",
+        "name": "Lullaby",
+        "note": "Sings a machine to sleep.",
+        "condition": "Bother+",
+    },
 ]
 
 ENFORCER: Json = {
@@ -128,3 +133,15 @@ DRONE: Json = {
     "skills": {"ranged": 1},
     "weapons": ["light_pistol"],
 }
+DOCK = [
+    "........#.......",
+    "........#....++.",
+    ".....++.#.......",
+    "................",
+    ".@..............",
+    ".@..+......+....",
+    ".@.........+....",
+    ".@......#....###",
+    "........#.......",
+    "........#.......",
+]

@@ -2,7 +2,7 @@
 
 from campaigns.engine.projection.viewer import Viewer
 from combat.board import boards
-from rulebook.figures import Wound
+from rulebook.figures import Stance, Wound
 
 _TIMER_NAMES = {
     "clear_mission": "The Mission’s effects clear",
@@ -29,7 +29,7 @@ def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     ]
     waiting_on = {each.operator for each in theirs}
     return {
-        "boards": boards(table),
+        "boards": boards(viewer),
         "needs_operator": viewer.seat.plays and not viewer.is_control and not living,
         "has_had_one": bool(mine),
         "mine": [each for each in table.prompts if each not in theirs],
@@ -53,7 +53,11 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
             {
                 "scene": scene,
                 "cast": [each for each in table.squad if each.scene == scene.id],
-                "npcs": [each for each in table.npcs if each.scene == scene.id],
+                "npcs": [
+                    each
+                    for each in table.npcs
+                    if each.scene == scene.id and each.id not in fighting
+                ],
                 "has_fight": any(each.scene == scene.id for each in table.encounters),
                 "bystanders": [
                     each
@@ -63,5 +67,6 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
             }
             for scene in table.scenes
         ],
+        "stances": list(Stance),
         "timers": [(each, _TIMER_NAMES.get(each.command, each.command)) for each in table.timers],
     }

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from rulebook.combat.weapons import UNARMED, WEAPONS, Weapon
 from rulebook.dice.edges import Edge
 from rulebook.seat import Seat
-from rulebook.sheet.gear import CyberTech, Item
+from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program
 from rulebook.sheet.terms import Attribute, Background, Organization, Score
 
 
@@ -26,6 +27,24 @@ class Wound(StrEnum):
     def penalty(self) -> int:
         """Added to every TN and DC, and taken off the total in an opposed roll."""
         return {Wound.WOUNDED: 1, Wound.CRITICAL: 3}.get(self, 0)
+
+
+class Stance(StrEnum):
+    """How an NPC plays its turn when Control does not."""
+
+    ATTACK = "attack"
+    HOLD = "hold"
+    WARY = "wary"
+    RAMPAGE = "rampage"
+
+    @property
+    def label(self) -> str:
+        return {
+            Stance.ATTACK: "Attack the nearest",
+            Stance.HOLD: "Hold cover",
+            Stance.WARY: "Attack, and flee when Bloodied",
+            Stance.RAMPAGE: "Attack anyone near",
+        }[self]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,12 +71,17 @@ class Figure:
     max_dr: int = 0
     skills: Mapping[str, int] = field(default_factory=dict)
     weapons: tuple[str, ...] = ()
+    items: tuple[Item, ...] = ()
     last_weapon: str | None = None
     next_roll: tuple[Edge, ...] = ()
     """Help and hindrance that the next attack or check uses up."""
     stacks: tuple[Stack, ...] = ()
     stable: bool = False
+    patched: str = ""
+    """The Scene in which first aid last healed them."""
     dead: bool = False
+    hidden: bool = False
+    """Only ever an NPC: players do not know that it is there."""
 
     @property
     def wound(self) -> Wound:
@@ -83,6 +107,42 @@ class Figure:
         """Why they cannot act, for a refusal."""
         return "dead" if self.dead else "Down" if self.hp <= 0 else "unconscious"
 
+    @property
+    def cybertech(self) -> list[CyberTech]:
+        return [each for each in self.items if isinstance(each, CyberTech)]
+
+    @property
+    def programs(self) -> list[Program]:
+        return [each for each in self.items if isinstance(each, Program)]
+
+    @property
+    def arms(self) -> list[Weapon]:
+        """What they can attack with: what they carry, and always their bare hands."""
+        own = [each.weapon for each in self.items if isinstance(each, CustomWeapon)]
+        carried = [*(WEAPONS[key] for key in self.weapons), *own, UNARMED]
+        return list({each.key: each for each in carried}.values())
+
+    @property
+    def usual_weapon(self) -> Weapon:
+        """The one last used, else the first carried."""
+        arms = self.arms
+        return next((each for each in arms if each.key == self.last_weapon), arms[0])
+
+    @property
+    def open_book(self) -> bool:
+        """Whether players may know their numbers."""
+        return True
+
+    @property
+    def with_squad(self) -> bool:
+        return True
+
+    def opposes(self, other: "Figure") -> bool:
+        rampaging = (
+            isinstance(each, Npc) and each.stance is Stance.RAMPAGE for each in (self, other)
+        )
+        return self.with_squad != other.with_squad or any(rampaging)
+
     def attribute(self, attribute: Attribute) -> int:
         score: int = getattr(self, attribute)
         return score
@@ -98,6 +158,16 @@ class Npc(Figure):
     stranger: bool = False
     horror: bool = False
     nemesis_of: tuple[str, ...] = ()
+    friendly: bool = False
+    stance: Stance = Stance.ATTACK
+
+    @property
+    def open_book(self) -> bool:
+        return self.shown and not self.hidden
+
+    @property
+    def with_squad(self) -> bool:
+        return self.friendly
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,7 +252,6 @@ class Operator(Figure):
     briefing: bool = True
     """They have not yet rolled in this Mission."""
     armor: str = ""
-    items: tuple[Item, ...] = ()
     effects: tuple[Effect, ...] = ()
     record: tuple[HeldDistortion, ...] = ()
     prophecy_dice: int = 0
@@ -203,10 +272,6 @@ class Operator(Figure):
     @property
     def distortions(self) -> list[HeldDistortion]:
         return [each for each in self.record if not each.annulled]
-
-    @property
-    def cybertech(self) -> list[CyberTech]:
-        return [each for each in self.items if isinstance(each, CyberTech)]
 
     @property
     def conscious(self) -> bool:

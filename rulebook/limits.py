@@ -29,6 +29,14 @@ def _filled(text: str) -> str:
     return text
 
 
+def _with_its_plus(name: str) -> str:
+    name = name.rstrip("+ ")
+    if not name:
+        raise ValueError("Give the condition a name")
+    built_in = name.title() in ("Boon", "Bane", "Boost", "Bother")
+    return f"{name.title() if built_in else name[0].upper() + name[1:]}+"
+
+
 Id = Annotated[str, StringConstraints(max_length=64), AfterValidator(_storable)]
 OptionalName = Annotated[str, StringConstraints(max_length=NAME_LENGTH), AfterValidator(_one_line)]
 Name = Annotated[OptionalName, AfterValidator(_filled)]
@@ -45,5 +53,7 @@ Prose = Annotated[
     AfterValidator(_storable),
     AfterValidator(_filled),
 ]
+Condition = Annotated[Name, AfterValidator(_with_its_plus)]
+Difficulty = Annotated[int, Field(ge=1, le=999)]
 Count = Annotated[int, Field(ge=0, le=99)]
 Amount = Annotated[int, Field(ge=1, le=9_999)]

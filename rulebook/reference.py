@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 from rulebook.combat import actions
-from rulebook.combat.attack import CRITICAL_ARMOR_WEAR, CRITICAL_MARGIN
 from rulebook.combat.board import ACTION_POINTS
 from rulebook.combat.doubles import MISHAPS
+from rulebook.combat.exchanges import CRITICAL_ARMOR_WEAR, CRITICAL_MARGIN
+from rulebook.combat.first_aid import FIRST_AID_AP, HEALING_DIE
 from rulebook.combat.harm import DEADLY_DAMAGE, STANDARD_DAMAGE
+from rulebook.combat.movement import MOVE_AP
+from rulebook.combat.programs import DEPLOY_AP
+from rulebook.combat.skill_use import QUICK_AP, SKILL_AP
 from rulebook.combat.weapons import WEAPONS
 from rulebook.dice.edges import BOOST, MOST_ATTEMPTS, ladder
 from rulebook.edge import core_dice, degrees, stacks
@@ -182,7 +186,21 @@ def _combat(settings: Settings) -> list[Rule]:
     weapons = ", ".join(f"{each.name} {each.damage}" for each in WEAPONS.values())
     return [
         Rule(
-            "A round", f"Initiative is 1d10 + Body, anew each round. A turn has {ACTION_POINTS} AP"
+            "A round",
+            f"Initiative is 1d10 + Body, anew each round, and 1 Luck rerolls it. "
+            f"A turn has {ACTION_POINTS} AP",
+            (
+                "A reroll comes before your turn begins, and stands. "
+                "If its place has passed, you go next.",
+            ),
+        ),
+        Rule(
+            "Move",
+            f"{MOVE_AP} AP. Each Boost adds {BOOST} squares, and each Bother takes {BOOST}",
+            (
+                f"A Move is {settings.move_squares} squares, and a diagonal is 1.",
+                "Walls and standing enemies block. Nobody squeezes between two walls.",
+            ),
         ),
         Rule(
             "Attack",
@@ -192,11 +210,42 @@ def _combat(settings: Settings) -> list[Rule]:
             f"{CRITICAL_ARMOR_WEAR} DR",
             ("The defender uses Melee against melee, and otherwise Athletics.",),
         ),
-        Rule("Weapons", weapons),
+        Rule(
+            "Weapons",
+            weapons,
+            (
+                *(f"{each.name}: {each.range}." for each in WEAPONS.values() if not each.melee),
+                "A wall stops an attack or a blast whose line passes through it.",
+                "A blast has one attack roll and one damage roll, and catches allies too.",
+            ),
+        ),
+        Rule(
+            "Use a Skill",
+            f"{QUICK_AP} or {SKILL_AP} AP, as Control says",
+            (f"It is {SKILL_AP} until Control says otherwise.",),
+        ),
+        Rule(
+            "Deploy a program",
+            f"{DEPLOY_AP} AP",
+            (
+                "2d10 + Mind + Hacking against the program’s TN, or else the target’s own roll.",
+                "It needs no line of fire, and its damage ignores armor.",
+            ),
+        ),
+        Rule(
+            "First aid",
+            house=(
+                f"{FIRST_AID_AP} AP, next to the patient. Medicine at TN {stacks.CHALLENGING} "
+                f"stabilizes, and heals 1d{HEALING_DIE} once a Scene.",
+            ),
+        ),
         Rule(
             "Take Cover",
             f"{actions.TAKE_COVER_AP} AP",
-            (f"+{settings.cover_bonus} against ranged attacks.",),
+            (
+                f"+{settings.cover_bonus} against ranged and area attacks, until they move. "
+                "On a map it needs a cover square next to them.",
+            ),
         ),
         Rule(
             "Full Defense",
@@ -205,7 +254,14 @@ def _combat(settings: Settings) -> list[Rule]:
         ),
         Rule(
             "Flee, Helping Hand",
-            house=(f"Fleeing costs {actions.FLEE_AP} AP, and helping {HELPING_HAND_AP}.",),
+            house=(
+                f"Fleeing costs {actions.FLEE_AP} AP, on a map from its edge. "
+                f"Helping costs {HELPING_HAND_AP}.",
+            ),
+        ),
+        Rule(
+            "Heat",
+            house=("Each Operator who uses CyberTech in a fight adds 1, for Control to spend.",),
         ),
         Rule(
             "Doubles",

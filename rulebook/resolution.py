@@ -22,6 +22,7 @@ class Resolution:
     """What it changed or rolled for. An earlier command that shares any cannot be undone."""
     speaker: str = ""
     caption: str = ""
+    cover: tuple[str, str] | None = None
     aside: str = ""
     scene: str | None = None
     final: str = ""
@@ -44,6 +45,7 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
         touched=frozenset(table.touched),
         speaker=table.speaker,
         caption=table.caption,
+        cover=table.cover,
         aside=table.aside,
         scene=table.scene,
         final=table.final,

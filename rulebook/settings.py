@@ -68,6 +68,10 @@ class Settings:
             "and 10, but not how.",
         ),
     ] = True
+    move_squares: Annotated[
+        int,
+        Field(ge=1, le=20, title="Squares in a Move", description="How far 1 AP goes on a map."),
+    ] = 4
     cover_bonus: Annotated[
         int,
         Field(

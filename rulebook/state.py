@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Protocol, TypeVar
 
-from rulebook.figures import Figure, Npc, Operator
+from rulebook.figures import Figure, Operator
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, only
 from rulebook.settings import Settings
@@ -44,6 +44,7 @@ class Mission:
     number: int
     name: str
     scenes: int = 0
+    heat: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,7 +117,7 @@ class State:
     def get(self, kind: type[E], entity_id: str | None) -> E:
         entity = self.find(kind, entity_id)
         if entity is None:
-            noun = _NOUNS.get(kind, kind.__name__)
+            noun = _NOUNS.get(kind.__name__, kind.__name__)
             raise Refusal(f"There is no such {noun} in play. Reload to see who and what is.")
         return entity
 
@@ -166,9 +167,6 @@ class State:
     def allies(self, operator: Operator) -> list[Operator]:
         return [each for each in self.cast(operator.scene) if each.id != operator.id]
 
-    def nearby(self, operator: Operator) -> list[Operator]:
-        return [each for each in self.allies(operator) if each.conscious]
-
     def whereabouts(self, operator: Operator) -> str:
         """For the end of a sentence on a memorial."""
         scene, mission = self.find(Scene, operator.scene), self.mission
@@ -190,4 +188,11 @@ class State:
         return EVERYONE | only(seat.person) | own | (CONTROL if seat.is_control else set())
 
 
-_NOUNS: dict[type, str] = {Figure: "Operator or NPC", Npc: "NPC", Prompt: "prompt"}
+_NOUNS = {
+    "Encounter": "encounter",
+    "Figure": "Operator or NPC",
+    "Npc": "NPC",
+    "Prepared": "prepared encounter",
+    "Prompt": "prompt",
+    "Template": "template",
+}

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Annotated, Any, ClassVar, cast
@@ -20,6 +20,8 @@ from rulebook.settings import Settings
 from rulebook.state import E, Entity, State, Timer
 from rulebook.tagged import Tagged
 
+UNSEEN = "Someone unseen"
+
 
 @dataclass(frozen=True)
 class Occasion:
@@ -34,6 +36,8 @@ class Command(Tagged):
     """Something that a person, or a timer, asks of the game. By default only Control may."""
 
     undoable: ClassVar[bool] = True
+    speaks_for_itself: ClassVar[bool] = False
+    """Its events say who did what, so on a card with other actions it needs no heading."""
 
     faces: Annotated[tuple[int, ...], Field(max_length=MOST_FACES)] = ()
     override: bool = False
@@ -41,6 +45,9 @@ class Command(Tagged):
     def authorize(self, state: State, seat: Seat) -> None:
         if not seat.is_control:
             raise NotYours("Only Control can do that.")
+
+    def can_be_undone(self, state: State) -> bool:
+        return self.undoable
 
     @abstractmethod
     def apply(self, table: "Table") -> None: ...
@@ -122,6 +129,9 @@ class Table:
         self._override = override
         self.speaker = ""
         self.caption = ""
+        self.cover: tuple[str, str] | None = None
+        """The speaker and caption that players read, if the real ones are a secret."""
+        self._performing: Command | None = None
         self.aside = ""
         self.final = ""
         self.scene: str | None = None
@@ -166,13 +176,56 @@ class Table:
             raise Refusal(message, field=field, overridable=True)
         self.announce("overridden", message, verdict="Control overrides", tone=Tone.WARN)
 
-    def head(self, caption: str, figure: Figure | None = None) -> None:
-        """Title the log card, and set it in the Scene of the figure that it is about."""
+    def forbid(self, objection: str, *, field: str = "") -> None:
+        """`require`, for a rule that words its own objection or has none."""
+        self.require(not objection, objection, field=field)
+
+    def head(self, caption: str, figure: Figure | None = None, *, unseen: str = "") -> None:
+        """Title the log card, and set it in the Scene of the figure that it is about.
+
+        What a hidden NPC does is told to Control alone. Of anything that comes of it in the open,
+        players read only that someone did the `unseen`.
+        """
+        if figure:
+            self.touched.add(figure.id)
+            self.scene, self.room = figure.scene, self.room_of(figure)
+        if self._performing:
+            if figure and not self._performing.speaks_for_itself:
+                self._subhead(caption, figure, unseen)
+            return
         self.caption = caption
         if figure:
             self.speaker = figure.handle
-            self.touched.add(figure.id)
-            self.set_in(figure.scene)
+            self.cover = (UNSEEN * bool(unseen), unseen) if figure.hidden else None
+
+    def _subhead(self, caption: str, figure: Figure, unseen: str) -> None:
+        self.announce("acts", caption, about=figure, verdict=figure.handle)
+        if figure.hidden and unseen:
+            cover = Announced(what="acts", verdict=UNSEEN, text=unseen)
+            self.told.append(Told(cover, self.state.readers(figure.scene), unless=CONTROL))
+
+    def attempt(self, command: Command) -> str:
+        """Play a command as a part of this one. If it is refused, nothing changes: here is why."""
+        outer = self._performing, self._override, self.room
+        state, told, queue, asked = self.state, [*self.told], self.queue.copy(), [*self.asked]
+        self._performing, self._override = command, False
+        try:
+            command.apply(self)
+        except Refusal as refusal:
+            if refusal.field == "faces":
+                raise
+            self.state, self.told, self.queue, self.asked = state, told, queue, asked
+            return refusal.message
+        finally:
+            self._performing, self._override, self.room = outer
+        return ""
+
+    def room_of(self, figure: Figure) -> Audience:
+        return CONTROL if figure.hidden else self.state.readers(figure.scene)
+
+    def felt_from(self, figure: Figure) -> AbstractContextManager[None]:
+        """What a hidden NPC does to others happens in the open."""
+        return self.within(self.state.readers(figure.scene) if figure.hidden else self.room)
 
     def set_in(self, scene_id: str | None) -> None:
         self.scene = scene_id
@@ -188,17 +241,25 @@ class Table:
     @contextmanager
     def within(self, room: Audience) -> Iterator[None]:
         outer, self.room = self.room, room
-        yield
-        self.room = outer
+        try:
+            yield
+        finally:
+            self.room = outer
 
     def hears(self, operator: Operator) -> bool:
         return bool(self.room & (EVERYONE | {operator.id}))
 
     def tell(self, event: Event, to: Audience | None = None, cover: Event | None = None) -> None:
         """Log an event for the room, or for `to` alone with `cover` for the rest of the room."""
+        if self._is_about_the_hidden(event):
+            to = CONTROL
         self.told.append(Told(event, self.room if to is None else to))
-        if cover and to is not None:
+        if cover and to is not None and not self._is_about_the_hidden(cover):
             self.told.append(Told(cover, self.room, unless=to))
+
+    def _is_about_the_hidden(self, event: Event) -> bool:
+        subject = self.state.find(Figure, getattr(event, "subject", None))
+        return subject is not None and subject.hidden
 
     def announce(
         self,

@@ -119,7 +119,10 @@ class _Speech(Command):
             raise NotYours("You can only speak as your own Operators.", field="speaker")
 
     def _take_the_floor(self, table: Table) -> None:
-        table.head("", table.figure(self.speaker) if self.speaker else None)
+        speaker = table.figure(self.speaker) if self.speaker else None
+        table.head("", speaker, unseen="speaks")
+        if speaker:
+            table.set_in(speaker.scene)  # A voice carries, even from hiding.
         if self.scene:
             table.set_in(table.state.get(Scene, self.scene).id)
         elif not self.speaker:

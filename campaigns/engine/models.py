@@ -36,6 +36,8 @@ class Entry(models.Model):
     command = models.CharField(max_length=40)
     speaker = models.TextField(blank=True)
     caption = models.TextField(blank=True)
+    cover = models.JSONField(null=True)
+    """The speaker and caption for all but Control, if the real ones are a secret."""
     aside = models.CharField(max_length=16, blank=True)
     continues = models.PositiveIntegerField(null=True)
     """The number of the entry whose prompt this answers."""
@@ -96,6 +98,8 @@ class Roll(AppendOnly):
     number = models.PositiveIntegerField()
     audience = models.JSONField()
     event = models.JSONField()
+    cover = models.JSONField(null=True)
+    """The part of it that others saw: an `event`, and whom it was told `to`."""
     format = models.PositiveSmallIntegerField(default=FORMAT)
 
     class Meta:

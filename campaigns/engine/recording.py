@@ -23,7 +23,7 @@ def record(
     undoing: bool = False,
 ) -> Entry:
     after = resolution.state
-    told = _numbered(game, resolution)
+    told, undoable = _numbered(game, resolution), command.can_be_undone(before)
     game.entries += 1
     games.advance(game)
     scene = after.find(Scene, resolution.scene) or before.find(Scene, resolution.scene)
@@ -37,17 +37,26 @@ def record(
         command=command.tag,
         speaker=resolution.speaker,
         caption=resolution.caption,
+        cover=resolution.cover,
         aside=resolution.aside,
         continues=_asked_in(command),
         scene=resolution.scene,
         scene_title=_where(before, scene),
         told=told,
-        undoable=command.undoable and not resolution.final,
+        undoable=undoable and not resolution.final,
     )
+    covers = {each["roll"]: each for each in told if "roll" in each and "unless" in each}
     Roll.objects.bulk_create(
-        Roll(game=game, entry=entry, number=each["roll"], audience=each["to"], event=each["event"])
+        Roll(
+            game=game,
+            entry=entry,
+            number=each["roll"],
+            audience=each["to"],
+            event=each["event"],
+            cover=covers.get(each["roll"]),
+        )
         for each in told
-        if "roll" in each
+        if "roll" in each and "unless" not in each
     )
     for each in told:
         if seal := each["event"].get("unseals"):
@@ -56,7 +65,7 @@ def record(
             RollNote.objects.create(
                 game=game, entry=entry, roll=roll, kind=kind, audience=each["to"]
             )
-    if command.undoable:
+    if undoable:
         changed = stores.changed_ids(before, after)
         UndoRecord.objects.create(
             entry=entry,
@@ -85,14 +94,14 @@ def _where(state: State, scene: Scene | None) -> str:
 
 
 def _numbered(game: Game, resolution: Resolution) -> list[Json]:
-    """The events as stored, each that has dice taking the game's next roll number."""
+    """The events as stored. One with dice takes the next roll number, and its cover shares it."""
     stored = []
     for told in resolution.told:
         each: Json = {"event": told.event.dump(), "to": sorted(told.to)}
         if told.unless:
             each["unless"] = sorted(told.unless)
         if (line := told.event.line()).rolls and not line.repeat:
-            game.rolls += 1
+            game.rolls += not told.unless
             each["roll"] = game.rolls
         stored.append(each)
     return stored

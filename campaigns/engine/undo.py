@@ -13,7 +13,7 @@ from rulebook.coherence import is_coherent
 from rulebook.events import Event, Line, Told, Tone
 from rulebook.refusal import Refusal
 from rulebook.resolution import Resolution, authorize
-from rulebook.seat import Seat
+from rulebook.seat import CONTROL, Seat
 from rulebook.state import State, Timer
 from rulebook.table import Command, Table
 
@@ -51,9 +51,14 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         raise Refusal(f"Later play depends on {first}. Undo what came after it first.")
 
     readers = frozenset(key for told in first.told for key in told["to"])
+    told = [
+        Told(Undone(entry=first.number, title=_title(first)), CONTROL if first.cover else readers)
+    ]
+    if first.cover:
+        told.append(Told(Undone(entry=first.number, title=f"#{first.number}"), readers, CONTROL))
     resolution = Resolution(
         state=after,
-        told=(Told(Undone(entry=first.number, title=_title(first)), readers),),
+        told=tuple(told),
         caption="takes it back",
         aside=first.aside,
     )

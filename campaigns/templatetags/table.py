@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.engine.live.panels import render_log_page, render_panel
+from rulebook.tagged import Json
 
 register = template.Library()
 
@@ -39,19 +40,23 @@ def log(context: Context) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def sends(context: Context, tag: str, **fields: object) -> SafeString:
+def sends(context: Context, tag: str, fields: Json | None = None, **more: object) -> SafeString:
     """The attributes that make a button, or a form, send a command."""
+    given = {"type": tag, **(fields or {}), **more}
     return format_html(
         'hx-post="{}" hx-vals="{}" hx-target="#notice"',
         at(context, "command"),
-        json.dumps({"type": tag, **fields}),
+        json.dumps({name + "[]" * isinstance(value, list): value for name, value in given.items()}),
     )
 
 
 @register.simple_tag(takes_context=True)
-def opens(context: Context, name: str, *args: object, **initial: object) -> SafeString:
+def opens(
+    context: Context, route: str, *args: object, fields: Json | None = None, **more: object
+) -> SafeString:
     """The attributes that make a link open a dialog. It keeps a real address."""
-    url = at(context, name, *args) + (f"?{urlencode(initial)}" if initial else "")
+    initial = urlencode({**(fields or {}), **more}, doseq=True)
+    url = at(context, route, *args) + f"?{initial}" * bool(initial)
     return format_html('href="{0}" hx-get="{0}" hx-target="#dialog-body"', url)
 
 

@@ -1,10 +1,14 @@
-"""Spending Action Points, and the actions that need no dice."""
+"""Spending Action Points, and the actions that need neither dice nor a route."""
+
+from typing import ClassVar
 
 from rulebook.combat.board import Encounter, change_combatant, combatant_of, encounter_of
 from rulebook.combat.compulsions import obey
+from rulebook.combat.positions import footing
 from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.refusal import Refusal
+from rulebook.state import State
 from rulebook.table import FigureCommand, Table
 
 ATTACK_AP = 2
@@ -21,6 +25,15 @@ def refuse_if_passed(encounter: Encounter | None, turn: int | None) -> None:
         )
 
 
+def cannot_afford(state: State, figure: Figure, cost: int) -> str:
+    encounter, ap = encounter_of(state, figure.id), combatant_of(state, figure.id).ap
+    if encounter and encounter.active != figure.id:
+        return not_their_turn(state, encounter, figure)
+    return f"That takes {cost} AP, and {figure.handle} has {ap} left." * bool(
+        encounter and ap < cost
+    )
+
+
 def spend_ap(
     table: Table,
     figure: Figure,
@@ -29,30 +42,41 @@ def spend_ap(
     *,
     flee: bool = False,
     target: str | None = None,
+    on_the_way: bool = False,
 ) -> None:
+    """`flee` and `target` say what the deed is; `on_the_way`, that it leads to a compelled one."""
     encounter = encounter_of(table.state, figure.id)
     refuse_if_passed(encounter, turn)
+    require_able(table, figure)
+    table.require(encounter, f"{figure.handle} is not in an encounter. Control can start one.")
+    if not on_the_way:
+        obey(table, figure, flee=flee, target=target)
+    table.forbid(cannot_afford(table.state, figure, cost))
+    change_combatant(table, figure.id, ap=max(0, combatant_of(table.state, figure.id).ap - cost))
+
+
+def spend_ap_if_fighting(table: Table, figure: Figure, cost: int, turn: int | None) -> None:
+    if encounter_of(table.state, figure.id) or turn is not None:
+        spend_ap(table, figure, cost, turn)
+    else:
+        require_able(table, figure)
+
+
+def require_able(table: Table, figure: Figure) -> None:
     if figure.dead:
         raise Refusal(f"{figure.handle} is dead.")
     table.require(figure.conscious, f"{figure.handle} is {figure.plight}, and cannot act.")
-    table.require(encounter, f"{figure.handle} is not in an encounter. Control can start one.")
-    obey(table, figure, flee=flee, target=target)
-    if encounter is None:
-        return
-    ap = combatant_of(table.state, figure.id).ap
-    if encounter.active != figure.id:
-        table.require(False, not_their_turn(table, encounter, figure))
-    else:
-        table.require(ap >= cost, f"That takes {cost} AP, and {figure.handle} has {ap} left.")
-    change_combatant(table, figure.id, ap=max(0, ap - cost))
 
 
-def not_their_turn(table: Table, encounter: Encounter, figure: Figure) -> str:
-    active = table.figure(encounter.active).handle if encounter.active else "nobody"
-    return f"It is {active}’s turn, not {figure.handle}’s."
+def not_their_turn(state: State, encounter: Encounter, figure: Figure) -> str:
+    active = state.find(Figure, encounter.active)
+    name = active.handle if active and not active.hidden else "Control"
+    return f"It is {name}’s turn, not {figure.handle}’s."
 
 
 class Action(FigureCommand):
+    speaks_for_itself: ClassVar[bool] = True
+
     combatant: Id
     turn: int | None = None
     """The encounter's `turn` as the sender saw it."""
@@ -70,15 +94,21 @@ class Action(FigureCommand):
         return figure, encounter
 
 
+def no_cover_at_hand(state: State, figure: Figure) -> str:
+    where = footing(state, figure)
+    return "Move next to a cover square first." * bool(where and where[1] not in where[0].sheltered)
+
+
 class TakeCover(Action, tag="take_cover"):
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "takes cover")
         if combatant_of(table.state, figure.id).cover:
             raise Refusal(f"{figure.handle} is already in cover.")
         spend_ap(table, figure, TAKE_COVER_AP, self.turn)
+        table.forbid(no_cover_at_hand(table.state, figure))
         change_combatant(table, figure.id, cover=True)
-        bonus = table.settings.cover_bonus
-        table.announce("took_cover", f"+{bonus} on defense against ranged attacks.", about=figure)
+        text = f"{figure.handle} is in cover: +{table.settings.cover_bonus} against ranged attacks."
+        table.announce("took_cover", text, about=figure)
 
 
 class FullDefense(Action, tag="full_defense"):
@@ -86,6 +116,5 @@ class FullDefense(Action, tag="full_defense"):
         figure, _ = self.begin(table, "takes Full Defense")
         spend_ap(table, figure, FULL_DEFENSE_AP, self.turn)
         change_combatant(table, figure.id, full_defense=True)
-        table.announce(
-            "full_defense", f"+{FULL_DEFENSE_BONUS} on defense until their next turn.", about=figure
-        )
+        text = f"{figure.handle} has Full Defense: +{FULL_DEFENSE_BONUS} until their next turn."
+        table.announce("full_defense", text, about=figure)

@@ -1,91 +1,62 @@
-"""One attack, from the opposed roll to the wound."""
+"""Making an attack: what it can reach, what it costs, and its roll."""
 
-from dataclasses import replace
-from enum import StrEnum
+from typing import Annotated
 
-from rulebook.combat.actions import ATTACK_AP, FULL_DEFENSE_BONUS, spend_ap
+from pydantic import Field
+
+from rulebook.combat.actions import ATTACK_AP, spend_ap
 from rulebook.combat.board import change_combatant, combatant_of, encounter_of
 from rulebook.combat.compulsions import compulsion_of
-from rulebook.combat.doubles import roll_doubles
-from rulebook.combat.harm import hurt, tell_numbers, wear_armor
-from rulebook.combat.weapons import WEAPONS, Weapon, WeaponKey, at_hand
+from rulebook.combat.exchanges import Strike
+from rulebook.combat.grid import Grid, Square, require_floor
+from rulebook.combat.positions import distance, footing
+from rulebook.combat.weapons import WEAPONS, Weapon
 from rulebook.dice.edges import Edge, Kind, Pool
-from rulebook.dice.rolls import Roll, throw
+from rulebook.dice.rolls import throw
 from rulebook.edge.late_core import Judge, judge_or_offer
 from rulebook.edge.rolling import RollCommand
-from rulebook.events import Announced, Event, Line, Tone
-from rulebook.figures import Figure, Operator
+from rulebook.figures import Figure
 from rulebook.limits import Count, Id
-from rulebook.nerve.sources import standing_edges, training
-from rulebook.nerve.traits import Trial, traits_of
+from rulebook.nerve.sources import training, wounds
+from rulebook.nerve.traits import Trial
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score
 from rulebook.state import State
 from rulebook.table import Table
 
-CRITICAL_MARGIN = 5
-CRITICAL_ARMOR_WEAR = 2
-
-
-class Blow(StrEnum):
-    MISS = "miss"
-    HIT = "hit"
-    CRITICAL_HIT = "critical_hit"
-
-    @classmethod
-    def by(cls, margin: int) -> "Blow":
-        if margin >= CRITICAL_MARGIN:
-            return cls.CRITICAL_HIT
-        return cls.HIT if margin > 0 else cls.MISS
-
-
-class Attacked(Event, tag="attacked"):
-    subject: str
-    target: str
-    weapon: str
-    blow: Blow
-    attack: Roll
-    defense: Roll | None
-    damage: Roll | None
-
-    def line(self) -> Line:
-        against = str(self.defense.total) if self.defense else "an unconscious target"
-        if self.defense and (relief := self.attack.attempt.relief):
-            against = f"{self.defense.total - relief} ({against} − {relief} Core dice)"
-        return Line(
-            verdict=self.blow.replace("_", " ").title(),
-            text=f"{self.attack.total} against {against}",
-            tone=Tone.PLAIN if self.blow is Blow.MISS else Tone.HARM,
-            rolls=tuple(roll for roll in (self.attack, self.defense, self.damage) if roll),
-        )
+MOST_TARGETS = 25
 
 
 def attack_cost(state: State, attacker_id: str) -> int:
     return ATTACK_AP + combatant_of(state, attacker_id).jammed
 
 
-def _wounds(figure: Figure) -> Edge:
-    return Edge(Kind.FLAT, figure.wound.label, -figure.wound.penalty)
+def out_of_reach(grid: Grid, start: Square, end: Square, weapon: Weapon) -> str:
+    if (squares := start.distance(end)) > weapon.reach:
+        return f"That is {squares} squares away, and {weapon.name} reaches {weapon.reach}."
+    return "" if grid.is_clear(start, end) else "A wall is in the way."
 
 
-def defense_pool(state: State, target: Figure, weapon: Weapon) -> Pool:
-    stance = combatant_of(state, target.id)
-    edges = [
-        *training(target, weapon.defended_by, state.settings),
-        *standing_edges(target, Trial(skill=weapon.defended_by)),
-        _wounds(target),
-    ]
-    if stance.cover and not weapon.melee:
-        edges.append(Edge(Kind.FLAT, "cover", state.settings.cover_bonus))
-    if stance.full_defense:
-        edges.append(Edge(Kind.FLAT, "Full Defense", FULL_DEFENSE_BONUS))
-    return Pool.of(2, 10, edges)
+def living_target(state: State, actor: Figure, target_id: str, field: str = "target") -> Figure:
+    target = state.find(Figure, target_id)
+    if target is None or target.hidden:
+        raise Refusal("There is no such target in sight.", field=field)
+    if target.scene != actor.scene:
+        raise Refusal("That target is in another Scene.", field=field)
+    if target.dead:
+        raise Refusal(f"{target.handle} is already dead.", field=field)
+    return target
 
 
 class Attack(RollCommand, tag="attack"):
     attacker: Id
-    target: Id
-    weapon: WeaponKey
+    weapon: Id
+    """A standard weapon's key, or the name of one of their own."""
+    target: Id | None = None
+    targets: Annotated[tuple[Id, ...], Field(max_length=MOST_TARGETS)] = ()
+    """With no map, who else an area attack catches."""
+    square: Square | None = None
+    """On a map, where an area attack lands. Left out, on its target."""
     turn: int | None = None
     damage_advantage: Count = 0
     damage_disadvantage: Count = 0
@@ -94,128 +65,140 @@ class Attack(RollCommand, tag="attack"):
     def actor(self) -> str:
         return self.attacker
 
-    @property
-    def trial(self) -> Trial:
-        skill = WEAPONS[self.weapon].skill
+    def arm(self, state: State) -> Weapon:
+        """The weapon, as it works at this range."""
+        attacker = state.get(Figure, self.attacker)
+        known = WEAPONS | {each.key: each for each in attacker.arms}
+        if self.weapon not in known:
+            raise Refusal(
+                f"There is no weapon {self.weapon!r}. The weapons are {', '.join(known)}.",
+                field="weapon",
+            )
+        target = state.find(Figure, self.target)
+        return known[self.weapon].at(distance(state, attacker, target) if target else 0)
+
+    def aimed_at(self, state: State) -> Square | None:
+        return self.square or combatant_of(state, self.target or "").square
+
+    def blast(self, state: State) -> list[Square]:
+        where, center = footing(state, state.get(Figure, self.attacker)), self.aimed_at(state)
+        radius = self.arm(state).radius
+        return where[0].around(center, radius) if where and center and radius else []
+
+    def victims(self, state: State) -> list[Figure]:
+        """Everyone who must defend. Those in a blast do so in order of joining."""
+        encounter = encounter_of(state, self.attacker)
+        if encounter and (blast := self.blast(state)):
+            ids = [each.id for each in encounter.combatants if each.square in blast]
+        else:
+            ids = list(dict.fromkeys(filter(None, (self.target, *self.targets))))
+        return [figure for each in ids if not (figure := state.get(Figure, each)).dead]
+
+    def trial(self, state: State) -> Trial:
+        weapon = self.arm(state)
         return Trial(
             score=Score.COMBAT,
-            skill=skill,
+            skill=weapon.skill,
             weapon=self.weapon,
             target=self.target,
-            cybertech=self.cybertech,
+            cybertech=self.cybertech or weapon.cybertech,
         )
 
     def pool(self, state: State) -> Pool:
         attacker = state.get(Figure, self.attacker)
         edges = [
-            *training(attacker, WEAPONS[self.weapon].skill, state.settings),
+            *training(attacker, self.arm(state).skill, state.settings),
             *self.edges(state),
-            _wounds(attacker),
+            wounds(attacker),
         ]
         if combatant_of(state, attacker.id).rattled:
             edges.append(Edge(Kind.DISADVANTAGE, "Rattled"))
         return Pool.of(2, 10, edges)
 
+    def _refuse_a_senseless_aim(self, state: State, attacker: Figure, weapon: Weapon) -> None:
+        where = footing(state, attacker)
+        if not (self.target or self.targets or self.square):
+            raise Refusal("Choose a target.", field="target")
+        if not weapon.radius and (self.square or self.targets):
+            raise Refusal(f"{weapon.name} takes one target.", field="target")
+        if where and self.targets:
+            raise Refusal("On a map a blast catches whoever is in it.", field="targets")
+        require_floor(where[0] if where else None, self.square, "square")
+
     def objections(self, state: State) -> dict[str, str]:
-        attacker, target = state.get(Figure, self.attacker), state.get(Figure, self.target)
-        if target.scene != attacker.scene:
-            raise Refusal("That target is in another Scene.", field="target")
-        if target.dead:
-            raise Refusal(f"{target.handle} is already dead.", field="target")
-        objections, carried = super().objections(state), at_hand(attacker.weapons)
-        compulsion = compulsion_of(state, attacker)
-        if compulsion and not compulsion.flee and compulsion.target == target.id:
-            pass  # A compulsion reaches its target anywhere in the Scene, even their own body.
-        elif target.id == attacker.id:
-            objections["target"] = "Choose a target other than the attacker."
-        elif encounter_of(state, target.id) != encounter_of(state, attacker.id):
-            objections["target"] = f"{target.handle} is not in this fight."
-        if WEAPONS[self.weapon] not in carried:
-            names = ", ".join(each.name for each in carried)
+        attacker, weapon = state.get(Figure, self.attacker), self.arm(state)
+        self._refuse_a_senseless_aim(state, attacker, weapon)
+        objections, compulsion = super().objections(state), compulsion_of(state, attacker)
+        for target_id in filter(None, (self.target, *self.targets)):
+            target = living_target(state, attacker, target_id)
+            if compulsion and not compulsion.flee and compulsion.target == target.id:
+                pass  # A compulsion finds its target outside the fight too, even their own body.
+            elif target.id == attacker.id and not weapon.radius:
+                objections["target"] = "Choose a target other than the attacker."
+            elif encounter_of(state, target.id) != encounter_of(state, attacker.id):
+                objections["target"] = f"{target.handle} is not in this fight."
+        where, end = footing(state, attacker), self.aimed_at(state)
+        if where and end and (objection := out_of_reach(*where, end, weapon)):
+            objections["target"] = objection
+        if all(each.key != weapon.key for each in attacker.arms):
+            names = ", ".join(each.name for each in attacker.arms)
             objections["weapon"] = f"{attacker.handle} does not carry that. They have: {names}."
         return objections
 
     def apply(self, table: Table) -> None:
-        attacker, target = table.figure(self.attacker), table.figure(self.target)
-        table.head(f"attacks {target.handle} · {WEAPONS[self.weapon].name}", attacker)
-        objections = self.objections(table.state)
-        spend_ap(
-            table, attacker, attack_cost(table.state, attacker.id), self.turn, target=target.id
-        )
+        attacker, objections = table.figure(self.attacker), self.objections(table.state)
+        named = filter(None, (self.target, *self.targets))
+        aim = self.square or ", ".join(table.figure(each).handle for each in dict.fromkeys(named))
+        table.head(f"attacks {aim} · {self.arm(table.state).name}", attacker, unseen="attacks")
+        cost = attack_cost(table.state, attacker.id)
+        spend_ap(table, attacker, cost, self.turn, target=None if self.square else self.target)
         for field, objection in objections.items():
-            table.require(False, objection, field=field)
+            table.forbid(objection, field=field)
         self.strike(table, may_wait=True)
 
     def strike(self, table: Table, *, may_wait: bool) -> None:
-        attacker = table.figure(self.attacker)
-        table.touched.add(self.target)
-        roll = throw(self.pool(table.state), table.dice, "Attack")
+        state, attacker = table.state, table.figure(self.attacker)
+        victims = tuple(each.id for each in self.victims(state))
+        judge = JudgeAttack(
+            roll=throw(self.pool(state), table.dice, "Attack"),
+            attack=self,
+            weapon=self.arm(state),
+            victims=victims,
+            area=bool(self.blast(state)) or len(victims) > 1,
+        )
+        table.touched.update(victims)
         self.pay(table)
         table.change(attacker, last_weapon=self.weapon)
         change_combatant(table, attacker.id, jammed=False, rattled=False)
-        judge = JudgeAttack(roll=roll, attack=self)
         if may_wait:
-            judge_or_offer(table, judge, attacker, self.trial.skill, len(self.core))
+            judge_or_offer(table, judge, attacker, self.trial(state).skill, len(self.core))
         else:
             judge.run(table)
 
 
 class JudgeAttack(Judge, tag="judge_attack"):
     attack: Attack
+    weapon: Weapon | None = None
+    victims: tuple[str, ...] = ()
+    area: bool = False
 
     def run(self, table: Table) -> None:
-        attacker, weapon = table.figure(self.attack.attacker), WEAPONS[self.attack.weapon]
-        target = table.state.find(Figure, self.attack.target)
-        if target is None or target.dead or target.scene != attacker.scene:
-            table.announce("target_gone", "The target is gone, and the attack comes to nothing.")
-            return
-        defense, blow = None, Blow.CRITICAL_HIT
-        if target.conscious:
-            defense = throw(defense_pool(table.state, target, weapon), table.dice, "Defense")
-            blow = Blow.by(self.roll.attempt.net - defense.total)
-        damage = None if blow is Blow.MISS else self._roll_damage(table, weapon, blow)
-        table.tell(
-            Attacked(
-                subject=attacker.id,
-                target=target.id,
-                weapon=weapon.key,
-                blow=blow,
-                attack=self.roll,
-                defense=defense,
-                damage=damage,
-            )
-        )
-        if damage:
-            _land(table, target, damage.total, blow)
-            struck, holder = table.figure(target.id), table.state.find(Operator, attacker.id)
-            for trait in traits_of(holder) if holder else ():
-                trait.after_attack(
-                    table, table.operator(attacker.id), struck, target.hp - struck.hp
-                )
-        if any(roll and len(set(roll.attempt.naturals)) == 1 for roll in (self.roll, defense)):
-            roll_doubles(table, loser_id=attacker.id if blow is Blow.MISS else target.id)
-
-    def _roll_damage(self, table: Table, weapon: Weapon, blow: Blow) -> Roll:
-        critical = blow is Blow.CRITICAL_HIT
-        edges = [
-            Edge(Kind.FLAT, weapon.name, weapon.bonus),
-            Edge(Kind.ADVANTAGE, "", self.attack.damage_advantage),
-            Edge(Kind.DISADVANTAGE, "", self.attack.damage_disadvantage),
+        attack, attacker = self.attack, table.figure(self.attack.attacker)
+        found = (table.state.find(Figure, each) for each in self.victims or [attack.target])
+        targets = [
+            each for each in found if each and not each.dead and each.scene == attacker.scene
         ]
-        roll = throw(Pool.of(weapon.count + critical, weapon.sides, edges), table.dice, "Damage")
-        return replace(roll, notes=(*roll.notes, "one die extra")) if critical else roll
-
-
-def _land(table: Table, target: Figure, damage: int, blow: Blow) -> None:
-    if damage > target.dr:
-        hurt(table, target.id, damage - target.dr, absorbed=target.dr)
-    else:
-        absorbed = Announced(
-            what="absorbed",
-            subject=target.id,
-            verdict="Absorbed",
-            text=f"{target.handle}’s DR {target.dr} stops it.",
+        edges = (
+            Edge(Kind.ADVANTAGE, "", attack.damage_advantage),
+            Edge(Kind.DISADVANTAGE, "", attack.damage_disadvantage),
         )
-        tell_numbers(table, target, absorbed, f"{target.handle}’s armor stops it.")
-    if blow is Blow.CRITICAL_HIT:
-        wear_armor(table, target.id, CRITICAL_ARMOR_WEAR, "Critical Hit")
+        strike = Strike(attacker, self.roll, self.weapon or attack.arm(table.state), edges)
+        with table.felt_from(attacker):
+            if self.area:
+                strike.at_all(table, targets)
+            elif targets and not targets[0].hidden:
+                strike.at_one(table, targets[0])
+            else:
+                table.announce(
+                    "target_gone", "The target is gone, and the attack comes to nothing."
+                )

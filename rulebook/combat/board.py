@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rulebook.combat.grid import Grid, Square
 from rulebook.figures import Figure, Operator
 from rulebook.state import State
 from rulebook.table import Table
@@ -14,6 +15,7 @@ ACTION_POINTS = 3
 class Combatant:
     id: str
     """The id of the Operator or NPC."""
+    square: Square | None = None
     initiative: int = 0
     ap: int = 0
     done: bool = False
@@ -25,6 +27,18 @@ class Combatant:
     rattled: bool = False
     steeled: bool = False
     """A Gutless Operator has made this fight's Save."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entrance:
+    """How someone came into the fight, for its aftermath."""
+
+    id: str
+    hp: int
+    dr: int
+    conviction: int = 0
+    distortions: int = 0
+    panics: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +56,15 @@ class Encounter:
     """The Operators who have had their one Panic trigger of this round."""
     haunted: tuple[str, ...] = ()
     """The Death Presences that have made their one check of this round."""
+
+    grid: Grid | None = None
+    entrances: tuple[Entrance, ...] = ()
+    heated: tuple[str, ...] = ()
+    """The Operators who have used CyberTech."""
+    quick_skills: tuple[str, ...] = ()
+
+    def figures(self, state: State) -> list[Figure]:
+        return [state.get(Figure, each.id) for each in self.combatants]
 
     def combatant(self, figure_id: str | None) -> Combatant | None:
         return next((each for each in self.combatants if each.id == figure_id), None)

@@ -1,22 +1,19 @@
-"""Doing what a compulsion demands: by choice, by passing the turn, or at once."""
+"""Doing what a compulsion demands: by passing the turn, or at once."""
 
-from rulebook.combat.actions import FLEE_AP, Action, not_their_turn, refuse_if_passed, spend_ap
+from rulebook.combat.actions import Action, not_their_turn, refuse_if_passed, spend_ap
 from rulebook.combat.attack import Attack, attack_cost
-from rulebook.combat.board import Encounter, combatant_of, encounter_of
+from rulebook.combat.board import Encounter, encounter_of
 from rulebook.combat.compulsions import compulsion_of, obey
-from rulebook.combat.encounters import leave
+from rulebook.combat.tactics import can_hit, get_in_reach, run_for_it
 from rulebook.combat.turns import pass_turn
-from rulebook.combat.weapons import at_hand
-from rulebook.figures import Compulsion, Figure
+from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Step, Table
 
 
-def _attack(table: Table, figure: Figure, compulsion: Compulsion) -> None:
-    """With the weapon last used, else the first carried."""
-    target, carried = table.figure(compulsion.target), at_hand(figure.weapons)
-    weapon = next((each for each in carried if each.key == figure.last_weapon), carried[0])
+def _attack(table: Table, figure: Figure, target: Figure) -> None:
+    weapon = figure.usual_weapon
     victim = "themselves" if target.id == figure.id else target.handle
     table.announce(
         "lashes_out", f"attacks {victim} · {weapon.name}", about=figure, verdict=figure.handle
@@ -33,9 +30,13 @@ class AttackAtOnce(Step, tag="attack_at_once"):
         operator = table.operator(self.operator)
         compulsion = compulsion_of(table.state, operator)
         target = table.state.find(Figure, compulsion.target) if compulsion else None
-        if compulsion and not compulsion.flee and target and not target.dead:
+        if compulsion is None or compulsion.flee or target is None or target.dead:
+            return
+        if can_hit(table.state, operator, target, operator.usual_weapon):
             obey(table, operator, target=target.id)
-            _attack(table, operator, compulsion)
+            _attack(table, operator, target)
+        else:
+            table.announce("out_of_reach", f"{target.handle} is out of reach, for now.")
 
 
 class Compel(Command, tag="compel"):
@@ -55,32 +56,42 @@ class Compel(Command, tag="compel"):
         table.then(AttackAtOnce(operator=operator.id))
 
 
-def _flee(table: Table, figure: Figure, turn: int | None) -> None:
-    spend_ap(table, figure, FLEE_AP, turn, flee=True)
-    leave(table, figure)
+def give_in(table: Table, figure: Figure) -> bool:
+    """Spend what is left of their turn on a compulsion. Says whether they had one."""
+    compulsion = compulsion_of(table.state, figure)
+    if compulsion and compulsion.flee:
+        run_for_it(table, figure)
+    elif compulsion:
+        target = table.figure(compulsion.target)
+        if get_in_reach(table, figure, target, figure.usual_weapon):
+            spend_ap(table, figure, attack_cost(table.state, figure.id), None, target=target.id)
+            _attack(table, figure, target)
+    return compulsion is not None
 
 
-class Flee(Action, tag="flee"):
-    def apply(self, table: Table) -> None:
-        figure, _ = self.begin(table, "flees")
-        _flee(table, figure, self.turn)
+def finish_turn(table: Table, encounter: Encounter) -> None:
+    """Unless it is over already, as it is for one who fled."""
+    now = table.state.find(Encounter, encounter.id)
+    if now and now.turn == encounter.turn and now.round == encounter.round:
+        pass_turn(table, now)
 
 
-class EndTurn(Action, tag="end_turn"):
-    """Passing performs a compulsion that the AP left can pay for."""
+class TurnAction(Action):
+    """It uses up the whole of a turn, and only that turn."""
+
+    def begin(self, table: Table, caption: str) -> tuple[Figure, Encounter]:
+        figure, encounter = super().begin(table, caption)
+        refuse_if_passed(encounter, self.turn)
+        if encounter.active != figure.id:
+            raise Refusal(not_their_turn(table.state, encounter, figure))
+        return figure, encounter
+
+
+class EndTurn(TurnAction, tag="end_turn"):
+    """Passing performs a compulsion, as far as the AP left can pay for it."""
 
     def apply(self, table: Table) -> None:
         figure, encounter = self.begin(table, "ends the turn")
-        refuse_if_passed(encounter, self.turn)
-        if encounter.active != figure.id:
-            raise Refusal(not_their_turn(table, encounter, figure))
-        compulsion = None if self.override else compulsion_of(table.state, figure)
-        ap, cost = combatant_of(table.state, figure.id).ap, attack_cost(table.state, figure.id)
-        if compulsion and compulsion.flee and ap >= FLEE_AP:
-            table.head("flees", figure)
-            _flee(table, figure, None)
-            return
-        if compulsion and not compulsion.flee and ap >= cost:
-            spend_ap(table, figure, cost, None, target=compulsion.target)
-            _attack(table, figure, compulsion)
-        pass_turn(table, table.state.get(Encounter, encounter.id))
+        if not self.override:
+            give_in(table, figure)
+        finish_turn(table, encounter)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rulebook.combat.board import encounter_of
+from rulebook.combat.positions import by_distance, nearby
 from rulebook.events import Tone
 from rulebook.figures import Compulsion, Figure, Npc, Operator
 from rulebook.nerve.effects import end_effects, who_knows
@@ -14,9 +15,11 @@ from rulebook.table import Table
 def closest_victim(state: State, operator: Operator) -> Figure:
     """For a Frenzy: an Operator nearby, else a bystander, else themselves."""
     bystanders = [
-        each for each in state.all(Npc) if each.scene == operator.scene and each.conscious
+        each
+        for each in by_distance(state, operator, state.all(Npc))
+        if each.scene == operator.scene and each.conscious and not each.hidden
     ]
-    candidates: list[Figure] = [*state.nearby(operator), *bystanders, operator]
+    candidates: list[Figure] = [*nearby(state, operator), *bystanders, operator]
     return candidates[0]
 
 
@@ -26,7 +29,8 @@ def compulsion_of(state: State, figure: Figure) -> Compulsion | None:
         return None
     compulsion = min(figure.compulsions, key=lambda each: not each.flee)
     target = state.find(Figure, compulsion.target)
-    if compulsion.lasting and not (target and target.conscious and target.scene == figure.scene):
+    at_hand = target and target.conscious and not target.hidden and target.scene == figure.scene
+    if compulsion.lasting and not at_hand:
         return replace(compulsion, target=closest_victim(state, figure).id)
     return compulsion
 
@@ -44,15 +48,25 @@ def compel(table: Table, operator_id: str, compulsion: Compulsion) -> None:
     table.announce("compelled", text, about=operator, verdict=operator.handle, tone=Tone.WARN)
 
 
+def forbidden(
+    state: State, figure: Figure, *, flee: bool = False, target: str | None = None
+) -> str:
+    """Why a compulsion rules this deed out, if it does."""
+    compulsion = compulsion_of(state, figure)
+    if compulsion is None or (flee if compulsion.flee else target == compulsion.target):
+        return ""
+    return f"{figure.handle} {worded(state, compulsion)}."
+
+
 def obey(table: Table, figure: Figure, *, flee: bool = False, target: str | None = None) -> None:
     """Refuse any deed but the one that they are compelled to. Doing it ends all but a Frenzy."""
     compulsion = compulsion_of(table.state, figure)
     if compulsion is None or not isinstance(figure, Operator):
         return
-    does = flee if compulsion.flee else target == compulsion.target
+    objection = forbidden(table.state, figure, flee=flee, target=target)
     with table.within(who_knows(table, figure, compulsion.cause)):
-        table.require(does, f"{figure.handle} {worded(table.state, compulsion)}.")
-    if does:
+        table.forbid(objection)
+    if not objection:
         rest = (each for each in figure.compulsions if each.lasting or each.flee != compulsion.flee)
         table.change(figure, compulsions=tuple(rest))
 
@@ -69,7 +83,8 @@ def lift_spent_compulsions(table: Table) -> None:
         if each.lasting or not operator.has(each.cause):
             return operator.has(each.cause) and not operator.dead
         if each.target:
-            return bool(target and not target.dead and target.scene == operator.scene)
+            gone = target is None or target.dead or target.hidden
+            return bool(target and not gone and target.scene == operator.scene)
         return each.scene == operator.scene and (
             not each.in_fight or bool(encounter_of(state, operator.id))
         )

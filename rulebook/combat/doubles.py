@@ -57,19 +57,21 @@ MISHAPS = (
 )
 
 
-def roll_doubles(table: Table, loser_id: str) -> None:
-    loser = table.figure(loser_id)
+def roll_doubles(table: Table, loser_ids: list[str]) -> None:
+    """One die, however many lost."""
     roll = plain(1, len(MISHAPS), table.dice, "Doubles")
-    mishap = MISHAPS[roll.total - 1]
+    mishap, losers = MISHAPS[roll.total - 1], list(map(table.figure, loser_ids))
+    named = [each for each in losers if not each.hidden] or losers
     table.tell(
         TableRolled(
             what="doubles",
-            subject=loser.id,
+            subject=named[0].id,
             roll=roll,
             verdict=mishap.name,
-            text=f"{loser.handle}: {mishap.summary}",
+            text=f"{', '.join(each.handle for each in named)}: {mishap.summary}",
             tone=Tone.WARN,
         )
     )
-    if not loser.dead:
-        mishap.befall(table, loser)
+    for loser in losers:
+        if not loser.dead:
+            mishap.befall(table, loser)

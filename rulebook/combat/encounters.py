@@ -1,9 +1,9 @@
-"""Starting and ending an encounter, and who takes part in it."""
+"""Who takes part in an encounter, and its end."""
 
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Mapping
+from typing import ClassVar
 
-from pydantic import Field
-
+from rulebook.combat.aftermath import entrance_of, tell_aftermath
 from rulebook.combat.board import (
     Combatant,
     Encounter,
@@ -11,26 +11,28 @@ from rulebook.combat.board import (
     encounter_in,
     encounter_of,
 )
-from rulebook.combat.harm import die
-from rulebook.combat.turns import begin_round, face_the_fight, pass_turn, roll_initiative
-from rulebook.events import Tone
-from rulebook.figures import Figure, Npc
-from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
+from rulebook.combat.grid import Square
+from rulebook.combat.harm import die, stabilize
+from rulebook.combat.heat import bank_heat
+from rulebook.combat.positions import find_room
+from rulebook.combat.turns import face_the_fight, pass_turn, roll_initiative
+from rulebook.figures import Figure
+from rulebook.limits import Id
 from rulebook.refusal import Refusal
 from rulebook.state import Scene, State
 from rulebook.table import Command, Question, Table
 
 
-def _require_free_to_fight(table: Table, figure: Figure, scene: Scene) -> None:
+def require_free_to_fight(state: State, figure: Figure, scene: Scene) -> None:
     if figure.dead:
         raise Refusal(f"{figure.handle} is dead.")
-    if encounter_of(table.state, figure.id):
+    if encounter_of(state, figure.id):
         raise Refusal(f"{figure.handle} is already in an encounter.")
     if figure.scene != scene.id:
         raise Refusal(f"{figure.handle} is not in {scene.title}. Move them there first.")
 
 
-def _running(table: Table, scene_id: str | None) -> Encounter:
+def running(table: Table, scene_id: str | None) -> Encounter:
     scene = table.state.scene(scene_id)
     table.set_in(scene.id)
     encounter = encounter_in(table.state, scene.id)
@@ -39,47 +41,28 @@ def _running(table: Table, scene_id: str | None) -> Encounter:
     return encounter
 
 
-class StartEncounter(Command, tag="start_encounter"):
-    scene: Id | None = None
-    operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None
-    """Left out, every living Operator in the Scene."""
-    npcs: Annotated[tuple[Id, ...], Field(max_length=MOST_NPCS)] | None = None
-    """Left out, every living NPC in the Scene."""
-    pace: Literal["live", "orders"] = "live"
-
-    def apply(self, table: Table) -> None:
-        state = table.state
-        scene = state.scene(self.scene)
-        if self.pace != "live":
-            raise Refusal("Encounters run at the live pace only.", field="pace")
-        if encounter_in(state, scene.id):
-            raise Refusal(f"{scene.title} already has an encounter. End it first.")
-        figures: list[Figure] = []
-        if self.operators is None:
-            figures += [each for each in state.cast(scene.id) if not each.dead]
-        figures += [table.operator(each) for each in dict.fromkeys(self.operators or ())]
-        if self.npcs is None:
-            figures += [each for each in state.all(Npc) if each.scene == scene.id and not each.dead]
-        figures += [state.get(Npc, each) for each in dict.fromkeys(self.npcs or ())]
-        for figure in figures:
-            _require_free_to_fight(table, figure, scene)
-        if not figures:
-            raise Refusal("Choose who is in the fight.", field="operators")
-        table.head("starts an encounter")
-        table.set_in(scene.id)
-        table.touched.update(figure.id for figure in figures)
-        combatants = tuple(Combatant(id=figure.id) for figure in figures)
-        begin_round(
-            table, table.put(Encounter(id=table.new_id(), scene=scene.id, combatants=combatants))
-        )
-        for figure in figures:
-            face_the_fight(table, figure)
+def enlist(
+    table: Table, encounter: Encounter, figures: list[Figure], places: Mapping[str, Square]
+) -> None:
+    been_in = {each.id for each in encounter.entrances}
+    table.change(
+        encounter,
+        combatants=(*encounter.combatants, *(Combatant(id=each.id) for each in figures)),
+        entrances=(
+            *encounter.entrances,
+            *(entrance_of(each) for each in figures if each.id not in been_in),
+        ),
+    )
+    for figure in sorted(figures, key=lambda each: each.id not in places):
+        table.touched.add(figure.id)
+        find_room(table, figure, places.get(figure.id))
 
 
-def join(table: Table, encounter: Encounter, figures: list[Figure]) -> None:
+def join(
+    table: Table, encounter: Encounter, figures: list[Figure], near: Square | None = None
+) -> None:
     """Latecomers roll at once, and act this round only if their place has not passed."""
-    newcomers = [Combatant(id=figure.id) for figure in figures]
-    table.change(encounter, combatants=(*encounter.combatants, *newcomers))
+    enlist(table, encounter, figures, {each.id: near for each in figures if near})
     roll_initiative(table, encounter, figures)
     order = [each.id for each in table.state.get(Encounter, encounter.id).order(table.state)]
     for figure in figures:
@@ -103,7 +86,11 @@ def leave(table: Table, figure: Figure) -> None:
 
 def end_encounter(table: Table, encounter: Encounter) -> None:
     table.remove(encounter)
-    table.announce("encounter_ended", f"The fight ends in round {encounter.round}.")
+    bank_heat(table, encounter)
+    with table.within(table.state.readers(encounter.scene)):
+        text = f"The fight ends in round {encounter.round}."
+        table.announce("encounter_ended", text, about=encounter, verdict="Aftermath")
+        tell_aftermath(table, encounter)
     for combatant in encounter.combatants:
         table.touched.add(combatant.id)
         if table.figure(combatant.id).bleeding:
@@ -115,8 +102,8 @@ class JoinEncounter(Command, tag="join_encounter"):
 
     def apply(self, table: Table) -> None:
         figure = table.figure(self.combatant)
-        encounter = _running(table, figure.scene)
-        _require_free_to_fight(table, figure, table.state.scene(encounter.scene))
+        encounter = running(table, figure.scene)
+        require_free_to_fight(table.state, figure, table.state.scene(encounter.scene))
         table.head("joins the fight", figure)
         join(table, encounter, [figure])
 
@@ -138,7 +125,7 @@ class NextRound(Command, tag="next_round"):
     scene: Id | None = None
 
     def apply(self, table: Table) -> None:
-        encounter = _running(table, self.scene)
+        encounter = running(table, self.scene)
         if encounter.active:
             raise Refusal(f"It is {table.figure(encounter.active).handle}’s turn. End it first.")
         pass_turn(table, encounter)
@@ -148,7 +135,8 @@ class EndEncounter(Command, tag="end_encounter"):
     scene: Id | None = None
 
     def apply(self, table: Table) -> None:
-        end_encounter(table, _running(table, self.scene))
+        table.head("ends the fight")
+        end_encounter(table, running(table, self.scene))
 
 
 class StableOrDead(Question, tag="stable_or_dead"):
@@ -165,8 +153,7 @@ class StableOrDead(Question, tag="stable_or_dead"):
         if choice == "dead":
             die(table, figure.id)
         else:
-            table.change(figure, stable=True)
-            table.announce("stable", f"{figure.handle} is stable.", about=figure, tone=Tone.GOOD)
+            stabilize(table, figure)
 
     def is_moot(self, state: State) -> bool:
         figure = state.find(Figure, self.operator)

@@ -1,11 +1,12 @@
 """Losing and regaining HP, armor wear, and death."""
 
-from rulebook.events import Announced, Changed, Event, Line, Tone
+from rulebook.combat.morale import shaken
+from rulebook.combat.veils import tell_numbers
+from rulebook.events import Changed, Event, Line, Tone
 from rulebook.figures import Figure, Npc, Operator, Wound
 from rulebook.limits import Amount, Id, OptionalRemark
 from rulebook.nerve.panic import trigger_panic
 from rulebook.refusal import Refusal
-from rulebook.seat import CONTROL
 from rulebook.table import Command, Table
 
 STANDARD_DAMAGE = 2
@@ -30,15 +31,6 @@ class Hurt(Event, tag="hurt"):
             note=" · ".join(filter(None, (armor, self.cause))),
             tone=Tone.HARM,
         )
-
-
-def tell_numbers(table: Table, figure: Figure, event: Event, instead: str = "") -> None:
-    """An NPC's numbers are for Control. Players read `instead`."""
-    if not isinstance(figure, Npc) or figure.shown:
-        table.tell(event)
-        return
-    cover = Announced(what="npc_changed", subject=figure.id, text=instead) if instead else None
-    table.tell(event, to=CONTROL, cover=cover)
 
 
 def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed: int = 0) -> None:
@@ -66,6 +58,13 @@ def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed
         die(table, figure.id)
     elif isinstance(figure, Operator) and amount >= DEADLY_DAMAGE:
         trigger_panic(table, figure.id, f"losing {amount} HP to one hit")
+    elif isinstance(before, Npc):
+        shaken(table, before)
+
+
+def stabilize(table: Table, figure: Figure) -> None:
+    table.change(figure, stable=True)
+    table.announce("stable", f"{figure.handle} is stable.", about=figure, tone=Tone.GOOD)
 
 
 def heal(table: Table, figure_id: str, amount: int, cause: str = "") -> None:
@@ -88,16 +87,19 @@ def heal(table: Table, figure_id: str, amount: int, cause: str = "") -> None:
 
 def wear_armor(table: Table, figure_id: str, points: int, cause: str) -> None:
     figure = table.figure(figure_id)
-    if figure.dr == 0:
-        return
-    worn = table.change(figure, dr=max(0, figure.dr - points))
+    if figure.dr:
+        _set_armor(table, figure, max(0, figure.dr - points), cause)
+
+
+def _set_armor(table: Table, figure: Figure, dr: int, cause: str) -> None:
+    table.change(figure, dr=dr)
     event = Changed(
         subject=figure.id,
         name=figure.handle,
         field="dr",
         label="DR",
         before=figure.dr,
-        after=worn.dr,
+        after=dr,
         cause=cause,
     )
     tell_numbers(table, figure, event)
@@ -159,3 +161,17 @@ class Heal(Command, tag="heal"):
         elif figure.hp == figure.max_hp:
             raise Refusal(f"{figure.handle} has no HP to regain.")
         heal(table, figure.id, self.amount, self.cause)
+
+
+class RepairArmor(Command, tag="repair_armor"):
+    """At once, by Control's say. Otherwise it is a Downtime project."""
+
+    operator: Id
+    """An Operator or an NPC."""
+
+    def apply(self, table: Table) -> None:
+        figure = table.figure(self.operator)
+        if figure.dr >= figure.max_dr:
+            raise Refusal(f"{figure.handle}’s armor needs no repair.")
+        table.head("", figure)
+        _set_armor(table, figure, figure.max_dr, "repaired")

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
+from rulebook.combat.aftermath import entrance_of
 from rulebook.combat.board import encounter_of
 from rulebook.events import Tone
-from rulebook.figures import Npc, Operator
+from rulebook.figures import Npc, Operator, Stance
 from rulebook.nerve.meetings import meet, meeting_of
 from rulebook.table import Table
 
@@ -40,12 +41,15 @@ def become_horror(table: Table, operator: Operator) -> None:
             max_dr=operator.max_dr,
             skills=operator.skills,
             weapons=operator.weapons,
+            items=tuple(each for each in operator.items if each.kind == "weapon"),
             horror=True,
+            stance=Stance.RAMPAGE,
         )
     )
     if encounter := encounter_of(table.state, operator.id):
         table.change(
             encounter,
+            entrances=(*encounter.entrances, entrance_of(horror)),
             active=horror.id if encounter.active == operator.id else encounter.active,
             combatants=tuple(
                 replace(each, id=horror.id) if each.id == operator.id else each

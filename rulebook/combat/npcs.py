@@ -1,3 +1,5 @@
+"""Bringing NPCs into a Scene, and taking them out."""
+
 from itertools import count
 from typing import Annotated
 
@@ -5,74 +7,101 @@ from pydantic import Field
 
 from rulebook.combat.board import encounter_in
 from rulebook.combat.encounters import join, leave
-from rulebook.combat.weapons import WEAPONS, WeaponKey
+from rulebook.combat.grid import Square, require_floor
+from rulebook.combat.hiding import make_an_entrance
+from rulebook.combat.templates import Profile, template_of
 from rulebook.figures import Npc
-from rulebook.limits import MOST_NPCS, Id, Name
-from rulebook.nerve.meetings import Tags, meet, meeting_of, someone_joins
+from rulebook.limits import MOST_NPCS, Id
+from rulebook.nerve.meetings import Tags
 from rulebook.refusal import Refusal
-from rulebook.sheet.numbers import AttributeScore, DamageReduction, MaxHp, SkillRanks, trained
+from rulebook.sheet.numbers import trained
+from rulebook.state import Scene
 from rulebook.table import Command, Table
 
 MOST_AT_ONCE = 12
 
 
-class AddNpc(Command, Tags, tag="add_npc"):
+def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, **fields: object) -> Npc:
+    if len(table.state.all(Npc)) >= MOST_NPCS:
+        raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
+    npc = Npc(
+        id=table.new_id(),
+        number=table.state.next_number(Npc),
+        handle=_free_name(table, profile.name, numbered=numbered),
+        scene=scene.id,
+        hp=profile.hp,
+        max_hp=profile.hp,
+        dr=profile.dr,
+        max_dr=profile.dr,
+        mind=profile.mind,
+        body=profile.body,
+        soul=profile.soul,
+        skills=trained(profile.skills),
+        weapons=profile.weapons,
+        items=tuple(each.model_copy(update={"id": table.new_id()}) for each in profile.items),
+        stance=profile.stance,
+        horror=profile.horror,
+    )
+    return table.change(table.put(npc), **fields)
+
+
+def _free_name(table: Table, name: str, *, numbered: bool) -> str:
+    taken = {npc.handle for npc in table.state.all(Npc)}
+    if not (numbered or taken & {name, f"{name} 1"}):
+        return name
+    return next(
+        each for n in count(2 if name in taken else 1) if (each := f"{name} {n}") not in taken
+    )
+
+
+def announce_arrival(table: Table, npcs: list[Npc]) -> None:
+    names = ", ".join(npc.handle for npc in npcs) + ", hidden" * npcs[0].hidden
+    table.announce("npcs_added", f"Enter {names}.", about=npcs[0])
+
+
+class AddNpc(Command, Profile, Tags, tag="add_npc"):
     """Brings NPCs into a Scene, and into its fight if there is one."""
 
-    name: Name
+    template: Id | None = None
+    """Gives whatever of the profile the command leaves out."""
     count: Annotated[int, Field(ge=1, le=MOST_AT_ONCE)] = 1
     scene: Id | None = None
-    hp: MaxHp = 10
-    dr: DamageReduction = 0
-    mind: AttributeScore = 5
-    body: AttributeScore = 5
-    soul: AttributeScore = 5
-    skills: SkillRanks = {}  # noqa: RUF012
-    weapons: Annotated[tuple[WeaponKey, ...], Field(max_length=len(WEAPONS))] = ()
+    hidden: bool = False
+    square: Square | None = None
+    """Several are put around it."""
+
+    def _profile(self, table: Table) -> Profile:
+        base = template_of(table.state, self.template).profile if self.template else Profile()
+        given = self.model_fields_set & Profile.model_fields.keys()
+        profile = base.model_copy(update={name: getattr(self, name) for name in given})
+        if not profile.name:
+            raise Refusal("Give the NPC a name, or choose a template.", field="name")
+        return profile
 
     def apply(self, table: Table) -> None:
-        scene = table.state.scene(self.scene)
-        if len(table.state.all(Npc)) + self.count > MOST_NPCS:
-            raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
+        scene, profile = table.state.scene(self.scene), self._profile(table)
+        encounter = encounter_in(table.state, scene.id)
+        require_floor(encounter.grid if encounter else None, self.square, "square")
         table.set_in(scene.id)
         self.require_nemeses(table)
         added = [
-            table.put(
-                Npc(
-                    id=table.new_id(),
-                    number=table.state.next_number(Npc),
-                    handle=self._free_name(table),
-                    scene=scene.id,
-                    hp=self.hp,
-                    max_hp=self.hp,
-                    dr=self.dr,
-                    max_dr=self.dr,
-                    mind=self.mind,
-                    body=self.body,
-                    soul=self.soul,
-                    skills=trained(self.skills),
-                    weapons=self.weapons,
-                    stranger=self.stranger,
-                    horror=self.horror,
-                    nemesis_of=self.nemesis_of,
-                )
+            spawn(
+                table,
+                scene,
+                profile,
+                numbered=self.count > 1,
+                hidden=self.hidden,
+                friendly=self.joins,
+                stranger=self.stranger,
+                nemesis_of=self.nemesis_of,
             )
             for _ in range(self.count)
         ]
-        table.announce("npcs_added", f"Enter {', '.join(npc.handle for npc in added)}.")
-        if encounter := encounter_in(table.state, scene.id):
-            join(table, encounter, [*added])
-        meeting = meeting_of(*added)
-        if self.joins:
-            someone_joins(table, table.state.cast(scene.id), meeting.name)
-        meet(table, table.state.cast(scene.id), meeting)
-
-    def _free_name(self, table: Table) -> str:
-        taken = {npc.handle for npc in table.state.all(Npc)}
-        if self.count == 1 and not taken & {self.name, f"{self.name} 1"}:
-            return self.name
-        first = 2 if self.name in taken else 1
-        return next(name for n in count(first) if (name := f"{self.name} {n}") not in taken)
+        announce_arrival(table, added)
+        if encounter:
+            join(table, encounter, [*added], self.square)
+        if not self.hidden:
+            make_an_entrance(table, added)
 
 
 class ShowNpc(Command, tag="show_npc"):

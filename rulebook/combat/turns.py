@@ -1,11 +1,12 @@
 """Initiative, rounds and the passing of the turn."""
 
-from rulebook.combat.board import ACTION_POINTS, Encounter, change_combatant
+from rulebook.combat.board import ACTION_POINTS, Encounter, change_combatant, combatant_of
 from rulebook.combat.harm import hurt
+from rulebook.combat.veils import tell_veiled, veiled
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
 from rulebook.edge.core_dice import end_briefing
-from rulebook.events import Event, Line
+from rulebook.events import Event, Line, TableRolled
 from rulebook.figures import Figure, Operator
 from rulebook.nerve.traits import traits_of
 from rulebook.sheet.scores import attribute_bonus
@@ -22,18 +23,38 @@ class InitiativeRolled(Event, tag="initiative_rolled"):
         return Line(verdict=verdict, text="initiative", rolls=self.rolls)
 
 
+def _roll_for_a_place(table: Table, figure: Figure) -> Roll:
+    body = Edge(Kind.FLAT, "Body", attribute_bonus(figure.body, table.settings))
+    roll = throw(Pool.of(1, 10, [body]), table.dice, figure.handle)
+    change_combatant(table, figure.id, initiative=roll.total, done=False)
+    end_briefing(table, figure)
+    return roll
+
+
 def roll_initiative(table: Table, encounter: Encounter, figures: list[Figure]) -> None:
-    rolls = []
-    for figure in figures:
-        body = Edge(Kind.FLAT, "Body", attribute_bonus(figure.body, table.settings))
-        roll = throw(Pool.of(1, 10, [body]), table.dice, figure.handle)
-        change_combatant(table, figure.id, initiative=roll.total, done=False)
-        end_briefing(table, figure)
-        rolls.append(roll)
-    rolls.sort(key=lambda roll: -roll.total)
+    rolled = [(figure, _roll_for_a_place(table, figure)) for figure in figures]
+    rolled.sort(key=lambda pair: -pair[1].total)
+    truth = InitiativeRolled(
+        round=encounter.round,
+        rolls=tuple(roll for _, roll in rolled),
+        late=encounter.active is not None,
+    )
+    seen = tuple(veiled(roll, figure) for figure, roll in rolled if not figure.hidden)
+    tell_veiled(table, truth, truth.model_copy(update={"rolls": seen}) if seen else None)
+
+
+def spend_luck_on_initiative(table: Table, operator: Operator) -> None:
+    """The new roll stands. If its place has passed they go next, being first of those yet to go."""
+    before = combatant_of(table.state, operator.id).initiative
+    operator = table.change(operator, luck=operator.luck - 1)
+    roll = _roll_for_a_place(table, operator)
     table.tell(
-        InitiativeRolled(
-            round=encounter.round, rolls=tuple(rolls), late=encounter.active is not None
+        TableRolled(
+            what="initiative_rerolled",
+            subject=operator.id,
+            roll=roll,
+            verdict=f"Initiative {before} → {roll.total}",
+            text=f"{operator.handle} has {operator.luck} Luck left.",
         )
     )
 
@@ -58,12 +79,13 @@ def pass_turn(table: Table, encounter: Encounter) -> None:
     """End the current turn and begin the next, in a new round if everyone has been."""
     if encounter.active:
         change_combatant(table, encounter.active, ap=0)
-    if _begin_next_turn(table, encounter.id):
-        return
-    for combatant in encounter.combatants:
-        if table.figure(combatant.id).bleeding:
-            hurt(table, combatant.id, table.settings.bleed, "bleeding out")
-    begin_round(table, encounter)
+    with table.within(table.state.readers(encounter.scene)):
+        if _begin_next_turn(table, encounter.id):
+            return
+        for combatant in encounter.combatants:
+            if table.figure(combatant.id).bleeding:
+                hurt(table, combatant.id, table.settings.bleed, "bleeding out")
+        begin_round(table, encounter)
 
 
 def _begin_next_turn(table: Table, encounter_id: str) -> bool:

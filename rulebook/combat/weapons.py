@@ -1,9 +1,13 @@
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, StringConstraints
 
 from rulebook.limits import Id
+
+_DAMAGE = re.compile(r"([1-9][0-9]?)?d(4|6|8|10|12|20)([+-][0-9]{1,2})?")
+MOST_DAMAGE_DICE = 20
 
 
 @dataclass(frozen=True)
@@ -14,10 +18,26 @@ class Weapon:
     sides: int
     bonus: int = 0
     melee: bool = False
+    reach: int = 1
+    close: int = 0
+    """Beyond this many squares it rolls one die fewer."""
+    radius: int = 0
+    cybertech: bool = False
 
     @property
     def damage(self) -> str:
-        return f"{self.count}d{self.sides}" + (f"+{self.bonus}" if self.bonus else "")
+        return f"{self.count}d{self.sides}" + (f"{self.bonus:+}" if self.bonus else "")
+
+    @property
+    def mean(self) -> float:
+        return self.count * (self.sides + 1) / 2 + self.bonus
+
+    @property
+    def range(self) -> str:
+        if self.radius:
+            return f"thrown {self.reach}, radius {self.radius}"
+        far = f", {self.at(self.reach).damage} past {self.close}" if self.close else ""
+        return f"reach {self.reach}{far}"
 
     @property
     def skill(self) -> str:
@@ -27,27 +47,38 @@ class Weapon:
     def defended_by(self) -> str:
         return "melee" if self.melee else "athletics"
 
+    def at(self, distance: int) -> "Weapon":
+        return replace(self, count=self.count - 1, close=0) if 0 < self.close < distance else self
+
 
 UNARMED = Weapon("unarmed", "Unarmed", 1, 6, melee=True)
-
 WEAPONS = {
     weapon.key: weapon
     for weapon in (
         UNARMED,
         Weapon("light_melee", "Light melee", 1, 6, bonus=1, melee=True),
         Weapon("katana", "Katana", 1, 12, bonus=2, melee=True),
-        Weapon("light_pistol", "Light pistol", 2, 6),
-        Weapon("heavy_pistol", "Heavy pistol", 1, 12),
-        Weapon("smg", "SMG", 3, 6),
-        Weapon("shotgun", "Shotgun", 2, 12),
-        Weapon("frag", "Frag grenade", 4, 6),
+        Weapon("light_pistol", "Light pistol", 2, 6, reach=10),
+        Weapon("heavy_pistol", "Heavy pistol", 1, 12, reach=12),
+        Weapon("smg", "SMG", 3, 6, reach=12),
+        Weapon("shotgun", "Shotgun", 2, 12, reach=8, close=3),
+        Weapon("frag", "Frag grenade", 4, 6, reach=8, radius=2),
     )
 }
 
 
-def at_hand(carried: tuple[str, ...]) -> list[Weapon]:
-    """What someone can attack with: what they carry, and always their bare hands."""
-    return [WEAPONS[key] for key in dict.fromkeys((*carried, UNARMED.key))]
+def damage_dice(text: str) -> tuple[int, int, int]:
+    """The count, the size and the bonus."""
+    found = _DAMAGE.fullmatch("".join(text.lower().replace("−", "-").split()))
+    if not found or int(found[1] or 1) > MOST_DAMAGE_DICE:
+        raise ValueError(
+            f"Write damage like 2d6+1, with up to {MOST_DAMAGE_DICE} d4, d6, d8, d10, d12 or d20"
+        )
+    return int(found[1] or 1), int(found[2]), int(found[3] or 0)
+
+
+def _tidied(text: str) -> str:
+    return Weapon("", "", *damage_dice(text)).damage
 
 
 def _known(key: str) -> str:
@@ -57,3 +88,4 @@ def _known(key: str) -> str:
 
 
 WeaponKey = Annotated[Id, AfterValidator(_known)]
+DamageDice = Annotated[str, StringConstraints(max_length=20), AfterValidator(_tidied)]

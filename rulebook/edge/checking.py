@@ -10,10 +10,9 @@ from rulebook.combat.harm import hurt
 from rulebook.dice.edges import Edge
 from rulebook.edge import stacks
 from rulebook.edge.rolling import Named, RollCommand
-from rulebook.edge.stacks import Condition
 from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
-from rulebook.limits import Count, Id, OptionalRemark
+from rulebook.limits import Condition, Count, Id, OptionalRemark
 from rulebook.nerve.conviction import stress
 from rulebook.nerve.sources import PRACTICE, can_check, roll_mark
 from rulebook.prompts import close
@@ -104,7 +103,10 @@ class CheckCommand(RollCommand, Stakes):
             close(table, prompt)
             command.make(table, "", request.imposed, asked=True)
         else:
-            command.make(table, roll_mark(table), ())
+            command.make(table, self.mark(table), ())
+
+    def mark(self, table: Table) -> str:
+        return roll_mark(table)
 
     def make(
         self, table: Table, mark: str, imposed: tuple[Edge, ...], *, asked: bool = False

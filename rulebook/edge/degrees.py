@@ -6,10 +6,9 @@ from typing import ClassVar
 from pydantic import BaseModel
 
 from rulebook.dice.rolls import Attempt, Merit, Roll, by_total
-from rulebook.edge.stacks import Condition, Difficulty
 from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
-from rulebook.limits import Id
+from rulebook.limits import Condition, Difficulty, Id
 from rulebook.nerve.traits import traits_of
 from rulebook.seat import CONTROL
 from rulebook.settings import Settings

@@ -5,12 +5,13 @@ from typing import Annotated, ClassVar
 
 from pydantic import BaseModel, Field
 
+from rulebook.combat.heat import draw_heat
 from rulebook.dice.edges import DieSize, Edge, Kind, Pool
 from rulebook.edge import core_dice
 from rulebook.edge.tallies import MOST_TALLIES, Tally
 from rulebook.figures import Figure
 from rulebook.limits import Count, Id
-from rulebook.nerve.sources import own_edges, use_up
+from rulebook.nerve.sources import involves_cybertech, own_edges, use_up
 from rulebook.nerve.traits import Trial
 from rulebook.refusal import NotYours
 from rulebook.seat import Seat
@@ -53,9 +54,8 @@ class RollCommand(FigureCommand, Named):
     core: Annotated[tuple[DieSize, ...], Field(max_length=96)] = ()
     cybertech: bool = False
 
-    @property
     @abstractmethod
-    def trial(self) -> Trial: ...
+    def trial(self, state: State) -> Trial: ...
 
     @abstractmethod
     def pool(self, state: State) -> Pool: ...
@@ -69,20 +69,22 @@ class RollCommand(FigureCommand, Named):
     def edges(self, state: State) -> list[Edge]:
         figure = state.get(Figure, self.actor)
         return [
-            *own_edges(figure, self.trial),
+            *own_edges(figure, self.trial(state)),
             *self.named_edges(state),
-            *core_dice.core_edges(figure, self.trial.skill, self.core),
+            *core_dice.core_edges(figure, self.trial(state).skill, self.core),
         ]
 
     def objections(self, state: State) -> dict[str, str]:
         """The rules that this roll as built would break, by field. Control can override them."""
         figure = state.get(Figure, self.actor)
-        objection = core_dice.objection(figure, self.trial.skill, self.core)
+        objection = core_dice.objection(figure, self.trial(state).skill, self.core)
         return {"core": objection} if objection else {}
 
     def pay(self, table: Table) -> None:
         """Use up what lasted only until this roll."""
-        figure = table.figure(self.actor)
-        use_up(table, figure, self.trial)
+        figure, trial = table.figure(self.actor), self.trial(table.state)
+        if involves_cybertech(figure, trial):
+            draw_heat(table, figure)
+        use_up(table, figure, trial)
         core_dice.end_briefing(table, figure)
         core_dice.spend(table, figure.id, self.core)

@@ -1,14 +1,11 @@
 """Conditions written with a +, which pile up by margin and are shaken off one at a time."""
 
 from dataclasses import replace
-from typing import Annotated
-
-from pydantic import AfterValidator, Field
 
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed
 from rulebook.figures import Figure, Stack
-from rulebook.limits import MOST_ITEMS, Count, Id, Name
+from rulebook.limits import MOST_ITEMS, Condition, Count, Difficulty, Id
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
 
@@ -16,17 +13,6 @@ MARGIN_PER_STACK = 5
 MOST_STACKS = 99
 CHALLENGING = 14
 EDGES = {f"{kind.title()}+": kind for kind in (Kind.BOON, Kind.BANE, Kind.BOOST, Kind.BOTHER)}
-
-
-def _with_its_plus(name: str) -> str:
-    name = name.rstrip("+ ")
-    if not name:
-        raise ValueError("Give the condition a name")
-    return f"{name.title() if f'{name.title()}+' in EDGES else name[0].upper() + name[1:]}+"
-
-
-Condition = Annotated[Name, AfterValidator(_with_its_plus)]
-Difficulty = Annotated[int, Field(ge=1, le=999)]
 
 
 def stack_edges(figure: Figure) -> list[Edge]:
@@ -44,7 +30,9 @@ def stack_of(figure: Figure, name: str) -> Stack | None:
 def _set(table: Table, figure: Figure, stack: Stack, cause: str) -> None:
     old = stack_of(figure, stack.name)
     if old is None and len(figure.stacks) >= MOST_ITEMS:
-        table.announce("too_many_conditions", f"{figure.handle} can take no more conditions.")
+        table.announce(
+            "too_many_conditions", f"{figure.handle} can take no more conditions.", about=figure
+        )
         return
     stack = replace(
         stack, name=old.name if old else stack.name, count=min(stack.count, MOST_STACKS)

@@ -82,8 +82,7 @@ class Check(CheckCommand, tag="check"):
     def title(self) -> str:
         return self.score.check_name + (f" with {skill_label(self.skill)}" if self.skill else "")
 
-    @property
-    def trial(self) -> Trial:
+    def trial(self, state: State) -> Trial:
         return Trial(score=self.score, skill=self.skill, cybertech=self.cybertech)
 
     def answers(self, asked: CheckCommand) -> bool:
@@ -107,7 +106,10 @@ class Check(CheckCommand, tag="check"):
         rank = operator.skills.get(self.skill or "", 0)
         bonuses = [
             Modifier(skill_label(self.skill or ""), SKILL_BONUS * rank),
-            *(Modifier(row.name, row.score_bonus(self.trial)) for row in effects_of(operator)),
+            *(
+                Modifier(row.name, row.score_bonus(self.trial(state)))
+                for row in effects_of(operator)
+            ),
             Modifier("Burn", state.settings.burn_bonus * self.burn),
         ]
         return in_play(operator, self.score).plus(*bonuses).held(0, TOP_BOOSTED_SCORE)

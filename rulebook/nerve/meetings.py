@@ -72,7 +72,7 @@ def arrive(table: Table, arrivals: list[Operator], scene_id: str | None) -> None
         someone_joins(table, living, ", ".join(each.handle for each in there))
     kinds: dict[object, list[Npc]] = defaultdict(list)
     for npc in table.state.all(Npc):
-        if npc.scene == scene_id and not npc.dead:
+        if npc.scene == scene_id and not (npc.dead or npc.hidden):
             kinds[npc.stranger, npc.horror, npc.nemesis_of].append(npc)
     for npcs in kinds.values():
         meet(table, living, meeting_of(*npcs))
@@ -96,6 +96,8 @@ class Appear(Command, Tags, tag="appear"):
                 raise Refusal(f"{npc.handle} is dead.", field="npc")
             table.change(
                 npc,
+                hidden=False,
+                friendly=npc.friendly or self.joins,
                 stranger=npc.stranger or self.stranger,
                 horror=npc.horror or self.horror,
                 nemesis_of=tuple(dict.fromkeys(npc.nemesis_of + self.nemesis_of)),

@@ -1,7 +1,8 @@
-"""Finding the nearest other Operator. With no map that is Control's call, unless there is one."""
+"""Finding the nearest other Operator. On a tie, or with no map, that is Control's call."""
 
 from typing import ClassVar
 
+from rulebook.combat.positions import distance, nearby
 from rulebook.figures import Operator
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
 from rulebook.state import State
@@ -9,11 +10,12 @@ from rulebook.table import Question, Table
 
 
 def reach_nearest(table: Table, holder: Operator, row: PanicRow) -> None:
-    nearby = tuple(each.id for each in table.state.nearby(holder))
-    if len(nearby) > 1:
-        table.ask(WhoIsNearest(operator=holder.id, row=row.key, candidates=nearby))
+    squares = {each.id: distance(table.state, holder, each) for each in nearby(table.state, holder)}
+    nearest = tuple(each for each in squares if squares[each] == min(squares.values()))
+    if len(nearest) > 1:
+        table.ask(WhoIsNearest(operator=holder.id, row=row.key, candidates=nearest))
     else:
-        row.on_nearest(table, holder, nearby[0] if nearby else None)
+        row.on_nearest(table, holder, nearest[0] if nearest else None)
 
 
 class WhoIsNearest(Question, tag="nearest"):

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook.combat.aftermath import note_panic
 from rulebook.combat.board import encounter_of
 from rulebook.dice.rolls import Roll, plain
 from rulebook.edge.core_dice import end_briefing
@@ -103,6 +104,10 @@ def _land(table: Table, operator: Operator, row: PanicRow) -> None:
     if row.ends and not operator.has(row.key):
         effect = Effect(key=row.key, private=row.private and table.settings.private_panic)
         operator = table.change(operator, effects=(*operator.effects, effect))
+    if table.room == table.state.readers(operator.scene):
+        note_panic(
+            table, operator, "" if row.private and table.settings.private_panic else row.name
+        )
     row.land(table, operator)
     if row.distorts:
         table.then(Distort(operator=operator.id, cause=row.name))

@@ -6,6 +6,7 @@ from rulebook.combat.board import change_combatant, combatant_of, encounter_of
 from rulebook.combat.compelled import AttackAtOnce
 from rulebook.combat.compulsions import closest_victim, compel
 from rulebook.combat.harm import DEADLY_DAMAGE, STANDARD_DAMAGE, hurt
+from rulebook.combat.positions import nearby
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed
 from rulebook.figures import Compulsion, Figure, Operator
@@ -64,7 +65,7 @@ class CreepingTension(PanicRow):
 class BadVibes(PanicRow):
     key, name, faces = "bad_vibes", "Bad Vibes", (14, 15)
     summary = "2 Stress, and 1 for the nearest other Operator"
-    house = ("If several are conscious in the Scene, Control says who is nearest.",)
+    house = ("On a tie, or with no map, Control says who is nearest.",)
 
     def land(self, table: Table, holder: Operator) -> None:
         stress(table, holder.id, 2, self.name)
@@ -112,7 +113,10 @@ class OnTheEdge(PanicRow):
 
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
         failed_prime = check.score is check.roller.prime_save and not check.outcome.passed
-        if failed_prime and (check.roller.id == holder.id or check.roller.conscious):
+        if failed_prime and check.roller.id in (
+            holder.id,
+            *(each.id for each in nearby(table.state, holder)),
+        ):
             known_to = who_knows(table, holder, self.key)
             table.then(
                 ForcePanicCheck(operator=holder.id, cause=self.name, cause_known_to=known_to)
@@ -168,7 +172,8 @@ class ViolentFrenzy(PanicRow):
     )
     ends = Ends.FRENZY
     house = (
-        "The first attack is free. Later ones come on their turn, or when Control says so.",
+        "The first attack is free, if they are in reach.",
+        "Later ones come on their turn, or when Control says so.",
         "The HP that their targets lose adds up toward the 6. Being incapacitated ends it too.",
     )
 

@@ -2,9 +2,10 @@
 
 from typing import ClassVar
 
-from rulebook.combat.actions import spend_ap
+from rulebook.combat.actions import spend_ap_if_fighting
 from rulebook.combat.board import encounter_in, encounter_of
 from rulebook.combat.harm import STANDARD_DAMAGE, heal, hurt
+from rulebook.combat.positions import NEARBY, nearby
 from rulebook.figures import Operator
 from rulebook.limits import Amount, Id
 from rulebook.nerve.checks import Sequel
@@ -123,8 +124,8 @@ class GiveConviction(FigureCommand, tag="give_conviction"):
                 f"{giver.handle} has {giver.conviction} Conviction to give.", field="amount"
             )
         table.require(
-            ally in table.state.nearby(giver),
-            f"{ally.handle} must be conscious and in the same Scene.",
+            ally in nearby(table.state, giver),
+            f"{ally.handle} must be conscious, in the same Scene and within {NEARBY} squares.",
             field="operator",
         )
         room = ally.max_conviction - ally.conviction
@@ -132,10 +133,7 @@ class GiveConviction(FigureCommand, tag="give_conviction"):
             self.amount <= room, f"{ally.handle} has room for {room} Conviction.", field="amount"
         )
         fighting = encounter_of(table.state, giver.id)
-        if fighting:
-            spend_ap(table, giver, GIVING_AP, self.turn)
-        else:
-            table.require(giver.conscious, f"{giver.handle} is {giver.plight}, and cannot act.")
+        spend_ap_if_fighting(table, giver, GIVING_AP, self.turn)
         lose_conviction(table, giver.id, self.amount, f"given to {ally.handle}")
         gift = Gift(
             operator=ally.id, giver=giver.handle, amount=self.amount, outcome=Outcome.SUCCESS

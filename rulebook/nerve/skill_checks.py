@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import ClassVar, Self
 
+from rulebook.combat.veils import tell_veiled, veiled
 from rulebook.dice.edges import Edge, Kind, Modifier, Pool
 from rulebook.dice.rolls import Roll, by_total, throw
 from rulebook.edge import bluffs, stacks
@@ -58,6 +59,11 @@ class SkillRolled(Event, tag="skill_rolled"):
         )
 
 
+def tell_skill_roll(table: Table, rolled: SkillRolled) -> None:
+    roll = veiled(rolled.roll, table.figure(rolled.subject))
+    tell_veiled(table, rolled, rolled.model_copy(update={"roll": roll}))
+
+
 class SkillCheck(CheckCommand, Contest, tag="skill_check"):
     for_control: ClassVar[tuple[str, ...]] = (
         *CheckCommand.for_control,
@@ -73,8 +79,7 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
         kind = {CheckKind.CORE: "check", CheckKind.D20: "d20 check", CheckKind.SOCIAL: "bluff"}
         return f"{skill_label(self.skill)} {kind[self.kind]}"
 
-    @property
-    def trial(self) -> Trial:
+    def trial(self, state: State) -> Trial:
         return Trial(skill=self.skill, cybertech=self.cybertech)
 
     def answers(self, asked: CheckCommand) -> bool:
@@ -171,7 +176,8 @@ class Conclude(bluffs.Concluding, tag="conclude_skill_check"):
             stack = Stack(
                 name=check.inflicts, count=0, difficulty=check.difficulty, hidden=check.hidden
             )
-            stacks.inflict(table, check.target or check.operator, stack, self.margin)
+            with table.felt_from(table.figure(check.operator)):
+                stacks.inflict(table, check.target or check.operator, stack, self.margin)
         if self.degree is Degree.CALAMITY:
             befall(table, table.figure(check.operator))
 
@@ -187,7 +193,8 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
         degree = Degree.by(margin, check.kind) if self.goal else None
         if check.kind is not CheckKind.CORE and is_calamity(self.roll, table.settings):
             degree = Degree.CALAMITY
-        table.tell(
+        tell_skill_roll(
+            table,
             SkillRolled(
                 subject=check.operator,
                 skill=check.skill,
@@ -197,6 +204,6 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
                 degree=degree,
                 mark=self.mark,
                 repeat=self.shown,
-            )
+            ),
         )
         self.concluding.model_copy(update={"degree": degree, "margin": margin}).run(table)

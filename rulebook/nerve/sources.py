@@ -25,6 +25,19 @@ def training(figure: Figure, skill: str, settings: Settings) -> list[Edge]:
     ]
 
 
+def wounds(figure: Figure) -> Edge:
+    """What an opposed roll loses in place of a higher TN."""
+    return Edge(Kind.FLAT, figure.wound.label, -figure.wound.penalty)
+
+
+def involves_cybertech(figure: Figure, trial: Trial) -> bool:
+    return trial.cybertech or any(
+        (trial.skill and item.skill == trial.skill)
+        or (item.bonus and item.score is trial.score and not trial.weapon)
+        for item in figure.cybertech
+    )
+
+
 def standing_edges(figure: Figure, trial: Trial) -> list[Edge]:
     """What the sheet gives this roll: Background, CyberTech, Talents, effects and Distortions."""
     if not isinstance(figure, Operator):
@@ -36,9 +49,7 @@ def standing_edges(figure: Figure, trial: Trial) -> list[Edge]:
         if trial.skill and item.skill == trial.skill:
             edges.append(Edge(Kind.BOOST, item.name, item.boosts))
             edges.append(Edge(Kind.WILD, item.name, item.wild_die or 0))
-            trial = replace(trial, cybertech=True)
-        elif item.bonus and item.score is trial.score and not trial.weapon:
-            trial = replace(trial, cybertech=True)
+    trial = replace(trial, cybertech=involves_cybertech(figure, trial))
     uses = {trial.skill, trial.weapon} - {None}
     for talent in figure.items:
         if isinstance(talent, Talent) and talent.wild_die and uses & {talent.skill, talent.weapon}:

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import icepool
 from icepool import Die
 
-from rulebook.combat.attack import Blow
+from rulebook.combat.exchanges import Blow
 from rulebook.dice.edges import Pool
 from rulebook.edge.degrees import CheckKind, Degree
 from rulebook.nerve.traits import Outcome

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from rulebook.combat.attack import Attack, Blow, defense_pool
-from rulebook.combat.weapons import WEAPONS
+from rulebook.combat.attack import Attack
+from rulebook.combat.exchanges import Blow, defense_pool
+from rulebook.combat.first_aid import FirstAid
+from rulebook.combat.programs import Deploy, firewall
 from rulebook.dice.edges import Pool
 from rulebook.edge.degrees import CheckKind, Degree
 from rulebook.edge.rolling import RollCommand
-from rulebook.figures import Figure, Npc, Operator
+from rulebook.figures import Figure, Operator
 from rulebook.nerve.checks import Check
 from rulebook.nerve.panic import PANIC_DIE, PanicCheck, row_for
 from rulebook.nerve.skill_checks import SkillCheck
@@ -59,11 +61,16 @@ def forecast(state: State, command: Command, seat: Seat) -> Forecast:
             return _skill_check(state, command, seat)
         case Attack():
             return _attack(state, command, seat)
+        case FirstAid():
+            _refuse_if_not_allowed(state, command)
+            return _against_a_tn(state, command.pool(state), command.goal(state).value)
+        case Deploy():
+            return _deploy(state, command, seat)
         case PanicCheck():
             return _panic_check(state.get(Operator, command.operator))
         case FreeRoll():
             return of_expression(command.expression)
-    raise Refusal("Odds are for check, skill_check, attack, panic_check and roll.")
+    raise Refusal("Odds are for a roll, an attack, a program, first aid and the checks.")
 
 
 def of_expression(text: str) -> Forecast:
@@ -135,14 +142,49 @@ def _skill_check(state: State, command: SkillCheck, seat: Seat) -> Forecast:
     )
 
 
-def _attack(state: State, command: Attack, seat: Seat) -> Forecast:
+def _against_a_tn(state: State, pool: Pool, tn: int) -> Forecast:
+    odds = chances.of_skill(pool, CheckKind.CORE, tn, state.settings.calamity_on)
+    found = {"success": odds.outcomes.get(Degree.SUCCESS, 0)}
+    return _of_pool(pool, found, against=f"against TN {tn}", histogram=histogram(odds.totals, tn))
+
+
+def _as_known(target: Figure, seat: Seat) -> tuple[Figure, str]:
+    """An ordinary defender stands in for one whose numbers are hidden, with a word to say so."""
+    if target.open_book or seat.is_control:
+        return target, ""
+    ordinary = replace(target, mind=Figure.mind, body=Figure.body, skills={})
+    return ordinary, f"Against an ordinary defender: {target.handle}’s own numbers are hidden."
+
+
+def _deploy(state: State, command: Deploy, seat: Seat) -> Forecast:
     _refuse_if_not_allowed(state, command)
-    target, caveat = state.get(Figure, command.target), ""
-    if isinstance(target, Npc) and not (target.shown or seat.is_control):
-        target = replace(target, body=Figure.body, skills={})
-        caveat = f"Against an ordinary defender: {target.handle}’s own numbers are hidden."
     pool = command.pool(state)
-    defense = defense_pool(state, target, WEAPONS[command.weapon]) if target.conscious else None
+    if tn := command.tn(state):
+        return _against_a_tn(state, pool, tn)
+    target, caveat = _as_known(state.get(Figure, command.target), seat)
+    defense = firewall(state, target) if target.conscious else None
+    odds = chances.of_attack(pool, defense)
+    return _of_pool(
+        pool,
+        {"success": 1 - odds.outcomes.get(Blow.MISS, 0)},
+        against=f"against {defense or 'an unconscious target'}",
+        histogram=histogram(odds.totals, 1 if defense else min(odds.totals)),
+        axis="margin" if defense else "total",
+        caveat=caveat if defense else "",
+    )
+
+
+def _attack(state: State, command: Attack, seat: Seat) -> Forecast:
+    """Of a blast, the odds against its target, or else the first whom it catches."""
+    _refuse_if_not_allowed(state, command)
+    in_sight = [each for each in command.victims(state) if not each.hidden]
+    if not in_sight:
+        raise Refusal("The blast would catch nobody in sight.")
+    target, caveat = _as_known(min(in_sight, key=lambda each: each.id != command.target), seat)
+    if len(in_sight) > 1:
+        caveat = caveat or f"Against {target.handle}. Each in the blast defends."
+    pool = command.pool(state)
+    defense = defense_pool(state, target, command.arm(state)) if target.conscious else None
     odds = chances.of_attack(pool, defense)
     no_doubles = (1 - chances.of_doubles(pool)) * (
         1 - (chances.of_doubles(defense) if defense else 0)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from rulebook.combat.harm import die, revive
+from rulebook.combat.weapons import WEAPONS
 from rulebook.events import Changed, Tone
 from rulebook.figures import Operator
 from rulebook.limits import MOST_ITEMS, Id
@@ -150,7 +151,7 @@ def _carried(operator: Operator, item_id: str) -> Item:
 
 
 class Equip(SheetEdit, tag="equip"):
-    """Adds CyberTech, a Talent or a program. An item with an `id` replaces the one that has it."""
+    """Adds an item to a sheet. One with an `id` replaces the one that has it."""
 
     item: Item
 
@@ -159,7 +160,17 @@ class Equip(SheetEdit, tag="equip"):
             _carried(operator, self.item.id)
         elif len(operator.items) >= MOST_ITEMS:
             raise Refusal(f"A sheet holds {MOST_ITEMS} items at most. Remove one first.")
+        self._refuse_muddled_weapons(operator)
         return f"{'changes' if self.item.id else 'adds'} {self.item.name} ({self.item.summary})"
+
+    def _refuse_muddled_weapons(self, operator: Operator) -> None:
+        item = self.item
+        own = (each for each in operator.items if each.kind == "weapon" and each.id != item.id)
+        known = [*WEAPONS, *(each.name for each in own)]
+        if item.kind == "weapon" and item.name in known:
+            raise Refusal(f"There is a weapon called {item.name} already.", field="name")
+        if item.kind == "talent" and item.weapon not in (None, *known):
+            raise Refusal(f"The weapons are {', '.join(known)}.", field="weapon")
 
     def edit(self, table: Table, operator: Operator) -> None:
         table.announce("equipped", f"{operator.handle} {self.wish(operator)}.", about=operator)

@@ -1,12 +1,13 @@
-"""The things on a sheet's lists that have rules: CyberTech, Talents and programs."""
+"""The things on a sheet's lists that have rules: CyberTech, Talents, programs, own weapons."""
 
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from rulebook.combat.weapons import WEAPONS, WeaponKey
+from rulebook.combat.grid import LONGEST_SIDE
+from rulebook.combat.weapons import WEAPONS, DamageDice, Weapon, damage_dice
 from rulebook.dice.edges import DieSize
-from rulebook.limits import Id, Name, OptionalRemark
+from rulebook.limits import Condition, Difficulty, Id, Name, OptionalRemark
 from rulebook.sheet.terms import Score, Skill, Term, skill_label
 
 
@@ -66,7 +67,8 @@ class Talent(_Item):
     tier: Tier = Tier.TALENT
     wild_die: DieSize | None = None
     skill: Skill | None = None
-    weapon: WeaponKey | None = None
+    weapon: Id | None = None
+    """A standard weapon's key, or the name of one of their own."""
 
     @model_validator(mode="after")
     def _wild_die_has_a_target(self) -> Self:
@@ -79,16 +81,45 @@ class Talent(_Item):
         if not self.wild_die:
             return self.tier.label
         uses = [skill_label(self.skill)] if self.skill else []
-        uses += [WEAPONS[self.weapon].name] if self.weapon else []
+        if self.weapon:
+            uses.append(WEAPONS[self.weapon].name if self.weapon in WEAPONS else self.weapon)
         return f"{self.tier.label}, wild d{self.wild_die} on {' or '.join(uses)}"
 
 
 class Program(_Item):
     kind: Literal["program"] = "program"
+    damage: DamageDice | None = None
+    condition: Condition | None = None
+    tn: Difficulty | None = None
+    """With none, its target defends."""
 
     @property
     def summary(self) -> str:
-        return "Program"
+        parts = (
+            self.tn and f"TN {self.tn}",
+            self.damage and f"{self.damage} damage",
+            self.condition,
+        )
+        return ", ".join(["Program", *(str(part) for part in parts if part)])
 
 
-Item = Annotated[CyberTech | Talent | Program, Field(discriminator="kind")]
+class CustomWeapon(_Item):
+    kind: Literal["weapon"] = "weapon"
+    damage: DamageDice
+    melee: bool = False
+    reach: Annotated[int, Field(ge=1, le=LONGEST_SIDE)] = 1
+    radius: Annotated[int, Field(ge=0, le=5)] = 0
+    cybertech: bool = False
+
+    @property
+    def weapon(self) -> Weapon:
+        traits = self.model_dump(include={"melee", "reach", "radius", "cybertech"})
+        return Weapon(self.name, self.name, *damage_dice(self.damage), **traits)
+
+    @property
+    def summary(self) -> str:
+        kind = "melee" if self.melee else "ranged"
+        return f"{self.damage}, {kind}, {self.weapon.range}" + ", CyberTech" * self.cybertech
+
+
+Item = Annotated[CyberTech | Talent | Program | CustomWeapon, Field(discriminator="kind")]

@@ -1,11 +1,14 @@
 // Small behaviours, asked for with data- attributes because the page may hold no inline script.
 
+import { complain } from "./notice.js";
+
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
   if (!button) return;
   if (button.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button.dataset.step) step(button.parentElement.querySelector("input"), Number(button.dataset.step));
   if ("print" in button.dataset) print();
+  if ("why" in button.dataset) complain(button, button.title);
   if ("copy" in button.dataset) {
     const input = button.previousElementSibling;
     input.select();

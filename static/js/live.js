@@ -59,6 +59,7 @@ if (live) {
   connect();
   document.addEventListener("visibilitychange", connect);
   addEventListener("online", connect);
+  addEventListener("offline", retry);
   addEventListener("pagehide", disconnect);
   addEventListener("pageshow", (event) => event.persisted && connect());
 }

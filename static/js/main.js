@@ -1,6 +1,7 @@
 import "./controls.js";
 import "./composer.js";
 import "./live.js";
+import "./map.js";
 import "./print.js";
 import "./requests.js";
 import "./times.js";

@@ -27,7 +27,7 @@ function swapPanel(html) {
 }
 
 function remember(panel) {
-  const { scrollTop } = panel;
+  const scrolled = [panel, ...panel.querySelectorAll("[data-scrolls]")].map((each) => [each.id, each.scrollLeft, each.scrollTop]);
   const opened = [...panel.querySelectorAll("details[open][id]")].map((each) => each.id);
   const touched = [...panel.querySelectorAll("[id][data-touched]")];
   const focused = panel.contains(document.activeElement) ? document.activeElement : null;
@@ -38,11 +38,15 @@ function remember(panel) {
 
   return () => {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
-    for (const old of touched) choose(document.getElementById(old.id), old.value);
+    for (const old of touched) {
+      const fresh = document.getElementById(old.id);
+      choose(fresh, old.value);
+      if (fresh && (old.checked || old.type === "checkbox")) fresh.checked = old.checked;
+    }
     const twin = focused && twinOfFocused();
     twin?.focus({ preventScroll: true });
     if (twin && selectionStart != null) twin.setSelectionRange(selectionStart, selectionEnd);
-    panel.scrollTop = scrollTop;
+    for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
   };
 }
 

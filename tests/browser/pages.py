@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from rulebook.combat.grid import Square
+
 DESKTOP = {"width": 1360, "height": 820}
 PHONE = {"width": 360, "height": 740}
 
@@ -25,6 +27,25 @@ def submit_dialog(page, **fields):
     fill(dialog, **fields)
     dialog.locator("button.go").click()
     expect(dialog).to_have_count(0)
+
+
+def point_of(page, name):
+    """The middle of a square of the map, scrolled into view."""
+    return page.locator(".map").evaluate(
+        """(map, [x, y]) => {
+            const at = () => new DOMPoint(x * 40 + 20, y * 40 + 20)
+                .matrixTransform(map.querySelector("svg").getScreenCTM());
+            map.scrollIntoView({ block: "center" });
+            const frame = map.getBoundingClientRect();
+            map.scrollBy(at().x - frame.x - frame.width / 2, at().y - frame.y - frame.height / 2);
+            return [at().x, at().y];
+        }""",
+        list(Square.named(name)),
+    )
+
+
+def tap_square(page, name, touch=False):
+    (page.touchscreen.tap if touch else page.mouse.click)(*point_of(page, name))
 
 
 def operator_card(page, handle):

@@ -59,7 +59,7 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
     tap(control, "Start a Mission")
     submit_dialog(control, name="Cold Storage", scene_name="Loading Dock")
     tap(control, "Add NPCs")
-    submit_dialog(control, name="Guard", hp=200)
+    submit_dialog(control, template="", name="Guard", hp=200)
     tap(control, "Start an encounter")
     submit_dialog(control, faces="9, 6, 3")
 
@@ -71,7 +71,7 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
             expect(watcher.locator(".piece[aria-current]")).to_contain_text("1 AP")
         tap(page, "End turn")
     expect(control.locator(".call")).to_contain_text("Your turn, Guard.")
-    tap(control, "Attack with extras")
+    tap(control, "With extras")
     control.locator("dialog [name=target]").select_option("Mox · Healthy")
     submit_dialog(control, weapon="unarmed", faces="10, 9, 1, 2, 2, 2")
     for page in everyone:

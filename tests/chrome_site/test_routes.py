@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts.models import ApiToken, Site, User
 from campaigns import membership, uploads
 from campaigns.command_forms import FORMS
+from combat.models import PreparedRow
 from operators.models import OperatorRow
 from operators.views import EDITORS
 from rulebook.seat import Role
@@ -28,6 +29,10 @@ ANYONE = SIGNED_IN | {"anonymous"}
 PLAYERS_DIALOGS = {
     "attack",
     "check",
+    "deploy",
+    "first_aid",
+    "move",
+    "use_skill",
     "give_conviction",
     "start_project",
     "helping_hand",
@@ -67,7 +72,15 @@ def campaign_routes(cast):
     kit, member = cast.kit.operator, cast.mox.member.pk
     portrait = uploads.keep(cast.campaign.pk, b"picture")
     OperatorRow.objects.filter(pk=kit).update(portrait=portrait)
+    cast.control.do("prepare_encounter", name="Roof", map=["..", ".."])
+    prepared, fight = PreparedRow.objects.first().pk, cast.control.table()["encounters"][0]["id"]
+    cast.control.do("resize_map", map=fight, width=4, height=4)
+    cast.control.do("set_background", map=fight, picture=portrait)
     return [
+        ("aim", [kit], "get", MEMBERS),
+        ("background", [portrait], "get", MEMBERS),
+        ("library", [], "get", CONTROL),
+        ("prepared", [prepared], "get", CONTROL),
         ("table", [], "get", MEMBERS),
         ("dashboard", [], "get", CONTROL),
         ("earlier", [2], "get", MEMBERS),
@@ -155,7 +168,7 @@ def visit(clients, name, args, method):
 def verdict(response):
     if response.status_code == 401 or "/accounts/login/?next=" in response.get("Location", ""):
         return "sign in"
-    return "in" if response.status_code in (200, 302, 422, 503) else response.status_code
+    return "in" if response.status_code in (200, 204, 302, 422, 503) else response.status_code
 
 
 @pytest.mark.parametrize("role", sorted(ANYONE))

@@ -1,11 +1,13 @@
 """Rules tests read like the table: who, which dice, what follows. An id here is a handle."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from random import Random
 
 from rulebook.combat.board import Encounter
+from rulebook.combat.grid import Square
 from rulebook.combat.weapons import WEAPONS
 from rulebook.dice.source import Dice
 from rulebook.figures import Figure, Npc, Operator
@@ -103,6 +105,26 @@ class Scenario:
 
     def attack(self, attacker, target, weapon, *dice, **fields):
         self.do("attack", *dice, attacker=attacker, target=target, weapon=weapon, **fields)
+
+    def fight_on(self, drawing, *initiative, **fields):
+        """In the drawing, a capital letter is whoever's handle starts with it."""
+        rows = drawing.split()
+        squares = {
+            mark: str(Square(x, y)) for y, row in enumerate(rows) for x, mark in enumerate(row)
+        }
+        places = {each.id: squares[each.handle[0]] for each in self.state.all(Figure)}
+        floor = [re.sub("[A-Z]", ".", row) for row in rows]
+        self.do("start_encounter", *initiative, map=floor, places=places, **fields)
+
+    @property
+    def drawn(self):
+        rows = [list(row) for row in self.encounter.grid.rows]
+        for each in self.encounter.combatants:
+            rows[each.square.y][each.square.x] = self[each.id].handle[0]
+        return ["".join(row) for row in rows]
+
+    def move(self, handle, to, **fields):
+        self.do("move", combatant=handle, to=to, **fields)
 
     def end_turn(self, *dice):
         self.do("end_turn", *dice, combatant=self.encounter.active)

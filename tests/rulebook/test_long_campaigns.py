@@ -1,5 +1,6 @@
 """Long random campaigns, and what must hold after every command of them."""
 
+import re
 from contextlib import suppress
 from itertools import count
 from random import Random
@@ -11,12 +12,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from campaigns.engine.projection.table import project
 from rulebook.coherence import is_coherent
 from rulebook.dice.source import Dice
-from rulebook.figures import Operator
+from rulebook.figures import Npc, Operator
 from rulebook.nerve.traits import PANIC_ROWS, Ends
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
 from rulebook.resolution import resolve
-from rulebook.seat import CLOCK
+from rulebook.seat import CLOCK, Role, Seat
 from rulebook.state import Prompt, Timer
 from rulebook.table import Command, Occasion
 from tests.campaigns.engine.moves import OFTEN, moves
@@ -40,6 +41,7 @@ class Campaign(RuleBasedStateMachine):
         occasion = Occasion(seat, self.now, lambda: f"id-{next(self.ids)}")
         resolution = resolve(before, command, Dice(self.chance), occasion)
         self.state = resolution.state
+        self.the_hidden_stay_hidden(before, resolution)
         panics = [each.event for each in resolution.told if each.event.tag == "panic_checked"]
         for operator in self.state.all(Operator):
             if was := before.find(Operator, operator.id):
@@ -55,6 +57,18 @@ class Campaign(RuleBasedStateMachine):
                 } <= fresh
             if operator.has("annihilation"):
                 self.annihilated.add(operator.id)
+
+    def the_hidden_stay_hidden(self, before, resolution):
+        """Of an NPC that was not in sight before a command or after it, a player learns nothing."""
+        told = [each.event.dump() for each in resolution.told if each.to - {"control"}]
+        heading = resolution.cover or (resolution.speaker, resolution.caption)
+        read = repr((told, told and heading, project(self.state, Seat(Role.PLAYER, 1))))
+        was_seen = {each.handle for each in before.all(Npc) if not each.hidden}
+        in_sight = was_seen | {each.handle for each in self.state.all(Npc) if not each.hidden}
+        for npc in (*before.all(Npc), *self.state.all(Npc)):
+            if npc.handle not in in_sight:
+                assert f"'{npc.id}'" not in read
+                assert not re.search(rf"{npc.handle}(?! ?\d)", read)
 
     @rule(commands=st.integers(1, 12))
     def people_play(self, commands):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rulebook.combat import compulsions
-from rulebook.combat.weapons import Weapon, at_hand
+from rulebook.combat.weapons import Weapon
 from rulebook.edge import core_dice
-from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Wound
+from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stance, Wound
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.seat import EVERYONE, Seat
 from rulebook.sheet.editing import value_of
-from rulebook.sheet.gear import Item
+from rulebook.sheet.gear import Item, Program
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.scores import Sum, in_play
 from rulebook.sheet.terms import Score
@@ -68,11 +68,16 @@ class FigureView:
     """The viewer can act for them: their own Operator, or anyone for Control."""
     stacks: tuple[StackView, ...]
     next_roll: tuple[str, ...]
+    with_squad: bool = True
+    hidden: bool = False
+    stance: Stance | None = None
     shown: bool = True
     hp: int | None = None
     max_hp: int | None = None
     dr: int | None = None
+    max_dr: int | None = None
     weapons: tuple[Weapon, ...] = ()
+    programs: tuple[Program, ...] = ()
     last_weapon: str | None = None
 
     @property
@@ -135,7 +140,12 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
         hp=npc.hp if known else None,
         max_hp=npc.max_hp if known else None,
         dr=npc.dr if known else None,
-        weapons=tuple(at_hand(npc.weapons)) if known else (),
+        max_dr=npc.max_dr if known else None,
+        weapons=tuple(npc.arms) if known else (),
+        programs=tuple(npc.programs) if known else (),
+        with_squad=npc.friendly,
+        hidden=npc.hidden,
+        stance=npc.stance if seat.is_control else None,
         last_weapon=npc.last_weapon if known else None,
     )
 
@@ -159,7 +169,9 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         hp=operator.hp,
         max_hp=operator.max_hp,
         dr=operator.dr,
-        weapons=tuple(at_hand(operator.weapons)),
+        max_dr=operator.max_dr,
+        weapons=tuple(operator.arms),
+        programs=tuple(operator.programs),
         last_weapon=operator.last_weapon,
         player=operator.player,
         mine=mine,

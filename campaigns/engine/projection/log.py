@@ -93,6 +93,13 @@ class EntryView:
         }
 
 
+def heading(entry: Entry, viewer: Viewer) -> tuple[str, str]:
+    """The speaker and the caption."""
+    if entry.cover is None or viewer.is_control:
+        return entry.speaker, entry.caption
+    return entry.cover[0], entry.cover[1]
+
+
 def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
     """None if the viewer may see nothing of it, not even that it is there."""
     visible = {
@@ -106,15 +113,16 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
     by_viewer = (
         entry.command == Post.tag and viewer.seat.plays and entry.person_id == viewer.seat.person
     )
+    speaker, caption = heading(entry, viewer)
     return EntryView(
         number=entry.number,
         at=entry.at,
         command=entry.command,
         person=entry.person.username if entry.person else None,
         by_control=entry.role == Role.CONTROL,
-        speaker=entry.speaker,
-        caption=entry.caption,
-        aside=entry.aside,
+        speaker=speaker,
+        caption=caption,
+        aside=entry.aside or "hidden" * (viewer.is_control and entry.cover is not None),
         continues=entry.continues,
         scene=str(entry.scene) if entry.scene else None,
         scene_title=entry.scene_title,
@@ -124,7 +132,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         events=tuple(
             EventView(Event.load(each["event"]), each.get("roll")) for each in visible.values()
         ),
-        sight=(entry.pk, entry.revision, can_undo, by_viewer, *visible),
+        sight=(entry.pk, entry.revision, viewer.is_control, by_viewer, *visible),
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from campaigns.engine.models import Roll, RollNote
-from campaigns.engine.projection.log import EventView
+from campaigns.engine.projection.log import EventView, heading
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.events import Event
 from rulebook.seat import EVERYONE
@@ -67,17 +67,24 @@ def rollers(viewer: Viewer) -> set[str]:
 
 def _project(roll: Roll, viewer: Viewer) -> RollView | None:
     notes = roll.notes.all()
-    if viewer.keys.isdisjoint([*roll.audience, *(key for note in notes for key in note.audience)]):
+    if viewer.keys.intersection(
+        [*roll.audience, *(key for note in notes for key in note.audience)]
+    ):
+        seen = roll.event
+    elif roll.cover and viewer.keys.intersection(roll.cover["to"]):
+        seen = roll.cover["event"]
+    else:
         return None
-    entry, event = roll.entry, Event.load(roll.event)
+    entry, event = roll.entry, Event.load(seen)
+    speaker, caption = heading(entry, viewer)
     # One card can hold the rolls of several Operators, so each roll names its own where it can.
-    title, figure = getattr(event, "title", ""), viewer.table.figures.get(roll.event.get("subject"))
+    title, figure = getattr(event, "title", ""), viewer.table.figures.get(seen.get("subject"))
     return RollView(
         at=entry.at,
         entry=entry.number,
         person=entry.person.username if entry.person else None,
-        speaker=figure.handle if figure and title else entry.speaker,
-        caption=title or entry.caption,
+        speaker=figure.handle if figure and title else speaker,
+        caption=title or caption,
         void=any(note.kind == RollNote.Kind.VOID for note in notes),
         event=EventView(event, roll.number),
     )

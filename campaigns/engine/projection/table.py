@@ -3,14 +3,22 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from campaigns.engine.projection.encounters import (
+    EncounterView,
+    project_encounter,
+    project_prepared,
+    project_templates,
+)
 from campaigns.engine.projection.figures import (
     FigureView,
     OperatorView,
     project_npc,
     project_operator,
 )
-from rulebook.combat.attack import attack_cost
 from rulebook.combat.board import Encounter
+from rulebook.combat.heat import heat_of
+from rulebook.combat.prepared import Prepared
+from rulebook.combat.templates import Template
 from rulebook.dice.edges import ladder
 from rulebook.edge import core_dice
 from rulebook.edge.tallies import Tally
@@ -38,33 +46,6 @@ class SceneView:
     title: str
     cast_only: bool
     operators: tuple[str, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class CombatantView:
-    id: str
-    handle: str
-    npc: bool
-    initiative: int
-    ap: int
-    attack_ap: int
-    done: bool
-    conditions: tuple[str, ...]
-    cover: bool
-    full_defense: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class EncounterView:
-    id: str
-    scene: str
-    pace: str
-    round: int
-    turn: int
-    active: str | None
-    combatants: tuple[CombatantView, ...]
-    """In initiative order."""
-    haunted: tuple[str, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +98,9 @@ class TableView:
     tallies: tuple[TallyView, ...]
     timers: tuple[TimerView, ...]
     rolled_stats: tuple[int, ...]
+    heat: int | None
+    templates: tuple[Template, ...]
+    prepared: tuple[Prepared, ...]
 
     @property
     def figures(self) -> dict[str, FigureView]:
@@ -133,6 +117,12 @@ class TableView:
 
     def operator(self, operator_id: object) -> OperatorView | None:
         return next((each for each in self.operators if each.id == str(operator_id)), None)
+
+    def encounter_of(self, figure_id: str) -> EncounterView | None:
+        fights = (
+            each for each in self.encounters for one in each.combatants if one.id == figure_id
+        )
+        return next(fights, None)
 
     def scene(self, scene_id: str | None) -> SceneView | None:
         return next((each for each in self.scenes if each.id == scene_id), None)
@@ -154,9 +144,15 @@ def project(state: State, seat: Seat) -> TableView:
         settings=state.settings,
         scenes=tuple(_scene(state, scene) for scene in scenes.values()),
         operators=tuple(project_operator(state, each, seat) for each in state.all(Operator)),
-        npcs=tuple(project_npc(npc, seat) for npc in state.all(Npc) if npc.scene in scenes),
+        npcs=tuple(
+            project_npc(npc, seat)
+            for npc in state.all(Npc)
+            if npc.scene in scenes and (seat.is_control or not npc.hidden)
+        ),
         encounters=tuple(
-            _encounter(state, each) for each in state.all(Encounter) if each.scene in scenes
+            project_encounter(state, each, seat)
+            for each in state.all(Encounter)
+            if each.scene in scenes
         ),
         prompts=tuple(filter(None, (_prompt(state, each, seat) for each in state.all(Prompt)))),
         tallies=tuple(
@@ -175,6 +171,9 @@ def project(state: State, seat: Seat) -> TableView:
             if seat.is_control
         ),
         rolled_stats=recruit.totals if recruit else (),
+        heat=heat_of(state) if seat.is_control else None,
+        templates=project_templates(state, seat),
+        prepared=project_prepared(state, seat),
     )
 
 
@@ -186,45 +185,6 @@ def _scene(state: State, scene: Scene) -> SceneView:
         title=scene.title,
         cast_only=scene.cast_only,
         operators=tuple(each.id for each in state.cast(scene.id)),
-    )
-
-
-_CONDITIONS = {
-    "cover": "In cover",
-    "full_defense": "Full Defense",
-    "knocked_down": "Knocked down",
-    "jammed": "Jammed",
-    "rattled": "Rattled",
-}
-
-
-def _encounter(state: State, encounter: Encounter) -> EncounterView:
-    combatants = []
-    for each in encounter.order(state):
-        npc = state.find(Npc, each.id)
-        combatants.append(
-            CombatantView(
-                id=each.id,
-                handle=(npc or state.get(Operator, each.id)).handle,
-                npc=npc is not None,
-                initiative=each.initiative,
-                ap=each.ap,
-                attack_ap=attack_cost(state, each.id),
-                done=each.done and each.id != encounter.active,
-                conditions=tuple(name for key, name in _CONDITIONS.items() if getattr(each, key)),
-                cover=each.cover,
-                full_defense=each.full_defense,
-            )
-        )
-    return EncounterView(
-        id=encounter.id,
-        scene=encounter.scene,
-        pace=encounter.pace,
-        round=encounter.round,
-        turn=encounter.turn,
-        active=encounter.active,
-        combatants=tuple(combatants),
-        haunted=encounter.haunted,
     )
 
 

@@ -2,16 +2,17 @@
 
 from play.demo_cast import ITEMS, PLAIN
 from rulebook.combat.board import Encounter
+from rulebook.combat.templates import STARTERS
 from rulebook.combat.weapons import WEAPONS
 from rulebook.edge.tallies import Tally
-from rulebook.figures import Figure, Npc, Operator
+from rulebook.figures import Figure, Npc, Operator, Stance
 from rulebook.sheet.terms import SKILLS, Score
 from rulebook.state import Prompt, Scene
 from rulebook.table import Question
 
 OFTEN = [
     *("answer", "answer", "attack", "check", "end_turn", "start_encounter", "start_mission"),
-    *("apply_panic", "appear"),
+    *("apply_panic", "appear", "move", "play_stance"),
 ]
 CORE_SHEET = {"rank": 7, "organization_skills": list(SKILLS), "late_core": True}
 
@@ -36,7 +37,25 @@ def moves(state, chance):
     prompt = any_of(state.all(Prompt), None)
     choices = Question.load(prompt.question).choices(state) if prompt else []
     amount = {"operator": any_id(Figure), "amount": chance.choice([1, 3, 7, 20, 45])}
+    fight = {"map": any_id(Encounter)}
+    square = any_of("ABCDEF") + any_of("1234")
     return {
+        "adjust_combatant": {"combatant": any_id(Figure), "initiative": chance.randint(1, 12)},
+        "change_heat": {"amount": any_of([-1, 2])},
+        "deploy": {"combatant": active, "program": "Lullaby", "target": any_id(Figure)},
+        "first_aid": {"combatant": any_of([active, who["operator"]]), "patient": any_id(Figure)},
+        "hide_npc": {"npc": any_id(Npc), "hidden": chance.random() < 0.3},
+        "move": {"combatant": active, "to": any_of([square, square, None])},
+        "paint_map": {**fight, "terrain": any_of(["wall", "cover", "floor"]), "squares": [square]},
+        "place": {"combatant": any_id(Figure), "to": square},
+        "play_stance": {"combatant": active, "onward": chance.random() < 0.5},
+        "repair_armor": {"operator": any_id(Figure)},
+        "reroll_initiative": {"combatant": any_id(Operator)},
+        "resize_map": {**fight, "width": chance.randint(4, 8), "height": chance.randint(3, 6)},
+        "set_background": {**fight, "picture": "abc"},
+        "set_skill_cost": {**scene, "skill": "tech", "ap": any_of([1, 2])},
+        "set_stance": {"npc": any_id(Npc), "stance": any_of(Stance)},
+        "use_skill": {"operator": active, "skill": "tech", "cybertech": True},
         "appear": {**scene, **tags, "npc": any_of([None, any_id(Npc)])},
         "compel": who,
         "drop_project": who,
@@ -60,7 +79,8 @@ def moves(state, chance):
         "show_npc": {"npc": any_id(Npc)},
         "withdraw_request": {"prompt": any_id(Prompt)},
         "add_npc": {
-            "name": "Guard",
+            "template": any_of(STARTERS),
+            "hidden": chance.random() < 0.3,
             "count": chance.randint(1, 2),
             "weapons": ["smg"],
             **scene,
@@ -120,7 +140,10 @@ def moves(state, chance):
             "inflicts": "Bane+",
         },
         "start_downtime": {"seconds": 3600},
-        "start_encounter": scene,
+        "start_encounter": {
+            **scene,
+            "map": any_of([None, ["..#...", ".+....", "...#+.", "......"]]),
+        },
         "start_mission": {"name": "Next"},
         "start_scene": {"operators": [who["operator"]], "cast_only": chance.random() < 0.5},
         "stress": {**who, "amount": 9},

@@ -10,7 +10,7 @@ SECRET = "Pangolin"
 
 def streamed(cast, person):
     """What the stream sends a page that asks for every panel, from the start of the campaign."""
-    panels = ["where", "call", "board", "squad", "voices", "calendar", "roster"]
+    panels = ["where", "call", "board", "squad", "voices", "calendar", "roster", "library"]
     panels.append(f"sheet:{cast.kit.operator}")
     watcher = Watcher(person.browser.session.session_key, panels, wants_log=True, revision=0)
     return str(updates_for(cast.campaign.pk, [watcher], seats_of_sessions))
@@ -59,6 +59,59 @@ def test_an_npcs_numbers_are_for_control(cast):
     cast.control.do("damage", operator=guard, amount=300)
     assert who_sees(cast, "687/987") == who_sees(cast, '"hp": 687') == {"control"}
     assert cast.kit.table()["npcs"][0]["wound"] == "bloodied"
+
+
+def test_an_npcs_bonuses_are_not_on_its_rolls_until_control_shows_them(cast):
+    guard = cast.fight(body=9, skills={"athletics": 3}, hp=900)
+    attack = {"attacker": cast.kit.operator, "target": guard, "weapon": "smg"}
+    cast.control.do("attack", **attack, faces=[1, 2, 3, 4])
+    assert who_sees(cast, "+3 Athletics") == who_sees(cast, "+2 Body") == {"control"}
+    mine, theirs = (one.log()[-1]["events"][0] for one in (cast.control, cast.kit))
+    assert (theirs["line"], theirs["roll_number"]) == (mine["line"], mine["roll_number"])
+    assert "secret</span>" not in cast.kit.get("rolls").text
+    cast.control.do("show_npc", npc=guard)
+    cast.control.do("attack", **attack, faces=[1, 2, 3, 4], override=True)
+    assert who_sees(cast, "+3 Athletics") == {"control", "kit", "mox", "spectator"}
+
+
+def test_a_hidden_npc_plays_a_round_and_appears_nowhere(cast):
+    kit, mox, control = cast.kit.operator, cast.mox.operator, cast.control
+    control.do("start_encounter", map=["." * 30] * 30, places={kit: "Z20", mox: "A1"}, faces=[9, 3])
+    sniper = {"name": "Roof Sniper", "hp": 987, "body": 10, "weapons": ["smg"], "hidden": True}
+    control.do("add_npc", **sniper, square="AC27", faces=[4])
+    sniper = cast.figure("Roof Sniper").id
+    control.do("adjust_combatant", combatant=kit, initiative=88)
+    control.do("adjust_combatant", combatant=sniper, initiative=77)
+    control.do("attack", attacker=kit, weapon="frag", square="AC26", faces=[10, 9, 1, 2])
+    cast.kit.do("end_turn", combatant=kit)
+    assert cast.kit.table()["encounters"][0]["active"] is None
+    refused = cast.mox.send("take_cover", combatant=mox)
+    assert refused.json()["detail"] == "It is Control’s turn, not Mox’s."
+    assert cast.kit.send("attack", attacker=kit, target=sniper, weapon="smg").json()["detail"] == (
+        "There is no such target in sight."
+    )
+    secrets = ("Roof Sniper", sniper, "AC27", ">77<", ": 77", "/987", ": 987")
+    assert {secret: who_sees(cast, secret) for secret in secrets} == {
+        each: {"control"} for each in secrets
+    }
+    control.do("attack", attacker=sniper, target=kit, weapon="smg", faces=[7, 5, 6, 4, 1, 1, 1])
+    assert cast.kit.log()[-1]["speaker"] == "Someone unseen"
+    assert cast.kit.table()["operators"][0]["hp"] == 17
+    control.do("undo")
+    control.do("post", speaker=sniper, text="Smile.")
+    control.do("play_stance", combatant=sniper)
+    control.do("end_turn", combatant=mox)
+    control.do("end_encounter")
+    assert who_sees(cast, "Roof Sniper") == who_sees(cast, sniper) == {"control"}
+    control.do("hide_npc", npc=sniper, hidden=False)
+    assert "kit" in who_sees(cast, "Roof Sniper")
+
+
+def test_preparations_and_heat_are_for_control(cast):
+    cast.control.do("prepare_encounter", name=SECRET)
+    cast.control.do("save_template", name=SECRET)
+    cast.control.do("change_heat", amount=71, reason=SECRET)
+    assert who_sees(cast, SECRET) == who_sees(cast, '"heat": 71') == {"control"}
 
 
 def test_notes_are_for_their_player_and_control(cast):

@@ -2,7 +2,7 @@ from contextlib import suppress
 
 import pytest
 
-from rulebook.combat.attack import Blow
+from rulebook.combat.exchanges import Blow
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.notation.parser import parse
 from rulebook.dice.notation.roller import roll

@@ -1,0 +1,110 @@
+"""A fight as one viewer may see it, and Control's preparations, which only Control may."""
+
+from dataclasses import dataclass
+
+from rulebook.combat.attack import attack_cost
+from rulebook.combat.board import Combatant, Encounter
+from rulebook.combat.grid import Grid, Square
+from rulebook.combat.initiative import cannot_reroll
+from rulebook.combat.options import Option, options
+from rulebook.combat.prepared import Prepared
+from rulebook.combat.templates import STARTERS, Template
+from rulebook.figures import Figure, Npc
+from rulebook.seat import Seat
+from rulebook.state import State
+
+_CONDITIONS = {
+    "cover": "In cover",
+    "full_defense": "Full Defense",
+    "knocked_down": "Knocked down",
+    "jammed": "Jammed",
+    "rattled": "Rattled",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CombatantView:
+    id: str
+    handle: str
+    npc: bool
+    square: Square | None
+    initiative: int
+    ap: int
+    attack_ap: int
+    done: bool
+    can_reroll: bool
+    conditions: tuple[str, ...]
+    cover: bool
+    full_defense: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class EncounterView:
+    id: str
+    scene: str
+    pace: str
+    round: int
+    turn: int
+    active: str | None
+    """To players, a hidden NPC's turn is nobody's."""
+    combatants: tuple[CombatantView, ...]
+    """In initiative order."""
+    haunted: tuple[str, ...]
+    grid: Grid | None
+    quick_skills: tuple[str, ...]
+    options: tuple[Option, ...]
+    """What the active combatant can do, if the viewer can act for them."""
+
+
+def project_encounter(state: State, encounter: Encounter, seat: Seat) -> EncounterView:
+    known = {
+        each.id: each for each in encounter.figures(state) if seat.is_control or not each.hidden
+    }
+    active = known.get(encounter.active or "")
+    acts = active and (seat.is_control or active.is_played_by(seat))
+    return EncounterView(
+        id=encounter.id,
+        scene=encounter.scene,
+        pace=encounter.pace,
+        round=encounter.round,
+        turn=encounter.turn,
+        active=active.id if active else None,
+        combatants=tuple(
+            _combatant(state, encounter, each, known[each.id])
+            for each in encounter.order(state)
+            if each.id in known
+        ),
+        haunted=encounter.haunted,
+        grid=encounter.grid,
+        quick_skills=encounter.quick_skills,
+        options=tuple(options(state, active)) if active and acts else (),
+    )
+
+
+def _combatant(
+    state: State, encounter: Encounter, place: Combatant, figure: Figure
+) -> CombatantView:
+    return CombatantView(
+        id=place.id,
+        handle=figure.handle,
+        npc=isinstance(figure, Npc),
+        square=place.square,
+        initiative=place.initiative,
+        ap=place.ap,
+        attack_ap=attack_cost(state, place.id),
+        done=place.done and place.id != encounter.active,
+        can_reroll=not cannot_reroll(state, figure),
+        conditions=tuple(name for key, name in _CONDITIONS.items() if getattr(place, key)),
+        cover=place.cover,
+        full_defense=place.full_defense,
+    )
+
+
+def project_templates(state: State, seat: Seat) -> tuple[Template, ...]:
+    own = sorted(state.all(Template), key=lambda each: each.profile.name.casefold())
+    return (*own, *STARTERS.values()) if seat.is_control else ()
+
+
+def project_prepared(state: State, seat: Seat) -> tuple[Prepared, ...]:
+    prepared = sorted(state.all(Prepared), key=lambda each: each.name.casefold())
+    return tuple(prepared) if seat.is_control else ()

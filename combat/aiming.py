@@ -1,0 +1,130 @@
+"""A Move or an attack, shown on the map before it is confirmed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from campaigns.engine.projection.figures import FigureView, OperatorView
+from campaigns.engine.projection.viewer import Viewer
+from combat import drawing
+from rulebook.combat.attack import MOST_TARGETS, Attack
+from rulebook.combat.grid import Square
+from rulebook.combat.movement import Move
+from rulebook.combat.options import Plan
+from rulebook.combat.weapons import Weapon
+from rulebook.figures import Wound
+from rulebook.tagged import Json
+
+
+def targets_for(viewer: Viewer, attacker: FigureView) -> list[FigureView]:
+    """Whom they are compelled to attack, then the other side, the standing, and the nearest."""
+    table = viewer.table
+    fight = table.encounter_of(attacker.id)
+    squares = {each.id: each.square for each in fight.combatants} if fight else {}
+    compulsion = attacker.compulsion if isinstance(attacker, OperatorView) else None
+    victim = compulsion.target if compulsion and not compulsion.flee else None
+
+    def rank(target: FigureView) -> tuple[bool, bool, bool, int]:
+        here, there = squares.get(attacker.id), squares.get(target.id)
+        ally = target.with_squad == attacker.with_squad
+        return (
+            target.id != victim,
+            ally,
+            not target.conscious,
+            here.distance(there) if here and there else 0,
+        )
+
+    def can_be_chosen(target: FigureView) -> bool:
+        present = target.id in squares if fight else target.scene == attacker.scene
+        # Control is offered everyone, to be able to override a compulsion.
+        free = viewer.is_control or not victim
+        return free and present and target.id != attacker.id and not target.hidden
+
+    living = (each for each in table.figures.values() if each.wound is not Wound.DEAD)
+    return sorted((each for each in living if each.id == victim or can_be_chosen(each)), key=rank)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    command: Move | Attack
+    plan: Plan
+
+    @property
+    def fields(self) -> Json:
+        return self.command.model_dump(mode="json", exclude_defaults=True)
+
+    @property
+    def path(self) -> str:
+        return drawing.line(self.plan.path) if self.plan.path else ""
+
+    @property
+    def blast(self) -> str:
+        return drawing.area(self.plan.blast)
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What the board's controls hold. Whatever is empty takes the likeliest choice."""
+
+    viewer: Viewer
+    figure: FigureView
+    turn: int | None
+    weapon_key: str = ""
+    target_id: str = ""
+    also: Sequence[str] = ()
+    square: Square | None = None
+
+    @cached_property
+    def targets(self) -> list[FigureView]:
+        return targets_for(self.viewer, self.figure)
+
+    @property
+    def target(self) -> FigureView | None:
+        return min(self.targets, key=lambda each: each.id != self.target_id, default=None)
+
+    @property
+    def weapon(self) -> Weapon:
+        wanted = self.weapon_key or self.figure.last_weapon
+        return min(self.figure.weapons, key=lambda each: each.key != wanted)
+
+    @cached_property
+    def move(self) -> Proposal | None:
+        if self.square is None:
+            return None
+        move = Move(combatant=self.figure.id, to=self.square, turn=self.turn)
+        return Proposal(move, self.viewer.plan(move))
+
+    @cached_property
+    def attack(self) -> Proposal | None:
+        """A chosen square is a place to go, and for an area weapon also one to throw at."""
+        weapon, target = self.weapon, None if self.square else self.target
+        if not (target or (self.square and weapon.radius)):
+            return None
+        also = {each.id for each in self.targets if weapon.radius and each is not target}
+        attack = Attack(
+            attacker=self.figure.id,
+            weapon=weapon.key,
+            target=target.id if target else None,
+            targets=tuple(each for each in self.also if each in also)[:MOST_TARGETS],
+            square=self.square,
+            turn=self.turn,
+        )
+        return Proposal(attack, self.viewer.plan(attack))
+
+    @property
+    def caught(self) -> list[FigureView]:
+        figures = self.viewer.table.figures
+        return [figures[each] for each in self.attack.plan.caught] if self.attack else []
+
+    @property
+    def reach(self) -> list[tuple[int, str]]:
+        """For each number of AP, the area that takes no more."""
+        costs = self.viewer.reach(self.figure.id)
+        return [
+            (ap, drawing.area(square for square, cost in costs.items() if cost <= ap))
+            for ap in sorted(set(costs.values()))
+        ]
+
+    @property
+    def chosen(self) -> str:
+        return drawing.area([self.square]) if self.square else ""

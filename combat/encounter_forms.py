@@ -1,0 +1,86 @@
+"""Control's dialogs for starting a fight and steering it."""
+
+from crispy_forms.layout import Layout
+from django import forms
+
+from campaigns.command_forms import CommandForm, checkboxes, hidden, remark_field, served
+from campaigns.dialogs import side_by_side
+from campaigns.model_fields import form_field
+from combat.prep import summary
+from operators.sheet_fields import SKILL_CHOICES
+from rulebook.combat.heat import ChangeHeat
+from rulebook.combat.initiative import AdjustCombatant
+from rulebook.combat.skill_use import QUICK_AP, SKILL_AP
+from rulebook.figures import Wound
+
+
+@served("start_encounter")
+class StartEncounterForm(CommandForm):
+    title, submit = "Start an encounter", "Roll initiative"
+    rolls_dice = True
+    scene = hidden()
+    prepared = forms.ChoiceField(label="Prepared encounter", required=False)
+    operators = checkboxes("Operators")
+    npcs = checkboxes("NPCs who are in the Scene")
+
+    def prepare(self) -> None:
+        table = self.table
+        scene = self.initial.setdefault("scene", next((each.id for each in table.scenes), ""))
+        for name, figures in (("operators", table.operators), ("npcs", table.npcs)):
+            present = [
+                each for each in figures if each.scene == scene and each.wound is not Wound.DEAD
+            ]
+            self.offer_figures(name, present)
+            self.initial[name] = [each.id for each in present]
+        if not self.initial["npcs"]:
+            self.fields["npcs"].help_text = "There are none. You can add them mid-fight."
+        prepared = [(each.id, f"{each.name}: {summary(table, each)}") for each in table.prepared]
+        self.offer("prepared", [("", "None, and no map"), *prepared])
+        self.fields["prepared"].help_text = "Draw one under Prep, or add a map mid-fight."
+        super().prepare()
+
+    def next_url(self) -> str | None:
+        from_prep = "prepared" in self.visit.request.GET
+        return self.visit.url("dashboard") if from_prep else None
+
+
+@served("adjust_combatant")
+class AdjustCombatantForm(CommandForm):
+    title = "Initiative and AP"
+    intro = "The turn that is running goes on as it is."
+    combatant = hidden()
+    initiative = form_field(AdjustCombatant.model_fields["initiative"], label="Initiative")
+
+    def prepare(self) -> None:
+        who = self.data.get("combatant") or self.initial.get("combatant", "")
+        encounter = self.table.encounter_of(who)
+        for place in (each for each in encounter.combatants if each.id == who) if encounter else ():
+            self.title = f"{place.handle}: initiative"
+            self.initial["initiative"] = place.initiative
+            if encounter and encounter.active == who:
+                info = AdjustCombatant.model_fields["ap"]
+                self.fields["ap"] = form_field(info, label="AP left", initial=place.ap)
+
+
+@served("set_skill_cost")
+class SkillCostForm(CommandForm):
+    title, submit = "What a Skill costs in this fight", "Set"
+    scene = hidden()
+    skill = forms.ChoiceField(choices=SKILL_CHOICES)
+    ap = forms.ChoiceField(label="Cost", choices=[(ap, f"{ap} AP") for ap in (QUICK_AP, SKILL_AP)])
+
+    def layout(self) -> Layout:
+        return Layout(side_by_side("skill", "ap"))
+
+
+@served("change_heat")
+class HeatForm(CommandForm):
+    title, submit = "Spend or add Heat", "Change"
+    intro = "Players never see it."
+    amount = form_field(
+        ChangeHeat.model_fields["amount"],
+        label="Change",
+        initial=-1,
+        help_text="Spending is negative.",
+    )
+    reason = remark_field("For what")

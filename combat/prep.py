@@ -1,0 +1,74 @@
+"""Laying out Control's preparations."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from campaigns.engine.projection.table import TableView
+from campaigns.engine.projection.viewer import Viewer
+from combat.drawing import Drawing, Token
+from rulebook.combat.prepared import Prepared
+from rulebook.combat.templates import STARTERS, Template
+from rulebook.combat.weapons import WEAPONS
+from rulebook.sheet.terms import skill_label
+
+
+@dataclass(frozen=True)
+class TemplateCard:
+    template: Template
+
+    @property
+    def is_starter(self) -> bool:
+        return self.template.id in STARTERS
+
+    @property
+    def facts(self) -> list[str]:
+        profile = self.template.profile
+        return [
+            f"Mind {profile.mind}, Body {profile.body}, Soul {profile.soul}",
+            *(f"{skill_label(skill)} {rank}" for skill, rank in profile.skills.items() if rank),
+            *(WEAPONS[key].name for key in profile.weapons),
+            *(f"{item.name} ({item.summary})" for item in profile.items),
+            profile.stance.label,
+        ]
+
+
+def _names(table: TableView) -> dict[str, str]:
+    return {each.id: each.profile.name for each in table.templates}
+
+
+def summary(table: TableView, prepared: Prepared) -> str:
+    names, grid = _names(table), prepared.grid
+    counts = Counter(names[each.template] for each in prepared.npcs)
+    npcs = ", ".join(f"{count} × {name}" for name, count in counts.items()) or "no NPCs"
+    return f"{f'{grid.width} × {grid.height} map' if grid else 'No map'} · {npcs}"
+
+
+def library_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    table = viewer.table
+    return {
+        "encounters": [(each, summary(table, each)) for each in table.prepared],
+        "cards": [TemplateCard(each) for each in table.templates],
+    }
+
+
+def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
+    prepared = next((each for each in viewer.table.prepared if each.id == prepared_id), None)
+    if prepared is None:
+        return {}
+    names = _names(viewer.table)
+    tokens = [
+        Token(
+            id=each.id,
+            name=names[each.template],
+            square=each.square,
+            marks="hidden" * each.hidden,
+            status="hidden" * each.hidden,
+        )
+        for each in prepared.npcs
+        if each.square
+    ]
+    return {
+        "prepared": prepared,
+        "npcs": [(each, names[each.template]) for each in prepared.npcs],
+        "drawing": prepared.grid and Drawing(prepared.id, prepared.grid, tokens, shows_starts=True),
+    }

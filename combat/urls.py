@@ -1,0 +1,10 @@
+from django.urls import path
+
+from combat import views
+
+urlpatterns = [
+    path("aim/<uuid:combatant_id>/", views.aim, name="aim"),
+    path("backgrounds/<slug:name>/", views.background, name="background"),
+    path("prep/", views.library, name="library"),
+    path("prep/<uuid:prepared_id>/", views.prepared, name="prepared"),
+]

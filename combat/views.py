@@ -1,0 +1,64 @@
+from contextlib import suppress
+from uuid import UUID
+
+from django.http import FileResponse, Http404, HttpResponse
+
+from campaigns import uploads
+from campaigns.access import Visit, for_members
+from combat.aiming import Aim
+from rulebook.combat.grid import Square
+from rulebook.refusal import Refusal
+
+
+@for_members
+def aim(visit: Visit, combatant_id: UUID) -> HttpResponse:
+    """What the chosen square, weapon and target would come to. It changes nothing."""
+    table, chosen = visit.viewer.table, visit.request.GET
+    figure, encounter = table.figures.get(str(combatant_id)), table.encounter_of(str(combatant_id))
+    if figure is None or encounter is None or not figure.yours:
+        return HttpResponse(status=204)  # The board has moved on, and its update is on the way.
+    square, context = None, {}
+    try:
+        if typed := chosen.get("square", "").strip():
+            square = Square.named(typed)
+    except ValueError as fault:
+        context["fault"] = f"{fault}."
+    weapon, target, also = (
+        chosen.get("weapon", ""),
+        chosen.get("target", ""),
+        chosen.getlist("also"),
+    )
+    plan, odds = Aim(visit.viewer, figure, encounter.turn, weapon, target, also, square), None
+    if plan.attack and not plan.attack.plan.why_not:
+        with suppress(Refusal):
+            odds = visit.viewer.forecast(plan.attack.command)
+    return visit.render(
+        "combat/plan.html", status=200, aim=plan, odds=odds, encounter=encounter, **context
+    )
+
+
+@for_members
+def background(visit: Visit, name: str) -> FileResponse:
+    """Only of a map that this viewer can see."""
+    table = visit.viewer.table
+    grids = [each.grid for each in table.encounters] + [each.grid for each in table.prepared]
+    if all(grid is None or grid.background != name for grid in grids):
+        raise Http404
+    return uploads.response(visit.campaign.pk, name)
+
+
+@for_members
+def library(visit: Visit) -> HttpResponse:
+    visit.require_control()
+    return visit.render("combat/library.html")
+
+
+@for_members
+def prepared(visit: Visit, prepared_id: UUID) -> HttpResponse:
+    visit.require_control()
+    found = next(
+        (each for each in visit.viewer.table.prepared if each.id == str(prepared_id)), None
+    )
+    if found is None:
+        raise Http404
+    return visit.render("combat/prepared.html", prepared=found)

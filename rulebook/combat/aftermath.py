@@ -1,0 +1,94 @@
+"""What a fight cost: each figure as it came in, against how it is now."""
+
+from dataclasses import replace
+
+from rulebook.combat.board import Encounter, Entrance, encounter_of
+from rulebook.combat.heat import heat_of
+from rulebook.events import Event, Line, Tone
+from rulebook.figures import Figure, Npc, Operator, Wound
+from rulebook.nerve.traits import DISTORTIONS
+from rulebook.seat import CONTROL
+from rulebook.table import Table
+
+
+def entrance_of(figure: Figure) -> Entrance:
+    entrance = Entrance(id=figure.id, hp=figure.hp, dr=figure.dr)
+    if isinstance(figure, Operator):
+        return replace(entrance, conviction=figure.conviction, distortions=len(figure.record))
+    return entrance
+
+
+def note_panic(table: Table, operator: Operator, name: str) -> None:
+    """`name` is empty for a row that the squad is not told."""
+    if encounter := encounter_of(table.state, operator.id):
+        entrances = tuple(
+            replace(each, panics=(*each.panics, name)) if each.id == operator.id else each
+            for each in encounter.entrances
+        )
+        table.change(encounter, entrances=entrances)
+
+
+class Toll(Event, tag="toll"):
+    subject: str
+    name: str
+    wound: Wound
+    hp: tuple[int, int]
+    dr: tuple[int, int]
+    conviction: tuple[int, int]
+    panics: tuple[str, ...]
+    distortions: tuple[str, ...]
+    left: bool
+
+    def line(self) -> Line:
+        gauges = {"HP": self.hp, "DR": self.dr, "Conviction": self.conviction}
+        facts = [f"{label} {old} → {new}" for label, (old, new) in gauges.items() if old != new]
+        if self.panics:
+            facts.append(
+                ": ".join(filter(None, ("Panicked", ", ".join(filter(None, self.panics)))))
+            )
+        facts += [f"◆ {DISTORTIONS[key].name}" for key in self.distortions]
+        tone = Tone.PLAIN if self.wound is Wound.HEALTHY else Tone.HARM
+        return Line(
+            verdict=self.name,
+            text=self.wound.label + ", and left the fight" * self.left,
+            note=" · ".join(facts) or "unscathed",
+            tone=Tone.VOID if self.distortions else tone,
+        )
+
+
+def tell_aftermath(table: Table, encounter: Encounter) -> None:
+    fates: dict[str, list[str]] = {
+        "Dead": [],
+        "Down": [],
+        "Left the fight": [],
+        "Still standing": [],
+    }
+    for entrance in encounter.entrances:
+        figure, left = table.state.find(Figure, entrance.id), not encounter.combatant(entrance.id)
+        if isinstance(figure, Operator):
+            table.tell(_toll(figure, entrance, left=left and not figure.dead))
+            fates["Dead"] += [figure.handle] * figure.dead
+        elif isinstance(figure, Npc) and not figure.hidden:
+            standing = "Left the fight" if left else "Still standing"
+            fates[standing if figure.conscious else figure.wound.label].append(figure.handle)
+    for fate, names in fates.items():
+        if names:
+            table.announce("aftermath", ", ".join(names), verdict=fate)
+    text = f"The Mission’s Heat is {heat_of(table.state)}."
+    verdict = f"Heat +{len(encounter.heated)}"
+    table.announce("aftermath_heat", text, verdict=verdict, tone=Tone.WARN, to=CONTROL)
+
+
+def _toll(operator: Operator, entrance: Entrance, *, left: bool) -> Toll:
+    gained = operator.record[entrance.distortions :]
+    return Toll(
+        subject=operator.id,
+        name=operator.handle,
+        wound=operator.wound,
+        hp=(entrance.hp, operator.hp),
+        dr=(entrance.dr, operator.dr),
+        conviction=(entrance.conviction, operator.conviction),
+        panics=entrance.panics,
+        distortions=tuple(each.key for each in gained if not each.annulled),
+        left=left,
+    )

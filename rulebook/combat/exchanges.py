@@ -1,0 +1,221 @@
+"""What an attack roll comes to: each defense, the damage, the armor and the doubles table."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from rulebook.combat.actions import FULL_DEFENSE_BONUS
+from rulebook.combat.board import combatant_of
+from rulebook.combat.doubles import roll_doubles
+from rulebook.combat.harm import hurt, wear_armor
+from rulebook.combat.veils import tell_numbers, tell_veiled, veiled
+from rulebook.combat.weapons import Weapon
+from rulebook.dice.edges import Edge, Kind, Pool
+from rulebook.dice.rolls import Roll, plain, throw
+from rulebook.events import Announced, Event, Line, Tone
+from rulebook.figures import Figure, Operator
+from rulebook.nerve.sources import standing_edges, training, wounds
+from rulebook.nerve.traits import Trial, traits_of
+from rulebook.state import State
+from rulebook.table import Table
+
+CRITICAL_MARGIN = 5
+CRITICAL_ARMOR_WEAR = 2
+
+
+class Blow(StrEnum):
+    MISS = "miss"
+    HIT = "hit"
+    CRITICAL_HIT = "critical_hit"
+
+    @classmethod
+    def by(cls, margin: int) -> "Blow":
+        if margin >= CRITICAL_MARGIN:
+            return cls.CRITICAL_HIT
+        return cls.HIT if margin > 0 else cls.MISS
+
+    def line(self, text: str, *rolls: Roll | None) -> Line:
+        return Line(
+            verdict=self.replace("_", " ").title(),
+            text=text,
+            tone=Tone.PLAIN if self is Blow.MISS else Tone.HARM,
+            rolls=tuple(filter(None, rolls)),
+        )
+
+
+def against(attack: Roll, defense: Roll | None) -> str:
+    if defense is None:
+        return f"{attack.total} against an unconscious target"
+    if relief := attack.attempt.relief:
+        lowered = f"{defense.total - relief} ({defense.total} − {relief} Core dice)"
+        return f"{attack.total} against {lowered}"
+    return f"{attack.total} against {defense.total}"
+
+
+class Attacked(Event, tag="attacked"):
+    subject: str
+    target: str
+    weapon: str
+    blow: Blow
+    attack: Roll
+    defense: Roll | None
+    damage: Roll | None
+
+    def line(self) -> Line:
+        text = against(self.attack, self.defense)
+        return self.blow.line(text, self.attack, self.defense, self.damage)
+
+
+class Fired(Event, tag="fired"):
+    """The attacker's half of a blast, or of an attack from hiding. `Defended` is the other."""
+
+    subject: str
+    weapon: str
+    attack: Roll
+    damage: Roll | None
+
+    def line(self) -> Line:
+        rolls = tuple(filter(None, (self.attack, self.damage)))
+        return Line(verdict=f"Attack {self.attack.attempt.net}", rolls=rolls)
+
+
+class Defended(Event, tag="defended"):
+    subject: str
+    name: str
+    blow: Blow
+    defense: Roll | None
+    extra: Roll | None
+    """A Critical Hit's own die."""
+
+    def line(self) -> Line:
+        how = f"defends with {self.defense.total}" if self.defense else "is unconscious"
+        return self.blow.line(f"{self.name} {how}", self.defense, self.extra)
+
+
+def defense_pool(state: State, target: Figure, weapon: Weapon) -> Pool:
+    stance = combatant_of(state, target.id)
+    edges = [
+        *training(target, weapon.defended_by, state.settings),
+        *standing_edges(target, Trial(skill=weapon.defended_by)),
+        wounds(target),
+    ]
+    if stance.cover and not weapon.melee:
+        edges.append(Edge(Kind.FLAT, "cover", state.settings.cover_bonus))
+    if stance.full_defense:
+        edges.append(Edge(Kind.FLAT, "Full Defense", FULL_DEFENSE_BONUS))
+    return Pool.of(2, 10, edges)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    target: Figure
+    defense: Roll | None
+    blow: Blow
+
+    @property
+    def seen_defense(self) -> Roll | None:
+        return self.defense and veiled(self.defense, self.target)
+
+
+@dataclass(frozen=True)
+class Strike:
+    """An attack that has been rolled."""
+
+    attacker: Figure
+    roll: Roll
+    weapon: Weapon
+    damage_edges: tuple[Edge, ...]
+
+    def at_one(self, table: Table, target: Figure) -> None:
+        exchange = self._exchange(table, target)
+        critical = exchange.blow is Blow.CRITICAL_HIT
+        damage = None if exchange.blow is Blow.MISS else self._damage(table, critical=critical)
+        truth = Attacked(
+            subject=self.attacker.id,
+            target=target.id,
+            weapon=self.weapon.key,
+            blow=exchange.blow,
+            attack=self.roll,
+            defense=exchange.defense,
+            damage=damage,
+        )
+        seen = {"attack": veiled(self.roll, self.attacker), "defense": exchange.seen_defense}
+        if self.attacker.hidden:
+            tell_veiled(table, truth, _defended(exchange, exchange.seen_defense, None))
+        else:
+            tell_veiled(table, truth, truth.model_copy(update=seen))
+        if damage:
+            self._land(table, exchange, damage.total)
+        self._doubles(table, [exchange])
+
+    def at_all(self, table: Table, targets: list[Figure]) -> None:
+        """One damage roll for them all. A Critical's die is its target's own."""
+        exchanges = [self._exchange(table, target) for target in targets]
+        hit = [each for each in exchanges if each.blow is not Blow.MISS]
+        damage = self._damage(table, critical=False) if hit else None
+        fired = Fired(
+            subject=self.attacker.id, weapon=self.weapon.key, attack=self.roll, damage=damage
+        )
+        seen = {
+            "attack": veiled(self.roll, self.attacker),
+            "damage": damage if any(not each.target.hidden for each in hit) else None,
+        }
+        tell_veiled(table, fired, fired.model_copy(update=seen))
+        if all(each.hidden for each in targets):
+            table.announce("blast_empty", "The blast catches nobody in sight.")
+        for each in exchanges:
+            critical = each.blow is Blow.CRITICAL_HIT
+            extra = plain(1, self.weapon.sides, table.dice, "Critical") if critical else None
+            tell_veiled(
+                table,
+                _defended(each, each.defense, extra),
+                _defended(each, each.seen_defense, extra),
+            )
+            if damage and each in hit:
+                self._land(table, each, damage.total + (extra.total if extra else 0))
+        self._doubles(table, [each for each in exchanges if not each.target.hidden])
+
+    def _exchange(self, table: Table, target: Figure) -> Exchange:
+        if not target.conscious:
+            return Exchange(target, None, Blow.CRITICAL_HIT)
+        defense = throw(defense_pool(table.state, target, self.weapon), table.dice, "Defense")
+        return Exchange(target, defense, Blow.by(self.roll.attempt.net - defense.total))
+
+    def _damage(self, table: Table, *, critical: bool) -> Roll:
+        weapon = self.weapon
+        edges = [Edge(Kind.FLAT, weapon.name, weapon.bonus), *self.damage_edges]
+        roll = throw(Pool.of(weapon.count + critical, weapon.sides, edges), table.dice, "Damage")
+        return replace(roll, notes=(*roll.notes, "one die extra")) if critical else roll
+
+    def _land(self, table: Table, exchange: Exchange, damage: int) -> None:
+        target = exchange.target
+        if damage > target.dr:
+            hurt(table, target.id, damage - target.dr, absorbed=target.dr)
+        else:
+            text = f"{target.handle}’s DR {target.dr} stops it."
+            absorbed = Announced(what="absorbed", subject=target.id, verdict="Absorbed", text=text)
+            tell_numbers(table, target, absorbed, f"{target.handle}’s armor stops it.")
+        if exchange.blow is Blow.CRITICAL_HIT:
+            wear_armor(table, target.id, CRITICAL_ARMOR_WEAR, "Critical Hit")
+        struck, holder = table.figure(target.id), table.state.find(Operator, self.attacker.id)
+        for trait in traits_of(holder) if holder else ():
+            trait.after_attack(
+                table, table.operator(self.attacker.id), struck, target.hp - struck.hp
+            )
+
+    def _doubles(self, table: Table, exchanges: list[Exchange]) -> None:
+        losers = [
+            self.attacker.id if each.blow is Blow.MISS else each.target.id
+            for each in exchanges
+            if any(
+                roll and len(set(roll.attempt.naturals)) == 1 for roll in (self.roll, each.defense)
+            )
+        ]
+        if losers:
+            roll_doubles(table, list(dict.fromkeys(losers)))
+
+
+def _defended(exchange: Exchange, defense: Roll | None, extra: Roll | None) -> Defended:
+    target = exchange.target
+    return Defended(
+        subject=target.id, name=target.handle, blow=exchange.blow, defense=defense, extra=extra
+    )

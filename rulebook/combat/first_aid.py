@@ -1,0 +1,130 @@
+"""First aid: Medicine at TN 14, which stabilizes, and heals a patient once a Scene."""
+
+from rulebook.combat.actions import spend_ap_if_fighting
+from rulebook.combat.attack import living_target
+from rulebook.combat.harm import heal, stabilize
+from rulebook.combat.positions import distance
+from rulebook.dice.edges import Modifier, Pool
+from rulebook.dice.rolls import plain, throw
+from rulebook.edge.degrees import CheckKind, Degree
+from rulebook.edge.late_core import Judge, judge_or_offer
+from rulebook.edge.rolling import RollCommand
+from rulebook.edge.stacks import CHALLENGING
+from rulebook.events import TableRolled, Tone
+from rulebook.figures import Figure
+from rulebook.limits import Id
+from rulebook.nerve.skill_checks import SkillRolled, tell_skill_roll
+from rulebook.nerve.sources import training
+from rulebook.nerve.traits import Trial
+from rulebook.refusal import Refusal
+from rulebook.sheet.scores import Sum
+from rulebook.state import State
+from rulebook.table import Table
+
+FIRST_AID_AP = 2
+HEALING_DIE = 6
+SKILL = "medicine"
+
+
+def _occasion(state: State, patient: Figure) -> str:
+    """Between Missions, a day stands in for the Scene."""
+    return patient.scene or f"day {state.calendar.day}"
+
+
+def _can_heal(state: State, patient: Figure) -> bool:
+    return patient.hp < patient.max_hp and patient.patched != _occasion(state, patient)
+
+
+def needs_no_aid(state: State, patient: Figure) -> str:
+    if patient.bleeding or _can_heal(state, patient):
+        return ""
+    if patient.hp < patient.max_hp:
+        return f"{patient.handle} has already been patched up in this Scene."
+    return f"{patient.handle} is unhurt."
+
+
+def too_far_to_aid(state: State, medic: Figure, patient: Figure) -> str:
+    return f"Move next to {patient.handle} first." * (distance(state, medic, patient) > 1)
+
+
+class FirstAid(RollCommand, tag="first_aid"):
+    combatant: Id
+    patient: Id
+    turn: int | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.combatant
+
+    def trial(self, state: State) -> Trial:
+        return Trial(skill=SKILL, cybertech=self.cybertech)
+
+    def pool(self, state: State) -> Pool:
+        medic = state.get(Figure, self.combatant)
+        return Pool.of(2, 10, [*training(medic, SKILL, state.settings), *self.edges(state)])
+
+    def goal(self, state: State) -> Sum:
+        wound = state.get(Figure, self.combatant).wound
+        return Sum(CHALLENGING).plus(Modifier(wound.label, wound.penalty))
+
+    def objections(self, state: State) -> dict[str, str]:
+        medic = state.get(Figure, self.combatant)
+        patient = living_target(state, medic, self.patient, "patient")
+        if reason := needs_no_aid(state, patient):
+            raise Refusal(reason, field="patient")
+        far = too_far_to_aid(state, medic, patient)
+        return super().objections(state) | ({"patient": far} if far else {})
+
+    def apply(self, table: Table) -> None:
+        state, medic = table.state, table.figure(self.combatant)
+        objections = self.objections(state)
+        table.head(f"gives {table.figure(self.patient).handle} first aid", medic)
+        spend_ap_if_fighting(table, medic, FIRST_AID_AP, self.turn)
+        for field, objection in objections.items():
+            table.forbid(objection, field=field)
+        roll = throw(self.pool(state), table.dice)
+        self.pay(table)
+        table.touched.add(self.patient)
+        judge = JudgeAid(roll=roll, medic=medic.id, patient=self.patient, goal=self.goal(state))
+        judge_or_offer(table, judge, medic, SKILL, len(self.core))
+
+
+class JudgeAid(Judge, tag="judge_first_aid"):
+    medic: str
+    patient: str
+    goal: Sum
+
+    def run(self, table: Table) -> None:
+        degree = Degree.by(self.roll.attempt.net - self.goal.value, CheckKind.CORE)
+        rolled = SkillRolled(
+            subject=self.medic,
+            skill=SKILL,
+            kind=CheckKind.CORE,
+            roll=self.roll,
+            target=self.goal,
+            degree=degree,
+            repeat=self.shown,
+        )
+        tell_skill_roll(table, rolled)
+        patient = table.state.find(Figure, self.patient)
+        if not degree.passed or patient is None or patient.dead:
+            return
+        with table.felt_from(table.figure(self.medic)):
+            if patient.bleeding:
+                stabilize(table, patient)
+            if _can_heal(table.state, patient):
+                self._patch_up(table, patient)
+
+    def _patch_up(self, table: Table, patient: Figure) -> None:
+        roll = plain(1, HEALING_DIE, table.dice)
+        table.tell(
+            TableRolled(
+                what="patched_up",
+                subject=patient.id,
+                roll=roll,
+                verdict="Patched up",
+                tone=Tone.GOOD,
+            )
+        )
+        table.change(patient, patched=_occasion(table.state, patient))
+        heal(table, patient.id, roll.total, "first aid")

@@ -1,0 +1,221 @@
+"""A map's geometry: squares, walls, lines of fire and routes. It knows nothing of who is on it."""
+
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from string import ascii_uppercase as letters
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, Field
+from pydantic_core import core_schema
+
+from rulebook.refusal import Refusal
+
+LONGEST_SIDE = 40
+SHORTEST_SIDE = 2
+# Straight steps first, so that of equally short routes the one found is the straightest.
+_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1))
+
+
+def column_name(x: int) -> str:
+    return "A" * (x // len(letters)) + letters[x % len(letters)]
+
+
+class Square(NamedTuple):
+    """Counted from the top left. People and JSON name it as a spreadsheet would: A1, C12, AN40."""
+
+    x: int
+    y: int
+
+    @classmethod
+    def named(cls, name: object) -> "Square":
+        if isinstance(name, cls):
+            return name
+        found = re.fullmatch(r"(A?)([A-Z]) ?([1-9][0-9]?)", str(name).strip().upper())
+        if not found:
+            raise ValueError("Name a square by its column and row, such as C4")
+        return cls(len(letters) * len(found[1]) + letters.index(found[2]), int(found[3]) - 1)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            cls.named,
+            json_schema_input_schema=core_schema.str_schema(),
+            serialization=core_schema.to_string_ser_schema(),
+        )
+
+    def __str__(self) -> str:
+        return f"{column_name(self.x)}{self.y + 1}"
+
+    def distance(self, other: "Square") -> int:
+        return max(abs(self.x - other.x), abs(self.y - other.y))
+
+
+class Terrain(StrEnum):
+    FLOOR = "floor"
+    WALL = "wall"
+    COVER = "cover"
+    START = "start"
+    """Floor on which the squad is put as the fight begins."""
+
+
+MARKS = {Terrain.FLOOR: ".", Terrain.WALL: "#", Terrain.COVER: "+", Terrain.START: "@"}
+
+
+@dataclass(frozen=True)
+class Routes:
+    """The shortest walks from one or more squares."""
+
+    steps: dict[Square, int]
+    came_from: dict[Square, Square]
+
+    def path(self, end: Square) -> list[Square]:
+        path = [end]
+        while path[-1] in self.came_from:
+            path.append(self.came_from[path[-1]])
+        return path[::-1]
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: tuple[str, ...]
+    """A character of `MARKS` for each square."""
+    background: str = ""
+    """The name of an upload."""
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    def __contains__(self, square: Square) -> bool:
+        return square.x < self.width and square.y < self.height
+
+    def all(self, terrain: Terrain) -> list[Square]:
+        mark = MARKS[terrain]
+        rows = enumerate(self.rows)
+        return [Square(x, y) for y, row in rows for x, each in enumerate(row) if each == mark]
+
+    @cached_property
+    def walls(self) -> frozenset[Square]:
+        return frozenset(self.all(Terrain.WALL))
+
+    @cached_property
+    def floor(self) -> frozenset[Square]:
+        """Wherever someone can stand."""
+        squares = (Square(x, y) for y in range(self.height) for x in range(self.width))
+        return frozenset(squares) - self.walls
+
+    @cached_property
+    def edge(self) -> frozenset[Square]:
+        right, bottom = self.width - 1, self.height - 1
+        return frozenset(at for at in self.floor if at.x in (0, right) or at.y in (0, bottom))
+
+    @cached_property
+    def sheltered(self) -> frozenset[Square]:
+        """Where cover is at hand: on a cover square, or next to one."""
+        return frozenset(at for cover in self.all(Terrain.COVER) for at in self.around(cover, 1))
+
+    def objection(self, square: Square) -> str:
+        """Why nobody can stand or aim there, if so."""
+        if square not in self:
+            return f"The map runs from A1 to {Square(self.width - 1, self.height - 1)}."
+        return f"{square} is a wall." if square in self.walls else ""
+
+    def is_clear(self, start: Square, end: Square) -> bool:
+        """Whether the line between two centers stays out of the inside of every wall."""
+        dx, dy = end.x - start.x, end.y - start.y
+        return not any(
+            (x, y) in self.walls
+            and 2 * abs(dx * (y - start.y) - dy * (x - start.x)) < abs(dx) + abs(dy)
+            for x in range(min(start.x, end.x), max(start.x, end.x) + 1)
+            for y in range(min(start.y, end.y), max(start.y, end.y) + 1)
+        )
+
+    def around(self, center: Square, radius: int) -> list[Square]:
+        """The squares within a radius that no wall shields from its center."""
+        span = range(-radius, radius + 1)
+        squares = (Square(center.x + dx, center.y + dy) for dy in span for dx in span)
+        return [each for each in squares if each in self.floor and self.is_clear(center, each)]
+
+    def routes(
+        self, starts: Iterable[Square], blocked: Collection[Square] = (), most: int | None = None
+    ) -> Routes:
+        routes = Routes(dict.fromkeys(starts, 0), {})
+        frontier = deque(routes.steps)
+        while frontier and routes.steps[frontier[0]] != most:
+            here = frontier.popleft()
+            for there in self._neighbors(here):
+                if there not in routes.steps and there not in blocked:
+                    routes.steps[there], routes.came_from[there] = routes.steps[here] + 1, here
+                    frontier.append(there)
+        return routes
+
+    def _neighbors(self, here: Square) -> Iterator[Square]:
+        """Nobody squeezes between two walls that meet at a corner."""
+        x, y = here
+        for dx, dy in _STEPS:
+            if (x + dx, y + dy) in self.floor and not (
+                (x + dx, y) in self.walls and (x, y + dy) in self.walls
+            ):
+                yield Square(x + dx, y + dy)
+
+    @property
+    def far_side(self) -> Square:
+        """Where NPCs go that nobody has placed."""
+        return Square(self.width - 1, self.height // 2)
+
+    def free_square(self, taken: Collection[Square], near: Square) -> Square:
+        """The nearest on foot, so that a group is not split by a wall."""
+        if not (free := self.floor.difference(taken)):
+            raise Refusal("The map has no free square left. Make it larger.")
+        if near in free:
+            return near
+        walks = self.routes([near]).steps
+
+        def how_far(at: Square) -> tuple[int, int, Square]:
+            return walks.get(at, len(self.floor)), (at.x - near.x) ** 2 + (at.y - near.y) ** 2, at
+
+        return min(free, key=how_far)
+
+    def painted(self, squares: Iterable[Square], terrain: Terrain) -> "Grid":
+        rows = [list(row) for row in self.rows]
+        for square in squares:
+            rows[square.y][square.x] = MARKS[terrain]
+        return replace(self, rows=tuple(map("".join, rows)))
+
+    def resized(self, width: int, height: int) -> "Grid":
+        rows = (*self.rows, *[""] * height)[:height]
+        floor = MARKS[Terrain.FLOOR]
+        return replace(self, rows=tuple(row.ljust(width, floor)[:width] for row in rows))
+
+
+def require_floor(grid: Grid | None, square: Square | None, field: str) -> None:
+    """If a square is named, it must be one that someone could stand on."""
+    if square and (objection := grid.objection(square) if grid else "There is no map."):
+        raise Refusal(objection, field=field)
+
+
+def _a_rectangle(rows: tuple[str, ...]) -> tuple[str, ...]:
+    if len({len(row) for row in rows}) > 1:
+        raise ValueError("Every row must be as long as the first")
+    if not SHORTEST_SIDE <= len(rows[0]) <= LONGEST_SIDE:
+        raise ValueError(f"A row has {SHORTEST_SIDE} to {LONGEST_SIDE} squares")
+    if set("".join(rows)) - set(MARKS.values()):
+        legend = ", ".join(f"{mark} for {terrain}" for terrain, mark in MARKS.items())
+        raise ValueError(f"Draw with {legend}")
+    return rows
+
+
+Side = Annotated[int, Field(ge=SHORTEST_SIDE, le=LONGEST_SIDE)]
+Drawing = Annotated[
+    tuple[str, ...],
+    Field(min_length=SHORTEST_SIDE, max_length=LONGEST_SIDE),
+    AfterValidator(_a_rectangle),
+]

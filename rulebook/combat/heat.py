@@ -1,0 +1,52 @@
+"""Heat: the attention that CyberTech draws. Only Control sees it.
+
+A fight keeps its own count until it ends, so that it can be undone apart from other Scenes.
+"""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rulebook.combat.board import Encounter, encounter_of
+from rulebook.events import Tone
+from rulebook.figures import Figure, Operator
+from rulebook.limits import OptionalRemark
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL
+from rulebook.state import State
+from rulebook.table import Command, Table
+
+
+def heat_of(state: State) -> int:
+    running = sum(len(each.heated) for each in state.all(Encounter))
+    return max(0, running + state.mission.heat) if state.mission else 0
+
+
+def draw_heat(table: Table, figure: Figure) -> None:
+    encounter = encounter_of(table.state, figure.id)
+    if encounter and isinstance(figure, Operator) and figure.id not in encounter.heated:
+        table.change(encounter, heated=(*encounter.heated, figure.id))
+        text = f"{figure.handle} uses CyberTech. The Mission’s Heat is {heat_of(table.state)}."
+        table.announce("heat_drawn", text, verdict="Heat +1", tone=Tone.WARN, to=CONTROL)
+
+
+def bank_heat(table: Table, encounter: Encounter) -> None:
+    if encounter.heated and (mission := table.state.mission):
+        table.change(mission, heat=mission.heat + len(encounter.heated))
+
+
+class ChangeHeat(Command, tag="change_heat"):
+    """Spending it is a negative change."""
+
+    amount: Annotated[int, Field(ge=-99, le=99)]
+    reason: OptionalRemark = ""
+
+    def apply(self, table: Table) -> None:
+        mission, before = table.state.mission, heat_of(table.state)
+        if mission is None:
+            raise Refusal("Heat belongs to a Mission, and none is running.")
+        if before + self.amount < 0:
+            raise Refusal(f"There is {before} Heat to spend.", field="amount")
+        table.change(mission, heat=mission.heat + self.amount)
+        verdict = f"Heat {before} → {before + self.amount}"
+        table.announce("heat_changed", self.reason, verdict=verdict, tone=Tone.WARN, to=CONTROL)

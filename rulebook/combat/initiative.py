@@ -1,0 +1,64 @@
+"""Changing a place in the order. Neither way disturbs the turn that is running."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rulebook.combat.actions import Action
+from rulebook.combat.board import ACTION_POINTS, change_combatant, combatant_of, encounter_of
+from rulebook.combat.turns import spend_luck_on_initiative
+from rulebook.events import Changed
+from rulebook.figures import Figure, Operator
+from rulebook.limits import Id
+from rulebook.refusal import Refusal
+from rulebook.state import State
+from rulebook.table import Command, Table
+
+
+def cannot_reroll(state: State, figure: Figure) -> str:
+    if not isinstance(figure, Operator):
+        return "NPCs have no Luck."
+    if not figure.conscious:
+        return f"{figure.handle} is {figure.plight}."
+    if combatant_of(state, figure.id).done:
+        return f"It is too late for {figure.handle} in this round."
+    return "" if figure.luck else f"{figure.handle} has no Luck left."
+
+
+class RerollInitiative(Action, tag="reroll_initiative"):
+    def apply(self, table: Table) -> None:
+        figure, _ = self.begin(table, "spends Luck on initiative")
+        if reason := cannot_reroll(table.state, figure):
+            raise Refusal(reason)
+        spend_luck_on_initiative(table, table.operator(figure.id))
+
+
+class AdjustCombatant(Command, tag="adjust_combatant"):
+    combatant: Id
+    initiative: Annotated[int, Field(ge=-99, le=99)] | None = None
+    ap: Annotated[int, Field(ge=0, le=ACTION_POINTS)] | None = None
+
+    def apply(self, table: Table) -> None:
+        figure, encounter = table.figure(self.combatant), encounter_of(table.state, self.combatant)
+        if encounter is None:
+            raise Refusal(f"{figure.handle} is not in an encounter.")
+        if self.ap and encounter.active != figure.id:
+            raise Refusal(f"{figure.handle} has AP only on their own turn.", field="ap")
+        table.head("", figure)
+        place = combatant_of(table.state, figure.id)
+        for name, label in (("initiative", "initiative"), ("ap", "AP")):
+            before, after = getattr(place, name), getattr(self, name)
+            if after not in (None, before):
+                change_combatant(table, figure.id, **{name: after})
+                table.tell(
+                    Changed(
+                        subject=figure.id,
+                        name=figure.handle,
+                        field=name,
+                        label=label,
+                        before=before,
+                        after=after,
+                    )
+                )
+        if not table.told:
+            raise Refusal("Nothing was changed.")

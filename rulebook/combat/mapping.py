@@ -1,0 +1,108 @@
+"""Control changes a map, and who stands where on it: in a fight, or in a prepared encounter."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from rulebook.combat.board import Encounter, change_combatant, encounter_of
+from rulebook.combat.grid import LONGEST_SIDE, Grid, Side, Square, Terrain, require_floor
+from rulebook.combat.positions import find_room, standing
+from rulebook.combat.prepared import Prepared
+from rulebook.limits import Id
+from rulebook.refusal import Refusal
+from rulebook.state import State
+from rulebook.table import Command, Table
+
+
+def require_a_map(grid: Grid | None) -> Grid:
+    if grid is None:
+        raise Refusal("There is no map. Give it a size first.")
+    return grid
+
+
+class _MapEdit(Command):
+    map: Id
+    """The id of an encounter, running or prepared."""
+
+    @abstractmethod
+    def edit(self, grid: Grid | None) -> Grid: ...
+
+    def can_be_undone(self, state: State) -> bool:
+        return state.find(Prepared, self.map) is None
+
+    def apply(self, table: Table) -> None:
+        """Whoever would be left in a wall, or off the map, steps to the nearest free square."""
+        if prepared := table.state.find(Prepared, self.map):
+            self._in_preparation(table, prepared)
+            return
+        encounter = table.state.get(Encounter, self.map)
+        grid = self.edit(encounter.grid)
+        table.change(encounter, grid=grid)
+        for each in encounter.combatants:
+            if each.square not in grid.floor:
+                find_room(table, table.figure(each.id), each.square)
+        for each in table.state.get(Encounter, self.map).combatants:
+            if each.cover and each.square not in grid.sheltered:
+                change_combatant(table, each.id, cover=False)
+        table.set_in(encounter.scene)
+        table.announce("map_changed", "The map changes.", about=encounter)
+
+    def _in_preparation(self, table: Table, prepared: Prepared) -> None:
+        grid, npcs = self.edit(prepared.grid), list(prepared.npcs)
+        for index, npc in enumerate(npcs):
+            if npc.square not in grid.floor:
+                taken = [each.square for each in npcs if each.square]
+                npcs[index] = replace(
+                    npc, square=grid.free_square(taken, npc.square or grid.far_side)
+                )
+        table.change(prepared, grid=grid, npcs=tuple(npcs))
+
+
+class ResizeMap(_MapEdit, tag="resize_map"):
+    """Also gives a map to an encounter that has none."""
+
+    width: Side
+    height: Side
+
+    def edit(self, grid: Grid | None) -> Grid:
+        return (grid or Grid(())).resized(self.width, self.height)
+
+
+class PaintMap(_MapEdit, tag="paint_map"):
+    terrain: Terrain
+    squares: Annotated[tuple[Square, ...], Field(min_length=1, max_length=LONGEST_SIDE**2)]
+
+    def edit(self, grid: Grid | None) -> Grid:
+        grid = require_a_map(grid)
+        for square in self.squares:
+            if square not in grid:
+                raise Refusal(grid.objection(square), field="squares")
+        return grid.painted(self.squares, self.terrain)
+
+
+class SetBackground(_MapEdit, tag="set_background"):
+    picture: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{0,32}$")]
+    """The name of an upload, or empty for none."""
+
+    def edit(self, grid: Grid | None) -> Grid:
+        return replace(require_a_map(grid), background=self.picture)
+
+
+class Place(Command, tag="place"):
+    """At any time, and at no cost."""
+
+    combatant: Id
+    to: Square
+
+    def apply(self, table: Table) -> None:
+        figure, encounter = table.figure(self.combatant), encounter_of(table.state, self.combatant)
+        if encounter is None:
+            raise Refusal(f"{figure.handle} is not in an encounter.")
+        require_floor(encounter.grid, self.to, "to")
+        if other := standing(table.state, encounter).get(self.to):
+            raise Refusal(f"{other.handle} is on {self.to}.", field="to")
+        table.set_in(figure.scene)
+        change_combatant(table, figure.id, square=self.to, cover=False)
+        table.announce("placed", f"{figure.handle} is placed on {self.to}.", about=figure)

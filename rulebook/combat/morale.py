@@ -1,0 +1,40 @@
+from typing import ClassVar
+
+from rulebook.combat.board import encounter_of
+from rulebook.figures import Npc, Stance, Wound
+from rulebook.seat import CONTROL
+from rulebook.state import State
+from rulebook.table import Question, Table
+
+
+def shaken(table: Table, before: Npc) -> None:
+    """Remind Control as an NPC stops being Healthy, unless its stance has the answer already."""
+    npc = table.state.get(Npc, before.id)
+    question = Reconsider(operator=npc.id)
+    first_blood = before.wound is Wound.HEALTHY and npc.wound is not Wound.HEALTHY
+    if first_blood and not question.is_moot(table.state):
+        table.ask(question)
+
+
+class Reconsider(Question, tag="reconsider"):
+    for_control: ClassVar[bool] = True
+
+    def text(self, state: State) -> str:
+        npc = state.get(Npc, self.operator)
+        return f"{npc.handle} is {npc.wound.label}, and may reconsider."
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {"fight": "Fights on", Stance.HOLD: "Holds cover", Stance.WARY: "Flees"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        npc = table.state.get(Npc, self.operator)
+        if choice != "fight":
+            table.change(npc, stance=Stance(choice))
+        text = f"{npc.handle}: {self.choices(table.state)[choice].lower()}."
+        table.announce("reconsidered", text, about=npc, to=CONTROL)
+
+    def is_moot(self, state: State) -> bool:
+        npc = state.find(Npc, self.operator)
+        if npc is None or npc.stance in (Stance.WARY, Stance.RAMPAGE):
+            return True
+        return not (npc.conscious and encounter_of(state, npc.id))

@@ -1,0 +1,139 @@
+"""Move and Flee."""
+
+from dataclasses import dataclass
+
+from rulebook.combat.actions import FLEE_AP, Action, spend_ap
+from rulebook.combat.board import change_combatant, combatant_of
+from rulebook.combat.compulsions import compulsion_of
+from rulebook.combat.encounters import leave
+from rulebook.combat.grid import Square
+from rulebook.combat.hiding import reveal
+from rulebook.combat.positions import (
+    blockers,
+    find_room,
+    footing,
+    in_the_way,
+    routes_of,
+    standing,
+)
+from rulebook.dice.edges import BOOST, Kind
+from rulebook.edge.stacks import stack_edges
+from rulebook.events import Event, Line
+from rulebook.figures import Figure, Npc
+from rulebook.limits import Count
+from rulebook.refusal import Refusal
+from rulebook.state import State
+from rulebook.table import Table
+
+MOVE_AP = 1
+
+
+def stride(state: State, figure: Figure, boosts: int = 0) -> int:
+    """The squares that one Move covers. `boosts` is net of Bothers."""
+    signs = {Kind.BOOST: 1, Kind.BOTHER: -1}
+    boosts += sum(signs.get(edge.kind, 0) * edge.amount for edge in stack_edges(figure))
+    return max(0, state.settings.move_squares + BOOST * boosts)
+
+
+def within_reach(state: State, figure: Figure, ap: int) -> dict[Square, int]:
+    """The steps to each square on which they could stop for so many AP, their own included."""
+    steps = routes_of(state, figure, most=stride(state, figure) * max(0, ap)).steps
+    taken = in_the_way(state, figure)
+    return {square: count for square, count in steps.items() if square not in taken or not count}
+
+
+def cost_of(steps: int, stride: int) -> int:
+    return MOVE_AP * -(-steps // stride)
+
+
+def brings_them_closer(state: State, figure: Figure, square: Square | None) -> bool:
+    """To the edge that they must flee by, or to whom they must attack."""
+    compulsion, where = compulsion_of(state, figure), footing(state, figure)
+    if not (compulsion and where and square):
+        return False
+    grid, here = where
+    quarry = combatant_of(state, compulsion.target or "").square
+    goals = grid.edge if compulsion.flee else filter(None, [quarry])
+    left = grid.routes(goals, blockers(state, figure)).steps
+    return square in left and left[square] < left.get(here, len(grid.floor))
+
+
+class Moved(Event, tag="moved"):
+    subject: str
+    name: str
+    path: tuple[Square, ...]
+    """Empty with no map."""
+    ap: int
+    note: str = ""
+
+    def line(self) -> Line:
+        where = f" from {self.path[0]} to {self.path[-1]}" if self.path else ""
+        facts = (f"{self.ap} AP" * (self.ap > MOVE_AP), self.note)
+        return Line(text=f"{self.name} moves{where}.", note=" · ".join(filter(None, facts)))
+
+
+@dataclass(frozen=True)
+class Walk:
+    path: tuple[Square, ...]
+    ap: int
+
+
+class Move(Action, tag="move"):
+    """As many Moves as the route takes."""
+
+    to: Square | None = None
+    boosts: Count = 0
+    bothers: Count = 0
+
+    def walk(self, state: State) -> Walk:
+        figure = state.get(Figure, self.combatant)
+        where, pace = footing(state, figure), stride(state, figure, self.boosts - self.bothers)
+        if not pace:
+            raise Refusal(f"Bothers leave {figure.handle} no squares to move.")
+        if where is None:
+            if self.to:
+                raise Refusal("This fight has no map, so a Move names no square.", field="to")
+            return Walk((), MOVE_AP)
+        if self.to is None:
+            raise Refusal("Say which square to move to.", field="to")
+        routes, other = routes_of(state, figure), in_the_way(state, figure).get(self.to)
+        if objection := (
+            where[0].objection(self.to)
+            or (self.to == where[1] and f"{figure.handle} is already on {self.to}.")
+            or (other and f"{other.handle} is on {self.to}.")
+            or (self.to not in routes.steps and f"Walls or enemies block every way to {self.to}.")
+        ):
+            raise Refusal(objection, field="to")
+        return Walk(tuple(routes.path(self.to)), cost_of(routes.steps[self.to], pace))
+
+    def apply(self, table: Table) -> None:
+        figure, encounter = self.begin(table, "moves")
+        walk, pace = self.walk(table.state), stride(table.state, figure, self.boosts - self.bothers)
+        on_the_way = brings_them_closer(table.state, figure, self.to)
+        spend_ap(table, figure, walk.ap, self.turn, on_the_way=on_the_way)
+        notes = (
+            f"{pace} squares a Move" * (pace != table.settings.move_squares),
+            "out of cover" * combatant_of(table.state, figure.id).cover,
+        )
+        found = standing(table.state, encounter).get(self.to) if self.to else None
+        change_combatant(table, figure.id, square=self.to, cover=False)
+        note = " · ".join(filter(None, notes))
+        table.tell(
+            Moved(subject=figure.id, name=figure.handle, path=walk.path, ap=walk.ap, note=note)
+        )
+        if isinstance(found, Npc):
+            find_room(table, found, self.to)
+            reveal(table, found)
+
+
+def not_at_the_edge(state: State, figure: Figure) -> str:
+    where = footing(state, figure)
+    return "Reach the edge of the map first." * bool(where and where[1] not in where[0].edge)
+
+
+class Flee(Action, tag="flee"):
+    def apply(self, table: Table) -> None:
+        figure, _ = self.begin(table, "flees")
+        spend_ap(table, figure, FLEE_AP, self.turn, flee=True)
+        table.forbid(not_at_the_edge(table.state, figure))
+        leave(table, figure)

@@ -1,0 +1,115 @@
+"""Encounters that Control prepares ahead: a map or none, and the NPCs that will be on it."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from rulebook.combat.grid import Drawing, Grid, Square, require_floor
+from rulebook.combat.templates import Preparation, Template, template_of
+from rulebook.limits import Id, Name
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL
+from rulebook.table import Table
+
+MOST_PREPARED = 100
+MOST_PLACED = 40
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placement:
+    id: str
+    template: str
+    square: Square | None = None
+    hidden: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prepared:
+    """Starting it leaves it as it is, to be used again."""
+
+    id: str
+    name: str
+    grid: Grid | None = None
+    npcs: tuple[Placement, ...] = ()
+
+
+class PrepareEncounter(Preparation, tag="prepare_encounter"):
+    name: Name
+    prepared: Id | None = None
+    """One to rename."""
+    map: Drawing | None = None
+
+    def apply(self, table: Table) -> None:
+        if self.prepared and self.map:
+            raise Refusal("Change its map with resize_map and paint_map.", field="map")
+        if self.prepared:
+            prepared = table.change(table.state.get(Prepared, self.prepared), name=self.name)
+        elif len(table.state.all(Prepared)) >= MOST_PREPARED:
+            raise Refusal(
+                f"A campaign holds {MOST_PREPARED} prepared encounters. Delete one first."
+            )
+        else:
+            grid = Grid(self.map) if self.map else None
+            prepared = table.put(Prepared(id=table.new_id(), name=self.name, grid=grid))
+        table.announce("prepared", f"{self.name} is prepared.", about=prepared, to=CONTROL)
+
+
+class PrepareNpc(Preparation, tag="prepare_npc"):
+    prepared: Id
+    template: Id
+    count: Annotated[int, Field(ge=1, le=MOST_PLACED)] = 1
+    square: Square | None = None
+    """Several are put around it."""
+    hidden: bool = False
+
+    def apply(self, table: Table) -> None:
+        prepared = table.state.get(Prepared, self.prepared)
+        template_of(table.state, self.template)
+        if len(prepared.npcs) + self.count > MOST_PLACED:
+            raise Refusal(f"A prepared encounter holds {MOST_PLACED} NPCs at most.", field="count")
+        require_floor(prepared.grid, self.square, "square")
+        npcs = list(prepared.npcs)
+        for _ in range(self.count):
+            square, taken = None, [each.square for each in npcs if each.square]
+            if grid := prepared.grid:
+                square = grid.free_square(taken, self.square or grid.far_side)
+            npcs.append(
+                Placement(
+                    id=table.new_id(), template=self.template, square=square, hidden=self.hidden
+                )
+            )
+        table.change(prepared, npcs=tuple(npcs))
+
+
+class UnprepareNpc(Preparation, tag="unprepare_npc"):
+    prepared: Id
+    npc: Id
+
+    def apply(self, table: Table) -> None:
+        prepared = table.state.get(Prepared, self.prepared)
+        if all(each.id != self.npc for each in prepared.npcs):
+            raise Refusal(f"That NPC is no longer in {prepared.name}.", field="npc")
+        table.change(prepared, npcs=tuple(each for each in prepared.npcs if each.id != self.npc))
+
+
+class DeletePrepared(Preparation, tag="delete_prepared"):
+    prepared: Id
+
+    def apply(self, table: Table) -> None:
+        prepared = table.state.get(Prepared, self.prepared)
+        table.remove(prepared)
+        table.announce("prepared_deleted", f"{prepared.name} is deleted.", to=CONTROL)
+
+
+class DeleteTemplate(Preparation, tag="delete_template"):
+    template: Id
+
+    def apply(self, table: Table) -> None:
+        template = table.state.get(Template, self.template)
+        for prepared in table.state.all(Prepared):
+            if any(each.template == template.id for each in prepared.npcs):
+                raise Refusal(f"{prepared.name} uses it. Take it out of that encounter first.")
+        table.remove(template)
+        text = f"The template {template.profile.name} is deleted."
+        table.announce("template_deleted", text, to=CONTROL)

@@ -1,0 +1,170 @@
+"""Deploying a program: Mind + Hacking, against a TN or the target's own."""
+
+from typing import ClassVar
+
+from rulebook.combat.actions import spend_ap_if_fighting
+from rulebook.combat.attack import living_target
+from rulebook.combat.exchanges import against
+from rulebook.combat.harm import hurt
+from rulebook.combat.veils import tell_veiled, veiled
+from rulebook.combat.weapons import damage_dice
+from rulebook.dice.edges import Edge, Kind, Pool
+from rulebook.dice.rolls import Roll, throw
+from rulebook.edge import stacks
+from rulebook.edge.late_core import Judge, judge_or_offer
+from rulebook.edge.rolling import RollCommand
+from rulebook.events import Event, Line, Tone
+from rulebook.figures import Figure, Stack
+from rulebook.limits import Difficulty, Id
+from rulebook.nerve.sources import standing_edges, training, wounds
+from rulebook.nerve.traits import Trial
+from rulebook.refusal import Refusal
+from rulebook.sheet.gear import Program
+from rulebook.state import State
+from rulebook.table import Table
+
+DEPLOY_AP = 2
+SKILL = "hacking"
+
+
+def firewall(state: State, target: Figure) -> Pool:
+    edges = [*training(target, SKILL, state.settings), *standing_edges(target, Trial(skill=SKILL))]
+    return Pool.of(2, 10, [*edges, wounds(target)])
+
+
+class Deployed(Event, tag="deployed"):
+    subject: str
+    program: str
+    runs: bool
+    roll: Roll
+    tn: int | None
+    defense: Roll | None
+    damage: Roll | None
+
+    def line(self) -> Line:
+        text = against(self.roll, self.defense)
+        if self.tn is not None:
+            text = f"{self.roll.total} against TN {self.tn - self.roll.attempt.relief}"
+        return Line(
+            verdict=f"{self.program} {'runs' if self.runs else 'fails'}",
+            text=text,
+            tone=Tone.GOOD if self.runs else Tone.WARN,
+            rolls=tuple(filter(None, (self.roll, self.defense, self.damage))),
+        )
+
+
+class Deploy(RollCommand, tag="deploy"):
+    """It needs no line of fire, and its damage ignores armor."""
+
+    for_control: ClassVar[tuple[str, ...]] = (*RollCommand.for_control, "difficulty")
+
+    combatant: Id
+    program: Id
+    """Its id or its name."""
+    target: Id | None = None
+    difficulty: Difficulty | None = None
+    turn: int | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.combatant
+
+    def trial(self, state: State) -> Trial:
+        return Trial(skill=SKILL, cybertech=self.cybertech)
+
+    def loaded(self, state: State) -> Program:
+        figure = state.get(Figure, self.combatant)
+        for each in figure.programs:
+            if self.program in (each.id, each.name):
+                return each
+        names = ", ".join(each.name for each in figure.programs) or "none"
+        raise Refusal(f"{figure.handle}’s programs are: {names}.", field="program")
+
+    def tn(self, state: State) -> int | None:
+        """None when the target defends."""
+        tn = (
+            self.difficulty
+            or self.loaded(state).tn
+            or (None if self.target else stacks.CHALLENGING)
+        )
+        return tn and tn + state.get(Figure, self.combatant).wound.penalty
+
+    def pool(self, state: State) -> Pool:
+        figure = state.get(Figure, self.combatant)
+        edges = [*training(figure, SKILL, state.settings), *self.edges(state)]
+        return Pool.of(2, 10, edges if self.tn(state) else [*edges, wounds(figure)])
+
+    def objections(self, state: State) -> dict[str, str]:
+        program = self.loaded(state)
+        if self.target:
+            living_target(state, state.get(Figure, self.combatant), self.target)
+        elif program.damage or program.condition:
+            raise Refusal(f"{program.name} needs a target.", field="target")
+        return super().objections(state)
+
+    def apply(self, table: Table) -> None:
+        state, figure = table.state, table.figure(self.combatant)
+        objections, program = self.objections(state), self.loaded(state)
+        aim = f" at {table.figure(self.target).handle}" if self.target else ""
+        table.head(f"deploys {program.name}{aim}", figure, unseen="deploys a program")
+        spend_ap_if_fighting(table, figure, DEPLOY_AP, self.turn)
+        for field, objection in objections.items():
+            table.forbid(objection, field=field)
+        roll = throw(self.pool(state), table.dice, "Hacking")
+        self.pay(table)
+        table.touched.update(filter(None, [self.target]))
+        judge = JudgeProgram(
+            roll=roll, hacker=figure.id, program=program, target=self.target, tn=self.tn(state)
+        )
+        judge_or_offer(table, judge, figure, SKILL, len(self.core))
+
+
+class JudgeProgram(Judge, tag="judge_program"):
+    hacker: str
+    program: Program
+    target: str | None
+    tn: int | None
+
+    def run(self, table: Table) -> None:
+        hacker, target = table.figure(self.hacker), table.state.find(Figure, self.target)
+        if self.target and (target is None or target.dead or target.hidden):
+            table.announce("target_gone", "The target is gone, and the program comes to nothing.")
+            return
+        defense = None
+        if target and target.conscious and self.tn is None:
+            defense = throw(firewall(table.state, target), table.dice, "Defense")
+        needed = self.tn or (defense.total + 1 if defense else self.roll.attempt.net)
+        margin = self.roll.attempt.net - needed
+        damage = self._damage(table) if margin >= 0 else None
+        truth = Deployed(
+            subject=hacker.id,
+            program=self.program.name,
+            runs=margin >= 0,
+            roll=self.roll,
+            tn=self.tn,
+            defense=defense,
+            damage=damage,
+        )
+        seen = {
+            "roll": veiled(self.roll, hacker),
+            "defense": target and defense and veiled(defense, target),
+        }
+        tell_veiled(table, truth, truth.model_copy(update=seen))
+        if target and truth.runs:
+            with table.felt_from(hacker):
+                self._take_hold(table, target, damage, margin)
+
+    def _damage(self, table: Table) -> Roll | None:
+        if not self.program.damage:
+            return None
+        count, sides, bonus = damage_dice(self.program.damage)
+        return throw(Pool.of(count, sides, [Edge(Kind.FLAT, "", bonus)]), table.dice, "Damage")
+
+    def _take_hold(self, table: Table, target: Figure, damage: Roll | None, margin: int) -> None:
+        if damage:
+            hurt(table, target.id, damage.total, "a program")
+        if condition := self.program.condition:
+            difficulty = self.program.tn or stacks.CHALLENGING
+            stacks.inflict(
+                table, target.id, Stack(name=condition, count=0, difficulty=difficulty), margin
+            )

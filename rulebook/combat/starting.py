@@ -1,0 +1,93 @@
+"""Starting an encounter: with whoever is in the Scene, or as it was prepared."""
+
+from collections import Counter, defaultdict
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rulebook.combat.board import Encounter, encounter_in
+from rulebook.combat.encounters import enlist, require_free_to_fight
+from rulebook.combat.grid import Drawing, Grid, Square, require_floor
+from rulebook.combat.hiding import make_an_entrance
+from rulebook.combat.npcs import announce_arrival, spawn
+from rulebook.combat.prepared import Prepared
+from rulebook.combat.templates import template_of
+from rulebook.combat.turns import begin_round, face_the_fight
+from rulebook.figures import Figure, Npc, Operator
+from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
+from rulebook.refusal import Refusal
+from rulebook.state import Scene, State
+from rulebook.table import Command, Table
+
+
+class StartEncounter(Command, tag="start_encounter"):
+    scene: Id | None = None
+    operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None
+    """Left out, every living Operator in the Scene."""
+    npcs: Annotated[tuple[Id, ...], Field(max_length=MOST_NPCS)] | None = None
+    """Left out, every living NPC in the Scene."""
+    pace: Literal["live", "orders"] = "live"
+    prepared: Id | None = None
+    map: Drawing | None = None
+    places: Annotated[dict[Id, Square], Field(max_length=MOST_OPERATORS + MOST_NPCS)] = {}  # noqa: RUF012
+
+    def _present(self, state: State, scene: Scene) -> list[Figure]:
+        figures: list[Figure] = []
+        if self.operators is None:
+            figures += [each for each in state.cast(scene.id) if not each.dead]
+        figures += [state.get(Operator, each) for each in dict.fromkeys(self.operators or ())]
+        if self.npcs is None:
+            figures += [each for each in state.all(Npc) if each.scene == scene.id and not each.dead]
+        figures += [state.get(Npc, each) for each in dict.fromkeys(self.npcs or ())]
+        for figure in figures:
+            require_free_to_fight(state, figure, scene)
+        return figures
+
+    def _grid(self, prepared: Prepared | None, figures: list[Figure]) -> Grid | None:
+        grid = Grid(self.map) if self.map else prepared.grid if prepared else None
+        for figure_id, square in self.places.items():
+            if all(each.id != figure_id for each in figures):
+                raise Refusal("Only those in the fight can be placed.", field="places")
+            require_floor(grid, square, "places")
+        return grid
+
+    def apply(self, table: Table) -> None:
+        scene = table.state.scene(self.scene)
+        if self.pace != "live":
+            raise Refusal("Encounters run at the live pace only.", field="pace")
+        if encounter_in(table.state, scene.id):
+            raise Refusal(f"{scene.title} already has an encounter. End it first.")
+        prepared = table.state.get(Prepared, self.prepared) if self.prepared else None
+        figures, places = self._present(table.state, scene), dict(self.places)
+        grid = self._grid(prepared, figures)
+        table.head("starts an encounter")
+        table.set_in(scene.id)
+        kinds = _bring_on(table, scene, prepared, places) if prepared else []
+        figures += sorted((npc for npcs in kinds for npc in npcs), key=lambda npc: npc.number)
+        if not figures:
+            raise Refusal("Choose who is in the fight.", field="operators")
+        encounter = table.put(Encounter(id=table.new_id(), scene=scene.id, grid=grid))
+        enlist(table, encounter, figures, places)
+        begin_round(table, table.state.get(Encounter, encounter.id))
+        for npcs in kinds:
+            if not npcs[0].hidden:
+                make_an_entrance(table, npcs)
+        for figure in figures:
+            face_the_fight(table, figure)
+
+
+def _bring_on(
+    table: Table, scene: Scene, prepared: Prepared, places: dict[str, Square]
+) -> list[list[Npc]]:
+    """The prepared NPCs by kind. The hidden come last, so that they leave no gap in the numbers."""
+    kinds: dict[tuple[str, bool], list[Npc]] = defaultdict(list)
+    in_sight = Counter(each.template for each in prepared.npcs if not each.hidden)
+    for each in sorted(prepared.npcs, key=lambda each: each.hidden):
+        profile = template_of(table.state, each.template).profile
+        npc = spawn(table, scene, profile, numbered=in_sight[each.template] > 1, hidden=each.hidden)
+        kinds[each.template, each.hidden].append(npc)
+        if each.square:
+            places[npc.id] = each.square
+    for npcs in kinds.values():
+        announce_arrival(table, npcs)
+    return list(kinds.values())

@@ -1,0 +1,90 @@
+"""Getting somewhere with the AP that are left: the moves behind stances, orders and compulsions."""
+
+from collections.abc import Collection
+
+from rulebook.combat.actions import FLEE_AP, TAKE_COVER_AP, TakeCover, no_cover_at_hand
+from rulebook.combat.attack import attack_cost, out_of_reach
+from rulebook.combat.board import combatant_of
+from rulebook.combat.grid import Square
+from rulebook.combat.movement import Flee, Move, not_at_the_edge, within_reach
+from rulebook.combat.positions import blockers, footing, in_the_way
+from rulebook.combat.weapons import Weapon
+from rulebook.figures import Figure
+from rulebook.state import State
+from rulebook.table import Table
+
+
+def ap_of(state: State, figure: Figure) -> int:
+    return combatant_of(state, figure.id).ap
+
+
+def can_hit(state: State, figure: Figure, target: Figure, weapon: Weapon) -> bool:
+    where, end = footing(state, figure), combatant_of(state, target.id).square
+    return not (where and end and out_of_reach(*where, end, weapon))
+
+
+def firing_square(state: State, figure: Figure, target: Figure, weapon: Weapon) -> Square | None:
+    """The nearest square that they can reach and still afford the attack from."""
+    where, end = footing(state, figure), combatant_of(state, target.id).square
+    if not (where and end):
+        return None
+    spare = ap_of(state, figure) - attack_cost(state, figure.id)
+    squares = within_reach(state, figure, spare)
+    return next((each for each in squares if not out_of_reach(where[0], each, end, weapon)), None)
+
+
+def walk_to(table: Table, figure: Figure, square: Square | None) -> bool:
+    """Says whether they moved."""
+    if square in (None, combatant_of(table.state, figure.id).square):
+        return False
+    return not table.attempt(Move(combatant=figure.id, to=square))
+
+
+def head_for(table: Table, figure: Figure, goals: Collection[Square], ap: int) -> bool:
+    """As near to one of the goals as so many AP can take them. Says whether they moved."""
+    state = table.state
+    if not (where := footing(state, figure)):
+        return False
+    grid, reachable = where[0], within_reach(state, figure, ap)
+    left = grid.routes(goals, blockers(state, figure)).steps
+    if where[1] not in left:  # Enemies hold every way, so walk up to them.
+        left = grid.routes(goals).steps
+    best = min(reachable, key=lambda each: left.get(each, len(grid.floor)))
+    return walk_to(table, figure, best)
+
+
+def close_on(table: Table, figure: Figure, target: Figure, ap: int) -> bool:
+    square = combatant_of(table.state, target.id).square
+    return bool(square and head_for(table, figure, [square], ap))
+
+
+def get_in_reach(table: Table, figure: Figure, target: Figure, weapon: Weapon) -> bool:
+    """Says whether they can now attack. If they cannot this turn, they spend it closing in."""
+    if not can_hit(table.state, figure, target, weapon):
+        square = firing_square(table.state, figure, target, weapon)
+        if not walk_to(table, figure, square):
+            close_on(table, figure, target, ap_of(table.state, figure))
+    affordable = ap_of(table.state, figure) >= attack_cost(table.state, figure.id)
+    return affordable and can_hit(table.state, figure, target, weapon)
+
+
+def _free(state: State, figure: Figure, squares: frozenset[Square]) -> list[Square]:
+    return sorted(squares.difference(in_the_way(state, figure)))
+
+
+def get_to_cover(table: Table, figure: Figure, ap: int) -> bool:
+    """Spends up to so many AP. Says whether they are in cover."""
+    floor = ap_of(table.state, figure) - ap
+    if (where := footing(table.state, figure)) and no_cover_at_hand(table.state, figure):
+        head_for(table, figure, _free(table.state, figure, where[0].sheltered), ap)
+    if ap_of(table.state, figure) - TAKE_COVER_AP >= floor:
+        table.attempt(TakeCover(combatant=figure.id))
+    return combatant_of(table.state, figure.id).cover
+
+
+def run_for_it(table: Table, figure: Figure) -> None:
+    if (where := footing(table.state, figure)) and not_at_the_edge(table.state, figure):
+        goals = _free(table.state, figure, where[0].edge)
+        head_for(table, figure, goals, ap_of(table.state, figure))
+    if ap_of(table.state, figure) >= FLEE_AP:
+        table.attempt(Flee(combatant=figure.id))

@@ -1,0 +1,155 @@
+"""NPC templates: the eight that every campaign starts with, and its own."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from rulebook.figures import Stance
+from rulebook.limits import Id, Name, OptionalName, OptionalRemark
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL
+from rulebook.sheet.gear import CustomWeapon, Program
+from rulebook.sheet.numbers import AttributeScore, DamageReduction, MaxHp, SkillRanks, Weapons
+from rulebook.state import State
+from rulebook.table import Command, Table
+
+MOST_TEMPLATES = 100
+MOST_NPC_ITEMS = 10
+NpcItem = Annotated[CustomWeapon | Program, Field(discriminator="kind")]
+
+
+class Profile(BaseModel):
+    """What an NPC is made from."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: OptionalName = ""
+    hp: MaxHp = 10
+    dr: DamageReduction = 0
+    mind: AttributeScore = 5
+    body: AttributeScore = 5
+    soul: AttributeScore = 5
+    skills: SkillRanks = {}
+    weapons: Weapons = ()
+    items: Annotated[tuple[NpcItem, ...], Field(max_length=MOST_NPC_ITEMS)] = ()
+    stance: Stance = Stance.ATTACK
+    horror: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Template:
+    id: str
+    profile: Profile
+    note: str = ""
+
+
+def _starter(key: str, note: str, **profile: object) -> Template:
+    name = key.replace("_", " ").title()
+    return Template(id=key, note=note, profile=Profile.model_validate({"name": name, **profile}))
+
+
+STARTERS = {
+    each.id: each
+    for each in (
+        _starter("street_punk", "A mook: any hit drops it.", hp=1, body=4, weapons=["light_melee"]),
+        _starter("hired_gun", "A mook with a pistol.", hp=1, body=4, weapons=["light_pistol"]),
+        _starter(
+            "guard",
+            "Paid to be here, but not enough.",
+            hp=10,
+            dr=1,
+            skills={"ranged": 1},
+            weapons=["light_pistol", "light_melee"],
+            stance=Stance.WARY,
+        ),
+        _starter(
+            "sentry_drone",
+            "Hard to dent, and it never runs.",
+            hp=6,
+            dr=3,
+            mind=3,
+            soul=1,
+            skills={"ranged": 2},
+            weapons=["light_pistol"],
+        ),
+        _starter(
+            "marksman",
+            "Best kept hidden, far across the map.",
+            hp=10,
+            body=7,
+            skills={"ranged": 3, "stealth": 2},
+            items=[CustomWeapon(name="Long rifle", damage="2d8", reach=30)],
+            stance=Stance.HOLD,
+        ),
+        _starter(
+            "ice_warden",
+            "Burns nerves through walls and armor.",
+            hp=8,
+            mind=9,
+            body=4,
+            skills={"hacking": 3},
+            items=[Program(name="Spike", damage="1d6", condition="Bother+")],
+            stance=Stance.HOLD,
+        ),
+        _starter(
+            "corporate_blade",
+            "A match for two Operators.",
+            hp=22,
+            dr=3,
+            body=9,
+            skills={"melee": 3, "athletics": 2},
+            weapons=["katana"],
+        ),
+        _starter(
+            "graft_horror",
+            "A fight for the whole squad. Meeting it is a Panic trigger.",
+            hp=45,
+            dr=2,
+            mind=2,
+            body=9,
+            soul=1,
+            skills={"melee": 3, "athletics": 1},
+            items=[CustomWeapon(name="Cable limbs", damage="2d8+1", melee=True, reach=2)],
+            stance=Stance.RAMPAGE,
+            horror=True,
+        ),
+    )
+}
+
+
+def template_of(state: State, template_id: str) -> Template:
+    template = STARTERS.get(template_id) or state.find(Template, template_id)
+    if template is None:
+        raise Refusal(
+            f"There is no such template. Give the id of one of the campaign’s, or one of: "
+            f"{', '.join(STARTERS)}.",
+            field="template",
+        )
+    return template
+
+
+class Preparation(Command):
+    """Control's homework. It is no part of play, so it is not undone, and players never see it."""
+
+    undoable: ClassVar[bool] = False
+
+
+class SaveTemplate(Preparation, Profile, tag="save_template"):
+    """NPCs that are already in play keep their numbers."""
+
+    template: Id | None = None
+    """The campaign's own template that this replaces."""
+    name: Name
+    note: OptionalRemark = ""
+
+    def apply(self, table: Table) -> None:
+        if self.template:
+            table.state.get(Template, self.template)
+        elif len(table.state.all(Template)) >= MOST_TEMPLATES:
+            raise Refusal(f"A campaign holds {MOST_TEMPLATES} templates at most. Delete one first.")
+        profile = Profile(**{name: getattr(self, name) for name in Profile.model_fields})
+        template = Template(id=self.template or table.new_id(), profile=profile, note=self.note)
+        table.put(template)
+        text = f"The template {self.name} is saved."
+        table.announce("template_saved", text, about=template, to=CONTROL)
