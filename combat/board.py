@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from campaigns.engine.projection.encounters import CombatantView, EncounterView
-from campaigns.engine.projection.figures import FigureView, OperatorView
+from campaigns.engine.projection.figures import CompulsionView, FigureView, OperatorView
 from campaigns.engine.projection.table import SceneView
 from campaigns.engine.projection.viewer import Viewer
 from combat.aiming import Aim
@@ -106,12 +106,23 @@ class Board:
         return Aim(self.viewer, figure, self.encounter.turn) if figure and figure.yours else None
 
     @property
+    def compulsion(self) -> CompulsionView | None:
+        figure = self.active.figure if self.active else None
+        return figure.compulsion if isinstance(figure, OperatorView) else None
+
+    @property
+    def can_only_flee(self) -> bool:
+        free = any(each.command == "flee" and not each.why_not for each in self.encounter.options)
+        return free and bool(self.compulsion)
+
+    @property
     def actions(self) -> list[tuple[Option, dict[str, object] | None]]:
         """Each with what its dialog starts from, or None if it is one tap."""
         turn = {"turn": self.encounter.turn}
         return [
             (each, {field: self.encounter.active, **turn} if field else None)
             for each in self.encounter.options
+            if self.viewer.is_control or not (self.compulsion and each.why_not)
             for field in [_ACTOR_FIELDS.get(each.command)]
         ]
 

@@ -122,6 +122,14 @@ document.addEventListener("input", ({ target }) => {
   htmx.trigger(document.body, "aim");
 });
 
+// An attack never waits for its preview: it goes with the weapon and target that are chosen now.
+document.addEventListener("htmx:configRequest", ({ detail: { elt, formData } }) => {
+  if (!("followsAim" in elt.dataset)) return;
+  for (const field of elt.closest(".aim").querySelectorAll("select")) {
+    if (formData.has(field.name)) formData.set(field.name, field.value);
+  }
+}, { capture: true });
+
 // A map that scrolls opens on the viewer's own token, and comes back to it as their turn begins.
 function centerMaps() {
   for (const map of document.querySelectorAll(".map")) {

@@ -29,7 +29,7 @@ function swapPanel(html) {
 function remember(panel) {
   const scrolled = [panel, ...panel.querySelectorAll("[data-scrolls]")].map((each) => [each.id, each.scrollLeft, each.scrollTop]);
   const opened = [...panel.querySelectorAll("details[open][id]")].map((each) => each.id);
-  const touched = [...panel.querySelectorAll("[id][data-touched]")];
+  const touched = [...panel.querySelectorAll("[id][data-touched]")].map(({ id, type, value, checked }) => ({ id, type, value, checked }));
   const focused = panel.contains(document.activeElement) ? document.activeElement : null;
   const { selectionStart, selectionEnd } = focused ?? {};
   const twinOfFocused = () =>

@@ -107,7 +107,7 @@ def test_a_move_and_an_attack_are_made_by_keyboard(demo, page_of):
     page.get_by_role("button", name="Move").press("Enter")
     expect(piece(page, "Kit")).to_contain_text("D3")
     page.get_by_label("Weapon").select_option("frag")
-    page.get_by_label("Square").fill("j2")
+    page.get_by_label("Square", exact=True).fill("j2")
     expect(page.locator(".plan")).to_contain_text("Catches Guard.")
     expect(page.locator(".blast")).to_have_count(1)
     page.get_by_role("button", name="Throw").press("Enter")

@@ -36,8 +36,8 @@ def test_the_board_shows_odds_and_an_attack_does_not_wait_for_them(demo, page_of
         "start_encounter", operators=[demo.kit.operator, demo.mox.operator], faces=[9, 1]
     )
     page = page_of(demo.kit)
-    expect(page.locator(".plan .odds")).to_contain_text("22.4% Critical Hit")
-    page.route("**/odds/**", lambda route: None)
+    expect(page.locator(".plan")).to_contain_text("22.4% Critical Hit")
+    page.route("**/aim/**", lambda route: None)
     page.get_by_label("Weapon").select_option("smg")
     tap(page, "Attack")
     expect(page.locator(".entry").last).to_contain_text("Kit attacks Mox · SMG")

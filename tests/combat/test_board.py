@@ -126,7 +126,7 @@ def test_preparing_is_not_play_so_undo_passes_over_it(cast):
 
 def test_a_starter_is_copied_in_its_dialog_with_its_own_weapon(cast):
     form = cast.control.get("do", "save_template", like="marksman").context["form"]
-    fields = {each.name: each.value() for each in form if each.value() not in (None, False)}
+    fields = {each.name: each.value() for each in form if each.value() is not None}
     assert (
         cast.control.post("do", "save_template", **fields | {"name": "Sniper"}).status_code == 200
     )
