@@ -117,13 +117,11 @@ class Aim:
         return [figures[each] for each in self.attack.plan.caught] if self.attack else []
 
     @property
-    def reach(self) -> list[tuple[int, str]]:
-        """For each number of AP, the area that takes no more."""
+    def reach(self) -> list[tuple[str, str]]:
+        """For each number of AP, the area that takes no more, and its outline."""
         costs = self.viewer.reach(self.figure.id)
-        return [
-            (ap, drawing.area(square for square, cost in costs.items() if cost <= ap))
-            for ap in sorted(set(costs.values()))
-        ]
+        areas = ({at for at in costs if costs[at] <= ap} for ap in sorted(set(costs.values())))
+        return [(drawing.area(each), drawing.rim(each)) for each in areas]
 
     @property
     def chosen(self) -> str:

@@ -11,8 +11,11 @@ from rulebook.combat.grid import Grid, Square, Terrain, column_name
 
 UNIT = 40
 """A square's side in the drawing's own units."""
-SMALLEST_PIXELS = 30
+SMALLEST_PIXELS = 20
 """Below this a square is hard to tap, so a larger map scrolls instead."""
+
+
+PHONE_PIXELS = 320
 
 
 def runs(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
@@ -30,6 +33,16 @@ def area(squares: Iterable[Square]) -> str:
     )
 
 
+def rim(squares: set[Square]) -> str:
+    sides = (((0, -1), 0, 0, "h"), ((0, 1), 0, 1, "h"), ((-1, 0), 0, 0, "v"), ((1, 0), 1, 0, "v"))
+    return "".join(
+        f"M{(x + right) * UNIT} {(y + down) * UNIT}{stroke}{UNIT}"
+        for x, y in sorted(squares)
+        for (dx, dy), right, down, stroke in sides
+        if (x + dx, y + dy) not in squares
+    )
+
+
 def center(square: Square) -> str:
     return f"{square.x * UNIT + UNIT // 2} {square.y * UNIT + UNIT // 2}"
 
@@ -44,11 +57,11 @@ def listed(squares: Iterable[Square]) -> str:
 
 
 def initials(name: str) -> str:
-    """“Guard 12” is G12, “Graft Horror” GH, and “Kit” Ki."""
+    """“Guard 12” is Gu12, which no square is; “Graft Horror” is GH, and “Kit” Ki."""
     first, *rest = name.split()
     if not rest:
         return first[:2]
-    return first[0] + (rest[-1][:2] if rest[-1].isdigit() else rest[-1][0])
+    return first[:2] + rest[-1][:2] if rest[-1].isdigit() else first[0] + rest[-1][0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +97,7 @@ class Drawing:
 
     @property
     def least_width(self) -> int:
-        return self.grid.width * SMALLEST_PIXELS
+        return max(self.grid.width * SMALLEST_PIXELS, min(self.grid.width * UNIT, PHONE_PIXELS))
 
     @property
     def last_square(self) -> Square:

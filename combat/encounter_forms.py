@@ -34,6 +34,8 @@ class StartEncounterForm(CommandForm):
             self.initial[name] = [each.id for each in present]
         if not self.initial["npcs"]:
             self.fields["npcs"].help_text = "There are none. You can add them mid-fight."
+        elif self.initial.get("prepared"):
+            self.initial["npcs"] = []
         prepared = [(each.id, f"{each.name}: {summary(table, each)}") for each in table.prepared]
         self.offer("prepared", [("", "None, and no map"), *prepared])
         self.fields["prepared"].help_text = "Draw one under Prep, or add a map mid-fight."

@@ -40,7 +40,7 @@ def _side(name: str) -> forms.Field:
 @served("resize_map")
 class ResizeForm(CommandForm):
     title = "The map’s size"
-    intro = "It grows or shrinks at the right and the bottom."
+    intro = "It grows or shrinks at the right and the bottom. Whoever is cut off steps inside."
     map = hidden()
     width, height = _side("width"), _side("height")
 

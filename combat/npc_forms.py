@@ -156,6 +156,7 @@ class TemplateForm(_ProfileForm):
         self._items = {"weapon": WeaponFields().fields, "program": ProgramFields().fields}
         for kind, fields in self._items.items():
             for name, field in fields.items():
+                field.label = field.label or name.title()
                 field.required, self.fields[f"{kind}_{name}"] = False, field
         self._kept: list[Json] = []
         for template in (
@@ -175,7 +176,11 @@ class TemplateForm(_ProfileForm):
     def layout(self) -> Layout:
         def item(summary: str, kind: str, rows: tuple[tuple[str, ...], ...]) -> object:
             fields = (side_by_side(*(f"{kind}_{name}" for name in row)) for row in rows)
-            return folded(summary, *fields, opened=bool(self[f"{kind}_name"].value()))
+            return folded(
+                summary,
+                *fields,
+                opened=any(self[f"{kind}_{name}"].value() for name in ("name", "damage")),
+            )
 
         return Layout(
             side_by_side("name", "stance"),

@@ -69,6 +69,11 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
     ]
     return {
         "prepared": prepared,
+        "quiet_scenes": [
+            scene
+            for scene in viewer.table.scenes
+            if all(each.scene != scene.id for each in viewer.table.encounters)
+        ],
         "npcs": [(each, names[each.template]) for each in prepared.npcs],
         "drawing": prepared.grid and Drawing(prepared.id, prepared.grid, tokens, shows_starts=True),
     }

@@ -90,8 +90,12 @@ class HelpForm(CommandForm):
 
     def prepare(self) -> None:
         self.offer_figures("helper", (each for each in self.table.operators if each.yours))
-        helper = self.initial.get("helper")
-        self.offer_figures("operator", (each for each in self.table.operators if each.id != helper))
+        helper = self.table.operator(self.initial.get("helper"))
+        able = (each for each in self.table.operators if each.conscious or each.presence)
+        near = (
+            each for each in able if not helper or (each != helper and each.scene == helper.scene)
+        )
+        self.offer_figures("operator", near)
 
     def layout(self) -> Layout:
         return Layout(side_by_side("helper", "operator"))

@@ -11,6 +11,7 @@ from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
 from operators.edit_forms import SheetDialog
 from operators.sheet_fields import SKILL_CHOICES, WEAPON_CHOICES, weapon_choices
+from rulebook.combat.weapons import damage_dice
 from rulebook.dice.edges import LADDER
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Program, Talent
 from rulebook.sheet.terms import Score
@@ -19,6 +20,16 @@ from rulebook.tagged import Json
 
 def _optional(label: str, choices: list[tuple[str, str]]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=[("", "None"), *choices], required=False)
+
+
+class DamageField(forms.CharField):
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        try:
+            if value:
+                damage_dice(value)
+        except ValueError as fault:
+            raise forms.ValidationError(f"{fault}.") from None
 
 
 _WILD_DICE = [(str(sides), f"d{sides}") for sides in LADDER]
@@ -81,7 +92,7 @@ class ProgramFields(forms.Form):
         required=False,
         help_text="With none, its target defends.",
     )
-    damage = name_field("Damage", required=False, help_text="Such as 1d6. It ignores armor.")
+    damage = DamageField(required=False, help_text="Such as 1d6. It ignores armor.")
     condition = name_field("Condition", required=False, help_text="Such as Bother+.")
 
 
@@ -96,7 +107,7 @@ class WeaponFields(forms.Form):
         ("melee", "cybertech"),
     )
     name = name_field("Name")
-    damage = name_field("Damage", help_text="Such as 2d6+1.")
+    damage = DamageField(help_text="Such as 2d6+1.")
     reach = form_field(CustomWeapon.model_fields["reach"], label="Reach in squares", initial=10)
     radius = form_field(CustomWeapon.model_fields["radius"], label="Blast radius", required=False)
     melee = forms.BooleanField(label="Melee", required=False)

@@ -158,6 +158,8 @@ class Npc(Figure):
     stranger: bool = False
     horror: bool = False
     nemesis_of: tuple[str, ...] = ()
+    seen: bool = False
+    """It was in sight before it hid."""
     friendly: bool = False
     stance: Stance = Stance.ATTACK
 

@@ -17,7 +17,7 @@ from rulebook.limits import MOST_FACES
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, only
 from rulebook.settings import Settings
-from rulebook.state import E, Entity, State, Timer
+from rulebook.state import E, Entity, Prompt, State, Timer
 from rulebook.tagged import Tagged
 
 UNSEEN = "Someone unseen"
@@ -279,6 +279,10 @@ class Table:
 
     def ask(self, question: Question) -> None:
         self.asked.append((question, self.room))
+
+    def ask_once(self, question: Question) -> None:
+        if all(each.question != question.dump() for each in self.state.all(Prompt)):
+            self.ask(question)
 
     def set_timer(self, after: timedelta, command: Command) -> Timer:
         timer = Timer(

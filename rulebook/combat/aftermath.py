@@ -51,7 +51,7 @@ class Toll(Event, tag="toll"):
         return Line(
             verdict=self.name,
             text=self.wound.label + ", and left the fight" * self.left,
-            note=" · ".join(facts) or "unscathed",
+            note=" · ".join(facts) or "as they came in",
             tone=Tone.VOID if self.distortions else tone,
         )
 

@@ -62,13 +62,14 @@ def roll_doubles(table: Table, loser_ids: list[str]) -> None:
     roll = plain(1, len(MISHAPS), table.dice, "Doubles")
     mishap, losers = MISHAPS[roll.total - 1], list(map(table.figure, loser_ids))
     named = [each for each in losers if not each.hidden] or losers
+    living = ", ".join(each.handle for each in named if not each.dead)
     table.tell(
         TableRolled(
             what="doubles",
             subject=named[0].id,
             roll=roll,
             verdict=mishap.name,
-            text=f"{', '.join(each.handle for each in named)}: {mishap.summary}",
+            text=f"{living}: {mishap.summary}" if living else "is nothing to the dead",
             tone=Tone.WARN,
         )
     )

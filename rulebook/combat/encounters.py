@@ -94,7 +94,7 @@ def end_encounter(table: Table, encounter: Encounter) -> None:
     for combatant in encounter.combatants:
         table.touched.add(combatant.id)
         if table.figure(combatant.id).bleeding:
-            table.ask(StableOrDead(operator=combatant.id))
+            table.ask_once(StableOrDead(operator=combatant.id))
 
 
 class JoinEncounter(Command, tag="join_encounter"):

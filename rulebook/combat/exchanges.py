@@ -72,9 +72,11 @@ class Fired(Event, tag="fired"):
     weapon: str
     attack: Roll
     damage: Roll | None
+    unseen: tuple[Roll, ...] = ()
+    """The dice of hidden targets. Under numbers of their own they would leave a telling gap."""
 
     def line(self) -> Line:
-        rolls = tuple(filter(None, (self.attack, self.damage)))
+        rolls = tuple(filter(None, (self.attack, self.damage, *self.unseen)))
         return Line(verdict=f"Attack {self.attack.attempt.net}", rolls=rolls)
 
 
@@ -85,10 +87,12 @@ class Defended(Event, tag="defended"):
     defense: Roll | None
     extra: Roll | None
     """A Critical Hit's own die."""
+    repeat: bool = False
 
     def line(self) -> Line:
         how = f"defends with {self.defense.total}" if self.defense else "is unconscious"
-        return self.blow.line(f"{self.name} {how}", self.defense, self.extra)
+        dice = self.defense if self.defense and self.defense.attempt.dice else None
+        return replace(self.blow.line(f"{self.name} {how}", dice, self.extra), repeat=self.repeat)
 
 
 def defense_pool(state: State, target: Figure, weapon: Weapon) -> Pool:
@@ -152,10 +156,26 @@ class Strike:
         exchanges = [self._exchange(table, target) for target in targets]
         hit = [each for each in exchanges if each.blow is not Blow.MISS]
         damage = self._damage(table, critical=False) if hit else None
+        extras = {
+            each.target.id: plain(1, self.weapon.sides, table.dice, "Critical")
+            for each in hit
+            if each.blow is Blow.CRITICAL_HIT
+        }
+        unseen = (
+            roll
+            for each in exchanges
+            for roll in (each.defense, extras.get(each.target.id))
+            if roll and each.target.hidden
+        )
         fired = Fired(
-            subject=self.attacker.id, weapon=self.weapon.key, attack=self.roll, damage=damage
+            subject=self.attacker.id,
+            weapon=self.weapon.key,
+            attack=self.roll,
+            damage=damage,
+            unseen=tuple(unseen),
         )
         seen = {
+            "unseen": (),
             "attack": veiled(self.roll, self.attacker),
             "damage": damage if any(not each.target.hidden for each in hit) else None,
         }
@@ -163,8 +183,7 @@ class Strike:
         if all(each.hidden for each in targets):
             table.announce("blast_empty", "The blast catches nobody in sight.")
         for each in exchanges:
-            critical = each.blow is Blow.CRITICAL_HIT
-            extra = plain(1, self.weapon.sides, table.dice, "Critical") if critical else None
+            extra = extras.get(each.target.id)
             tell_veiled(
                 table,
                 _defended(each, each.defense, extra),
@@ -217,5 +236,10 @@ class Strike:
 def _defended(exchange: Exchange, defense: Roll | None, extra: Roll | None) -> Defended:
     target = exchange.target
     return Defended(
-        subject=target.id, name=target.handle, blow=exchange.blow, defense=defense, extra=extra
+        subject=target.id,
+        name=target.handle,
+        blow=exchange.blow,
+        defense=defense,
+        extra=extra,
+        repeat=target.hidden,
     )

@@ -53,7 +53,9 @@ def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed
         cause=", ".join(filter(None, (cause, "any damage kills in Half-Life" * half_life))),
     )
     still = "still " * (wound is before.wound)
-    tell_numbers(table, figure, event, f"{figure.handle} is hit, and {still}{wound.label}.")
+    tell_numbers(
+        table, figure, event, f"{figure.handle} is hit, and {still}{wound.label}." * (not dies)
+    )
     if dies:
         die(table, figure.id)
     elif isinstance(figure, Operator) and amount >= DEADLY_DAMAGE:

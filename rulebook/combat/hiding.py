@@ -18,7 +18,7 @@ def make_an_entrance(table: Table, npcs: list[Npc]) -> None:
 
 def reveal(table: Table, npc: Npc) -> None:
     npc = table.change(npc, hidden=False)
-    table.announce("npc_revealed", "is revealed.", about=npc, verdict=npc.handle, tone=Tone.WARN)
+    table.announce("npc_revealed", npc.handle, about=npc, verdict="Revealed", tone=Tone.WARN)
     if not npc.dead:
         make_an_entrance(table, [npc])
 
@@ -34,6 +34,6 @@ class HideNpc(Command, tag="hide_npc"):
         table.set_in(npc.scene)
         if self.hidden:
             table.announce("npc_hidden", f"{npc.handle} slips out of sight.", about=npc)
-            table.change(npc, hidden=True)
+            table.change(npc, hidden=True, seen=True)
         else:
             reveal(table, npc)

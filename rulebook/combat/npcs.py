@@ -21,13 +21,22 @@ from rulebook.table import Command, Table
 MOST_AT_ONCE = 12
 
 
-def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, **fields: object) -> Npc:
+def spawn(
+    table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidden: bool, **fields: object
+) -> Npc:
     if len(table.state.all(Npc)) >= MOST_NPCS:
         raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
+    # One that players have never seen gives up its name, so that they find no gap in the numbers.
+    holders = {each.handle: each for each in table.state.all(Npc)}
+    taken = {name for name, each in holders.items() if hidden or each.seen or not each.hidden}
+    handle = _free_name(taken, profile.name, numbered=numbered)
+    if holder := holders.get(handle):
+        table.change(holder, handle=_free_name(set(holders), profile.name, numbered=True))
     npc = Npc(
         id=table.new_id(),
         number=table.state.next_number(Npc),
-        handle=_free_name(table, profile.name, numbered=numbered),
+        handle=handle,
+        hidden=hidden,
         scene=scene.id,
         hp=profile.hp,
         max_hp=profile.hp,
@@ -45,8 +54,7 @@ def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, **fie
     return table.change(table.put(npc), **fields)
 
 
-def _free_name(table: Table, name: str, *, numbered: bool) -> str:
-    taken = {npc.handle for npc in table.state.all(Npc)}
+def _free_name(taken: set[str], name: str, *, numbered: bool) -> str:
     if not (numbered or taken & {name, f"{name} 1"}):
         return name
     return next(

@@ -15,9 +15,8 @@ from rulebook.combat.movement import (
     cost_of,
     not_at_the_edge,
     stride,
-    within_reach,
 )
-from rulebook.combat.positions import footing, nearby, others_in_the_fight
+from rulebook.combat.positions import footing, nearby, others_in_the_fight, routes_of
 from rulebook.combat.programs import DEPLOY_AP
 from rulebook.combat.skill_use import QUICK_AP, SKILL_AP
 from rulebook.edge.helping import HELPING_HAND_AP
@@ -81,10 +80,10 @@ def _nobody_to_aid(state: State, medic: Figure) -> str:
 
 
 def reach(state: State, figure: Figure) -> dict[Square, int]:
-    """The AP that it takes to get to each square within this turn's means."""
-    squares = within_reach(state, figure, combatant_of(state, figure.id).ap)
+    """The AP that it takes to get to each square within this turn, or to pass through it."""
     pace = stride(state, figure)
-    return {square: cost_of(steps, pace) for square, steps in squares.items() if steps}
+    routes = routes_of(state, figure, most=pace * max(0, combatant_of(state, figure.id).ap))
+    return {square: cost_of(steps or 1, pace) for square, steps in routes.steps.items() if pace}
 
 
 @dataclass(frozen=True, kw_only=True)

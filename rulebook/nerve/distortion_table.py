@@ -18,7 +18,7 @@ from rulebook.nerve.forced import ForceFearSave
 from rulebook.nerve.panic import ForcePanicCheck
 from rulebook.nerve.traits import DISTORTIONS, Distortion, Meeting, Outcome, Settled, Trial
 from rulebook.sheet.terms import SKILLS, Score, skill_label
-from rulebook.state import Prompt, State
+from rulebook.state import State
 from rulebook.table import Question, Table
 
 Shifts = Mapping[Score, int]
@@ -195,9 +195,7 @@ class Nemesis(Distortion):
             table.announce(
                 "nemesis_killed", f"{holder.handle} has killed their Nemesis.", tone=Tone.VOID
             )
-            question = NameNemesis(operator=holder.id, distortion=held.id)
-            if all(each.question != question.dump() for each in table.state.all(Prompt)):
-                table.ask(question)
+            table.ask_once(NameNemesis(operator=holder.id, distortion=held.id))
 
 
 class FaceNemesis(Sequel, tag="face_nemesis"):

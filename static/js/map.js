@@ -7,6 +7,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const cursors = new Map();
 const centered = new Set();
 let stroke;
+let tapped = false; // A second Enter on a square goes on to the button that confirms it.
 
 const nameOf = ([x, y]) => "A".repeat(x / 26) + String.fromCharCode(65 + (x % 26)) + (y + 1);
 const outline = ([x, y]) => `M${x * UNIT} ${y * UNIT}h${UNIT}v${UNIT}h-${UNIT}z`;
@@ -54,7 +55,7 @@ function aimAt(map, square, token) {
   aim.closest("details")?.setAttribute("open", "");
   const target = token && aim.querySelector(`option[value="${token.dataset.token}"]`);
   if (target) choose(target.parentElement, target.value);
-  choose(aim.querySelector("[name=square]"), token && (target || token.matches(".active")) ? "" : nameOf(square));
+  choose(aim.querySelector("[name=square]"), target || (token?.matches(".active") && !aim.querySelector("[data-area]:checked")) ? "" : nameOf(square));
   htmx.trigger(document.body, "aim");
 }
 
@@ -78,6 +79,9 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   const start = map.querySelector(".token.mine, .token.active");
   const [x, y] = cursors.get(map.id) ?? (start ? squareOf(start) : [0, 0]);
+  const confirm = boardOf(map).querySelector(".plan .go");
+  if (taps && tapped && confirm) return confirm.focus();
+  tapped = taps;
   if (taps) return tap(map, within(map, [x, y]));
   point(map, within(map, [x + arrow[0], y + arrow[1]]));
   map.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });

@@ -91,7 +91,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "dialog-body" && target.firstElementChild && !dialog.open) {
     dialog.showModal();
     // A builder is mostly taps, and a phone's keyboard would cover it.
-    if (!dialog.querySelector(".odds, .what")) dialog.querySelector("input[type=text], input[type=number]")?.select();
+    if (!dialog.querySelector(".odds, .what")) dialog.querySelector("input[type=text]:not([name=faces]), input[type=number]")?.select();
   }
   if (target.matches?.("form")) target.querySelector("[aria-invalid=true], .error[tabindex]")?.focus();
 });

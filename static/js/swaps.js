@@ -34,7 +34,8 @@ function remember(panel) {
   const { selectionStart, selectionEnd } = focused ?? {};
   const twinOfFocused = () =>
     document.getElementById(focused.id) ??
-    [...panel.querySelectorAll(focused.tagName)].find((each) => each.isEqualNode(focused));
+    [...panel.querySelectorAll(focused.tagName)].find((each) => each.isEqualNode(focused)) ??
+    panel.querySelector(".map, .actions button");
 
   return () => {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
@@ -43,9 +44,9 @@ function remember(panel) {
       choose(fresh, old.value);
       if (fresh && (old.checked || old.type === "checkbox")) fresh.checked = old.checked;
     }
-    const twin = focused && twinOfFocused();
+    const twin = focused && (focused.isConnected ? focused : twinOfFocused());
     twin?.focus({ preventScroll: true });
-    if (twin && selectionStart != null) twin.setSelectionRange(selectionStart, selectionEnd);
+    if (twin?.id === focused?.id && selectionStart != null) twin.setSelectionRange(selectionStart, selectionEnd);
     for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
   };
 }

@@ -36,7 +36,7 @@ def test_squares_are_drawn_and_listed_as_runs():
     assert listed(squares) == "A1 to C1, E1, F2"
     assert area(squares).count("M") == 3
     assert [initials(each) for each in ("Guard 12", "Graft Horror", "Kit", "影")] == [
-        "G12",
+        "Gu12",
         "GH",
         "Ki",
         "影",
@@ -68,6 +68,7 @@ def test_two_people_never_both_spend_the_same_ap(committed_cast):
     ("chosen", "shown"),
     [
         ({}, "to hit"),
+        ({"target": "Mox"}, "on your side"),
         ({"square": "h1"}, "Move <small>2 AP"),
         ({"square": "T1"}, "That takes 5 AP, and Kit has 3 left."),
         ({"square": "nowhere"}, "such as C4"),
@@ -77,6 +78,8 @@ def test_two_people_never_both_spend_the_same_ap(committed_cast):
 )
 def test_aiming_shows_what_would_happen_and_changes_nothing(on_a_map, chosen, shown):
     cast, before = on_a_map, on_a_map.state
+    if "target" in chosen:
+        chosen = {"target": cast.figure(chosen["target"]).id}
     assert shown in cast.kit.get("aim", cast.kit.operator, **{"weapon": "smg", **chosen}).text
     assert cast.state == before
 
@@ -87,6 +90,16 @@ def test_nobody_aims_for_another_and_a_hidden_npc_changes_no_preview(on_a_map):
     cast.control.do("add_npc", template="marksman", hidden=True, square="C2")
     assert cast.kit.get("aim", cast.kit.operator, **chosen).text == before
     assert cast.mox.get("aim", cast.kit.operator).status_code == 204
+
+
+def test_a_blast_that_catches_a_hidden_npc_leaves_no_gap_in_the_roll_log(on_a_map):
+    cast = on_a_map
+    cast.control.do("add_npc", template="marksman", hidden=True, square="I2")
+    before = cast.kit.get("rolls").text.count("secret</span>")
+    throw = {"attacker": cast.kit.operator, "weapon": "frag", "square": "H2"}
+    cast.control.do("attack", **throw, faces=[10, 9, 1, 2, 1, 2])
+    assert cast.figure("Marksman").hp < 10
+    assert cast.kit.get("rolls").text.count("secret</span>") == before
 
 
 def test_the_board_lists_the_map_in_words(on_a_map):

@@ -66,7 +66,7 @@ class Campaign(RuleBasedStateMachine):
         was_seen = {each.handle for each in before.all(Npc) if not each.hidden}
         in_sight = was_seen | {each.handle for each in self.state.all(Npc) if not each.hidden}
         for npc in (*before.all(Npc), *self.state.all(Npc)):
-            if npc.handle not in in_sight:
+            if npc.hidden and npc.handle not in in_sight:
                 assert f"'{npc.id}'" not in read
                 assert not re.search(rf"{npc.handle}(?! ?\d)", read)
 

@@ -22,6 +22,13 @@ def test_four_guards_are_numbered_and_take_the_templates_numbers(game):
     assert {(each.hp, each.dr, each.stance) for each in game.state.all(Npc)} == {(13, 1, "wary")}
 
 
+def test_a_hidden_npc_leaves_no_gap_in_the_numbers(game):
+    game.do("add_npc", template="guard", count=2, hidden=True)
+    game.do("add_npc", template="guard", count=2)
+    assert game.read_by("Kit") == "Enter Guard 1, Guard 2."
+    assert handles(game) == ["Guard 3", "Guard 4", "Guard 1", "Guard 2"]
+
+
 @pytest.mark.parametrize("mook", ["street_punk", "hired_gun"])
 def test_a_mook_drops_to_the_weakest_hit(game, mook):
     game.do("add_npc", template=mook)
