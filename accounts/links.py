@@ -7,3 +7,8 @@ def public_link(request: HttpRequest, path: str) -> str:
     return (
         f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
     )
+
+
+def site_link(path: str) -> str:
+    """The same, where there is no request to go by."""
+    return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"

@@ -16,6 +16,7 @@ from django.utils.cache import add_never_cache_headers
 from accounts.guards import View, signed_in
 from accounts.models import User
 from campaigns.engine.models import Game
+from campaigns.engine.projection.threads import Thread
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
 
@@ -40,6 +41,23 @@ class Visit:
     def viewer(self) -> Viewer:
         return Viewer(self.campaign.game, self.seat)
 
+    @cached_property
+    def thread(self) -> Thread:
+        return Thread.named(self.request.GET.get("thread", ""))
+
+    @property
+    def thread_is_open(self) -> bool:
+        return self.thread.scene is None or bool(self.viewer.table.scene(self.thread.scene))
+
+    def number(self, name: str) -> int | None:
+        """An entry's or a round's number from the request, if it has a sound one."""
+        text = self.request.POST.get(name) or self.request.GET.get(name, "")
+        return (
+            min(int(text), 2**31 - 1)
+            if text.isascii() and text.isdigit() and len(text) < 12
+            else None
+        )
+
     @property
     def owns_campaign(self) -> bool:
         return self.campaign.owner_id == self.member.user_id
@@ -55,6 +73,10 @@ class Visit:
     def require_control(self) -> None:
         if not self.seat.is_control:
             raise PermissionDenied("Only Control can do that.")
+
+    def require_a_part(self) -> None:
+        if not self.seat.plays:
+            raise PermissionDenied("Spectators only read. Control can make you a player.")
 
     def require_owner(self) -> None:
         if not self.owns_campaign:

@@ -8,8 +8,9 @@ class CampaignsConfig(AppConfig):
     def ready(self) -> None:
         from campaigns import calendar_forms, settings_form, watchers  # noqa: F401
         from campaigns.engine import stores
-        from campaigns.models import MissionRow, SceneRow
+        from campaigns.models import MissionRow, PauseRow, SceneRow
         from campaigns.stores import ColumnStore
+        from rulebook.pace.pauses import Pause
         from rulebook.settings import Settings
         from rulebook.state import Calendar, Mission, Scene
 
@@ -17,4 +18,5 @@ class CampaignsConfig(AppConfig):
         stores.register(ColumnStore("calendar", Calendar))
         stores.register(stores.RowStore("mission", Mission, MissionRow))
         stores.register(stores.RowStore("scene", Scene, SceneRow))
+        stores.register(stores.RowStore("pause", Pause, PauseRow))
         user_logged_out.connect(watchers.end_streams)

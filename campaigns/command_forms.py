@@ -5,6 +5,7 @@ from typing import Any, ClassVar, TypeVar
 
 from django import forms
 
+from campaigns import uploads
 from campaigns.dialogs import Dialog, carry_out
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import FigureView
@@ -27,7 +28,8 @@ class CommandForm(Dialog):
     has_odds: ClassVar[bool] = False
 
     def prepare(self) -> None:
-        if self.rolls_dice and (self.visit.seat.is_control or self.table.settings.physical_dice):
+        rolls_now = self.rolls_dice and not self.visit.number("as_order")
+        if rolls_now and (self.visit.seat.is_control or self.table.settings.physical_dice):
             self.fields["faces"] = FacesField()
 
     def payload(self) -> Json:
@@ -35,7 +37,7 @@ class CommandForm(Dialog):
 
     def command(self) -> Command:
         fields = {"type": self.tag, "override": "override" in self.data, **self.payload()}
-        return parse_command(fields, from_form=True)
+        return parse_command(fields | {"says": self.data.get("says")}, from_form=True)
 
     def save(self) -> Entry | None:
         return carry_out(self.visit, self.command())
@@ -56,14 +58,32 @@ class CommandForm(Dialog):
             self.initial[name] = self.table.scenes[0].id
 
 
+class PictureCommandForm(CommandForm):
+    """Its `picture` is stored, and the command is given the name."""
+
+    _stored = ""
+
+    def payload(self) -> Json:
+        return super().payload() | {"picture": self._stored}
+
+    def save(self) -> Entry | None:
+        if picture := self.cleaned_data["picture"]:
+            self._stored = uploads.keep(self.visit.campaign.pk, picture)
+        try:
+            return super().save()
+        except Refusal:
+            uploads.path_of(self.visit.campaign.pk, self._stored).unlink(missing_ok=True)
+            raise
+
+
 F = TypeVar("F", bound=type[CommandForm])
 
 
-def served(tag: str) -> Callable[[F], F]:
-    """Make a form the dialog for a command, at `do/<tag>/`."""
+def served(tag: str, *, at: str = "") -> Callable[[F], F]:
+    """Make a form the dialog for a command, at `do/<tag>/` unless it is given another name."""
 
     def register(form: F) -> F:
-        form.tag, FORMS[tag] = tag, form
+        form.tag, FORMS[at or tag] = tag, form
         return form
 
     return register

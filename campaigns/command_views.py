@@ -41,7 +41,12 @@ def do(visit: Visit, name: str) -> HttpResponse:
 
 @for_members
 def earlier(visit: Visit, before: int) -> HttpResponse:
-    return HttpResponse(render_log_page(visit.viewer, min(before, 2**31 - 1)))
+    return HttpResponse(render_log_page(visit.viewer, visit.thread, before=min(before, 2**31 - 1)))
+
+
+@for_members
+def later(visit: Visit, after: int) -> HttpResponse:
+    return HttpResponse(render_log_page(visit.viewer, visit.thread, after=min(after, 2**31 - 1)))
 
 
 @require_POST

@@ -15,8 +15,9 @@ from campaigns.access import Visit
 from campaigns.engine.commands import execute, fingerprint
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, project_entry
+from rulebook.pace.orders import AddOrder
 from rulebook.refusal import NotYours, Refusal
-from rulebook.table import Command
+from rulebook.table import Command, FigureCommand
 
 
 def side_by_side(*names: str) -> Div:
@@ -111,8 +112,10 @@ def carry_out(visit: Visit, command: Command) -> Entry:
     """Execute a command from a page.
 
     The page keeps its key until it gets a reply. Sending the same thing again is then a retry, and
-    sending something else a new command.
+    sending something else a new command. With `as_order`, it is added to that round's orders.
     """
+    if (round_number := visit.number("as_order")) and isinstance(command, FigureCommand):
+        command = AddOrder(combatant=command.actor, round=round_number, action=command.dump())
     key = visit.request.headers.get("Idempotency-Key", "")
     return execute(visit.campaign.pk, visit.seat, command, key=key and key + fingerprint(command))
 

@@ -16,6 +16,7 @@ class Campaign(models.Model):
     owner = models.ForeignKey(site_settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     """The one Control who cannot be removed, and who can hand over or delete the campaign."""
     created_at = models.DateTimeField(auto_now_add=True)
+    charter = models.TextField(blank=True)
     settings = models.JSONField(default=dict)
     calendar = models.JSONField(default=dict)
     format = models.PositiveSmallIntegerField(default=FORMAT)
@@ -69,6 +70,25 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation to {self.campaign}"
+
+
+class Boundary(models.Model):
+    """It has no author and no time, on purpose."""
+
+    class Kind(models.TextChoices):
+        LINE = "line", "Lines: never in this game"
+        VEIL = "veil", "Veils: only off the screen"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="boundaries")
+    kind = models.CharField(max_length=4, choices=Kind)
+    text = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class PauseRow(StateRow):
+    pass
 
 
 class MissionRow(StateRow):

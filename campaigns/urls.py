@@ -1,12 +1,17 @@
 from django.urls import include, path
 
-from campaigns import command_views, invitations, odds_views, people_views
+from campaigns import charter, command_views, invitations, odds_views, people_views
 
 in_a_campaign = [
     path("commands/", command_views.command, name="command"),
     path("do/<slug:name>/", command_views.do, name="do"),
     path("odds/<slug:name>/", odds_views.odds, name="odds"),
     path("log/before/<int:before>/", command_views.earlier, name="earlier"),
+    path("log/after/<int:after>/", command_views.later, name="later"),
+    path("charter/", charter.charter, name="charter"),
+    path("charter/edit/", charter.edit, name="edit_charter"),
+    path("charter/add/", charter.add_boundary, name="add_boundary"),
+    path("charter/<int:boundary_id>/remove/", charter.remove_boundary, name="remove_boundary"),
     path("timers/<uuid:timer_id>/retry/", command_views.retry_timer, name="retry_timer"),
     path("people/", people_views.people, name="people"),
     path("people/<int:member_id>/role/", people_views.set_role, name="set_role"),

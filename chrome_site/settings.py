@@ -17,6 +17,7 @@ SECRET_KEY = env.str("CHROME_TABLE_SECRET_KEY", "") or environment.secret_key(DA
 DEBUG = False
 
 PUBLIC_URL = environment.public_url()
+LOCAL_URL = "http://127.0.0.1:8000"  # `up` puts its own address here.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(environment.as_host(urlsplit(PUBLIC_URL).hostname or ""))
@@ -27,6 +28,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 INSTALLED_APPS = [
     "chrome_site",
     "play",
+    "notices",
     "posts",
     "combat",
     "operators",

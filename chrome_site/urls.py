@@ -8,6 +8,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("accounts.urls")),
     path("", include("campaigns.urls")),
+    path("", include("notices.urls")),
     path("", include("play.urls")),
     path("campaigns/<uuid:campaign_id>/", include("operators.urls")),
     path("campaigns/<uuid:campaign_id>/", include("combat.urls")),

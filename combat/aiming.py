@@ -124,5 +124,21 @@ class Aim:
         return [(drawing.area(each), drawing.rim(each)) for each in areas]
 
     @property
+    def planned(self) -> str:
+        """The way from where they stand to where their orders so far would take them."""
+        fights = (
+            self.viewer.table.encounter_of(self.figure.id),
+            self.viewer.rehearsal(self.figure.id),
+        )
+        ends = [
+            each.square
+            for fight in fights
+            if fight
+            for each in fight.combatants
+            if each.id == self.figure.id
+        ]
+        return drawing.line(filter(None, ends)) if len(set(ends)) > 1 else ""
+
+    @property
     def chosen(self) -> str:
         return drawing.area([self.square]) if self.square else ""

@@ -7,17 +7,26 @@ class CombatConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import stores
         from campaigns.engine.live import panels
-        from combat import action_forms, board, encounter_forms, map_forms, npc_forms, prep  # noqa: F401
-        from combat.models import EncounterRow, NpcRow, PreparedRow, TemplateRow
+        from combat import (  # noqa: F401
+            action_forms,
+            board,
+            encounter_forms,
+            map_forms,
+            npc_forms,
+            prep,
+        )
+        from combat.models import EncounterRow, NpcRow, OrdersRow, PreparedRow, TemplateRow
         from rulebook.combat.board import Encounter
         from rulebook.combat.prepared import Prepared
         from rulebook.combat.templates import Template
         from rulebook.figures import Npc
+        from rulebook.pace.orders import Orders
 
         stores.register(stores.RowStore("npc", Npc, NpcRow))
         stores.register(stores.RowStore("encounter", Encounter, EncounterRow))
         stores.register(stores.RowStore("template", Template, TemplateRow))
         stores.register(stores.RowStore("prepared", Prepared, PreparedRow))
+        stores.register(stores.RowStore("orders", Orders, OrdersRow))
         panels.register("board", "combat/board.html", board.board_context)
         panels.register(
             "library", "combat/library.html#panel", prep.library_context, control_only=True

@@ -1,25 +1,21 @@
 """Laying out the board for one viewer."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from campaigns.engine.projection.encounters import CombatantView, EncounterView
 from campaigns.engine.projection.figures import CompulsionView, FigureView, OperatorView
+from campaigns.engine.projection.pace import WaitView
 from campaigns.engine.projection.table import SceneView
 from campaigns.engine.projection.viewer import Viewer
 from combat.aiming import Aim
 from combat.drawing import Drawing, Token
 from rulebook.combat.options import Option
 from rulebook.figures import Stance, Wound
+from rulebook.pace.rehearsal import actor_field
 
-# The actions that open a dialog, and what that dialog calls the one who acts.
-_ACTOR_FIELDS = {
-    "use_skill": "operator",
-    "deploy": "combatant",
-    "first_aid": "combatant",
-    "helping_hand": "helper",
-    "give_conviction": "giver",
-}
+_WITH_A_DIALOG = ("use_skill", "deploy", "first_aid", "helping_hand", "give_conviction")
 
 
 @dataclass(frozen=True)
@@ -53,6 +49,8 @@ class Piece:
 class Board:
     viewer: Viewer
     encounter: EncounterView
+    writing_for: str = ""
+    """In a fight by orders, whose the viewer has asked to write."""
 
     @property
     def scene(self) -> SceneView | None:
@@ -68,9 +66,47 @@ class Board:
         operators = self.viewer.table.operators
         return [each for each in operators if each.presence and each.scene == self.encounter.scene]
 
-    @property
+    @cached_property
+    def turn(self) -> EncounterView:
+        """The fight as it is, or by orders as it would be for the one whose orders are open."""
+        if self.encounter.pace == "orders":
+            able = [each for each in self.pieces if each.figure.yours and each.figure.conscious]
+            own = [
+                each for each in able if isinstance(each.figure, OperatorView) and each.figure.mine
+            ]
+            asked = [each for each in able if each.place.id == self.writing_for]
+            for piece in asked or sorted(own, key=lambda each: each.place.handed_in):
+                return self.viewer.rehearsal(piece.place.id)
+        return self.encounter
+
+    @cached_property
     def active(self) -> Piece | None:
-        return next((each for each in self.pieces if each.place.id == self.encounter.active), None)
+        places = (each for each in self.turn.combatants if each.id == self.turn.active)
+        return next((Piece(each, self.viewer.table.figures[each.id]) for each in places), None)
+
+    @cached_property
+    def waits(self) -> list[WaitView]:
+        return [each for each in self.viewer.table.waits if each.scene == self.encounter.scene]
+
+    @property
+    def my_wait(self) -> WaitView | None:
+        return next(
+            (each for each in self.waits if each.yours and each.kind in ("turn", "orders")), None
+        )
+
+    @property
+    def awaited(self) -> list[str]:
+        return [each.who for each in self.waits if each.kind == "orders"]
+
+    @property
+    def due(self) -> datetime | None:
+        return next((each.due for each in self.waits if each.kind == "orders"), None)
+
+    @property
+    def stalled(self) -> bool:
+        return any(each.kind == "stalled" for each in self.waits) and any(
+            each.figure.conscious for each in self.pieces
+        )
 
     @property
     def played_by_another(self) -> bool:
@@ -96,7 +132,7 @@ class Board:
     def drawing(self) -> Drawing | None:
         """The dead are drawn first, so that whoever stands over them is on top."""
         pieces = sorted(self.pieces, key=lambda each: each.figure.wound is not Wound.DEAD)
-        tokens = (each.token(active=each.place.id == self.encounter.active) for each in pieces)
+        tokens = (each.token(active=each.place.id == self.turn.active) for each in pieces)
         grid = self.encounter.grid
         return Drawing(self.encounter.id, grid, list(filter(None, tokens))) if grid else None
 
@@ -112,27 +148,30 @@ class Board:
 
     @property
     def can_only_flee(self) -> bool:
-        free = any(each.command == "flee" and not each.why_not for each in self.encounter.options)
+        free = any(each.command == "flee" and not each.why_not for each in self.turn.options)
         return free and bool(self.compulsion)
 
     @property
     def actions(self) -> list[tuple[Option, dict[str, object] | None]]:
         """Each with what its dialog starts from, or None if it is one tap."""
-        turn = {"turn": self.encounter.turn}
         return [
-            (each, {field: self.encounter.active, **turn} if field else None)
-            for each in self.encounter.options
+            (
+                each,
+                {actor_field(each.command): self.turn.active, "turn": self.turn.turn}
+                if each.command in _WITH_A_DIALOG
+                else None,
+            )
+            for each in self.turn.options
             if self.viewer.is_control or not (self.compulsion and each.why_not)
-            for field in [_ACTOR_FIELDS.get(each.command)]
         ]
 
 
-def boards(viewer: Viewer) -> list[Board]:
+def boards(viewer: Viewer, writing_for: str = "") -> list[Board]:
     """A viewer's own fight comes first."""
     mine = {each.scene for each in viewer.table.operators if each.mine}
     encounters = sorted(viewer.table.encounters, key=lambda each: each.scene not in mine)
-    return [Board(viewer, each) for each in encounters]
+    return [Board(viewer, each, writing_for) for each in encounters]
 
 
 def board_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    return {"boards": boards(viewer), "stances": list(Stance)}
+    return {"boards": boards(viewer, argument), "stances": list(Stance)}

@@ -20,6 +20,13 @@ class StartEncounterForm(CommandForm):
     rolls_dice = True
     scene = hidden()
     prepared = forms.ChoiceField(label="Prepared encounter", required=False)
+    pace = forms.ChoiceField(
+        choices=[
+            ("live", "Live: turn by turn"),
+            ("orders", "Orders: everyone at once, for play by post"),
+        ],
+        required=False,
+    )
     operators = checkboxes("Operators")
     npcs = checkboxes("NPCs who are in the Scene")
 

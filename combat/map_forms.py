@@ -4,7 +4,7 @@ from crispy_forms.layout import Layout
 from django import forms
 
 from campaigns import uploads
-from campaigns.command_forms import CommandForm, hidden, name_field, served
+from campaigns.command_forms import CommandForm, PictureCommandForm, hidden, name_field, served
 from campaigns.dialogs import side_by_side
 from campaigns.engine.models import Entry
 from campaigns.model_fields import form_field
@@ -12,7 +12,6 @@ from combat.models import PreparedRow
 from rulebook.combat.grid import LONGEST_SIDE, Grid, Square
 from rulebook.combat.mapping import ResizeMap
 from rulebook.combat.prepared import PrepareNpc
-from rulebook.refusal import Refusal
 from rulebook.tagged import Json
 
 BACKGROUND_PIXELS = 2_400
@@ -49,30 +48,21 @@ class ResizeForm(CommandForm):
 
 
 @served("set_background")
-class BackgroundForm(CommandForm):
+class BackgroundForm(PictureCommandForm):
+    """The picture that it replaces is kept, since undo can bring it back."""
+
     title = "The map’s background"
     intro = "It is stretched over the whole grid. Walls and cover count only where you paint them."
     map = hidden()
     picture = uploads.PictureField(longest_side=BACKGROUND_PIXELS, required=False)
     no_picture = forms.BooleanField(label="Remove the background", required=False)
-    _name = ""
 
     def clean(self) -> None:
         if not (self.errors or self.cleaned_data["picture"] or self.cleaned_data["no_picture"]):
             self.add_error("picture", "Choose a picture.")
 
     def payload(self) -> Json:
-        return {"map": self.cleaned_data["map"], "picture": self._name}
-
-    def save(self) -> Entry | None:
-        """The picture that it replaces is kept, since undo can bring it back."""
-        if picture := self.cleaned_data["picture"]:
-            self._name = uploads.keep(self.visit.campaign.pk, picture)
-        try:
-            return super().save()
-        except Refusal:
-            uploads.path_of(self.visit.campaign.pk, self._name).unlink(missing_ok=True)
-            raise
+        return {"map": self.cleaned_data["map"], "picture": self._stored}
 
 
 @served("prepare_encounter")

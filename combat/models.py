@@ -15,3 +15,7 @@ class TemplateRow(StateRow):
 
 class PreparedRow(StateRow):
     pass
+
+
+class OrdersRow(StateRow):
+    pass

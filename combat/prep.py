@@ -70,9 +70,7 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
     return {
         "prepared": prepared,
         "quiet_scenes": [
-            scene
-            for scene in viewer.table.scenes
-            if all(each.scene != scene.id for each in viewer.table.encounters)
+            scene for scene in viewer.table.scenes if not viewer.table.fight_in(scene.id)
         ],
         "npcs": [(each, names[each.template]) for each in prepared.npcs],
         "drawing": prepared.grid and Drawing(prepared.id, prepared.grid, tokens, shows_starts=True),

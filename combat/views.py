@@ -29,6 +29,8 @@ def aim(visit: Visit, combatant_id: UUID) -> HttpResponse:
         chosen.getlist("also"),
     )
     plan, odds = Aim(visit.viewer, figure, encounter.turn, weapon, target, also, square), None
+    if encounter.pace == "orders":
+        context["as_order"] = str(encounter.round)
     if plan.attack and not plan.attack.plan.why_not:
         with suppress(Refusal):
             odds = visit.viewer.forecast(plan.attack.command)

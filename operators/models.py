@@ -32,6 +32,10 @@ class RecruitRow(StateRow):
     pass
 
 
+class StandingOrdersRow(StateRow):
+    pass
+
+
 class TallyRow(StateRow):
     pass
 

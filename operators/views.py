@@ -39,20 +39,15 @@ def _operator(visit: Visit, operator_id: UUID) -> OperatorView:
     return operator
 
 
-def _require_a_seat_in_play(visit: Visit) -> None:
-    if not visit.seat.plays:
-        raise PermissionDenied("Spectators have no Operators. Control can make you a player.")
-
-
 @for_members
 def new(visit: Visit) -> HttpResponse:
-    _require_a_seat_in_play(visit)
+    visit.require_a_part()
     return visit.render("operators/new.html")
 
 
 @for_members
 def guided(visit: Visit) -> HttpResponse:
-    _require_a_seat_in_play(visit)
+    visit.require_a_part()
     if not visit.viewer.table.rolled_stats and visit.request.method != "POST":
         return redirect(visit.url("new_operator"))
     return serve(GuidedForm(visit))
@@ -60,7 +55,7 @@ def guided(visit: Visit) -> HttpResponse:
 
 @for_members
 def typed(visit: Visit) -> HttpResponse:
-    _require_a_seat_in_play(visit)
+    visit.require_a_part()
     return serve(TypedForm(visit))
 
 

@@ -9,6 +9,9 @@ _TIMER_NAMES = {
     "complete_downtime": "Downtime completes",
     "finish_project": "A project finishes",
     "answer": "A prompt takes its default",
+    "default_turn": "The turn goes to its standing order",
+    "run_round": "The round runs",
+    "update_away": "Someone’s days away start or end",
 }
 
 
@@ -58,7 +61,7 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
                     for each in table.npcs
                     if each.scene == scene.id and each.id not in fighting
                 ],
-                "has_fight": any(each.scene == scene.id for each in table.encounters),
+                "has_fight": bool(table.fight_in(scene.id)),
                 "bystanders": [
                     each
                     for each in table.figures.values()

@@ -7,16 +7,16 @@ from accounts.guards import signed_in, site_owner
 from accounts.models import User
 from campaigns.access import Visit, for_members
 from campaigns.engine.projection.rolls import roll_page, rollers
-from campaigns.engine.projection.viewer import Viewer
-from play import demo
+from play import demo, inbox
 from rulebook.reference import reference
 
 
 @signed_in
 def home(request: HttpRequest, user: User) -> HttpResponse:
-    members = user.memberships.select_related("campaign__game")
-    campaigns = [(each, Viewer(each.campaign.game, each.seat).table) for each in members]
-    return render(request, "play/home.html", {"campaigns": campaigns})
+    seats = inbox.seats_of(user)
+    return render(
+        request, "play/home.html", {"campaigns": seats, "tasks": inbox.most_pressing_first(seats)}
+    )
 
 
 @require_POST

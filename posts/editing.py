@@ -5,13 +5,16 @@ from campaigns.access import Visit
 from campaigns.dialogs import Dialog
 from campaigns.engine.amending import amending
 from posts.forms import PostText
-from posts.models import EarlierText
+from posts.index import words_of
+from posts.models import EarlierText, PostRow
 from rulebook.talk import Posted, edited
 
 
 class EditPostForm(Dialog):
     title = "Edit the post"
-    intro = "Its rolls stay as they fell, even if you delete it."
+    intro = (
+        "Its rolls stay as they fell, even if you delete it. Its readers can see earlier versions."
+    )
 
     text = PostText(label="Post", required=False, widget=forms.Textarea({"rows": 8}))
     deleting = forms.BooleanField(label="Delete this post", required=False)
@@ -34,9 +37,14 @@ class EditPostForm(Dialog):
         with amending(self.visit.campaign.pk, self.number, Posted.tag) as amendment:
             post, text = amendment.event, self.cleaned_data["text"]
             assert isinstance(post, Posted)
+            rows = PostRow.objects.filter(entry=amendment.entry)
             if self.cleaned_data["deleting"]:
-                amendment.event = post.model_copy(update={"text": "", "deleted": True})
+                amendment.event = post.model_copy(
+                    update={"text": "", "picture": "", "deleted": True}
+                )
+                rows.delete()
                 self.earlier.delete()
             elif text != post.text:
                 amendment.event = edited(post, text)
                 EarlierText.objects.create(entry=amendment.entry, text=post.text)
+                rows.update(words=words_of(amendment.entry, text))

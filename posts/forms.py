@@ -3,6 +3,7 @@ from typing import ClassVar
 from django import forms
 
 from campaigns.command_forms import CommandForm
+from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.figures import Wound
 from rulebook.limits import POST_LENGTH
@@ -18,6 +19,7 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     own = [each for each in viewer.table.squad if each.mine and not viewer.is_control]
     return {
         "own": sorted(own, key=lambda each: each.wound is Wound.DEAD),
+        "thread": Thread.named(argument),
         "undecided": UNDECIDED,
         "blurred": [
             (BLUR + operator.id, operator.handle)
@@ -61,7 +63,9 @@ class PostForm(CommandForm):
         return ""
 
     def payload(self) -> Json:
-        fields = super().payload()
+        fields, thread = super().payload(), self.visit.thread
+        if thread.key != STORY:
+            fields |= {"scene": thread.scene, "ooc": thread.key == OOC}
         if to := fields.pop("to", ""):
             whisper = {"whisper": [to.removeprefix(BLUR)], "hallucination": to.startswith(BLUR)}
             fields |= {"to_control": True} if to == TO_CONTROL else whisper

@@ -1,6 +1,8 @@
+from django.conf import settings
 from django.db import models
 
-from campaigns.engine.models import Entry
+from campaigns.engine.models import Entry, Game
+from campaigns.models import Member
 
 
 class EarlierText(models.Model):
@@ -12,6 +14,74 @@ class EarlierText(models.Model):
 
     class Meta:
         ordering = ("-pk",)
+
+    def __str__(self) -> str:
+        return self.text[:40]
+
+
+class PostRow(models.Model):
+    """What it takes to find and count a post. The post itself is in its entry."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    ooc = models.BooleanField()
+    scene = models.UUIDField(null=True)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    narration = models.BooleanField()
+    """By Control."""
+    whisper = models.BooleanField()
+    audience = models.JSONField()
+    words = models.TextField(blank=True)
+    """The speaker and the text, folded."""
+    handout = models.BooleanField(default=False)
+    pinned = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["game", "ooc", "number"]),
+            models.Index(fields=["scene", "number"]),
+            models.Index(fields=["game"], condition=models.Q(pinned=True), name="pinned_posts"),
+        )
+
+    def __str__(self) -> str:
+        return f"Post {self.number}"
+
+
+class ReadMark(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    thread = models.CharField(max_length=36)
+    number = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["member", "thread"], name="one_mark_each"),)
+
+    def __str__(self) -> str:
+        return f"Read to {self.number}"
+
+
+class LastVisit(models.Model):
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True, related_name="+")
+    at = models.DateTimeField()
+    operators = models.JSONField()
+    """How their Operators stood then."""
+
+    def __str__(self) -> str:
+        return f"Here at {self.at}"
+
+
+class Draft(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    thread = models.CharField(max_length=36)
+    version = models.PositiveIntegerField(default=0)
+    text = models.TextField(blank=True)
+    choices = models.JSONField(default=dict)
+    """Who says it, to whom and where, and the last entry that the writer had seen."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["member", "thread"], name="one_draft_each"),)
 
     def __str__(self) -> str:
         return self.text[:40]

@@ -1,9 +1,17 @@
 from django.urls import path
 
-from posts import views
+from posts import drafts, handouts, thread_views, views
 
 urlpatterns = [
     path("posts/", views.post, name="post"),
     path("posts/preview/", views.preview, name="preview"),
+    path("posts/draft/", drafts.draft, name="draft"),
+    path("posts/read/", thread_views.read, name="read"),
+    path("posts/<int:number>/", thread_views.permalink, name="permalink"),
     path("posts/<int:number>/edit/", views.edit, name="edit_post"),
+    path("posts/<int:number>/history/", views.history, name="post_history"),
+    path("posts/<int:number>/picture/", handouts.picture, name="handout"),
+    path("posts/<int:number>/pin/", thread_views.pin, name="pin"),
+    path("threads/", thread_views.threads, name="threads"),
+    path("search/", thread_views.search, name="search"),
 ]

@@ -3,11 +3,14 @@ from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
+from accounts.guards import is_htmx
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import serve, status_of
-from campaigns.engine.projection.log import entries_of, project_entry
+from campaigns.engine.projection.log import entry_numbered
+from posts import drafts
 from posts.editing import EditPostForm
 from posts.forms import PostForm, PostText
+from posts.models import EarlierText
 from rulebook.odds.forecasts import of_expression
 from rulebook.refusal import Refusal
 from rulebook.talk import read_draft
@@ -34,14 +37,14 @@ def post(visit: Visit) -> HttpResponse:
         form.save()
     except Refusal as refusal:
         return _errors(visit, [refusal.message], status_of(refusal))
+    drafts.posted(visit, form.cleaned_data["text"])
     return _errors(visit, [], 200)
 
 
 @require_POST
 @for_members
 def preview(visit: Visit) -> HttpResponse:
-    if not visit.seat.plays:
-        raise PermissionDenied("Spectators can read but not post.")
+    visit.require_a_part()
     try:
         draft = read_draft(PostText().clean(visit.request.POST.get("text")))
     except ValidationError as invalid:
@@ -61,10 +64,19 @@ def preview(visit: Visit) -> HttpResponse:
 
 @for_members
 def edit(visit: Visit, number: int) -> HttpResponse:
-    row = entries_of(visit.campaign.pk).filter(number=number).first()
-    entry = project_entry(row, visit.viewer) if row else None
+    entry = entry_numbered(visit.viewer, number)
     if entry is None or entry.post is None:
         raise Http404
     if not entry.can_edit:
         raise PermissionDenied("Only its writer can edit a post, and not once it is deleted.")
     return serve(EditPostForm(visit, number, entry.post))
+
+
+@for_members
+def history(visit: Visit, number: int) -> HttpResponse:
+    entry = entry_numbered(visit.viewer, number)
+    if entry is None or entry.post is None:
+        raise Http404
+    earlier = EarlierText.objects.filter(entry__game_id=visit.campaign.pk, entry__number=number)
+    template = "posts/history.html" + "#versions" * is_htmx(visit.request)
+    return visit.render(template, earlier=earlier, number=number)

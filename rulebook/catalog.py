@@ -6,4 +6,5 @@ from rulebook.calendar import downtime, missions, projects
 from rulebook.combat import first_aid, initiative, mapping, programs, skill_use, stances, starting
 from rulebook.edge import core_dice, helping, requests, stacks, tallies
 from rulebook.nerve import checks, distortion_table, meetings, panic_table, recovery, skill_checks
+from rulebook.pace import timekeeping
 from rulebook.sheet import creation, editing

@@ -30,6 +30,8 @@ class Line:
     """How the roll came about, where that matters: `unasked` or `practice`."""
     repeat: bool = False
     """Its dice are in the log already, so it takes no roll number."""
+    heading: bool = False
+    """It opens a part of a long card."""
 
     @property
     def marks(self) -> list[str]:
@@ -76,7 +78,8 @@ class Announced(Event, tag="announced"):
     tone: Tone = Tone.PLAIN
 
     def line(self) -> Line:
-        return Line(verdict=self.verdict, text=self.text, tone=self.tone)
+        heading = self.what in ("turn_played", "encounter_ended")
+        return Line(verdict=self.verdict, text=self.text, tone=self.tone, heading=heading)
 
 
 class Changed(Event, tag="changed"):

@@ -54,6 +54,7 @@ Prose = Annotated[
     AfterValidator(_filled),
 ]
 Condition = Annotated[Name, AfterValidator(_with_its_plus)]
+Upload = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{0,32}$")]
 Difficulty = Annotated[int, Field(ge=1, le=999)]
 Count = Annotated[int, Field(ge=0, le=99)]
 Amount = Annotated[int, Field(ge=1, le=9_999)]

@@ -1,7 +1,6 @@
 """Running a chain of consequences, stopping it at a blocking prompt, and taking it up again."""
 
 from collections import deque
-from datetime import timedelta
 from typing import ClassVar
 
 from rulebook.events import Tone
@@ -22,7 +21,7 @@ def run_chain(table: Table, *, hurried: bool = False) -> None:
         while table.asked:
             question, room = table.asked.pop(0)
             with table.within(room):
-                if question.blocking and hurried:
+                if question.blocking and (hurried or table.hurried):
                     question.answer(table, question.default(table.state))
                 else:
                     _open(table, question)
@@ -54,7 +53,6 @@ def take_defaults(table: Table, scene_id: str | None) -> None:
 
 def close(table: Table, prompt: Prompt) -> None:
     table.remove(prompt)
-    table.cancel_timer(prompt.timer)
 
 
 def drop_moot_prompts(table: Table) -> None:
@@ -74,7 +72,9 @@ def may_answer(question: Question, state: State, seat: Seat) -> bool:
 
 def _open(table: Table, question: Question) -> None:
     number = table.state.next_number(Prompt)
-    prompt = table.put(Prompt(id=table.new_id(), number=number, question=question.dump()))
+    prompt = table.put(
+        Prompt(id=table.new_id(), number=number, question=question.dump(), since=table.now)
+    )
     if not question.blocking:
         return
     table.change(
@@ -83,9 +83,6 @@ def _open(table: Table, question: Question) -> None:
         room=tuple(sorted(table.room)),
     )
     table.queue.clear()
-    if hours := table.settings.deadline_hours:
-        timer = table.set_timer(timedelta(hours=hours), Answer(prompt=prompt.id, by_default=True))
-        table.change(prompt, timer=timer.id)
     owner = "Control" if question.for_control else table.figure(question.operator).handle
     if text := question.public_text(table.state):
         table.announce("waiting", text, verdict=f"Waiting on {owner}")
@@ -98,6 +95,8 @@ def _resume(table: Table, prompt: Prompt, choice: str) -> None:
 
 
 class Answer(Command, tag="answer"):
+    ends_a_wait: ClassVar[bool] = True
+
     prompt: Id
     choice: Reply | int | None = None
     by_default: bool = False
@@ -125,7 +124,11 @@ class Answer(Command, tag="answer"):
         if self.by_default and question.blocking:
             choice = question.default(table.state)
             if question.sealed_for is None:
-                table.announce("default", f"No answer, so: {choices[choice]}.")
+                table.announce(
+                    "default",
+                    f"{choices[choice]}.",
+                    verdict="By default" if question.for_control else "Standing order",
+                )
         elif self.choice is None:
             raise Refusal("Give a choice.", field="choice")
         else:

@@ -1,15 +1,21 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from random import Random
 
 from rulebook import catalog  # noqa: F401
 from rulebook.combat.compulsions import lift_spent_compulsions
 from rulebook.dice.source import Dice
 from rulebook.events import Told
 from rulebook.nerve.conviction import extend_trails
+from rulebook.pace.orders import drop_stale_orders
+from rulebook.pace.pauses import refuse_in_a_paused_scene
+from rulebook.pace.timekeeping import keep_time, kind_of, renew
 from rulebook.prompts import drop_moot_prompts, run_chain
 from rulebook.refusal import NotYours
 from rulebook.seat import Seat
-from rulebook.state import State
+from rulebook.state import State, Timer
 from rulebook.table import Command, Occasion, Table
+from rulebook.talk import narrate
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +31,7 @@ class Resolution:
     cover: tuple[str, str] | None = None
     aside: str = ""
     scene: str | None = None
+    ooc: bool = False
     final: str = ""
     """Why it can never be undone, if so."""
 
@@ -34,10 +41,15 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
     authorize(state, command, occasion.seat)
     table = Table(state, dice, occasion, override=command.override)
     command.apply(table)
+    refuse_in_a_paused_scene(table, command)
+    if command.says and not command.tells_its_own_post:
+        narrate(table, command.says, first=True)
     run_chain(table)
     drop_moot_prompts(table)
     lift_spent_compulsions(table)
     extend_trails(table, state)
+    drop_stale_orders(table)
+    keep_time(table)
     dice.put_away()
     return Resolution(
         state=table.state,
@@ -48,13 +60,28 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
         cover=table.cover,
         aside=table.aside,
         scene=table.scene,
+        ooc=table.ooc,
         final=table.final,
     )
+
+
+def rewound(state: State, back: list[tuple[Timer, datetime]], occasion: Occasion) -> State:
+    """The clocks after an undo. Each timer that is back has the time that it had left."""
+    table = Table(state, Dice(Random()), occasion, override=False)
+    for timer, went in back:
+        if timer.remaining(went) <= timedelta(0) and kind_of(timer).ends_a_wait:
+            renew(table, timer)
+        elif timer.left is None:
+            table.put(replace(timer, due=occasion.now + timer.remaining(went)))
+    keep_time(table)
+    return table.state
 
 
 def authorize(state: State, command: Command, seat: Seat) -> None:
     command.authorize(state, seat)
     if command.override and not seat.is_control:
         raise NotYours("Only Control can override a rule.")
+    if command.says and command.anonymous:
+        raise NotYours("That takes no post, which would say who you are.", field="says")
     if command.faces and not (seat.is_control or state.settings.physical_dice):
         raise NotYours("In this campaign only Control can type in physical dice.", field="faces")

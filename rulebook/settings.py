@@ -1,7 +1,17 @@
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Literal
+from zoneinfo import available_timezones
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
+
+_zones = cache(available_timezones)
+
+
+def _a_zone(name: str) -> str:
+    if name != "UTC" and name not in _zones():
+        raise ValueError("Name a time zone, such as Europe/Berlin")
+    return name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +103,18 @@ class Settings:
             ge=0,
             le=720,
             title="Deadline in hours",
-            description="How long a prompt may hold up a roll before its default applies. "
-            "0 means no deadline.",
+            description="How long a turn, a round of orders or a prompt waits before standing "
+            "orders apply. 0 means no deadline.",
         ),
     ] = 24
+    skip_weekends: Annotated[
+        bool,
+        Field(
+            title="Skip weekends", description="Saturday and Sunday do not count toward a deadline."
+        ),
+    ] = False
+    time_zone: Annotated[
+        str,
+        AfterValidator(_a_zone),
+        Field(title="Time zone", description="Whose Saturday and Sunday those are."),
+    ] = "UTC"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Protocol, TypeVar
 
@@ -75,6 +75,17 @@ class Timer:
     """It finishes the command that set it, and is undone with that command."""
     fault: str = ""
     """Why it was set aside. Such a timer does not fire."""
+    left: timedelta | None = None
+    """While its clock is stopped, the time that it has to run. `due` then means nothing."""
+    renewed: bool = False
+    """An undo brought it back, so it takes its full time even if nobody is being waited for."""
+
+    @property
+    def runs(self) -> bool:
+        return not self.fault and self.left is None
+
+    def remaining(self, now: datetime) -> timedelta:
+        return self.due - now if self.left is None else self.left
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +98,7 @@ class Prompt:
     queue: tuple[Json, ...] = ()
     room: tuple[str, ...] = ()
     """Who was being told of the chain when it stopped."""
-    timer: str | None = None
+    since: datetime | None = None
 
 
 @dataclass(frozen=True)

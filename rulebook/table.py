@@ -13,7 +13,7 @@ from pydantic import Field
 from rulebook.dice.source import Dice
 from rulebook.events import Announced, Event, Told, Tone
 from rulebook.figures import Figure, Operator
-from rulebook.limits import MOST_FACES
+from rulebook.limits import MOST_FACES, Prose
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, only
 from rulebook.settings import Settings
@@ -39,12 +39,25 @@ class Command(Tagged):
     speaks_for_itself: ClassVar[bool] = False
     """Its events say who did what, so on a card with other actions it needs no heading."""
 
+    anonymous: ClassVar[bool] = False
+    ends_a_wait: ClassVar[bool] = False
+    """It is what a deadline's timer sends."""
+    keeps_the_calendar: ClassVar[bool] = False
+    """Its timer runs on through a pause."""
+    tells_its_own_post: ClassVar[bool] = False
+
+    says: Prose | None = None
+    """A post that goes on the same card."""
     faces: Annotated[tuple[int, ...], Field(max_length=MOST_FACES)] = ()
     override: bool = False
 
     def authorize(self, state: State, seat: Seat) -> None:
         if not seat.is_control:
             raise NotYours("Only Control can do that.")
+
+    @property
+    def goes_on_in_a_pause(self) -> bool:
+        return False
 
     def can_be_undone(self, state: State) -> bool:
         return self.undoable
@@ -134,6 +147,9 @@ class Table:
         self._performing: Command | None = None
         self.aside = ""
         self.final = ""
+        self.ooc = False
+        self.hurried = False
+        """Blocking prompts take their default at once."""
         self.scene: str | None = None
         self.room: Audience = EVERYONE
         self.told: list[Told] = []
@@ -199,7 +215,7 @@ class Table:
             self.cover = (UNSEEN * bool(unseen), unseen) if figure.hidden else None
 
     def _subhead(self, caption: str, figure: Figure, unseen: str) -> None:
-        self.announce("acts", caption, about=figure, verdict=figure.handle)
+        self.announce("acts", caption, about=figure, verdict=figure.handle * (not self.hurried))
         if figure.hidden and unseen:
             cover = Announced(what="acts", verdict=UNSEEN, text=unseen)
             self.told.append(Told(cover, self.state.readers(figure.scene), unless=CONTROL))

@@ -11,9 +11,10 @@ from rulebook.dice.notation.faults import MOST_DICE
 from rulebook.dice.notation.parser import parse
 from rulebook.dice.notation.tree import Expression
 from rulebook.dice.rolls import Roll
-from rulebook.events import Event, Line, Tone
+from rulebook.events import Event, Line, Told, Tone
 from rulebook.figures import Figure, Operator
-from rulebook.limits import MOST_OPERATORS, Id, Prose
+from rulebook.folding import fold
+from rulebook.limits import MOST_OPERATORS, Id, Prose, Upload
 from rulebook.markup import inline_rolls, own_lines
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Seat, Visibility, control_and, only
@@ -22,6 +23,7 @@ from rulebook.table import Command, Table
 
 MOST_ROLLS = 50
 _SLASH = re.compile(r"\s*/([a-z]+?)(?=[\s\d(]|d[\d%]|$)([^\n]*)", re.IGNORECASE)
+_WHISPER = re.compile(r"\s*/w(?:hisper)?\s+(?:([^:\n]*):)?", re.IGNORECASE)
 _SLASHES = {"r": False, "roll": False, "gmr": True, "gmroll": True}
 
 
@@ -30,6 +32,8 @@ class Posted(Event, tag="posted"):
     totals: tuple[int, ...] = ()
     """Of its inline rolls, in order."""
     whispered_to: tuple[str, ...] = ()
+    picture: str = ""
+    """A handout: the name of an upload."""
     edited: bool = False
     deleted: bool = False
 
@@ -55,21 +59,30 @@ class Draft:
     inline: list[Expression]
     slash: Expression | None = None
     to_control: bool = False
+    whisper: tuple[str, ...] = ()
+    """Names as typed after /w."""
 
 
 def read_draft(text: str) -> Draft:
     slash, to_control = None, False
+    whisper: tuple[str, ...] = ()
+    if found := _WHISPER.match(text):
+        whisper = tuple(filter(None, map(str.strip, (found[1] or "").split(","))))
+        text = text[found.end() :].strip()
+        if not (whisper and text):
+            raise Refusal("Whisper like this: /w Kit, Mox: the words.", field="text")
     if found := _SLASH.match(text):
         if found[1].lower() not in _SLASHES:
             raise Refusal(
-                f"There is no /{found[1][:20]}. /r rolls for all to see, and /gmr for Control. "
+                f"There is no /{found[1][:20]}. /r rolls for all to see, /gmr for Control, "
+                "and /w whispers. "
                 "To post it as text, put \\ before it.",
                 field="text",
             )
         slash, to_control = parse(found[2].strip()), _SLASHES[found[1].lower()]
         text = text[found.end() :].strip()
     for line in own_lines(text) if "/" in text else ():
-        if (stray := _SLASH.match(line)) and stray[1].lower() in _SLASHES:
+        if (stray := _SLASH.match(line)) and stray[1].lower() in (*_SLASHES, "w", "whisper"):
             raise Refusal(
                 f"/{stray[1]} works only as the first line of a post. Post it by itself, "
                 "or roll inline with [[ ]].",
@@ -80,7 +93,7 @@ def read_draft(text: str) -> Draft:
         raise Refusal(
             f"A post can have {MOST_ROLLS} rolls, and this has {len(sources)}.", field="text"
         )
-    draft = Draft(text, list(map(_parse_inline, sources)), slash, to_control)
+    draft = Draft(text, list(map(_parse_inline, sources)), slash, to_control, whisper)
     if sum(each.dice for each in (*draft.inline, slash) if each) > MOST_DICE:
         raise Refusal(f"A post can roll {MOST_DICE:,} dice in all.", field="text")
     return draft
@@ -104,12 +117,45 @@ def _roll_all(table: Table, expressions: list[Expression]) -> list[FreeRolled]:
     return rolled
 
 
+def read_narration(text: str) -> Draft:
+    draft = read_draft(text)
+    if draft.slash or draft.whisper:
+        raise Refusal("A post that goes with an action cannot start with a /.", field="says")
+    return draft
+
+
+def narrate(table: Table, text: str, *, first: bool = False) -> None:
+    """Tell the post that goes with an action: next, or as the first thing on its card."""
+    draft, place = read_narration(text), 0 if first else len(table.told)
+    rolled = _roll_all(table, draft.inline)
+    post = Posted(text=draft.prose, totals=tuple(each.roll.total for each in rolled))
+    table.told[place:place] = [Told(each, table.room) for each in (post, *rolled)]
+
+
+def _called(state: State, name: str) -> Operator:
+    operators = state.all(Operator)
+    exact = [each for each in operators if each.handle == name]
+    match exact or [each for each in operators if fold(each.handle) == fold(name)]:
+        case [operator]:
+            return operator
+        case []:
+            handles = ", ".join(["Control", *(each.handle for each in operators)])
+            raise Refusal(
+                f"Nobody is called “{name[:60]}”, so nothing was sent. Choose from: {handles}.",
+                field="text",
+            )
+    raise Refusal(f"Several Operators are called {name}. Choose one under “To”.", field="text")
+
+
 class _Speech(Command):
     undoable: ClassVar[bool] = False
+    tells_its_own_post: ClassVar[bool] = True
 
     speaker: Id | None = None
     """The Operator or NPC who says it; left out, the person does."""
     scene: Id | None = None
+    ooc: bool = False
+    """Out of character: in the campaign's own thread for that, and in no Scene."""
 
     def authorize(self, state: State, seat: Seat) -> None:
         if not seat.plays:
@@ -119,6 +165,11 @@ class _Speech(Command):
             raise NotYours("You can only speak as your own Operators.", field="speaker")
 
     def _take_the_floor(self, table: Table) -> None:
+        if self.says:
+            raise Refusal("`says` is for a post that goes with an action.", field="says")
+        if self.ooc:
+            table.ooc = True
+            return
         speaker = table.figure(self.speaker) if self.speaker else None
         table.head("", speaker, unseen="speaks")
         if speaker:
@@ -164,6 +215,20 @@ class Post(_Speech, tag="post"):
     hallucination: bool = False
     """For Reality Blur: the whisper reaches its readers looking like any other post."""
 
+    picture: Upload = ""
+
+    @property
+    def goes_on_in_a_pause(self) -> bool:
+        typed = [fold(each) for each in read_draft(self.text).whisper]
+        return not self.whisper and (typed == ["control"] or (self.to_control and not typed))
+
+    def _readers(self, table: Table, draft: Draft) -> tuple[str, ...]:
+        """The Operators to whom it is whispered, by id or by name."""
+        if any(table.state.find(Operator, each) is None for each in self.whisper):
+            raise Refusal("A whisper goes to Operators of this campaign.", field="whisper")
+        named = (_called(table.state, each).id for each in draft.whisper if fold(each) != "control")
+        return tuple(dict.fromkeys((*self.whisper, *named)))
+
     def _require_blurred(self, table: Table) -> None:
         if not table.seat.is_control:
             raise NotYours("Only Control sends hallucinations.", field="hallucination")
@@ -176,8 +241,9 @@ class Post(_Speech, tag="post"):
     def apply(self, table: Table) -> None:
         draft = read_draft(self.text)
         self._take_the_floor(table)
-        if any(table.state.find(Operator, each) is None for each in self.whisper):
-            raise Refusal("A whisper goes to Operators of this campaign.", field="whisper")
+        if self.picture and not table.seat.is_control:
+            raise NotYours("Only Control gives handouts.", field="picture")
+        readers = self._readers(table, draft)
         names: tuple[str, ...] = ()
         if self.hallucination:
             self._require_blurred(table)
@@ -190,17 +256,19 @@ class Post(_Speech, tag="post"):
                 tone=Tone.VOID,
                 to=CONTROL,
             )
-        elif draft.to_control or (self.to_control and not self.whisper):
+        elif draft.to_control or ((self.to_control or draft.whisper) and not readers):
             table.narrow(Visibility.SECRET if table.seat.is_control else Visibility.CONTROL, None)
             names = ("Control",) * (not table.seat.is_control)
-        elif self.whisper:
-            table.room = control_and(*self.whisper) | only(table.seat.person)
-            names = tuple(table.operator(each).handle for each in self.whisper)
+        elif readers:
+            table.room = control_and(*readers) | only(table.seat.person)
+            names = tuple(table.operator(each).handle for each in readers)
             table.aside = "" if draft.prose else "whispered"
         rolled = _roll_all(table, [*filter(None, [draft.slash]), *draft.inline])
         if draft.prose:
             totals = tuple(each.roll.total for each in rolled[bool(draft.slash) :])
-            table.tell(Posted(text=draft.prose, totals=totals, whispered_to=names))
+            table.tell(
+                Posted(text=draft.prose, totals=totals, whispered_to=names, picture=self.picture)
+            )
         for each in rolled:
             table.tell(each)
 

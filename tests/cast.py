@@ -10,6 +10,7 @@ from campaigns import membership
 from campaigns.engine import stores
 from campaigns.engine.commands import execute
 from campaigns.models import Member
+from notices.models import Notice
 from operators.models import OperatorRow
 from play.demo_cast import PLAIN
 from rulebook.figures import Figure
@@ -49,6 +50,18 @@ class Person:
         headers = {"HX-Request": "true", "Idempotency-Key": key}
         return self.browser.post(self.url(route, *args), data, headers=headers)
 
+    def say(self, text, thread="story", **data):
+        """Through the composer."""
+        url = f"{self.url('post')}?thread={thread}"
+        return self.browser.post(url, {"text": text, **data}, headers={"HX-Request": "true"})
+
+    def read_to(self, number, thread="story"):
+        return self.browser.post(f"{self.url('read')}?thread={thread}", {"number": number})
+
+    @property
+    def notices(self):
+        return [each.text for each in Notice.objects.filter(member__user=self.user).order_by("pk")]
+
     def do(self, tag, key="", **fields):
         command = parse_command({"type": tag, **fields})
         return execute(self.campaign.pk, self.member.seat, command, key=key)
@@ -78,6 +91,9 @@ class Person:
             self.get("people"),
             self.get("rolls"),
             self.get("memorial"),
+            self.get("threads"),
+            self.get("table", thread="ooc"),
+            self.browser.get("/notices/"),
             self.browser.get("/"),
         ]
         pages += [self.get("sheet", each["id"]) for each in self.table()["operators"]]
@@ -108,6 +124,14 @@ class Cast:
     def state(self):
         """Straight from the rows, past every cache."""
         return stores.load(self.campaign.pk)
+
+    def seat(self, handle):
+        """One more player, with an Operator of that name."""
+        player = Person(f"player-{User.objects.count()}")
+        player.campaign = self.campaign
+        membership.admit(self.campaign, player.user, Role.PLAYER)
+        player.operator = player.recruit(handle)
+        return player
 
     def figure(self, handle):
         return next(each for each in self.state.all(Figure) if each.handle == handle)

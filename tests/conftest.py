@@ -1,11 +1,13 @@
 import uuid
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from campaigns.engine import append_only
+from campaigns.engine import append_only, timers
+from notices.tasks import send_what_is_due
 from tests.cast import Cast
 from tests.sites import Site
 
@@ -36,6 +38,19 @@ def committed_cast(transactional_db):
     """For tests with threads. The triggers would block the flush, which then puts them back."""
     yield Cast()
     append_only.remove(connection)
+
+
+@pytest.fixture
+def clock(time_machine):
+    """Stopped at noon UTC, Monday 7 January 2030. `clock(hours=2)` moves it, as Celery would."""
+    time_machine.move_to(datetime(2030, 1, 7, 12, tzinfo=UTC), tick=False)
+
+    def move(**span):
+        time_machine.shift(timedelta(**span))
+        timers.sweep()
+        send_what_is_due()
+
+    return move
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def eventually(probe):
 class Site:
     """Uses a database of its own on the server of DATABASE_URL if that is set, else SQLite."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *, sqlite=False):
         self.folder = folder
         self.name = f"site_{uuid.uuid4().hex}"
         self.env = {
@@ -42,7 +42,9 @@ class Site:
         }
         self.port = 0
         self.process = None
-        self._postgresql = os.environ.get("DATABASE_URL", "").startswith("postgres")
+        if sqlite:
+            self.env.pop("DATABASE_URL", None)
+        self._postgresql = self.env.get("DATABASE_URL", "").startswith("postgres")
 
     def __enter__(self):
         if self._postgresql:

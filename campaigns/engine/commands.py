@@ -6,14 +6,16 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.models import digest
-from campaigns.engine import games
+from campaigns.engine import games, listeners
 from campaigns.engine.models import Entry, Receipt
 from campaigns.engine.playing import play
 from campaigns.engine.tasks import ring_if_due
 from campaigns.engine.timers import fire_next, overdue
 from campaigns.engine.undo import Undo, undo
+from rulebook.pace.timekeeping import kind_of
 from rulebook.refusal import Refusal
 from rulebook.seat import Seat
+from rulebook.state import State
 from rulebook.table import Command
 
 
@@ -23,13 +25,23 @@ def execute(game_id: UUID, seat: Seat, command: Command, *, key: str = "") -> En
     Overdue timers fire first, so that nothing acts on a moment that has passed. A command that is
     sent again with the same `key` gets its first entry back.
     """
+    entry, state = _execute(game_id, seat, command, "" if command.anonymous else key)
+    # Those who are away, and a round whose orders are all in, are played before the reply.
+    while (timer := overdue(state, timezone.now())) and kind_of(timer).ends_a_wait:
+        state = fire_next(game_id)
+    return entry
+
+
+def _execute(game_id: UUID, seat: Seat, command: Command, key: str) -> tuple[Entry, State]:
     scoped_key = digest(f"{game_id} {seat.person} {key}")
     while True:
         with games.locked(game_id) as game:
             state, now = games.state_of(game), timezone.now()
             if not overdue(state, now):
                 if key and (earlier := _already_done(scoped_key, command)):
-                    return earlier
+                    return earlier, state
+                for guard in listeners.guards:
+                    guard(game, seat, command)
                 if isinstance(command, Undo):
                     entry = undo(game, seat, command, now)
                 else:
@@ -39,7 +51,7 @@ def execute(game_id: UUID, seat: Seat, command: Command, *, key: str = "") -> En
                     Receipt.objects.create(
                         entry=entry, key=scoped_key, fingerprint=fingerprint(command)
                     )
-                return entry
+                return entry, games.state_of(game)
         fire_next(game_id)
 
 

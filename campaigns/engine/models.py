@@ -43,6 +43,7 @@ class Entry(models.Model):
     """The number of the entry whose prompt this answers."""
     scene = models.UUIDField(null=True)
     scene_title = models.TextField(blank=True)
+    ooc = models.BooleanField(default=False)
     told = models.JSONField()
     format = models.PositiveSmallIntegerField(default=FORMAT)
     undoable = models.BooleanField(default=False)
@@ -50,7 +51,11 @@ class Entry(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["game", "number"], name="entry_number"),)
-        indexes = (models.Index(fields=["game", "revision"]),)
+        indexes = (
+            models.Index(fields=["game", "revision"]),
+            models.Index(fields=["game", "ooc", "number"]),
+            models.Index(fields=["scene", "number"]),
+        )
 
     def __str__(self) -> str:
         return " ".join(filter(None, (f"#{self.number}", self.speaker, self.caption)))
@@ -155,7 +160,7 @@ class PromptRow(StateRow):
 
 class TimerRow(StateRow):
     due = models.DateTimeField(null=True, db_index=True)
-    """Null once it has fired, been cancelled or been set aside."""
+    """Null once it has fired, been cancelled or been set aside, and while it is paused."""
 
 
 class Heartbeat(models.Model):

@@ -13,9 +13,12 @@ from rulebook.table import Command, Occasion
 chance: Random = SystemRandom()
 
 
+def occasion(seat: Seat, now: datetime) -> Occasion:
+    return Occasion(seat, now, new_id=lambda: str(uuid4()))
+
+
 def play(game: Game, seat: Seat, command: Command, now: datetime) -> Entry:
     """Give the rulebook real dice and the real time, and record its answer. `game` is locked."""
     state = games.state_of(game)
-    occasion = Occasion(seat, now, new_id=lambda: str(uuid4()))
-    resolution = resolve(state, command, Dice(chance, command.faces), occasion)
+    resolution = resolve(state, command, Dice(chance, command.faces), occasion(seat, now))
     return record(game, seat, command, state, resolution, now)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from campaigns.engine import games, stores
+from campaigns.engine import games, listeners, stores
 from campaigns.engine.models import Entry, Game, PromptRow, Roll, RollNote, UndoRecord
 from rulebook.prompts import Answer
 from rulebook.resolution import Resolution
@@ -32,8 +32,8 @@ def record(
         number=game.entries,
         revision=game.revision,
         at=now,
-        person_id=seat.person,
-        role=seat.role,
+        person_id=None if command.anonymous else seat.person,
+        role="" if command.anonymous else seat.role,
         command=command.tag,
         speaker=resolution.speaker,
         caption=resolution.caption,
@@ -42,6 +42,7 @@ def record(
         continues=_asked_in(command),
         scene=resolution.scene,
         scene_title=_where(before, scene),
+        ooc=resolution.ooc,
         told=told,
         undoable=undoable and not resolution.final,
     )
@@ -77,6 +78,8 @@ def record(
     stores.save(stores.Saving(entry, undoing), before, after)
     if not undoing:  # A before-image can hold an old handle, which the rows rightly ignore.
         games.remember(game, after)
+    for listener in listeners.recorded:
+        listener(entry, before, after)
     return entry
 
 

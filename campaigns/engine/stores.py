@@ -59,7 +59,8 @@ class RowStore(Store[E]):
         return {}
 
     def save(self, saving: Saving, before: E | None, after: E | None) -> None:
-        if after and not before and not saving.undoing:
+        is_back = after and not before and saving.undoing and self.rows.filter(pk=after.id).exists()
+        if after and not before and not is_back:
             self.rows.create(
                 id=after.id,
                 game_id=saving.entry.game_id,
@@ -78,9 +79,7 @@ class TimerStore(RowStore[Timer]):
         super().__init__("timer", Timer, TimerRow)
 
     def columns(self, entity: Timer | None) -> dict[str, object]:
-        return super().columns(entity) | {
-            "due": entity.due if entity and not entity.fault else None
-        }
+        return super().columns(entity) | {"due": entity.due if entity and entity.runs else None}
 
 
 _BY_NAME: dict[str, Store[Entity]] = {}

@@ -27,12 +27,12 @@ _STORE = TimerStore()
 
 
 def overdue(state: State, now: datetime) -> Timer | None:
-    due = [timer for timer in state.all(Timer) if timer.due <= now and not timer.fault]
+    due = [timer for timer in state.all(Timer) if timer.due <= now and timer.runs]
     return min(due, key=lambda timer: timer.due, default=None)
 
 
-def fire_next(game_id: UUID) -> None:
-    """Fire a game's earliest overdue timer.
+def fire_next(game_id: UUID) -> State:
+    """Fire a game's earliest overdue timer, and return the state that follows.
 
     It is read under the game's lock and removed in the transaction of its command, so of any
     number of workers and requests that come for it, one gets it.
@@ -41,7 +41,7 @@ def fire_next(game_id: UUID) -> None:
         now = timezone.now()
         timer = overdue(games.state_of(game), now)
         if timer is None:
-            return
+            return games.state_of(game)
         try:
             with transaction.atomic():
                 _fire(game, timer, now)
@@ -50,6 +50,7 @@ def fire_next(game_id: UUID) -> None:
         except Exception as fault:
             logger.exception("Timer %s failed, and is set aside", timer.id)
             _set_aside(game, timer, fault)
+        return games.state_of(game)
 
 
 def _fire(game: Game, timer: Timer, now: datetime) -> None:

@@ -1,6 +1,5 @@
 """Taking a command back: its before-images return, as a new entry of the log."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, ClassVar
 
@@ -8,11 +7,12 @@ from pydantic import Field
 
 from campaigns.engine import games, stores
 from campaigns.engine.models import Entry, Game, Roll, RollNote, UndoRecord
+from campaigns.engine.playing import occasion
 from campaigns.engine.recording import record
 from rulebook.coherence import is_coherent
 from rulebook.events import Event, Line, Told, Tone
 from rulebook.refusal import Refusal
-from rulebook.resolution import Resolution, authorize
+from rulebook.resolution import Resolution, authorize, rewound
 from rulebook.seat import CONTROL, Seat
 from rulebook.state import State, Timer
 from rulebook.table import Command, Table
@@ -39,14 +39,14 @@ class Undone(Event, tag="undone"):
 def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
     before = games.state_of(game)
     authorize(before, command, seat)
-    if command.faces:
-        raise Refusal("Undo rolls no dice, so it takes no faces.", field="faces")
+    if command.faces or command.says:
+        raise Refusal(
+            "Undo takes no faces and no post.", field="faces" if command.faces else "says"
+        )
     targets = _targets(game, command.entry)
     first = targets[-1].entry
     _refuse_if_built_on(game, targets)
-    after = before
-    for target in targets:
-        after = _restored(after, target, now)
+    after, back = _restored(before, targets)
     if not is_coherent(after):
         raise Refusal(f"Later play depends on {first}. Undo what came after it first.")
 
@@ -57,7 +57,8 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
     if first.cover:
         told.append(Told(Undone(entry=first.number, title=f"#{first.number}"), readers, CONTROL))
     resolution = Resolution(
-        state=after,
+        state=rewound(after, back, occasion(seat, now)),
+        scene=str(first.scene) if first.scene else None,
         told=tuple(told),
         caption="takes it back",
         aside=first.aside,
@@ -90,7 +91,7 @@ def _targets(game: Game, number: int | None) -> list[UndoRecord]:
         raise Refusal(target.final)
     if target.set_by_id:
         target = records.get(pk=target.set_by_id)
-    elif target.entry.person_id is None:
+    elif target.entry.person_id is None and not Command.family[target.entry.command].ends_a_wait:
         raise Refusal(
             f"#{target.entry.number} happened because its time ran out, and would only happen "
             "again. Change what it did by hand."
@@ -113,13 +114,18 @@ def _refuse_if_built_on(game: Game, targets: list[UndoRecord]) -> None:
             )
 
 
-def _restored(state: State, target: UndoRecord, now: datetime) -> State:
-    for key, image in target.before.items():
-        if image is None:
-            state = state.without(key)
-            continue
-        entity = stores.from_image(image)
-        if isinstance(entity, Timer) and key not in state.entities:
-            entity = replace(entity, due=now + (entity.due - target.entry.at))
-        state = state.including(entity)
-    return state
+def _restored(
+    state: State, targets: list[UndoRecord]
+) -> tuple[State, list[tuple[Timer, datetime]]]:
+    """The state as it was, and the timers that are back in it, each with when it went."""
+    back = []
+    for target in targets:
+        for key, image in target.before.items():
+            if image is None:
+                state = state.without(key)
+                continue
+            entity = stores.from_image(image)
+            if isinstance(entity, Timer) and key not in state.entities:
+                back.append((entity, target.entry.at))
+            state = state.including(entity)
+    return state, [each for each in back if each[0].id in state.entities]

@@ -36,7 +36,13 @@ def panel(context: Context, name: str, argument: object = "") -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def log(context: Context) -> SafeString:
-    return render_log_page(context["visit"].viewer)
+    visit = context["visit"]
+    return render_log_page(visit.viewer, visit.thread, at=visit.number("at"))
+
+
+def _as_order(context: Context) -> Json:
+    """Where a template sets `as_order` to a round, its actions go into that round's orders."""
+    return {"as_order": context["as_order"]} if context.get("as_order") else {}
 
 
 @register.simple_tag(takes_context=True)
@@ -45,7 +51,7 @@ def sends(context: Context, tag: str, fields: Json | None = None, **more: object
     given = {"type": tag, **(fields or {}), **more}
     return format_html(
         'hx-post="{}" hx-vals="{}" hx-target="#notice"',
-        at(context, "command"),
+        at(context, "command") + f"?{urlencode(_as_order(context))}".rstrip("?"),
         json.dumps({name + "[]" * isinstance(value, list): value for name, value in given.items()}),
     )
 
@@ -55,7 +61,7 @@ def opens(
     context: Context, route: str, *args: object, fields: Json | None = None, **more: object
 ) -> SafeString:
     """The attributes that make a link open a dialog. It keeps a real address."""
-    initial = urlencode({**(fields or {}), **more}, doseq=True)
+    initial = urlencode({**(fields or {}), **more, **_as_order(context)}, doseq=True)
     url = at(context, route, *args) + f"?{initial}" * bool(initial)
     return format_html('href="{0}" hx-get="{0}" hx-target="#dialog-body"', url)
 

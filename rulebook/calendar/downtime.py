@@ -47,10 +47,10 @@ class ExtendDowntime(Command, tag="extend_downtime"):
 
     def apply(self, table: Table) -> None:
         timer = table.state.get(Timer, _clock(table))
-        due = timer.due + timedelta(seconds=self.seconds)
-        if due - table.now > timedelta(days=LONGEST_DAYS):
+        left = timer.remaining(table.now) + timedelta(seconds=self.seconds)
+        if left > timedelta(days=LONGEST_DAYS):
             raise Refusal(f"Downtime can have {LONGEST_DAYS} days to run at most.")
-        table.change(timer, due=due)
+        table.change(timer, due=table.now + left, left=None)
         table.announce("downtime_extended", f"runs {span(self.seconds)} more.", verdict="Downtime")
 
 

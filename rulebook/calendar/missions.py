@@ -1,7 +1,7 @@
 """Missions, Scenes and days. A Mission always has an open Scene, with each Operator in one."""
 
 from datetime import timedelta
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -177,6 +177,8 @@ class EndMission(Command, tag="end_mission"):
 
 class ClearMission(Command, tag="clear_mission"):
     """Fired by the timer that ending a Mission sets."""
+
+    keeps_the_calendar: ClassVar[bool] = True
 
     def apply(self, table: Table) -> None:
         calendar = table.state.calendar

@@ -56,8 +56,8 @@ class StartProject(SheetEdit, tag="start_project"):
         downtime = table.state.find(Timer, table.state.calendar.downtime)
         if downtime is None:
             raise Refusal("Projects run in Downtime. Control starts it between Missions.")
-        if table.now + timedelta(seconds=self.seconds) > downtime.due:
-            left = span(max(1, int((downtime.due - table.now).total_seconds())))
+        if timedelta(seconds=self.seconds) > downtime.remaining(table.now):
+            left = span(max(1, int(downtime.remaining(table.now).total_seconds())))
             raise Refusal(
                 f"Downtime has {left} left. Take less, or ask Control to extend it.", field="length"
             )

@@ -69,6 +69,8 @@ def require_able(table: Table, figure: Figure) -> None:
 
 
 def not_their_turn(state: State, encounter: Encounter, figure: Figure) -> str:
+    if encounter.pace == "orders" and encounter.active is None:
+        return "This fight runs by orders. Hand them in, and they are played with the round."
     active = state.find(Figure, encounter.active)
     name = active.handle if active and not active.hidden else "Control"
     return f"It is {name}’s turn, not {figure.handle}’s."

@@ -1,7 +1,8 @@
 """An encounter's state: who is in it, in what order, and whose turn it is."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from datetime import datetime
+from typing import Any, Literal
 
 from rulebook.combat.grid import Grid, Square
 from rulebook.figures import Figure, Operator
@@ -9,6 +10,7 @@ from rulebook.state import State
 from rulebook.table import Table
 
 ACTION_POINTS = 3
+Pace = Literal["live", "orders"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +47,15 @@ class Entrance:
 class Encounter:
     id: str
     scene: str
-    pace: str = "live"
+    pace: Pace = "live"
+    next_pace: Pace | None = None
+    since: datetime | None = None
+    """When this turn, or this round of orders, began to wait."""
+    missed: int = 0
+    """How many turns in a row the clock has ended."""
+    stalled: bool = False
+    """This round's deadline found no orders."""
+    held: bool = False
     round: int = 0
     turn: int = 0
     """Counts every turn begun, so that a command made for an earlier one can be refused."""

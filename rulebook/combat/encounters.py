@@ -63,7 +63,7 @@ def join(
 ) -> None:
     """Latecomers roll at once, and act this round only if their place has not passed."""
     enlist(table, encounter, figures, {each.id: near for each in figures if near})
-    roll_initiative(table, encounter, figures)
+    roll_initiative(table, encounter, figures, late=True)
     order = [each.id for each in table.state.get(Encounter, encounter.id).order(table.state)]
     for figure in figures:
         face_the_fight(table, figure)
@@ -126,6 +126,8 @@ class NextRound(Command, tag="next_round"):
 
     def apply(self, table: Table) -> None:
         encounter = running(table, self.scene)
+        if encounter.pace == "orders":
+            raise Refusal("This fight runs by orders. Run the round instead.")
         if encounter.active:
             raise Refusal(f"It is {table.figure(encounter.active).handle}’s turn. End it first.")
         pass_turn(table, encounter)

@@ -4,13 +4,13 @@ from abc import abstractmethod
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from rulebook.combat.board import Encounter, change_combatant, encounter_of
 from rulebook.combat.grid import LONGEST_SIDE, Grid, Side, Square, Terrain, require_floor
 from rulebook.combat.positions import find_room, standing
 from rulebook.combat.prepared import Prepared
-from rulebook.limits import Id
+from rulebook.limits import Id, Upload
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Command, Table
@@ -83,8 +83,8 @@ class PaintMap(_MapEdit, tag="paint_map"):
 
 
 class SetBackground(_MapEdit, tag="set_background"):
-    picture: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{0,32}$")]
-    """The name of an upload, or empty for none."""
+    picture: Upload
+    """Empty for none."""
 
     def edit(self, grid: Grid | None) -> Grid:
         return replace(require_a_map(grid), background=self.picture)

@@ -1,4 +1,4 @@
-"""An NPC plays its own turn, by its stance."""
+"""A turn that plays itself: an NPC's by its stance, or an Operator's by their standing order."""
 
 from rulebook.combat.actions import FULL_DEFENSE_AP, FullDefense, TakeCover
 from rulebook.combat.attack import Attack
@@ -25,58 +25,68 @@ from rulebook.state import State
 from rulebook.table import Command, Table
 
 
-def _prey(state: State, npc: Npc) -> list[Figure]:
+def spares_friends(state: State, attack: Attack) -> bool:
+    attacker = state.get(Figure, attack.attacker)
+    known = (each for each in attack.victims(state) if not (each.hidden and attacker.with_squad))
+    return all(each.id != attacker.id and attacker.opposes(each) for each in known)
+
+
+def _prey(state: State, figure: Figure) -> list[Figure]:
     """Nearest first. Each NPC breaks ties its own way, so that a mapless fight is no pile-on."""
-    found = enemies(state, npc)
+    found = enemies(state, figure)
     if not found:
         return []
-    shift = npc.number % len(found)
-    return sorted(found[shift:] + found[:shift], key=lambda each: distance(state, npc, each))
+    shift = figure.number % len(found)
+    return sorted(found[shift:] + found[:shift], key=lambda each: distance(state, figure, each))
 
 
-def _arms_against(state: State, npc: Npc, target: Figure) -> list[Weapon]:
+def _arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
     """Deadliest first, and no blast that would catch its own side."""
 
-    def spares_friends(weapon: Weapon) -> bool:
-        caught = Attack(attacker=npc.id, target=target.id, weapon=weapon.key).victims(state)
-        return all(each.id != npc.id and npc.opposes(each) for each in caught)
+    def is_safe(weapon: Weapon) -> bool:
+        return spares_friends(
+            state, Attack(attacker=figure.id, target=target.id, weapon=weapon.key)
+        )
 
-    squares = distance(state, npc, target)
-    arms = npc.arms[:-1] or npc.arms  # Bare hands are for those with nothing else.
-    return sorted(filter(spares_friends, arms), key=lambda each: -each.at(squares).mean)
+    squares = distance(state, figure, target)
+    arms = figure.arms[:-1] or figure.arms  # Bare hands are for those with nothing else.
+    return sorted(filter(is_safe, arms), key=lambda each: -each.at(squares).mean)
 
 
-def _attack(table: Table, npc: Npc, *, may_move: bool) -> bool:
+def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
     state = table.state
-    for target in _prey(state, npc):
-        for weapon in _arms_against(state, npc, target):
-            if can_hit(state, npc, target, weapon) or (
+    for target in _prey(state, figure):
+        for weapon in _arms_against(state, figure, target):
+            if can_hit(state, figure, target, weapon) or (
                 may_move
                 and not weapon.radius
-                and firing_square(state, npc, target, weapon)
-                and get_in_reach(table, npc, target, weapon)
+                and firing_square(state, figure, target, weapon)
+                and get_in_reach(table, figure, target, weapon)
             ):
-                attack = Attack(attacker=npc.id, target=target.id, weapon=weapon.key)
+                attack = Attack(attacker=figure.id, target=target.id, weapon=weapon.key)
                 return not table.attempt(attack)
-    harmful = (each for each in npc.programs if each.damage or each.condition)
-    for program, target in zip(harmful, _prey(state, npc), strict=False):
-        return not table.attempt(Deploy(combatant=npc.id, program=program.id, target=target.id))
+    harmful = (each for each in figure.programs if each.damage or each.condition)
+    for program, target in zip(harmful, _prey(state, figure), strict=False):
+        return not table.attempt(Deploy(combatant=figure.id, program=program.id, target=target.id))
     return False
 
 
-def follow_stance(table: Table, npc: Npc) -> None:
-    if npc.stance is Stance.WARY and npc.wound is not Wound.HEALTHY:
-        run_for_it(table, npc)
-    elif npc.stance is Stance.HOLD:
-        if not combatant_of(table.state, npc.id).cover:
-            get_to_cover(table, npc, ap_of(table.state, npc))
-        if not _attack(table, npc, may_move=False) and ap_of(table.state, npc) >= FULL_DEFENSE_AP:
-            table.attempt(FullDefense(combatant=npc.id))
-    elif _attack(table, npc, may_move=True):
-        if npc.stance is not Stance.RAMPAGE and not npc.usual_weapon.melee:
-            table.attempt(TakeCover(combatant=npc.id))
-    elif prey := _prey(table.state, npc):
-        close_on(table, npc, prey[0], ap_of(table.state, npc))
+def follow_stance(table: Table, figure: Figure, stance: Stance) -> None:
+    if stance is Stance.WARY and figure.wound is not Wound.HEALTHY:
+        run_for_it(table, figure)
+    elif stance is Stance.HOLD:
+        if not combatant_of(table.state, figure.id).cover:
+            get_to_cover(table, figure, ap_of(table.state, figure))
+        if (
+            not _attack(table, figure, may_move=False)
+            and ap_of(table.state, figure) >= FULL_DEFENSE_AP
+        ):
+            table.attempt(FullDefense(combatant=figure.id))
+    elif _attack(table, figure, may_move=True):
+        if stance is not Stance.RAMPAGE and not figure.usual_weapon.melee:
+            table.attempt(TakeCover(combatant=figure.id))
+    elif prey := _prey(table.state, figure):
+        close_on(table, figure, prey[0], ap_of(table.state, figure))
 
 
 class PlayStance(TurnAction, tag="play_stance"):
@@ -91,7 +101,7 @@ class PlayStance(TurnAction, tag="play_stance"):
             table.speaker, table.caption, table.cover = "", "plays the NPCs", None
         npc: Npc | None = figure
         while npc:
-            follow_stance(table, npc)
+            follow_stance(table, npc, npc.stance)
             run_chain(table)
             finish_turn(table, encounter)
             now = table.state.find(Encounter, encounter.id)

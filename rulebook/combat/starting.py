@@ -1,11 +1,11 @@
 """Starting an encounter: with whoever is in the Scene, or as it was prepared."""
 
 from collections import Counter, defaultdict
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.board import Encounter, encounter_in
+from rulebook.combat.board import Encounter, Pace, encounter_in
 from rulebook.combat.encounters import enlist, require_free_to_fight
 from rulebook.combat.grid import Drawing, Grid, Square, require_floor
 from rulebook.combat.hiding import make_an_entrance
@@ -26,7 +26,7 @@ class StartEncounter(Command, tag="start_encounter"):
     """Left out, every living Operator in the Scene."""
     npcs: Annotated[tuple[Id, ...], Field(max_length=MOST_NPCS)] | None = None
     """Left out, every living NPC in the Scene."""
-    pace: Literal["live", "orders"] = "live"
+    pace: Pace = "live"
     prepared: Id | None = None
     map: Drawing | None = None
     places: Annotated[dict[Id, Square], Field(max_length=MOST_OPERATORS + MOST_NPCS)] = {}  # noqa: RUF012
@@ -53,8 +53,6 @@ class StartEncounter(Command, tag="start_encounter"):
 
     def apply(self, table: Table) -> None:
         scene = table.state.scene(self.scene)
-        if self.pace != "live":
-            raise Refusal("Encounters run at the live pace only.", field="pace")
         if encounter_in(table.state, scene.id):
             raise Refusal(f"{scene.title} already has an encounter. End it first.")
         prepared = table.state.get(Prepared, self.prepared) if self.prepared else None
@@ -66,7 +64,9 @@ class StartEncounter(Command, tag="start_encounter"):
         figures += sorted((npc for npcs in kinds for npc in npcs), key=lambda npc: npc.number)
         if not figures:
             raise Refusal("Choose who is in the fight.", field="operators")
-        encounter = table.put(Encounter(id=table.new_id(), scene=scene.id, grid=grid))
+        encounter = table.put(
+            Encounter(id=table.new_id(), scene=scene.id, grid=grid, pace=self.pace)
+        )
         enlist(table, encounter, figures, places)
         begin_round(table, table.state.get(Encounter, encounter.id))
         for npcs in kinds:

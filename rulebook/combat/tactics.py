@@ -40,17 +40,21 @@ def walk_to(table: Table, figure: Figure, square: Square | None) -> bool:
     return not table.attempt(Move(combatant=figure.id, to=square))
 
 
-def head_for(table: Table, figure: Figure, goals: Collection[Square], ap: int) -> bool:
-    """As near to one of the goals as so many AP can take them. Says whether they moved."""
-    state = table.state
+def square_toward(
+    state: State, figure: Figure, goals: Collection[Square], ap: int
+) -> Square | None:
+    """As near to one of the goals as so many AP can take them."""
     if not (where := footing(state, figure)):
-        return False
+        return None
     grid, reachable = where[0], within_reach(state, figure, ap)
     left = grid.routes(goals, blockers(state, figure)).steps
     if where[1] not in left:  # Enemies hold every way, so walk up to them.
         left = grid.routes(goals).steps
-    best = min(reachable, key=lambda each: left.get(each, len(grid.floor)))
-    return walk_to(table, figure, best)
+    return min(reachable, key=lambda each: left.get(each, len(grid.floor)))
+
+
+def head_for(table: Table, figure: Figure, goals: Collection[Square], ap: int) -> bool:
+    return walk_to(table, figure, square_toward(table.state, figure, goals, ap))
 
 
 def close_on(table: Table, figure: Figure, target: Figure, ap: int) -> bool:

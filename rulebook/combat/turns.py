@@ -9,6 +9,8 @@ from rulebook.edge.core_dice import end_briefing
 from rulebook.events import Event, Line, TableRolled
 from rulebook.figures import Figure, Operator
 from rulebook.nerve.traits import traits_of
+from rulebook.pace.standing import standing_of
+from rulebook.seat import CLOCK
 from rulebook.sheet.scores import attribute_bonus
 from rulebook.table import Table
 
@@ -31,16 +33,30 @@ def _roll_for_a_place(table: Table, figure: Figure) -> Roll:
     return roll
 
 
-def roll_initiative(table: Table, encounter: Encounter, figures: list[Figure]) -> None:
+def roll_initiative(
+    table: Table, encounter: Encounter, figures: list[Figure], *, late: bool = False
+) -> None:
     rolled = [(figure, _roll_for_a_place(table, figure)) for figure in figures]
     rolled.sort(key=lambda pair: -pair[1].total)
     truth = InitiativeRolled(
         round=encounter.round,
         rolls=tuple(roll for _, roll in rolled),
-        late=encounter.active is not None,
+        late=late,
     )
     seen = tuple(veiled(roll, figure) for figure, roll in rolled if not figure.hidden)
     tell_veiled(table, truth, truth.model_copy(update={"rolls": seen}) if seen else None)
+    for figure, roll in rolled:
+        below = standing_of(table.state, figure.id).reroll_below
+        if (
+            isinstance(figure, Operator)
+            and figure.conscious
+            and figure.luck
+            and below
+            and roll.total < below
+        ):
+            text = f"{figure.handle} rerolls an initiative under {below}."
+            table.announce("standing_order", text, about=figure, verdict="Standing order")
+            spend_luck_on_initiative(table, figure)
 
 
 def spend_luck_on_initiative(table: Table, operator: Operator) -> None:
@@ -67,11 +83,20 @@ def face_the_fight(table: Table, figure: Figure) -> None:
 
 def begin_round(table: Table, encounter: Encounter) -> None:
     encounter = table.change(
-        encounter, round=encounter.round + 1, active=None, triggered=(), haunted=()
+        encounter,
+        round=encounter.round + 1,
+        active=None,
+        triggered=(),
+        haunted=(),
+        pace=encounter.next_pace or encounter.pace,
+        next_pace=None,
+        since=table.now,
     )
     figures = [table.figure(each.id) for each in encounter.combatants]
     roll_initiative(table, encounter, [figure for figure in figures if not figure.dead])
-    if not _begin_next_turn(table, encounter.id):
+    if encounter.pace == "orders":
+        table.announce("orders_wanted", f"Hand in orders for round {encounter.round}.")
+    elif not _begin_next_turn(table, encounter.id):
         table.announce("nobody_can_act", "Nobody can act this round.")
 
 
@@ -79,6 +104,8 @@ def pass_turn(table: Table, encounter: Encounter) -> None:
     """End the current turn and begin the next, in a new round if everyone has been."""
     if encounter.active:
         change_combatant(table, encounter.active, ap=0)
+    unattended = table.seat == CLOCK and encounter.pace == "live"
+    table.change(encounter, missed=encounter.missed + 1 if unattended else 0)
     with table.within(table.state.readers(encounter.scene)):
         if _begin_next_turn(table, encounter.id):
             return
@@ -98,8 +125,11 @@ def _begin_next_turn(table: Table, encounter_id: str) -> bool:
         if figure.conscious:
             ap = ACTION_POINTS - combatant.knocked_down
             change_combatant(table, figure.id, ap=ap, knocked_down=False)
-            table.change(encounter, active=figure.id, turn=encounter.turn + 1)
-            table.announce("turn_began", f"{figure.handle}’s turn.", about=figure)
+            table.change(encounter, active=figure.id, turn=encounter.turn + 1, since=table.now)
+            if encounter.pace == "live":
+                table.announce("turn_began", f"{figure.handle}’s turn.", about=figure)
+            else:
+                table.announce("turn_played", "", about=figure, verdict=figure.handle)
             face_the_fight(table, figure)
             return True
     return False

@@ -88,7 +88,16 @@ class CheckCommand(RollCommand, Stakes):
         return self, None, None
 
     def _on_the_terms_of(self, asked: "CheckCommand") -> Self:
-        own = {*Named.model_fields, "core", "cybertech", "burn", "faces", "override", "request"}
+        own = {
+            *Named.model_fields,
+            "core",
+            "cybertech",
+            "burn",
+            "faces",
+            "override",
+            "request",
+            "says",
+        }
         optional = {"skill": None, "shakes_off": None, "visibility": Visibility.PUBLIC}
         terms = {
             name: value

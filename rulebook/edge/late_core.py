@@ -8,6 +8,7 @@ from rulebook.dice.rolls import Roll, throw
 from rulebook.edge import core_dice
 from rulebook.events import TableRolled
 from rulebook.figures import Figure, Operator
+from rulebook.pace.standing import standing_of
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Question, Step, Table
@@ -77,6 +78,11 @@ class AddCoreDice(Question, tag="late_core"):
     def choices(self, state: State) -> dict[str, str]:
         options = self.options(state.get(Operator, self.operator))
         return {"none": "Add none"} | {option: f"Add {option}" for option in options}
+
+    def default(self, state: State) -> str:
+        """By standing order, one of the largest."""
+        options = self.options(state.get(Operator, self.operator))
+        return options[0] if options and standing_of(state, self.operator).late_core else "none"
 
     def answer(self, table: Table, choice: str) -> None:
         operator, judge = table.operator(self.operator), self._judge()

@@ -1,5 +1,6 @@
 """Stat Checks and Saves: a d100 strictly under the score."""
 
+import math
 from typing import ClassVar
 
 from rulebook.dice.edges import Edge, Modifier, Pool
@@ -14,6 +15,7 @@ from rulebook.nerve.distortion import Distort
 from rulebook.nerve.panic import trigger_panic
 from rulebook.nerve.sources import PRACTICE, can_check
 from rulebook.nerve.traits import Outcome, Settled, Trial, effects_of, traits_of
+from rulebook.pace.standing import Foresight, standing_of
 from rulebook.refusal import Refusal
 from rulebook.seat import Audience
 from rulebook.sheet.scores import Sum, in_play
@@ -249,6 +251,17 @@ class SpendProphecy(Question, tag="prophecy"):
         return {"0": "Spend none"} | {
             str(count): f"Spend {count}d{PROPHECY_DIE}" for count in range(1, held + 1)
         }
+
+    def default(self, state: State) -> str:
+        """As many as turn it on average, or all that they hold."""
+        when, own = (
+            standing_of(state, self.operator).prophecy,
+            self.operator == self.settle.check.operator,
+        )
+        if when is Foresight.NEVER or (when is Foresight.OWN and not own):
+            return "0"
+        enough = math.ceil((self.settle.result - self.settle.target + 1) / ((PROPHECY_DIE + 1) / 2))
+        return str(min(enough, state.get(Operator, self.operator).prophecy_dice))
 
     def answer(self, table: Table, choice: str) -> None:
         holder, settle = table.operator(self.operator), self.settle

@@ -1,45 +1,92 @@
-// The post being written: kept across reloads, and cleared only once the server has it.
-
+// The post being written. It is cleared only once the server has it.
+import { keptDraft } from "./drafts.js";
 import { choose } from "./swaps.js";
 
 const composer = document.getElementById("composer");
+const log = document.getElementById("log");
+const CHOICES = ["speaker", "to", "scene"];
 
 if (composer) {
   const { text } = composer.elements;
-  const draft = `draft:${composer.dataset.draft}`;
-  let sending = "";
+  const withAction = composer.querySelector("[data-goes-with]");
+  const meanwhile = composer.querySelector(".meanwhile");
+  let seen; // The last entry that was there when this draft began.
 
-  // Who a draft is for is kept with it, even if they have gone, so that it never turns public.
-  const keep = () => {
-    composer.classList.toggle("rolling", /\[\[|^\s*\//.test(text.value));
-    const chosen = [...composer.querySelectorAll("select[data-touched]")];
-    sessionStorage.setItem(draft, JSON.stringify([text.value, chosen.map(({ id, value }) => [id, value])]));
-  };
-  const [keptText, keptChoices] = JSON.parse(sessionStorage.getItem(draft)) ?? [""];
-  if (keptText) {
-    text.value = keptText;
-    for (const [id, value] of keptChoices) choose(document.getElementById(id), value);
+  const entries = () => [...log.querySelectorAll(".entry")];
+
+  function restyle() {
+    composer.classList.toggle("rolling", /\[\[|^\s*\/(?!w)/.test(text.value));
+    composer.classList.toggle("whispering", /^\s*\/w/.test(text.value));
+    seen = text.value ? (seen ?? Number(entries().at(-1)?.dataset.number ?? 0)) : undefined;
+    const since = entries().filter(({ dataset }) => dataset.by && Number(dataset.number) > seen);
+    const names = [...new Set(since.map((each) => each.dataset.by))].join(", ");
+    meanwhile.textContent = names && `${names} posted while you were writing.`;
+    meanwhile.hidden = !names;
   }
 
-  composer.addEventListener("input", () => {
-    keep();
-    composer.querySelector(".preview")?.remove();
+  // Who a draft is for is kept with it, even if they have gone, so that it never turns public.
+  const draft = keptDraft({
+    url: composer.dataset.draft,
+    key: `draft:${composer.dataset.writer}:${composer.dataset.draft}`,
+    saved: JSON.parse(composer.dataset.saved),
+    report: (words) => (composer.querySelector("[data-saving]").textContent = words),
+    read() {
+      const chosen = CHOICES.map((name) => composer.elements[name]).filter((field) => field && "touched" in field.dataset);
+      return { text: text.value, choices: { ...Object.fromEntries(chosen.map(({ name, value }) => [name, value])), seen: seen ?? "" } };
+    },
+    write({ text: words, choices }) {
+      text.value = words;
+      for (const name of CHOICES) if (words && name in choices) choose(composer.elements[name], choices[name]);
+      seen = Number(choices.seen) || undefined;
+      restyle();
+    },
   });
-  composer.addEventListener("htmx:beforeSend", () => (sending = text.value));
-  composer.addEventListener("sent", () => {
+
+  function sent(words) {
     // Whatever was typed while the post was on its way stays.
-    if (text.value.startsWith(sending)) text.value = text.value.slice(sending.length);
+    if (text.value.startsWith(words)) text.value = text.value.slice(words.length);
     const { faces, to } = composer.elements;
     if (to.querySelector("[data-once]:checked")) to.value = "";
     if (faces) {
       faces.value = "";
       delete faces.dataset.touched;
     }
-    keep();
-    const log = document.getElementById("log");
+    if (withAction) withAction.checked = false;
+    restyle();
+    draft.changed();
+    draft.save();
+    if (log.querySelector(".later")) location.search = `?thread=${log.dataset.thread}&at=0`;
     log.scrollTop = log.scrollHeight;
+  }
+
+  composer.addEventListener("input", () => {
+    restyle();
+    draft.changed();
+    composer.querySelector(".preview")?.remove();
   });
+  log.addEventListener("htmx:afterSettle", restyle);
   text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) composer.requestSubmit();
+  });
+
+  document.addEventListener("htmx:configRequest", ({ detail: { elt, verb, path, formData } }) => {
+    const words = text.value;
+    const tag = formData.get("type") ?? path.match(/\/do\/(\w+)/)?.[1];
+    const isAction = verb === "post" && !path.includes("as_order") && withAction?.dataset.goesWith.split(" ").includes(tag);
+    const attached = isAction && withAction.checked && words.trim() && !composer.elements.to.value;
+    if (attached) formData.set("says", words);
+    elt.whenSent = attached || elt === composer ? () => sent(words) : undefined;
+  }, { capture: true });
+
+  log.addEventListener("click", ({ target }) => {
+    const entry = target.closest("[data-quote]")?.closest(".entry");
+    if (!entry) return;
+    const picked = getSelection();
+    const whole = [...entry.querySelectorAll(".post")].map((each) => each.innerText).join("\n");
+    const words = (entry.contains(picked.anchorNode) && String(picked).trim()) || whole.trim();
+    const quoted = `${entry.querySelector("b").textContent}: ${words}`.replace(/^/gm, "> ");
+    text.value = `${text.value.trim()}\n\n${quoted}\n\n`.trimStart();
+    text.focus();
+    text.dispatchEvent(new Event("input", { bubbles: true }));
   });
 }

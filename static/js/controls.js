@@ -41,6 +41,10 @@ function step(input, by) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-for (const input of document.querySelectorAll("[data-device-zone]")) {
-  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+function fillInZones() {
+  for (const input of document.querySelectorAll("[data-device-zone]")) {
+    input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  }
 }
+fillInZones();
+document.addEventListener("htmx:load", fillInZones);

@@ -13,7 +13,8 @@ let failures = 0;
 function address() {
   const query = new URLSearchParams({ after: live.dataset.revision });
   for (const panel of document.querySelectorAll("[data-panel]")) query.append("panel", panel.dataset.panel);
-  if (document.getElementById("log")) query.set("log", "1");
+  const log = document.getElementById("log");
+  if (log) query.set("log", log.dataset.thread);
   return `${live.dataset.stream}?${query}`;
 }
 

@@ -8,6 +8,13 @@ const unanswered = new Map();
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+// For what the page sends by itself, with nothing to swap in and nobody waiting.
+export async function post(url, fields) {
+  const reply = await fetch(url, { method: "POST", body: new URLSearchParams(fields), headers: { "X-CSRFToken": csrfToken() }, redirect: "error" });
+  if (!reply.ok) throw new Error(`${url} answered ${reply.status}`);
+  return reply;
+}
+
 // The second click of a double click must not land on whatever the first put under the pointer.
 document.addEventListener(
   "click",
@@ -75,7 +82,7 @@ function succeeded(sender, xhr) {
   if (xhr.getResponseHeader("HX-Redirect")) return;
   if (dialog.contains(sender)) dialog.close();
   else if (sender.dataset.then) location.assign(sender.dataset.then);
-  sender.dispatchEvent(new Event("sent"));
+  sender.whenSent?.();
 }
 
 function explanation(xhr) {

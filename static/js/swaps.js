@@ -8,11 +8,15 @@ function parse(html) {
 
 export function applyUpdate({ panels = [], entries = [], log: wholeLog }) {
   const following = log && log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-  panels.forEach(swapPanel);
+  const changed = panels.filter(swapPanel).length;
   if (wholeLog !== undefined) htmx.swap(log, wholeLog, { swapStyle: "innerHTML" });
   entries.forEach(swapEntry);
   if (following) log.scrollTop = log.scrollHeight;
-  if (panels.length) document.body.dispatchEvent(new Event("live-update"));
+  if (changed) document.body.dispatchEvent(new Event("live-update"));
+}
+
+export function swapPanels(html) {
+  for (const panel of [...parse(`<div>${html}</div>`).children]) swapPanel(panel.outerHTML);
 }
 
 function swapPanel(html) {
@@ -24,6 +28,7 @@ function swapPanel(html) {
   // htmx gives focus and the text cursor back to the element that has the same id.
   htmx.swap(panel, fresh.innerHTML, { swapStyle: "innerHTML", settleDelay: 0 });
   restore();
+  return true;
 }
 
 function remember(panel) {
@@ -67,6 +72,7 @@ function swapEntry(html) {
   const shown = document.getElementById(id);
   const last = [...log.querySelectorAll(".entry")].at(-1);
   if (shown) htmx.swap(shown, html, { swapStyle: "outerHTML", settleDelay: 0 });
+  else if (log.querySelector(".later")) return;
   else if (!last || Number(dataset.number) > Number(last.dataset.number)) {
     htmx.swap(log, html, { swapStyle: "beforeend", settleDelay: 0 });
   }

@@ -14,6 +14,7 @@ from accounts.models import ApiToken, Site, User
 from campaigns import membership, uploads
 from campaigns.command_forms import FORMS
 from combat.models import PreparedRow
+from notices.mail import SIGNER
 from operators.models import OperatorRow
 from operators.views import EDITORS
 from rulebook.seat import Role
@@ -32,6 +33,8 @@ PLAYERS_DIALOGS = {
     "deploy",
     "first_aid",
     "move",
+    "set_away",
+    "set_standing_orders",
     "use_skill",
     "give_conviction",
     "start_project",
@@ -59,6 +62,8 @@ def site_routes(cast):
         ("account_change_password", [], "get", SIGNED_IN),
         ("account", [], "get", SIGNED_IN),
         ("home", [], "get", SIGNED_IN),
+        ("notices", [], "get", SIGNED_IN),
+        ("unsubscribe", [SIGNER.sign(str(cast.kit.user.pk))], "get", ANYONE),
         ("new_campaign", [], "get", SIGNED_IN),
         ("revoke_token", [token.pk], "post", {"kit"}),
         ("site", [], "get", {"site_owner"}),
@@ -76,7 +81,22 @@ def campaign_routes(cast):
     prepared, fight = PreparedRow.objects.first().pk, cast.control.table()["encounters"][0]["id"]
     cast.control.do("resize_map", map=fight, width=4, height=4)
     cast.control.do("set_background", map=fight, picture=portrait)
+    handout = cast.control.do("post", text="A plan", picture=portrait).number
     return [
+        ("later", [2], "get", MEMBERS),
+        ("threads", [], "get", MEMBERS),
+        ("search", [], "get", MEMBERS),
+        ("read", [], "post", MEMBERS),
+        ("draft", [], "get", PLAYING),
+        ("permalink", [handout], "get", MEMBERS),
+        ("handout", [handout], "get", MEMBERS),
+        ("post_history", [handout], "get", MEMBERS),
+        ("pin", [handout], "post", CONTROL),
+        ("webhook", [], "get", CONTROL),
+        ("charter", [], "get", MEMBERS),
+        ("edit_charter", [], "post", CONTROL),
+        ("add_boundary", [], "post", PLAYING),
+        ("remove_boundary", [1], "post", CONTROL),
         ("aim", [kit], "get", MEMBERS),
         ("background", [portrait], "get", MEMBERS),
         ("library", [], "get", CONTROL),

@@ -48,7 +48,7 @@ def plain(handle, number):
 class Scenario:
     def __init__(self, *handles):
         self.state = State.of(*(plain(handle, n) for n, handle in enumerate(handles, 1)))
-        self.told, self.final = (), ""
+        self.told, self.final, self.now = (), "", NOW
         self._ids = count(1)
 
     def __getitem__(self, handle):
@@ -82,7 +82,7 @@ class Scenario:
         )
 
     def _run(self, command, dice, seat):
-        occasion = Occasion(seat, NOW, lambda: f"id-{next(self._ids)}")
+        occasion = Occasion(seat, self.now, lambda: f"id-{next(self._ids)}")
         resolution = resolve(self.state, command, Dice(NoChance(), dice), occasion)
         self.state, self.told = resolution.state, resolution.told
         self.final = resolution.final
@@ -135,6 +135,12 @@ class Scenario:
 
     def fire_timer(self, *dice):
         self._run(Command.load(min(self.timers, key=lambda each: each.due).command), dice, CLOCK)
+
+    def wait_it_out(self, *dice):
+        """Until the next timer that is running, which then fires."""
+        timer = min((each for each in self.timers if each.runs), key=lambda each: each.due)
+        self.now = max(self.now, timer.due)
+        self._run(Command.load(timer.command), dice, CLOCK)
 
     def end_mission(self):
         self.do("end_mission")

@@ -20,7 +20,7 @@ from rulebook.resolution import resolve
 from rulebook.seat import CLOCK, Role, Seat
 from rulebook.state import Prompt, Timer
 from rulebook.table import Command, Occasion
-from tests.campaigns.engine.moves import OFTEN, moves
+from tests.campaigns.engine.moves import OFTEN, arrangements, moves
 from tests.rulebook.scenario import CONTROL, NOW, Scenario
 
 SEEDS = st.integers(0, 2**32)
@@ -73,8 +73,10 @@ class Campaign(RuleBasedStateMachine):
     @rule(commands=st.integers(1, 12))
     def people_play(self, commands):
         for _ in range(commands):
-            made_up = moves(self.state, self.chance)
-            tag = self.chance.choice([*made_up, *OFTEN * 3])
+            made_up = moves(self.state, self.chance) | arrangements(
+                self.state, self.chance, self.now
+            )
+            tag = self.chance.choice([*made_up, *OFTEN * 3, *["submit_orders", "resume"] * 8])
             fields = made_up[tag] | {"type": tag, "override": self.chance.random() < 0.1}
             with suppress(Refusal):
                 self.play(parse_command(fields), CONTROL)
@@ -83,12 +85,16 @@ class Campaign(RuleBasedStateMachine):
 
     def fire_timers_due(self):
         """A timer is never refused, or it would stall the game."""
-        while due := [each for each in self.state.all(Timer) if each.due <= self.now]:
+        while due := [each for each in self.running_timers if each.due <= self.now]:
             self.play(Command.load(min(due, key=lambda each: each.due).command), CLOCK)
+
+    @property
+    def running_timers(self):
+        return [each for each in self.state.all(Timer) if each.runs]
 
     @rule()
     def time_passes(self):
-        self.now = min((each.due for each in self.state.all(Timer)), default=self.now)
+        self.now = min((each.due for each in self.running_timers), default=self.now)
         self.fire_timers_due()
 
     @invariant()

@@ -8,9 +8,11 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaigns.engine.projection.log import EntryView, entries_before
+from campaigns.engine.projection.log import PAGE, EntryView, entries_after, entries_before
+from campaigns.engine.projection.threads import Thread
 from campaigns.engine.projection.viewer import Viewer
 
+LEAD_IN = 3
 Context = Callable[[Viewer, str], Mapping[str, object]]
 
 
@@ -19,16 +21,27 @@ class Panel:
     template: str
     context: Context | None
     control_only: bool
+    personal: bool
+    """It differs by person, and can change without the game: as they read, say."""
 
 
 _PANELS: dict[str, Panel] = {}
 
 
 def register(
-    name: str, template: str, context: Context | None = None, *, control_only: bool = False
+    name: str,
+    template: str,
+    context: Context | None = None,
+    *,
+    control_only: bool = False,
+    personal: bool = False,
 ) -> None:
     """A page asks for a panel as `name` or `name:argument`; `context` is given the argument."""
-    _PANELS[name] = Panel(template, context, control_only)
+    _PANELS[name] = Panel(template, context, control_only, personal)
+
+
+def is_personal(spec: str) -> bool:
+    return _PANELS[spec.partition(":")[0]].personal
 
 
 def is_known(spec: str) -> bool:
@@ -52,9 +65,21 @@ def render_entry(entry: EntryView, viewer: Viewer) -> SafeString:
     return render_to_string("engine/entry.html", {"entry": entry, "campaign_id": viewer.game_id})
 
 
-def render_log_page(viewer: Viewer, before: int | None = None) -> SafeString:
-    entries, more = entries_before(viewer, before)
-    return render_to_string(
-        "engine/log_page.html",
-        {"entries": entries, "more": more, "campaign_id": viewer.game_id},
-    )
+def render_log_page(
+    viewer: Viewer,
+    thread: Thread,
+    *,
+    before: int | None = None,
+    after: int | None = None,
+    at: int | None = None,
+) -> SafeString:
+    """The page before an entry, after one or around one. With none, the last."""
+    entries: list[EntryView] = []
+    earlier = later = False
+    if after is None:
+        entries, earlier = entries_before(viewer, at or before, LEAD_IN if at else PAGE, thread)
+    if after is not None or at:
+        following, later = entries_after(viewer, at - 1 if at else after or 0, PAGE, thread)
+        entries += following
+    context = {"entries": entries, "earlier": earlier, "later": later, "thread": thread}
+    return render_to_string("engine/log_page.html", context | {"campaign_id": viewer.game_id})

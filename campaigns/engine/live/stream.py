@@ -13,6 +13,7 @@ from campaigns.engine.live import panels
 from campaigns.engine.live.asgi import Receive, Scope, Send, respond
 from campaigns.engine.live.hub import Hub, Inbox
 from campaigns.engine.live.updates import Watcher
+from campaigns.engine.projection.threads import Thread
 
 MOST_PANELS = 12
 KEEPALIVE_SECONDS = (15, 25)
@@ -39,7 +40,8 @@ async def serve_stream(hub: Hub, game: str, scope: Scope, receive: Receive, send
         await respond(send, 400, "`after` is a revision number.")
         return
 
-    watcher = Watcher(session, wanted, wants_log="log" in query, revision=int(after))
+    thread = Thread.named(query.get("log", [""])[0])
+    watcher = Watcher(session, wanted, "log" in query, int(after), thread)
     inbox = hub.join(game_id, watcher)
     hanging_up = asyncio.create_task(_end_on_disconnect(receive, inbox))
     try:

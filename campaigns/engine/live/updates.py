@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from campaigns.engine.live.panels import render_entry, render_log_page, render_panel
+from campaigns.engine.live.panels import is_personal, render_entry, render_log_page, render_panel
 from campaigns.engine.models import Entry, Game
 from campaigns.engine.projection.log import PAGE, entries_of, project_entry
+from campaigns.engine.projection.threads import Thread
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.seat import Audience, Seat, only
 from rulebook.tagged import Json
@@ -23,6 +24,7 @@ class Watcher:
     panels: Sequence[str]
     wants_log: bool
     revision: int
+    thread: Thread = field(default_factory=Thread)
     keys: Audience | None = None
     sent: dict[str, int] = field(default_factory=dict)
     """A hash of each panel as last sent."""
@@ -67,10 +69,15 @@ class _Renderer:
     def _changed_panels(self, watcher: Watcher, viewer: Viewer) -> list[str]:
         changed = []
         for spec in watcher.panels:
-            sight = (spec, viewer.seat.role, viewer.keys - only(viewer.seat.person))
+            personal = is_personal(spec)
+            sight = (
+                spec,
+                viewer.seat.role,
+                viewer.keys - only(None if personal else viewer.seat.person),
+            )
             if sight not in self._html:
                 self._html[sight] = render_panel(spec, viewer)
-            if watcher.sent.get(spec) != hash(html := self._html[sight]):
+            if watcher.sent.get(spec) != hash(html := self._html[sight]) or personal:
                 watcher.sent[spec] = hash(html)
                 changed.append(html)
         return changed
@@ -81,10 +88,10 @@ class _Renderer:
             self._entries[watcher.revision] = list(newer.order_by("revision", "number")[: PAGE + 1])
         rows = self._entries[watcher.revision]
         if anew or len(rows) > PAGE or watcher.revision > viewer.revision:
-            return {"log": render_log_page(viewer)}
+            return {"log": render_log_page(viewer, watcher.thread)}
         cards = []
         for row in sorted(rows, key=lambda row: row.number):
-            if entry := project_entry(row, viewer):
+            if watcher.thread.takes(row) and (entry := project_entry(row, viewer)):
                 if entry.sight not in self._html:
                     self._html[entry.sight] = render_entry(entry, viewer)
                 cards.append(self._html[entry.sight])

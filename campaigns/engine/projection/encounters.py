@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from campaigns.engine.projection.pace import OrdersView, project_orders
 from rulebook.combat.attack import attack_cost
 from rulebook.combat.board import Combatant, Encounter
 from rulebook.combat.grid import Grid, Square
@@ -10,6 +11,7 @@ from rulebook.combat.options import Option, options
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import STARTERS, Template
 from rulebook.figures import Figure, Npc
+from rulebook.pace.orders import all_orders
 from rulebook.seat import Seat
 from rulebook.state import State
 
@@ -36,6 +38,9 @@ class CombatantView:
     conditions: tuple[str, ...]
     cover: bool
     full_defense: bool
+    handed_in: bool
+    orders: OrdersView | None
+    """Only for those who can act for them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +48,8 @@ class EncounterView:
     id: str
     scene: str
     pace: str
+    next_pace: str | None
+    held: bool
     round: int
     turn: int
     active: str | None
@@ -66,11 +73,13 @@ def project_encounter(state: State, encounter: Encounter, seat: Seat) -> Encount
         id=encounter.id,
         scene=encounter.scene,
         pace=encounter.pace,
+        next_pace=encounter.next_pace,
+        held=encounter.held,
         round=encounter.round,
         turn=encounter.turn,
         active=active.id if active else None,
         combatants=tuple(
-            _combatant(state, encounter, each, known[each.id])
+            _combatant(state, encounter, each, known[each.id], seat)
             for each in encounter.order(state)
             if each.id in known
         ),
@@ -82,9 +91,15 @@ def project_encounter(state: State, encounter: Encounter, seat: Seat) -> Encount
 
 
 def _combatant(
-    state: State, encounter: Encounter, place: Combatant, figure: Figure
+    state: State, encounter: Encounter, place: Combatant, figure: Figure, seat: Seat
 ) -> CombatantView:
+    orders, yours = (
+        all_orders(state, encounter).get(place.id),
+        seat.is_control or figure.is_played_by(seat),
+    )
     return CombatantView(
+        handed_in=bool(orders and orders.handed_in and (yours or not isinstance(figure, Npc))),
+        orders=project_orders(state, orders) if orders and yours else None,
         id=place.id,
         handle=figure.handle,
         npc=isinstance(figure, Npc),

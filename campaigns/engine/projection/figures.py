@@ -9,6 +9,7 @@ from rulebook.combat.weapons import Weapon
 from rulebook.edge import core_dice
 from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stance, Wound
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
+from rulebook.pace.standing import StandingOrders, standing_of
 from rulebook.seat import EVERYONE, Seat
 from rulebook.sheet.editing import value_of
 from rulebook.sheet.gear import Item, Program
@@ -117,6 +118,10 @@ class OperatorView(FigureView):
     project: ProjectView | None
     conviction_trail: tuple[int, ...]
     fate: str
+    away: bool
+    away_from: datetime | None
+    away_until: datetime | None
+    standing_orders: StandingOrders | None
     base: Mapping[str, object]
     """The sheet as written, by the names that `adjust` takes."""
     sums: Mapping[Score, Sum]
@@ -158,6 +163,7 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
     mine = operator.is_played_by(seat)
     yours = mine or seat.is_control
     sums = {score: in_play(operator, score) for score in Score}
+    standing = standing_of(state, operator.id)
     return OperatorView(
         id=operator.id,
         handle=operator.handle,
@@ -200,6 +206,10 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         project=_project(state, operator),
         conviction_trail=operator.trail,
         fate=operator.fate,
+        away=standing.away,
+        away_from=standing.away_from,
+        away_until=standing.away_until,
+        standing_orders=standing if yours else None,
         may_break=core_dice.may_break(state, operator),
         base={name: value_of(operator, name) for name in Numbers.model_fields if name != "skills"},
         sums=sums,

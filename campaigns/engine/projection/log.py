@@ -9,11 +9,14 @@ from itertools import islice
 from django.db.models import QuerySet
 
 from campaigns.engine.models import Entry
+from campaigns.engine.projection.threads import Thread
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.events import Event, Line
+from rulebook.pace.rounds import RunRound
 from rulebook.seat import Role
+from rulebook.table import Command
 from rulebook.tagged import Json
-from rulebook.talk import Post, Posted
+from rulebook.talk import Posted
 
 PAGE = 40
 
@@ -45,7 +48,9 @@ class EntryView:
     continues: int | None
     scene: str | None
     scene_title: str
+    ooc: bool
     undone: bool
+    can_pin: bool
     can_undo: bool
     by_viewer: bool
     events: tuple[EventView, ...]
@@ -57,8 +62,33 @@ class EntryView:
         return [each.roll_number for each in self.events if each.roll_number]
 
     @property
+    def author(self) -> str:
+        if self.speaker or self.person is None:
+            return self.speaker or "Clock"
+        return "Control" if self.by_control and not self.ooc else self.person
+
+    @cached_property
+    def posts(self) -> list[Posted]:
+        return [each.event for each in self.events if isinstance(each.event, Posted)]
+
+    @property
     def post(self) -> Posted | None:
-        return next((each.event for each in self.events if isinstance(each.event, Posted)), None)
+        return next(iter(self.posts), None)
+
+    @property
+    def parts(self) -> list[tuple[Posted | None, list[Line]]]:
+        """Each post, with the lines that follow it."""
+        parts: list[tuple[Posted | None, list[Line]]] = [(None, [])]
+        for each in self.events:
+            if isinstance(each.event, Posted):
+                parts.append((each.event, []))
+            else:
+                parts[-1][1].append(each.line)
+        return parts
+
+    @property
+    def is_a_card(self) -> bool:
+        return any(line.rolls or line.heading for line in self.lines)
 
     @property
     def can_edit(self) -> bool:
@@ -85,6 +115,7 @@ class EntryView:
             "speaker",
             "caption",
             "scene",
+            "ooc",
             "continues",
             "undone",
         )
@@ -109,9 +140,13 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
     }
     if not visible:
         return None
-    can_undo = viewer.is_control and entry.undoable and not entry.undone and bool(entry.person)
+    can_undo = viewer.is_control and entry.undoable and not entry.undone
+    can_undo &= bool(entry.person) or Command.family[entry.command].ends_a_wait
+    # The posts in a round's report are other people's, whoever ran it.
     by_viewer = (
-        entry.command == Post.tag and viewer.seat.plays and entry.person_id == viewer.seat.person
+        viewer.seat.plays
+        and entry.person_id == viewer.seat.person
+        and entry.command != RunRound.tag
     )
     speaker, caption = heading(entry, viewer)
     return EntryView(
@@ -126,7 +161,9 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         continues=entry.continues,
         scene=str(entry.scene) if entry.scene else None,
         scene_title=entry.scene_title,
+        ooc=entry.ooc,
         undone=entry.undone,
+        can_pin=viewer.is_control,
         can_undo=can_undo,
         by_viewer=by_viewer,
         events=tuple(
@@ -140,20 +177,36 @@ def entries_of(game_id: object) -> QuerySet[Entry]:
     return Entry.objects.filter(game_id=game_id).select_related("person")  # type: ignore[misc]
 
 
-def entries_after(viewer: Viewer, number: int, limit: int) -> tuple[list[EntryView], bool]:
+def entry_numbered(viewer: Viewer, number: int) -> EntryView | None:
+    row = entries_of(viewer.game_id).filter(number=number).first()
+    return project_entry(row, viewer) if row else None
+
+
+def entries_after(
+    viewer: Viewer, number: int, limit: int, thread: Thread | None = None
+) -> tuple[list[EntryView], bool]:
     """The next entries, oldest first, and whether there are more."""
-    found = list(islice(_walk(viewer, number, limit + 1, forward=True), limit + 1))
+    found = list(islice(_walk(viewer, thread, number, limit + 1, forward=True), limit + 1))
     return found[:limit], len(found) > limit
 
 
-def entries_before(viewer: Viewer, number: int | None = None) -> tuple[list[EntryView], bool]:
+def entries_before(
+    viewer: Viewer, number: int | None = None, limit: int = PAGE, thread: Thread | None = None
+) -> tuple[list[EntryView], bool]:
     """The page that ends just before an entry, or the last page, and whether there are earlier."""
-    found = list(islice(_walk(viewer, number or 2**31 - 1, PAGE + 1, forward=False), PAGE + 1))
-    return found[:PAGE][::-1], len(found) > PAGE
+    found = list(
+        islice(_walk(viewer, thread, number or 2**31 - 1, limit + 1, forward=False), limit + 1)
+    )
+    return found[:limit][::-1], len(found) > limit
 
 
-def _walk(viewer: Viewer, cursor: int, batch: int, *, forward: bool) -> Iterator[EntryView]:
+def _walk(
+    viewer: Viewer, thread: Thread | None, cursor: int, batch: int, *, forward: bool
+) -> Iterator[EntryView]:
     entries = entries_of(viewer.game_id).order_by("number" if forward else "-number")
+    if thread:
+        is_open = bool(thread.scene and viewer.table.scene(thread.scene))
+        entries = entries.filter(thread.rows(viewer.game_id, is_open=is_open))
     while True:
         rest = entries.filter(number__gt=cursor) if forward else entries.filter(number__lt=cursor)
         rows = list(rest[:batch])

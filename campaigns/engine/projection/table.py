@@ -15,6 +15,7 @@ from campaigns.engine.projection.figures import (
     project_npc,
     project_operator,
 )
+from campaigns.engine.projection.pace import WaitView, project_waits
 from rulebook.combat.board import Encounter
 from rulebook.combat.heat import heat_of
 from rulebook.combat.prepared import Prepared
@@ -23,6 +24,7 @@ from rulebook.dice.edges import ladder
 from rulebook.edge import core_dice
 from rulebook.edge.tallies import Tally
 from rulebook.figures import Npc, Operator, Wound
+from rulebook.pace.pauses import pause_of
 from rulebook.prompts import may_answer
 from rulebook.seat import Seat
 from rulebook.settings import Settings
@@ -45,6 +47,7 @@ class SceneView:
     name: str
     title: str
     cast_only: bool
+    paused: bool
     operators: tuple[str, ...]
 
 
@@ -79,6 +82,7 @@ class TimerView:
     command: str
     due: datetime
     fault: str
+    paused: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +102,8 @@ class TableView:
     tallies: tuple[TallyView, ...]
     timers: tuple[TimerView, ...]
     rolled_stats: tuple[int, ...]
+    paused: bool
+    waits: tuple[WaitView, ...]
     heat: int | None
     templates: tuple[Template, ...]
     prepared: tuple[Prepared, ...]
@@ -117,6 +123,9 @@ class TableView:
 
     def operator(self, operator_id: object) -> OperatorView | None:
         return next((each for each in self.operators if each.id == str(operator_id)), None)
+
+    def fight_in(self, scene_id: str) -> EncounterView | None:
+        return next((each for each in self.encounters if each.scene == scene_id), None)
 
     def encounter_of(self, figure_id: str) -> EncounterView | None:
         fights = (
@@ -166,11 +175,19 @@ def project(state: State, seat: Seat) -> TableView:
             for each in sorted(state.all(Tally), key=lambda tally: tally.name)
         ),
         timers=tuple(
-            TimerView(id=each.id, command=each.command["type"], due=each.due, fault=each.fault)
+            TimerView(
+                id=each.id,
+                command=each.command["type"],
+                due=each.due,
+                fault=each.fault,
+                paused=each.left is not None,
+            )
             for each in sorted(state.all(Timer), key=lambda timer: timer.due)
             if seat.is_control
         ),
         rolled_stats=recruit.totals if recruit else (),
+        paused=pause_of(state, None) is not None,
+        waits=project_waits(state, seat),
         heat=heat_of(state) if seat.is_control else None,
         templates=project_templates(state, seat),
         prepared=project_prepared(state, seat),
@@ -184,6 +201,7 @@ def _scene(state: State, scene: Scene) -> SceneView:
         name=scene.name,
         title=scene.title,
         cast_only=scene.cast_only,
+        paused=pause_of(state, scene.id) is not None,
         operators=tuple(each.id for each in state.cast(scene.id)),
     )
 
@@ -192,7 +210,10 @@ def _prompt(state: State, prompt: Prompt, seat: Seat) -> PromptView | None:
     question = Question.load(prompt.question)
     if not may_answer(question, state, seat):
         return None
-    choices, timer = question.choices(state), state.find(Timer, prompt.timer)
+    choices = question.choices(state)
+    timer = next(
+        (each for each in state.all(Timer) if each.command.get("prompt") == prompt.id), None
+    )
     return PromptView(
         id=prompt.id,
         kind=question.tag,
@@ -205,5 +226,5 @@ def _prompt(state: State, prompt: Prompt, seat: Seat) -> PromptView | None:
         blocking=question.blocking,
         for_control=question.for_control,
         default=choices[question.default(state)] if question.blocking else None,
-        due=timer.due if timer else None,
+        due=timer.due if timer and timer.runs else None,
     )

@@ -2,15 +2,19 @@ from functools import cached_property
 
 from campaigns.engine import games
 from campaigns.engine.models import Game
+from campaigns.engine.projection.encounters import EncounterView, project_encounter
 from campaigns.engine.projection.table import TableView, project
 from rulebook.combat import options
 from rulebook.combat.attack import Attack
+from rulebook.combat.board import encounter_of
 from rulebook.combat.grid import Square
 from rulebook.combat.movement import Move
 from rulebook.figures import Figure
 from rulebook.odds.forecasts import Forecast, forecast
+from rulebook.pace.orders import as_planned
 from rulebook.seat import Audience, Seat
-from rulebook.table import Command
+from rulebook.state import State
+from rulebook.table import Command, FigureCommand
 
 
 class Viewer:
@@ -28,15 +32,26 @@ class Viewer:
         return self.seat.is_control
 
     def forecast(self, command: Command) -> Forecast:
-        return forecast(self._state, command, self.seat)
+        state = self._state_for(command) if isinstance(command, FigureCommand) else self._state
+        return forecast(state, command, self.seat)
+
+    def _state_for(self, command: FigureCommand) -> State:
+        command.authorize(self._state, self.seat)
+        return as_planned(self._state, command.actor)
+
+    def rehearsal(self, figure_id: str) -> EncounterView:
+        """Their fight as it would be on their turn, after the orders that they have so far."""
+        state = self._state_for(Move(combatant=figure_id))
+        encounter = encounter_of(state, figure_id)
+        assert encounter is not None
+        return project_encounter(state, encounter, self.seat)
 
     def plan(self, command: Move | Attack) -> options.Plan:
-        command.authorize(self._state, self.seat)
-        return options.plan(self._state, command)
+        return options.plan(self._state_for(command), command)
 
     def reach(self, figure_id: str) -> dict[Square, int]:
-        Move(combatant=figure_id).authorize(self._state, self.seat)
-        return options.reach(self._state, self._state.get(Figure, figure_id))
+        state = self._state_for(Move(combatant=figure_id))
+        return options.reach(state, state.get(Figure, figure_id))
 
     @cached_property
     def table(self) -> TableView:

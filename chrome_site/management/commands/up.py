@@ -37,6 +37,7 @@ class Command(BaseCommand):
         shown = "127.0.0.1" if host in EVERY_ADDRESS else as_host(host)
         settings.ALLOWED_HOSTS.append(shown)
         address = settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}"
+        settings.LOCAL_URL = address
         server = Server()
         start_in_threads()
         _await_first_sweep()

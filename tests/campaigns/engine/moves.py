@@ -1,11 +1,14 @@
 """A way to make up each command for a game as it stands."""
 
+from datetime import timedelta
+
 from play.demo_cast import ITEMS, PLAIN
 from rulebook.combat.board import Encounter
 from rulebook.combat.templates import STARTERS
 from rulebook.combat.weapons import WEAPONS
 from rulebook.edge.tallies import Tally
 from rulebook.figures import Figure, Npc, Operator, Stance
+from rulebook.pace.standing import DefaultTurn
 from rulebook.sheet.terms import SKILLS, Score
 from rulebook.state import Prompt, Scene
 from rulebook.table import Question
@@ -41,6 +44,12 @@ def moves(state, chance):
     square = any_of("ABCDEF") + any_of("1234")
     return {
         "adjust_combatant": {"combatant": any_id(Figure), "initiative": chance.randint(1, 12)},
+        "close_on": {"combatant": active, "target": any_id(Figure)},
+        "default_turn": {"encounter": fight["map"]},
+        "get_to_cover": {"combatant": active},
+        "hold_round": {**scene, "held": chance.random() < 0.5},
+        "run_round": {"encounter": fight["map"]},
+        "set_pace": {**scene, "pace": any_of(["live", "orders"])},
         "change_heat": {"amount": any_of([-1, 2])},
         "deploy": {"combatant": active, "program": "Lullaby", "target": any_id(Figure)},
         "first_aid": {"combatant": any_of([active, who["operator"]]), "patient": any_id(Figure)},
@@ -152,4 +161,32 @@ def moves(state, chance):
             **who,
             "item": any_of(each.id for each in operator.items) if operator else "none",
         },
+    }
+
+
+def arrangements(state, chance, now):
+    """The same for the commands that are no part of play, and so are never undone."""
+    made_up, figure = moves(state, chance), chance.choice([*state.all(Figure), None])
+    who = figure.id if figure else "nobody"
+    actors = ("attacker", "combatant")
+    actions = [
+        {"type": tag, **{key: value for key, value in made_up[tag].items() if key not in actors}}
+        for tag in chance.sample(["attack", "move", "close_on", "get_to_cover", "flee"], 2)
+    ]
+    return {
+        "submit_orders": {"combatant": who, "actions": actions, "says": "Now [[1d6]]"},
+        "add_order": {"combatant": who, "action": actions[0]},
+        "clear_orders": {"combatant": who},
+        "set_away": {"operator": who, "until": chance.choice([None, str(now + timedelta(days=3))])},
+        "set_standing_orders": {
+            "operator": who,
+            "turn": chance.choice(list(DefaultTurn)),
+            "reroll_below": chance.choice([0, 5]),
+            "prophecy": "any",
+            "late_core": True,
+            "auto_roll": chance.random() < 0.5,
+        },
+        "pause_campaign": {},
+        "pause_scene": made_up["end_scene"],
+        "resume": chance.choice([{}, made_up["end_scene"]]),
     }

@@ -11,6 +11,7 @@ SECRET = "Pangolin"
 def streamed(cast, person):
     """What the stream sends a page that asks for every panel, from the start of the campaign."""
     panels = ["where", "call", "board", "squad", "voices", "calendar", "roster", "library"]
+    panels += ["tabs", "notes", "bell"]
     panels.append(f"sheet:{cast.kit.operator}")
     watcher = Watcher(person.browser.session.session_key, panels, wants_log=True, revision=0)
     return str(updates_for(cast.campaign.pk, [watcher], seats_of_sessions))
@@ -105,6 +106,23 @@ def test_a_hidden_npc_plays_a_round_and_appears_nowhere(cast):
     assert who_sees(cast, "Roof Sniper") == who_sees(cast, sniper) == {"control"}
     control.do("hide_npc", npc=sniper, hidden=False)
     assert "kit" in who_sees(cast, "Roof Sniper")
+
+
+def test_an_npcs_orders_are_for_control_and_an_operators_for_their_player_too(cast):
+    cast.control.do(
+        "add_npc", name="Guard", items=[{"kind": "weapon", "name": SECRET, "damage": "1d6"}]
+    )
+    cast.control.do("start_encounter", pace="orders")
+    guard, attack = cast.figure("Guard").id, {"type": "attack", "target": cast.kit.operator}
+    cast.control.do("submit_orders", combatant=guard, actions=[attack | {"weapon": SECRET}])
+    cast.kit.do("submit_orders", combatant=cast.kit.operator, actions=[], says="Axolotl")
+    assert (who_sees(cast, SECRET), who_sees(cast, "Axolotl")) == ({"control"}, {"control", "kit"})
+    handed_in = [
+        each["handle"]
+        for each in cast.mox.table()["encounters"][0]["combatants"]
+        if each["handed_in"]
+    ]
+    assert handed_in == ["Kit"]
 
 
 def test_preparations_and_heat_are_for_control(cast):

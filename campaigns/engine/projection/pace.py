@@ -1,0 +1,64 @@
+"""Whom the game is waiting on, and a combatant's orders, as one viewer may know them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from rulebook.figures import Operator
+from rulebook.pace.orders import Fallback, Orders
+from rulebook.pace.rehearsal import describe
+from rulebook.pace.waits import waits
+from rulebook.seat import Seat
+from rulebook.state import State
+
+
+@dataclass(frozen=True, kw_only=True)
+class WaitView:
+    kind: str
+    scene: str | None
+    who: str
+    operator: str | None
+    yours: bool
+    holds_up: bool
+    text: str
+    """Only for the one whom it waits on, and Control."""
+    since: datetime | None
+    due: datetime | None
+    otherwise: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrdersView:
+    actions: tuple[str, ...]
+    fallback: Fallback
+    says: str
+
+
+def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
+    keys, views = state.keys_of(seat), []
+    for wait, due in waits(state):
+        yours, operator = wait.is_on(state, seat), state.find(Operator, wait.operator)
+        if yours or wait.room & keys:
+            knows = yours or (seat.is_control and wait.sealed_for is None)
+            views.append(
+                WaitView(
+                    kind=wait.kind if knows or wait.kind in _OPEN_KINDS else "prompt",
+                    scene=wait.scene,
+                    who=operator.handle if operator else "Control",
+                    operator=operator.id if operator else None,
+                    yours=yours,
+                    holds_up=bool(wait.otherwise) or wait.kind in _OPEN_KINDS,
+                    text=wait.text * knows,
+                    since=wait.since,
+                    due=due,
+                    otherwise=wait.otherwise * knows,
+                )
+            )
+    return tuple(views)
+
+
+_OPEN_KINDS = ("turn", "orders", "held", "stalled", "paused")
+
+
+def project_orders(state: State, orders: Orders) -> OrdersView:
+    actions = tuple(describe(state, each) for each in orders.commands)
+    return OrdersView(actions=actions, fallback=orders.fallback, says=orders.says)

@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+
+
+class NoticesConfig(AppConfig):
+    name = "notices"
+
+    def ready(self) -> None:
+        from campaigns.engine import listeners
+        from campaigns.engine.live import panels
+        from notices import telling, views
+        from posts import reading
+
+        listeners.recorded.append(telling.on_recorded)
+        reading.listeners.append(telling.on_read)
+        panels.register("bell", "notices/bell.html", views.bell_context, personal=True)

@@ -1,0 +1,96 @@
+from urllib.parse import urlsplit
+
+from django import forms
+from django.core.validators import RegexValidator, URLValidator
+from django.db import transaction
+
+from campaigns.dialogs import Dialog
+from notices import discord
+from notices.addresses import is_public
+from notices.models import Reach, Webhook
+
+_HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
+
+
+def _hour(label: str, *, required: bool = False) -> forms.TypedChoiceField:
+    choices = _HOURS if required else [("", "—"), *_HOURS]
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=int, empty_value=None, required=required
+    )
+
+
+class ReachForm(forms.ModelForm[Reach]):
+    digest_hour = _hour("The digest comes at", required=True)
+    quiet_from = _hour("No mail from")
+    quiet_until = _hour("Until")
+    discord_id = forms.CharField(
+        label="Your Discord user ID",
+        required=False,
+        validators=[
+            RegexValidator(r"^[0-9]{15,20}\Z", "A user ID is a number of 15 to 20 digits.")
+        ],
+        help_text="Give it to be pinged in a campaign’s channel when the game waits on you. "
+        "In Discord, turn on Developer Mode, and then choose Copy User ID on your profile.",
+    )
+
+    class Meta:
+        model = Reach
+        fields = ("mail", "digest_hour", "quiet_from", "quiet_until", "discord_id")
+        labels = {"mail": "E-mail me"}  # noqa: RUF012
+
+    def clean(self) -> None:
+        super().clean()
+        if [self.cleaned_data.get(name) for name in ("quiet_from", "quiet_until")].count(None) == 1:
+            self.add_error("quiet_until", "Quiet hours need a start and an end.")
+
+
+class WebhookForm(Dialog):
+    title = "Discord webhook"
+    url = forms.CharField(
+        label="Webhook URL",
+        required=False,
+        max_length=500,
+        validators=[
+            URLValidator(["https"], message="Give the https:// address that Discord shows.")
+        ],
+        help_text="In Discord: the channel’s settings, Integrations, Webhooks.",
+    )
+    stop = forms.BooleanField(label="Stop sending", required=False)
+
+    def prepare(self) -> None:
+        self.intro = (
+            "The channel gets what a spectator could read, and pings for players who ask for them."
+        )
+        if webhook := Webhook.objects.filter(pk=self.visit.campaign.pk).first():
+            host, waiting = urlsplit(webhook.url).hostname, webhook.messages.count()
+            self.intro += f" It now goes to {host}, with {waiting} waiting. {webhook.fault}"
+        else:
+            del self.fields["stop"]
+
+    def clean_url(self) -> str:
+        """A name is checked each time that it is connected to. This only saves someone a wait."""
+        url: str = self.cleaned_data["url"]
+        host = urlsplit(url).hostname or ""
+        try:
+            private = not is_public(host)
+        except ValueError:
+            private = host == "localhost"
+        if private or not url.isascii():
+            raise forms.ValidationError("A webhook needs a public address, in plain ASCII.")
+        return url
+
+    def clean(self) -> None:
+        if not (self.errors or any(self.cleaned_data.values())):
+            self.add_error("url", "Paste the webhook’s URL.")
+
+    @transaction.atomic
+    def save(self) -> None:
+        campaign = self.visit.campaign
+        Webhook.objects.filter(pk=campaign.pk).delete()
+        if not self.cleaned_data.get("stop"):
+            webhook = Webhook.objects.create(campaign=campaign, url=self.cleaned_data["url"])
+            discord.enqueue(
+                webhook,
+                f"**{discord.inert(campaign.name)}** now posts here.",
+                self.visit.url("table"),
+            )

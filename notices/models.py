@@ -1,0 +1,111 @@
+from django.conf import settings
+from django.db import models
+
+from campaigns.engine.models import Entry
+from campaigns.models import Campaign, Member
+
+
+class Notice(models.Model):
+    """It belongs to a membership, so that it goes when the person leaves the campaign."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    wait = models.CharField(max_length=160, blank=True, db_index=True)
+    """The key of the wait that it tells of, and with which it goes. Empty for a post."""
+    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    text = models.TextField()
+    due = models.DateTimeField(null=True)
+    otherwise = models.TextField(blank=True)
+    at = models.DateTimeField()
+    read = models.BooleanField(default=False)
+    mailed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (models.Index(fields=["member", "read"]),)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Reminder(models.Model):
+    """The one reminder of a wait. It stays after it is sent, so that there is no second."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    wait = models.CharField(max_length=160, unique=True)
+    at = models.DateTimeField(null=True, db_index=True)
+    sent = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Reminder of {self.wait}"
+
+
+class Reach(models.Model):
+    """How a person wants to be told. Hours are in their own time zone."""
+
+    class Mail(models.TextChoices):
+        AT_ONCE = "at_once", "At once"
+        DAILY = "daily", "As a daily digest"
+        OFF = "off", "Never"
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    mail = models.CharField(max_length=8, choices=Mail, default=Mail.AT_ONCE)
+    digest_hour = models.PositiveSmallIntegerField(default=8)
+    quiet_from = models.PositiveSmallIntegerField(null=True, blank=True)
+    quiet_until = models.PositiveSmallIntegerField(null=True, blank=True)
+    discord_id = models.CharField(max_length=20, blank=True)
+
+    def __str__(self) -> str:
+        return self.get_mail_display()
+
+    @classmethod
+    def of(cls, user_id: int) -> "Reach":
+        return cls.objects.filter(pk=user_id).first() or cls(user_id=user_id)
+
+
+class Webhook(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    url = models.URLField(max_length=500)
+    fault = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Webhook of {self.campaign_id}"
+
+
+class Outbox(models.Model):
+    """Someone to send to: it is written with the change, and stays until all is delivered."""
+
+    due = models.DateTimeField(db_index=True)
+    failures = models.PositiveIntegerField(default=0)
+    held_until = models.DateTimeField(null=True)
+    """While a worker is sending. If the worker dies, another takes over after this."""
+
+    class Meta:
+        abstract = True
+
+
+class MailOut(Outbox):
+    """What is sent is whichever of their notices are by then neither read nor mailed."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"Mail for {self.user_id}"
+
+
+class WebhookOut(Outbox):
+    webhook = models.OneToOneField(Webhook, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Messages for {self.webhook_id}"
+
+
+class WebhookMessage(models.Model):
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="messages")
+    content = models.TextField()
+    pings = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.content[:40]

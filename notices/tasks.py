@@ -1,0 +1,18 @@
+from celery import shared_task
+from django.db import close_old_connections
+
+from notices import discord, mail, outbox, telling
+from notices.models import MailOut, WebhookOut
+
+
+def send_what_is_due() -> None:
+    telling.send_reminders()
+    outbox.deliver(WebhookOut, discord.send, discord.next_due)
+    outbox.deliver(MailOut, mail.send, mail.next_due)
+
+
+@shared_task(name="chrome_table.deliver")
+def deliver() -> None:
+    """It has a queue and a worker of its own, so that a dead mail server delays no timer."""
+    close_old_connections()
+    send_what_is_due()

@@ -1,0 +1,40 @@
+from django import forms
+from django.http import FileResponse, Http404
+
+from campaigns import uploads
+from campaigns.access import Visit, for_members
+from campaigns.command_forms import PictureCommandForm, served
+from campaigns.engine.projection.log import entry_numbered
+from posts.forms import PostText
+from rulebook.tagged import Json
+
+HANDOUT_PIXELS = 2_000
+
+
+@served("post", at="handout")
+class HandoutForm(PictureCommandForm):
+    title, submit = "Give a handout", "Give it"
+    picture = uploads.PictureField(longest_side=HANDOUT_PIXELS)
+    text = PostText(label="What it shows", help_text="Also for those who cannot see the picture.")
+    to = forms.ChoiceField(required=False)
+
+    def prepare(self) -> None:
+        alone = [(each.id, f"{each.handle} alone") for each in self.table.squad]
+        self.offer("to", [("", "The squad"), *alone])
+        if len(self.table.scenes) > 1:
+            scenes = [(each.id, each.title) for each in self.table.scenes]
+            self.fields["scene"] = forms.ChoiceField(
+                choices=[*scenes, ("", "Every Scene")], required=False
+            )
+
+    def payload(self) -> Json:
+        fields = super().payload()
+        return fields | {"whisper": [to]} if (to := fields.pop("to", "")) else fields
+
+
+@for_members
+def picture(visit: Visit, number: int) -> FileResponse:
+    entry = entry_numbered(visit.viewer, number)
+    if not (entry and entry.post and entry.post.picture):
+        raise Http404
+    return uploads.response(visit.campaign.pk, entry.post.picture)

@@ -1,0 +1,79 @@
+"""Keeping a `PostRow` for each post, and reading through them as one viewer may."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from django.db.models import QuerySet
+
+from campaigns.engine.models import Entry
+from campaigns.engine.projection.log import EntryView, entries_of, project_entry
+from campaigns.engine.projection.viewer import Viewer
+from posts.models import PostRow
+from rulebook.folding import fold
+from rulebook.pace.rounds import RunRound
+from rulebook.seat import Role
+from rulebook.state import State
+from rulebook.talk import Posted
+
+PAGE = 20
+MOST_TERMS = 10
+
+
+def add(entry: Entry, before: State, after: State) -> None:
+    """A round's report is counted as a post, since it is there to be read."""
+    readers = sorted(before.readers(str(entry.scene)))
+    posts = [each for each in entry.told if each["event"]["type"] == Posted.tag]
+    if entry.command == RunRound.tag:
+        posts.append({"event": {"text": ""}, "to": readers})
+    PostRow.objects.bulk_create(
+        PostRow(
+            entry=entry,
+            game_id=entry.game_id,
+            number=entry.number,
+            ooc=entry.ooc,
+            scene=entry.scene,
+            author_id=entry.person_id,
+            narration=entry.role == Role.CONTROL and entry.person_id is not None,
+            whisper=each["to"] != readers,
+            audience=each["to"],
+            words=words_of(entry, each["event"]["text"]),
+            handout=bool(each["event"].get("picture")),
+        )
+        for each in posts
+    )
+
+
+def words_of(entry: Entry, text: str) -> str:
+    """A hidden speaker is indexed under their cover, or a search would confirm the name."""
+    return fold(f"{entry.cover[0] if entry.cover else entry.speaker} {text}")
+
+
+def rows_of(viewer: Viewer) -> QuerySet[PostRow]:
+    return PostRow.objects.filter(game_id=viewer.game_id)
+
+
+def _numbers(viewer: Viewer, rows: QuerySet[PostRow]) -> Iterator[int]:
+    last = None
+    for number, audience in rows.order_by("-number").values_list("number", "audience").iterator():
+        if number != last and viewer.keys.intersection(audience):
+            yield (last := number)
+
+
+def latest(viewer: Viewer, rows: QuerySet[PostRow], most: int) -> list[EntryView]:
+    """The entries of those rows that this viewer may read, latest first."""
+    numbers = list(islice(_numbers(viewer, rows), most))
+    entries = entries_of(viewer.game_id).filter(number__in=numbers).order_by("-number")
+    return list(filter(None, (project_entry(each, viewer) for each in entries)))
+
+
+def search(viewer: Viewer, query: str, before: int | None) -> tuple[list[EntryView], bool]:
+    """Posts that have every word, and whether there are earlier ones."""
+    rows, terms = rows_of(viewer), fold(query).split()[:MOST_TERMS]
+    for term in terms:
+        rows = rows.filter(words__contains=term)
+    found = (
+        latest(viewer, rows.filter(number__lt=before) if before else rows, PAGE + 1)
+        if terms
+        else []
+    )
+    return found[:PAGE], len(found) > PAGE

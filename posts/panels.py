@@ -1,0 +1,54 @@
+"""What stands above the log: its tabs, whom each Scene is waiting on, and the pinned posts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from campaigns.engine.projection.table import SceneView
+from campaigns.engine.projection.threads import OOC, STORY, Thread
+from campaigns.engine.projection.viewer import Viewer
+from posts import index
+from posts.conversation import floor_of
+from posts.reading import Unread, unread
+
+MOST_PINNED = 10
+
+
+def tabs_context(viewer: Viewer, key: str) -> dict[str, object]:
+    thread, counts, scenes = Thread.named(key), unread(viewer), viewer.table.scenes
+    titles = {STORY: "Story"}
+    titles |= {each.id: each.title for each in scenes if len(scenes) > 1 or each.id == thread.key}
+    titles.setdefault(thread.key, "An earlier Scene")
+    titles[OOC] = "Out of character"
+    return {
+        "thread": thread,
+        "tabs": [(key, title, counts.get(key)) for key, title in titles.items()],
+        "unread": counts.get(thread.key, Unread()),
+    }
+
+
+@dataclass(frozen=True)
+class Status:
+    scene: SceneView
+    names: list[str]
+    since: datetime | None
+
+
+def status_of(viewer: Viewer, scene: SceneView) -> Status:
+    table = viewer.table
+    if waits := [each for each in table.waits if each.scene == scene.id and each.holds_up]:
+        since = min((each.since for each in waits if each.since), default=None)
+        return Status(scene, list(dict.fromkeys(each.who for each in waits)), since)
+    if floor := floor_of(table, scene):
+        names = [table.figures[each].handle for each in floor.operators]
+        return Status(scene, names or ["Control"], floor.since)
+    return Status(scene, [], None)
+
+
+def notes_context(viewer: Viewer, key: str) -> dict[str, object]:
+    thread = Thread.named(key)
+    scenes = [each for each in viewer.table.scenes if thread.key in (STORY, each.id)]
+    pinned = index.rows_of(viewer).filter(pinned=True)
+    return {
+        "statuses": [status_of(viewer, each) for each in scenes],
+        "pinned": index.latest(viewer, pinned, MOST_PINNED),
+    }

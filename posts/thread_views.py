@@ -1,0 +1,119 @@
+"""Finding one's way around the log: its threads, links into it, search, and what has been read."""
+
+from dataclasses import dataclass
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from campaigns.access import Visit, for_members
+from campaigns.dialogs import notice
+from campaigns.engine import games
+from campaigns.engine.live.panels import render_panel
+from campaigns.engine.models import Standing
+from campaigns.engine.projection.log import entry_numbered
+from campaigns.engine.projection.threads import OOC, STORY
+from campaigns.models import MissionRow, SceneRow
+from posts import index
+from posts.catching_up import note_visit
+from posts.panels import MOST_PINNED
+from posts.reading import Unread, mark_read, unread
+from rulebook.folding import fold
+from rulebook.limits import REMARK_LENGTH
+from rulebook.refusal import Refusal
+from rulebook.state import Scene
+
+MOST_HANDOUTS = 60
+
+
+@dataclass(frozen=True)
+class Listed:
+    key: str
+    title: str
+    is_open: bool
+    unread: Unread | None
+
+
+def _missions(visit: Visit, counts: dict[str, Unread]) -> list[tuple[str, list[Listed]]]:
+    """Latest first. A Scene that was for its cast only keeps its name from everyone else."""
+    played = {"game_id": visit.campaign.pk, "standing__in": (Standing.LIVE, Standing.ENDED)}
+    missions: dict[str, tuple[str, list[Listed]]] = {
+        data["id"]: (f"Mission {data['number']}: {data['name']}", [])
+        for data in MissionRow.objects.filter(**played)
+        .order_by("-began")
+        .values_list("data", flat=True)
+    }
+    for data in SceneRow.objects.filter(**played).order_by("-began").values_list("data", flat=True):
+        scene, is_open = Scene(**data), bool(visit.viewer.table.scene(data["id"]))
+        title = scene.title if is_open or visit.seat.is_control else scene.public_title
+        listed = Listed(
+            scene.id, title + " (cast only)" * scene.cast_only, is_open, counts.get(scene.id)
+        )
+        missions[scene.mission][1].append(listed)
+    return list(missions.values())
+
+
+@for_members
+def threads(visit: Visit) -> HttpResponse:
+    counts, handouts = unread(visit.viewer), index.rows_of(visit.viewer).filter(handout=True)
+    return visit.render(
+        "posts/threads.html",
+        wholes=[
+            Listed(STORY, "The whole story", True, counts[STORY]),
+            Listed(OOC, "Out of character", True, counts[OOC]),
+        ],
+        missions=_missions(visit, counts),
+        handouts=index.latest(visit.viewer, handouts, MOST_HANDOUTS),
+    )
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(label="Search the posts", required=False, max_length=REMARK_LENGTH)
+    before = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+
+
+@for_members
+def search(visit: Visit) -> HttpResponse:
+    form = SearchForm(visit.request.GET)
+    query = form.cleaned_data["q"] if form.is_valid() else ""
+    found, more = index.search(visit.viewer, query, form.cleaned_data.get("before"))
+    operators = [
+        each for each in visit.viewer.table.operators if query and fold(query) in fold(each.handle)
+    ]
+    return visit.render("posts/search.html", form=form, found=found, more=more, operators=operators)
+
+
+@for_members
+def permalink(visit: Visit, number: int) -> HttpResponse:
+    entry = entry_numbered(visit.viewer, number)
+    if entry is None:
+        raise Http404
+    thread = OOC if entry.ooc else entry.scene if entry.scene == visit.thread.key else STORY
+    return redirect(f"{visit.url('table')}?thread={thread}&at={number}#entry-{number}")
+
+
+@require_POST
+@for_members
+def read(visit: Visit) -> HttpResponse:
+    """Replies with the panels that reading changes."""
+    mark_read(visit.member, visit.viewer, visit.thread, visit.number("number") or 0)
+    note_visit(visit.member, visit.viewer.table)
+    specs = (f"tabs:{visit.thread.key}", "bell")
+    return HttpResponse("".join(render_panel(spec, visit.viewer) for spec in specs))
+
+
+@require_POST
+@for_members
+def pin(visit: Visit, number: int) -> HttpResponse:
+    visit.require_control()
+    rows, pinned = index.rows_of(visit.viewer), "unpin" not in visit.request.POST
+    try:
+        with games.revising(visit.campaign.pk):
+            if pinned and rows.filter(pinned=True).exclude(number=number).count() >= MOST_PINNED:
+                raise Refusal(f"{MOST_PINNED} posts are pinned already. Unpin one first.")
+            if not rows.filter(number=min(number, 2**31 - 1)).update(pinned=pinned):
+                raise Refusal("That post has been deleted.")
+    except Refusal as refusal:
+        return notice(visit, refusal=refusal, status=422)
+    return notice(visit)

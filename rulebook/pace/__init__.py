@@ -1,0 +1,1 @@
+"""Keeping a game moving: deadlines, standing orders, pauses, and rounds played from orders."""

@@ -1,0 +1,56 @@
+"""A turn that is played for someone who has not said what they do."""
+
+from typing import ClassVar
+
+from rulebook.combat.actions import FullDefense
+from rulebook.combat.board import Encounter
+from rulebook.combat.compelled import finish_turn, give_in
+from rulebook.combat.stances import follow_stance
+from rulebook.combat.tactics import run_for_it
+from rulebook.figures import Figure, Npc, Stance
+from rulebook.limits import Id
+from rulebook.pace.standing import DefaultTurn, standing_of
+from rulebook.prompts import run_chain
+from rulebook.refusal import Refusal
+from rulebook.table import Command, Table
+
+
+def play_by_default(table: Table, figure: Figure) -> None:
+    if isinstance(figure, Npc):
+        follow_stance(table, figure, figure.stance)
+        return
+    if give_in(table, figure):
+        return
+    orders = standing_of(table.state, figure.id)
+    why = "They are away" if orders.away else "No word from them"
+    table.announce(
+        "standing_order", f"{why}, so: {orders.turn.label}.", about=figure, verdict="Standing order"
+    )
+    match orders.turn:
+        case DefaultTurn.FULL_DEFENSE:
+            if reason := table.attempt(FullDefense(combatant=figure.id)):
+                table.announce("order_dropped", reason, about=figure)
+        case DefaultTurn.ATTACK | DefaultTurn.HOLD:
+            follow_stance(table, figure, Stance(orders.turn))
+        case DefaultTurn.FLEE:
+            run_for_it(table, figure)
+
+
+class DefaultTheTurn(Command, tag="default_turn"):
+    """Fired at a live turn's deadline. Control can send it sooner."""
+
+    ends_a_wait: ClassVar[bool] = True
+
+    encounter: Id
+    turn: int | None = None
+
+    def apply(self, table: Table) -> None:
+        encounter = table.state.get(Encounter, self.encounter)
+        if encounter.active is None or self.turn not in (None, encounter.turn):
+            raise Refusal("That turn has passed.")
+        figure = table.figure(encounter.active)
+        table.head("by stance" if isinstance(figure, Npc) else "by standing order", figure)
+        if figure.conscious:
+            play_by_default(table, figure)
+        run_chain(table)
+        finish_turn(table, encounter)

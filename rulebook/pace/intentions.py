@@ -1,0 +1,57 @@
+"""The two orders that name an aim instead of a square. They work on a live turn too."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from rulebook.combat.actions import Action, cannot_afford, refuse_if_passed
+from rulebook.combat.attack import living_target
+from rulebook.combat.board import ACTION_POINTS, combatant_of
+from rulebook.combat.compulsions import forbidden
+from rulebook.combat.positions import distance
+from rulebook.combat.tactics import ap_of, close_on, get_to_cover
+from rulebook.figures import Figure
+from rulebook.limits import Id
+from rulebook.refusal import Refusal
+from rulebook.table import Table
+
+
+class Intention(Action):
+    caption: ClassVar[str]
+
+    ap: Annotated[int, Field(ge=1, le=ACTION_POINTS)] | None = None
+    """The most to spend. In orders, whatever the later actions leave."""
+
+    def set_out(self, table: Table) -> tuple[Figure, int]:
+        figure, encounter = self.begin(table, self.caption)
+        refuse_if_passed(encounter, self.turn)
+        if objection := cannot_afford(table.state, figure, 1) or forbidden(table.state, figure):
+            raise Refusal(objection)
+        return figure, min(self.ap or ACTION_POINTS, ap_of(table.state, figure))
+
+
+class CloseOn(Intention, tag="close_on"):
+    caption: ClassVar[str] = "closes in"
+
+    target: Id
+
+    def apply(self, table: Table) -> None:
+        figure, ap = self.set_out(table)
+        target = living_target(table.state, figure, self.target)
+        if distance(table.state, figure, target) <= 1:
+            table.announce("in_reach", f"{figure.handle} is next to {target.handle}.", about=figure)
+        elif not close_on(table, figure, target, ap):
+            raise Refusal(f"There is no way to get closer to {target.handle}.")
+
+
+class GetToCover(Intention, tag="get_to_cover"):
+    caption: ClassVar[str] = "gets to cover"
+
+    def apply(self, table: Table) -> None:
+        figure, ap = self.set_out(table)
+        before = combatant_of(table.state, figure.id)
+        if before.cover:
+            raise Refusal(f"{figure.handle} is already in cover.")
+        get_to_cover(table, figure, ap)
+        if combatant_of(table.state, figure.id) == before:
+            raise Refusal("There is no cover to get to.")

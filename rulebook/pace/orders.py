@@ -1,0 +1,203 @@
+"""Writing and handing in orders. They are plans and not yet play, so they are never undone."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from rulebook.combat.attack import Attack, living_target
+from rulebook.combat.board import ACTION_POINTS, Encounter, combatant_of, encounter_of
+from rulebook.combat.grid import require_floor
+from rulebook.combat.movement import Move
+from rulebook.combat.programs import Deploy
+from rulebook.figures import Figure, Operator
+from rulebook.limits import Id
+from rulebook.pace.rehearsal import aimed_at, describe, read_action, rehearsed
+from rulebook.pace.standing import standing_of
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL, control_and
+from rulebook.state import State, Timer
+from rulebook.table import FigureCommand, Table
+from rulebook.tagged import Json
+from rulebook.talk import read_narration
+
+
+class Fallback(StrEnum):
+    """For an attack whose target is gone or out of reach."""
+
+    NEAREST = "nearest"
+    HOLD = "hold"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Orders:
+    id: str = ""
+    combatant: str
+    encounter: str
+    round: int
+    actions: tuple[Json, ...] = ()
+    fallback: Fallback = Fallback.NEAREST
+    says: str = ""
+    handed_in: bool = False
+    """Until then the round does not count on them, though its deadline plays them as they are."""
+
+    @property
+    def commands(self) -> list[FigureCommand]:
+        return [read_action(each, self.combatant) for each in self.actions]
+
+
+def all_orders(state: State, encounter: Encounter) -> dict[str, Orders]:
+    """This round's, by combatant."""
+    return {
+        each.combatant: each
+        for each in state.all(Orders)
+        if (each.encounter, each.round) == (encounter.id, encounter.round)
+        and encounter.pace == "orders"
+        and encounter.combatant(each.combatant)
+    }
+
+
+def awaited(state: State, encounter: Encounter) -> list[Operator]:
+    """Those who can act, are not away, and have not handed in."""
+    done = {key for key, each in all_orders(state, encounter).items() if each.handed_in}
+    return [
+        each
+        for each in encounter.figures(state)
+        if isinstance(each, Operator)
+        and each.conscious
+        and not (each.id in done or standing_of(state, each.id).away)
+    ]
+
+
+def all_are_in(state: State, encounter: Encounter) -> bool:
+    orders = all_orders(state, encounter).values()
+    answered = any(each.handed_in and state.find(Operator, each.combatant) for each in orders)
+    return answered and not awaited(state, encounter)
+
+
+def as_planned(state: State, figure_id: str) -> State:
+    """The board on which their next action is worked out. At the live pace, the board as it is."""
+    encounter = encounter_of(state, figure_id)
+    if encounter is None or encounter.pace != "orders":
+        return state
+    orders = all_orders(state, encounter).get(figure_id)
+    return rehearsed(state, state.get(Figure, figure_id), orders.commands if orders else ())
+
+
+def drop_stale_orders(table: Table) -> None:
+    current = {
+        each.id
+        for encounter in table.state.all(Encounter)
+        for each in all_orders(table.state, encounter).values()
+    }
+    for orders in table.state.all(Orders):
+        if orders.id not in current:
+            table.remove(orders)
+
+
+class _Ordering(FigureCommand):
+    undoable: ClassVar[bool] = False
+    tells_its_own_post: ClassVar[bool] = True
+
+    combatant: Id
+    round: int | None = None
+    """The round as the sender saw it."""
+
+    @property
+    def actor(self) -> str:
+        return self.combatant
+
+    def so_far(self, table: Table) -> Orders:
+        figure, encounter = table.figure(self.combatant), encounter_of(table.state, self.combatant)
+        if encounter is None:
+            raise Refusal(f"{figure.handle} is not in an encounter.")
+        if encounter.pace != "orders":
+            raise Refusal("This fight runs turn by turn, and takes no orders.")
+        if self.round not in (None, encounter.round):
+            raise Refusal("That round has been played. Look at the board, and give new orders.")
+        if not figure.conscious:
+            raise Refusal(f"{figure.handle} is {figure.plight}, and cannot act.")
+        table.head("gives orders", figure)
+        blank = Orders(combatant=figure.id, encounter=encounter.id, round=encounter.round)
+        orders = all_orders(table.state, encounter).get(figure.id, blank)
+        if self.says:
+            read_narration(self.says)
+        return replace(orders, id=orders.id or table.new_id(), says=self.says or orders.says)
+
+    def checked(self, table: Table, given: tuple[Json, ...]) -> tuple[Json, ...]:
+        """Only what can never work is refused. The rest depends on the board at their turn."""
+        state, figure = table.state, table.figure(self.combatant)
+        actions = [read_action(each, figure.id) for each in given]
+        encounter = encounter_of(state, figure.id)
+        grid = encounter.grid if encounter else None
+        for action in actions:
+            action.authorize(state, table.seat)
+            if target := aimed_at(action):
+                living_target(state, figure, target, "actions")
+            if isinstance(action, Move):
+                require_floor(grid, action.to, "actions")
+            elif isinstance(action, Deploy):
+                action.objections(state)
+            elif isinstance(action, Attack) and (
+                objection := action.objections(state).get("weapon")
+            ):
+                raise Refusal(objection, field="actions")
+        start, end = (
+            combatant_of(rehearsed(state, figure, each), figure.id).ap for each in ([], actions)
+        )
+        if start - end > ACTION_POINTS:
+            raise Refusal(
+                f"Those orders take {start - end} AP, and a round has {ACTION_POINTS}.",
+                field="actions",
+            )
+        kept = (each for each in actions if each.tag != "end_turn")
+        return tuple(
+            {"type": each.tag, **each.model_dump(mode="json", exclude_defaults=True)}
+            for each in kept
+        )
+
+
+class AddOrder(_Ordering, tag="add_order"):
+    action: Json
+
+    def apply(self, table: Table) -> None:
+        orders = self.so_far(table)
+        table.put(replace(orders, actions=self.checked(table, (*orders.actions, self.action))))
+
+
+class SubmitOrders(_Ordering, tag="submit_orders"):
+    actions: Annotated[tuple[Json, ...], Field(max_length=ACTION_POINTS + 1)] | None = None
+    """Left out, those that have been added so far."""
+    fallback: Fallback | None = None
+
+    def apply(self, table: Table) -> None:
+        before, figure = self.so_far(table), table.figure(self.combatant)
+        actions = before.actions if self.actions is None else self.checked(table, self.actions)
+        orders = table.put(
+            replace(
+                before, actions=actions, fallback=self.fallback or before.fallback, handed_in=True
+            )
+        )
+        words = "; ".join(describe(table.state, each) for each in orders.commands) or "Do nothing"
+        is_operator = isinstance(figure, Operator)
+        if is_operator and not before.handed_in:
+            table.announce("orders_in", f"{figure.handle}’s orders are in.", about=figure)
+        table.announce(
+            "orders",
+            f"{words}.",
+            about=figure,
+            to=control_and(figure.id) if is_operator else CONTROL,
+        )
+        for timer in table.state.all(Timer):
+            if timer.renewed and timer.command.get("encounter") == orders.encounter:
+                table.change(timer, renewed=False)
+
+
+class ClearOrders(_Ordering, tag="clear_orders"):
+    """The round waits for them again. Their post is kept for the orders that follow."""
+
+    def apply(self, table: Table) -> None:
+        orders = table.put(replace(self.so_far(table), actions=(), handed_in=False))
+        if not orders.says:
+            table.remove(orders)

@@ -1,0 +1,130 @@
+"""The actions that orders are made of, and the board as it would be after some of them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from rulebook.combat import actions
+from rulebook.combat.attack import Attack, attack_cost
+from rulebook.combat.board import ACTION_POINTS, Encounter, combatant_of, encounter_of
+from rulebook.combat.first_aid import FIRST_AID_AP
+from rulebook.combat.grid import Square
+from rulebook.combat.movement import MOVE_AP, Move
+from rulebook.combat.programs import DEPLOY_AP, Deploy
+from rulebook.combat.skill_use import UseSkill, skill_cost
+from rulebook.combat.tactics import square_toward
+from rulebook.edge.helping import HELPING_HAND_AP
+from rulebook.figures import Figure
+from rulebook.invalid import refusal_for
+from rulebook.nerve.recovery import GIVING_AP
+from rulebook.pace.intentions import CloseOn
+from rulebook.refusal import Refusal
+from rulebook.sheet.terms import skill_label
+from rulebook.state import State
+from rulebook.table import Command, FigureCommand
+from rulebook.tagged import Json
+
+# For each action: what it is called, its least AP, and the fields that name who acts and on whom.
+ACTIONS = {
+    "attack": ("Attack", actions.ATTACK_AP, "attacker", "target"),
+    "move": ("Move", MOVE_AP, "combatant", ""),
+    "close_on": ("Close on", MOVE_AP, "combatant", "target"),
+    "get_to_cover": ("Get to cover", actions.TAKE_COVER_AP, "combatant", ""),
+    "take_cover": ("Take Cover", actions.TAKE_COVER_AP, "combatant", ""),
+    "full_defense": ("Full Defense", actions.FULL_DEFENSE_AP, "combatant", ""),
+    "use_skill": ("Use", 0, "operator", ""),
+    "deploy": ("Deploy a program at", DEPLOY_AP, "combatant", "target"),
+    "first_aid": ("First aid for", FIRST_AID_AP, "combatant", "patient"),
+    "helping_hand": ("Helping Hand for", HELPING_HAND_AP, "helper", "operator"),
+    "give_conviction": ("Give Conviction to", GIVING_AP, "giver", "operator"),
+    "flee": ("Flee", actions.FLEE_AP, "combatant", ""),
+    "end_turn": ("End the turn", 0, "combatant", ""),
+}
+
+
+def actor_field(tag: str) -> str:
+    return ACTIONS[tag][2]
+
+
+def aimed_at(action: FigureCommand) -> str | None:
+    return getattr(action, ACTIONS[action.tag][3], None)
+
+
+def read_action(data: Json, figure_id: str) -> FigureCommand:
+    """The field that names who acts can be left out."""
+    tag = data.get("type")
+    if not isinstance(tag, str) or tag not in ACTIONS:
+        raise Refusal(f"Each action has a type, one of: {', '.join(ACTIONS)}.", field="actions")
+    try:
+        action = Command.load({actor_field(tag): figure_id, **data, "turn": None})
+    except ValidationError as invalid:
+        raise Refusal(f"In {tag}: {refusal_for(invalid).message}", field="actions") from None
+    assert isinstance(action, FigureCommand)
+    if action.actor != figure_id:
+        raise Refusal("Orders can only hold that combatant’s own actions.", field="actions")
+    if action.faces or action.override or action.says:
+        raise Refusal("An order takes no faces, override or post of its own.", field="actions")
+    return action
+
+
+def cost(state: State, action: FigureCommand) -> int:
+    if isinstance(action, Attack):
+        return attack_cost(state, action.actor)
+    if isinstance(action, UseSkill):
+        return action.ap or skill_cost(state, action.actor, action.skill)
+    if isinstance(action, Move):
+        with suppress(Refusal):  # The way may be open by the time that it is tried.
+            return action.walk(state).ap
+    return ACTIONS[action.tag][1]
+
+
+def describe(state: State, action: FigureCommand) -> str:
+    name, target = ACTIONS[action.tag][0], state.find(Figure, aimed_at(action))
+    whom = (
+        target.handle
+        if target and not target.hidden
+        else "someone who is gone" * bool(aimed_at(action))
+    )
+    match action:
+        case Attack():
+            with suppress(Refusal):
+                return f"{name} {action.square or whom} with {action.arm(state).name}"
+        case Move(to=Square()):
+            return f"{name} to {action.to}"
+        case UseSkill():
+            return f"{name} {skill_label(action.skill)}"
+        case Deploy(target=None):
+            return name.removesuffix(" at")
+    return f"{name} {whom}".strip()
+
+
+def _with(state: State, encounter_id: str, figure_id: str, **changes: object) -> State:
+    encounter = state.get(Encounter, encounter_id)
+    combatants = tuple(
+        replace(each, **changes) if each.id == figure_id else each  # type: ignore[arg-type]
+        for each in encounter.combatants
+    )
+    return state.including(replace(encounter, combatants=combatants, active=figure_id))
+
+
+def rehearsed(state: State, figure: Figure, orders: Iterable[FigureCommand]) -> State:
+    """As if it were their turn and they had got this far. Nothing is rolled, nobody else moves."""
+    encounter = encounter_of(state, figure.id)
+    assert encounter is not None
+    ap = ACTION_POINTS - combatant_of(state, figure.id).knocked_down
+    state = _with(state, encounter.id, figure.id, ap=ap)
+    for action in orders:
+        place, square = combatant_of(state, figure.id), None
+        if isinstance(action, Move):
+            square = action.to if encounter.grid and action.to in encounter.grid.floor else None
+        elif isinstance(action, CloseOn) and (target := state.find(Figure, action.target)):
+            goal = None if target.hidden else combatant_of(state, target.id).square
+            square = square_toward(state, figure, [goal], MOVE_AP) if goal else None
+        cover = action.tag in ("take_cover", "get_to_cover") or (place.cover and not square)
+        ap -= cost(state, action)
+        state = _with(
+            state, encounter.id, figure.id, ap=ap, square=square or place.square, cover=cover
+        )
+    return state

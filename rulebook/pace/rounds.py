@@ -1,0 +1,199 @@
+"""Playing a round from its orders, and Control's hand on the pace."""
+
+from collections.abc import Collection, Iterator
+from typing import ClassVar
+
+from rulebook.combat.attack import Attack
+from rulebook.combat.board import ACTION_POINTS, Encounter, Pace, change_combatant, combatant_of
+from rulebook.combat.compelled import finish_turn, give_in
+from rulebook.combat.compulsions import compulsion_of
+from rulebook.combat.encounters import running
+from rulebook.combat.positions import enemies
+from rulebook.combat.programs import Deploy
+from rulebook.combat.stances import spares_friends
+from rulebook.combat.turns import pass_turn
+from rulebook.events import Tone
+from rulebook.figures import Figure, Npc
+from rulebook.limits import Id
+from rulebook.nerve.effects import who_knows
+from rulebook.pace.defaults import play_by_default
+from rulebook.pace.intentions import CloseOn, Intention
+from rulebook.pace.orders import Fallback, Orders, all_orders
+from rulebook.pace.rehearsal import aimed_at, cost, describe
+from rulebook.prompts import run_chain
+from rulebook.refusal import Refusal
+from rulebook.seat import CLOCK, CONTROL, control_and
+from rulebook.state import Prompt, State
+from rulebook.table import Command, FigureCommand, Question, Table
+from rulebook.talk import narrate
+
+
+def _other_targets(state: State, figure: Figure, action: FigureCommand) -> Iterator[FigureCommand]:
+    for enemy in enemies(state, figure) if aimed_at(action) else ():
+        other = action.model_copy(update={"target": enemy.id})
+        if isinstance(other, Attack):
+            other = other.model_copy(update={"targets": ()})
+            if other.weapon in (each.key for each in figure.arms) and spares_friends(state, other):
+                yield other
+        elif isinstance(other, CloseOn | Deploy):
+            yield other
+
+
+def _carry_out(
+    table: Table, figure: Figure, action: FigureCommand, orders: Orders, were_up: Collection[str]
+) -> None:
+    """One action, against the board as it now is."""
+    target, hostile = table.state.find(Figure, aimed_at(action)), Attack | CloseOn | Deploy
+    if isinstance(action, hostile) and target and target.id in were_up and not target.conscious:
+        reason = f"{target.handle} is {target.plight}."
+    elif not (reason := table.attempt(action)):
+        return
+    # Why an NPC's order failed can give its numbers away.
+    to, place = CONTROL if isinstance(figure, Npc) else None, len(table.told)
+    text = f"{describe(table.state, action)}. {reason}"
+    others = (
+        _other_targets(table.state, figure, action) if orders.fallback is Fallback.NEAREST else ()
+    )
+    fell_back = any(not table.attempt(each) for each in others)
+    verdict = "Falls back" if fell_back else "Dropped"
+    table.announce("order_dropped", text, about=figure, verdict=verdict, tone=Tone.WARN, to=to)
+    table.told.insert(place, table.told.pop())
+
+
+def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[str]) -> None:
+    actions = orders.commands
+    if not actions:
+        table.announce("held", f"{figure.handle} holds.", about=figure)
+    for index, action in enumerate(actions):
+        figure = table.figure(figure.id)
+        if not figure.conscious or not combatant_of(table.state, figure.id).done:
+            return  # They have fallen, or fled.
+        if compulsion := compulsion_of(table.state, figure):
+            to = who_knows(table, table.operator(figure.id), compulsion.cause)
+            text = "A compulsion replaces their orders."
+            table.announce("orders_replaced", text, about=figure, tone=Tone.WARN, to=to)
+            return
+        if isinstance(action, Intention) and action.ap is None:
+            later = sum(cost(table.state, each) for each in actions[index + 1 :])
+            spare = max(1, combatant_of(table.state, figure.id).ap - later)
+            action = action.model_copy(update={"ap": spare})
+        _carry_out(table, figure, action, orders, were_up)
+        run_chain(table)
+
+
+def _play_turn(
+    table: Table, figure: Figure, orders: Orders | None, were_up: Collection[str]
+) -> None:
+    if orders and orders.says:
+        with table.within(table.room_of(figure)):
+            narrate(table, orders.says)
+    if not figure.conscious:
+        return
+    if orders and (orders.actions or orders.handed_in):
+        _follow(table, figure, orders, were_up)
+        if table.state.find(Encounter, orders.encounter):
+            give_in(table, table.figure(figure.id))
+    else:
+        play_by_default(table, figure)
+
+
+class RunRound(Command, tag="run_round"):
+    """Fired when all orders are in, and at the deadline. Control can send it sooner."""
+
+    ends_a_wait: ClassVar[bool] = True
+
+    encounter: Id
+    round: int | None = None
+
+    def apply(self, table: Table) -> None:
+        encounter = table.state.get(Encounter, self.encounter)
+        if encounter.pace != "orders" or self.round not in (None, encounter.round):
+            raise Refusal("That round is no longer waiting for orders.")
+        orders = all_orders(table.state, encounter)
+        table.set_in(encounter.scene)
+        table.speaker = f"Round {encounter.round}"
+        if table.seat == CLOCK and not orders:
+            table.change(encounter, stalled=True)
+            text = "Nobody has given orders. It goes on when someone does, or Control runs it."
+            table.announce("fight_stalled", text, verdict="The fight pauses", tone=Tone.WARN)
+            return
+        table.caption, table.hurried = "report", True
+        were_up = {each.id for each in encounter.figures(table.state) if each.conscious}
+        old_prompts = table.state.all(Prompt)
+        pass_turn(table, table.change(encounter, stalled=False, held=False))
+        while now := self._in_mid_round(table, encounter):
+            run_chain(table)
+            if (settled := self._in_mid_round(table, encounter)) and settled.turn == now.turn:
+                figure = table.figure(settled.active)
+                _play_turn(table, figure, orders.get(figure.id), were_up)
+                run_chain(table)
+                finish_turn(table, now)
+        run_chain(table)
+        table.hurried = False
+        _list_what_waits(table, old_prompts)
+
+    def _in_mid_round(self, table: Table, started: Encounter) -> Encounter | None:
+        now = table.state.find(Encounter, started.id)
+        return now if now and now.round == started.round and now.active else None
+
+
+def _list_what_waits(table: Table, old_prompts: list[Prompt]) -> None:
+    for prompt in table.state.all(Prompt):
+        question = Question.load(prompt.question)
+        if prompt not in old_prompts and not question.is_moot(table.state):
+            to = CONTROL if question.for_control else control_and(question.operator or "")
+            table.announce("waiting", question.text(table.state), verdict="To decide", to=to)
+
+
+class HoldRound(Command, tag="hold_round"):
+    """A held round runs only when Control runs it, or lets it go."""
+
+    scene: Id | None = None
+    held: bool = True
+
+    def apply(self, table: Table) -> None:
+        encounter = running(table, self.scene)
+        if encounter.pace != "orders":
+            raise Refusal("Only a round of orders can be held.")
+        table.change(encounter, held=self.held)
+        text = (
+            "Control holds the round. Orders can still be revised."
+            if self.held
+            else "The round is free to run."
+        )
+        table.announce("round_held" if self.held else "round_released", text)
+
+
+class SetPace(Command, tag="set_pace"):
+    """At once if nobody has acted in this round, and otherwise from the next."""
+
+    scene: Id | None = None
+    pace: Pace
+
+    def apply(self, table: Table) -> None:
+        encounter = running(table, self.scene)
+        if self.pace == (encounter.next_pace or encounter.pace):
+            raise Refusal("The fight is already set to that pace.", field="pace")
+        begun = [
+            each for each in encounter.combatants if each.done and table.figure(each.id).conscious
+        ]
+        at_once = all(each.id == encounter.active and each.ap == ACTION_POINTS for each in begun)
+        how = "by orders" if self.pace == "orders" else "turn by turn"
+        if not at_once:
+            table.change(encounter, next_pace=None if self.pace == encounter.pace else self.pace)
+            table.announce("pace_set", f"From the next round the fight runs {how}.")
+            return
+        table.announce("pace_set", f"The fight now runs {how}.")
+        for each in begun:
+            change_combatant(table, each.id, done=False, ap=0)
+        encounter = table.change(
+            encounter,
+            pace=self.pace,
+            active=None,
+            since=table.now,
+            held=False,
+            stalled=False,
+            next_pace=None,
+        )
+        if self.pace == "live":
+            pass_turn(table, encounter)

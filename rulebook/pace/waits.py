@@ -1,0 +1,164 @@
+"""All that the game is waiting for a person to do. It is read off the state, never stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from rulebook.combat.board import Encounter
+from rulebook.edge.checking import Request
+from rulebook.figures import Figure, Operator
+from rulebook.pace.defaults import DefaultTheTurn
+from rulebook.pace.orders import all_are_in, all_orders, awaited
+from rulebook.pace.pauses import Pause
+from rulebook.pace.rounds import RunRound
+from rulebook.pace.standing import standing_of
+from rulebook.prompts import Answer
+from rulebook.seat import CONTROL, Audience, Seat, control_and
+from rulebook.state import Prompt, State, Timer
+from rulebook.table import Command, Question
+from rulebook.tagged import Json
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wait:
+    key: str
+    """The same for as long as it is the same wait."""
+    kind: str
+    text: str
+    scene: str | None
+    operator: str | None = None
+    """None when it is on Control."""
+    sealed_for: int | None = None
+    since: datetime | None
+    room: Audience
+    """Who may know that it is being waited for."""
+    otherwise: str = ""
+    """What happens at the deadline."""
+
+    def is_on(self, state: State, seat: Seat) -> bool:
+        if self.sealed_for is not None:
+            return seat.person == self.sealed_for
+        operator = state.find(Operator, self.operator)
+        return operator.is_played_by(seat) if operator and operator.player else seat.is_control
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """What ends one or more waits, if the people do not."""
+
+    command: Command
+    waits: tuple[Wait, ...]
+    scene: str | None
+    now: bool = False
+    """Nobody is to be waited for."""
+
+
+def subject_of(command: Json) -> tuple[object, ...]:
+    """Equal for a deadline's command and its timer's."""
+    return tuple(command.get(name) for name in ("type", "prompt", "encounter", "turn", "round"))
+
+
+def timer_of(state: State, deadline: Deadline) -> Timer | None:
+    subject = subject_of(deadline.command.dump())
+    return next((each for each in state.all(Timer) if subject_of(each.command) == subject), None)
+
+
+def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
+    question = Question.load(prompt.question)
+    figure, owner = (
+        state.find(Figure, question.operator),
+        None if question.for_control else question.operator,
+    )
+    sealed = question.sealed_for is not None
+    wait = Wait(
+        key=f"prompt:{prompt.id}",
+        kind=question.tag,
+        text=question.public_text(state) if sealed else question.text(state),
+        scene=figure.scene if figure else None,
+        operator=owner,
+        sealed_for=question.sealed_for,
+        since=prompt.since,
+        room=frozenset(prompt.room) or (control_and(owner) if owner else CONTROL),
+        otherwise=question.choices(state)[question.default(state)] if question.blocking else "",
+    )
+    if not question.blocking:
+        return wait
+    standing = standing_of(state, owner)
+    now = standing.away or (standing.auto_roll and isinstance(question, Request))
+    return Deadline(Answer(prompt=prompt.id, by_default=True), (wait,), wait.scene, now)
+
+
+def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
+    scene, key = encounter.scene, f"{encounter.id}:{encounter.round}:{encounter.turn}"
+
+    def wait(kind: str, text: str, figure: Figure | None = None) -> Wait:
+        operator = figure.id if isinstance(figure, Operator) else None
+        return Wait(
+            key=f"{kind}:{key}:{operator}",
+            kind=kind,
+            text=text,
+            scene=scene,
+            operator=operator,
+            since=encounter.since,
+            room=state.readers(scene),
+            otherwise=standing_of(state, operator).turn.label
+            if operator
+            else "Its stance" * bool(figure),
+        )
+
+    stalled = wait("stalled", "Nobody is answering, so the fight has paused.")
+    if encounter.pace == "orders":
+        waits = tuple(
+            wait("orders", f"Round {encounter.round} needs {each.handle}’s orders.", each)
+            for each in awaited(state, encounter)
+        )
+        if encounter.held:
+            yield from (*waits, wait("held", f"You are holding round {encounter.round}."))
+        elif encounter.stalled and not all_orders(state, encounter):
+            yield from (*waits, stalled)
+        else:
+            run = RunRound(encounter=encounter.id, round=encounter.round)
+            nobody_to_ask = not (waits or all_orders(state, encounter))
+            yield Deadline(run, waits, scene, all_are_in(state, encounter) or nobody_to_ask)
+    elif active := state.find(Figure, encounter.active):
+        turn = wait("turn", f"It is {active.handle}’s turn.", active)
+        if encounter.missed >= sum(each.conscious for each in encounter.figures(state)):
+            yield from (turn, stalled)
+        else:
+            default = DefaultTheTurn(encounter=encounter.id, turn=encounter.turn)
+            yield Deadline(default, (turn,), scene, standing_of(state, active.id).away)
+    else:
+        yield wait("stalled", "Nobody can act in this round.")
+
+
+def _everything(state: State) -> Iterator[Wait | Deadline]:
+    for encounter in state.all(Encounter):
+        yield from _of_fight(state, encounter)
+    for prompt in state.all(Prompt):
+        yield _of_prompt(state, prompt)
+    for pause in state.all(Pause):
+        if pause.scene and pause.scene in state.entities:
+            yield Wait(
+                key=f"pause:{pause.id}",
+                kind="paused",
+                text="Someone has paused the Scene.",
+                scene=pause.scene,
+                since=pause.since,
+                room=state.readers(pause.scene),
+            )
+
+
+def deadlines(state: State) -> list[Deadline]:
+    return [each for each in _everything(state) if isinstance(each, Deadline)]
+
+
+def waits(state: State) -> list[tuple[Wait, datetime | None]]:
+    """Each with its deadline, if its clock is running."""
+    found: list[tuple[Wait, datetime | None]] = []
+    for each in _everything(state):
+        if isinstance(each, Wait):
+            found.append((each, None))
+        elif not each.now:
+            timer = timer_of(state, each)
+            found += [(wait, timer.due if timer and timer.runs else None) for wait in each.waits]
+    return found

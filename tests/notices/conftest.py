@@ -1,0 +1,89 @@
+"""A mail server and a webhook's server, both real and on loopback."""
+
+import email
+import email.policy
+import json
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from notices import addresses
+from notices.models import Webhook
+
+
+class MailServer:
+    def __init__(self):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.received, self._controller = [], None
+
+    async def handle_DATA(self, server, session, envelope):
+        self.received.append(
+            email.message_from_bytes(envelope.content, policy=email.policy.default)
+        )
+        return "250 OK"
+
+    def start(self):
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
+        self._controller.start()
+
+    def stop(self):
+        if self._controller:
+            self._controller.stop()
+            self._controller = None
+
+    def to(self, name):
+        return [each for each in self.received if each["To"] == f"{name}@example.org"]
+
+
+@pytest.fixture
+def mail_server():
+    server = MailServer()
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def mail(mail_server, settings, cast):
+    settings.MAIL_IS_ON, settings.PUBLIC_URL = True, "https://table.example.org"
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", mail_server.port
+    for name in ("kit", "mox"):
+        user = getattr(cast, name).user
+        user.email = f"{name}@example.org"
+        user.save()
+    return mail_server
+
+
+class Channel(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.received.append(json.loads(body))
+        status, headers, reply = (
+            self.server.replies.pop(0) if self.server.replies else (204, {}, b"")
+        )
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(reply)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(reply)
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def channel(cast, monkeypatch):
+    """The guard is told that this one loopback address is public."""
+    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Channel) as server:
+        server.received, server.replies = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}/hook"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        Webhook.objects.create(campaign=cast.campaign, url=server.url)
+        yield server
+        server.shutdown()
