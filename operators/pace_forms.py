@@ -8,7 +8,7 @@ from django import forms
 from django.utils import timezone
 
 from accounts.zones import zone_names
-from campaigns.command_forms import CommandForm, hidden, served
+from campaigns.command_forms import CommandForm, served
 from campaigns.dialogs import side_by_side
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.model_fields import form_field
@@ -24,7 +24,7 @@ _FORESIGHT = {
 
 class _OwnOperatorForm(CommandForm):
     for_players = True
-    operator = hidden()
+    operator = forms.CharField(widget=forms.HiddenInput)
 
     @property
     def subject(self) -> OperatorView | None:

@@ -64,7 +64,7 @@ def test_a_post_whose_reply_was_lost_is_kept_and_sent_only_once(demo, page_of):
         route.fetch()
         route.abort()
 
-    page.route("**/posts/", lose_the_reply, times=1)
+    page.route(re.compile(r"/posts/\?"), lose_the_reply, times=1)
     composer = page.get_by_label("Post", exact=True)
     composer.fill("I shoot.")
     tap(page, "Post")

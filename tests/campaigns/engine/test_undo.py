@@ -10,7 +10,7 @@ from rulebook.refusal import NotYours, Refusal
 from rulebook.state import Timer
 
 
-def test_undoing_a_critical_hit_and_the_turn_brings_everything_back(cast):
+def test_undoing_a_critical_hit_and_the_turn_brings_everything_back(clock, cast):
     cast.control.do("adjust", operator=cast.mox.operator, set={"dr": 3})
     cast.fight()
     before = cast.state
