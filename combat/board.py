@@ -100,7 +100,7 @@ class Board:
 
     @property
     def due(self) -> datetime | None:
-        return next((each.due for each in self.waits if each.kind == "orders"), None)
+        return next((each.due for each in self.waits if each.kind in ("orders", "undone")), None)
 
     @property
     def stalled(self) -> bool:

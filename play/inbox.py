@@ -38,6 +38,8 @@ class Seated:
             for each in table.waits
             if each.yours
         ]
+        if table.paused and member.seat.is_control:
+            tasks.append(Task(member, "The campaign is paused until you resume it.", None))
         mine = {each.id for each in table.operators if each.mine}
         for scene in table.scenes:
             floor = floor_of(table, scene)

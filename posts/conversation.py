@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from campaigns.engine.models import Entry
 from campaigns.engine.projection.table import SceneView, TableView
 from posts.models import PostRow
+from rulebook.combat.encounters import EndEncounter
 
 LOOKS_BACK = 40
 
@@ -24,6 +26,10 @@ def floor_of(table: TableView, scene: SceneView) -> Floor | None:
     posts = list(
         rows.order_by("-number").values_list("narration", "author", "entry__at")[:LOOKS_BACK]
     )
+    fights = Entry.objects.filter(scene=scene.id, command=EndEncounter.tag, undone=False)
+    ended = fights.order_by("-number").values_list("at", flat=True).first()
+    if ended and not (posts and posts[0][2] >= ended):
+        return Floor(ended, ())
     answered: set[int] = set()
     for narration, author, at in posts:
         if narration:

@@ -31,6 +31,12 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     }
 
 
+def decided(scene: str, *, addressed: bool) -> str:
+    if scene == UNDECIDED and not addressed:
+        raise forms.ValidationError("A Scene is for its cast only, so say where this post goes.")
+    return "" if scene == UNDECIDED else scene
+
+
 class PostText(forms.CharField):
     default_error_messages: ClassVar = {"required": "Write something first."}
 
@@ -53,14 +59,8 @@ class PostForm(CommandForm):
     scene = forms.CharField(required=False)
 
     def clean_scene(self) -> str:
-        scene: str = self.cleaned_data["scene"]
-        if scene != UNDECIDED:
-            return scene
-        if not (self.data.get("speaker") or self.data.get("to")):
-            raise forms.ValidationError(
-                "A Scene is for its cast only, so say where this post goes."
-            )
-        return ""
+        addressed = bool(self.data.get("speaker") or self.data.get("to"))
+        return decided(self.cleaned_data["scene"], addressed=addressed)
 
     def payload(self) -> Json:
         fields, thread = super().payload(), self.visit.thread

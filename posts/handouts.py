@@ -5,7 +5,7 @@ from campaigns import uploads
 from campaigns.access import Visit, for_members
 from campaigns.command_forms import PictureCommandForm, served
 from campaigns.engine.projection.log import entry_numbered
-from posts.forms import PostText
+from posts.forms import UNDECIDED, PostText, decided
 from rulebook.tagged import Json
 
 HANDOUT_PIXELS = 2_000
@@ -23,9 +23,14 @@ class HandoutForm(PictureCommandForm):
         self.offer("to", [("", "The squad"), *alone])
         if len(self.table.scenes) > 1:
             scenes = [(each.id, each.title) for each in self.table.scenes]
-            self.fields["scene"] = forms.ChoiceField(
-                choices=[*scenes, ("", "Every Scene")], required=False
-            )
+            choices = [("", "Every Scene"), *scenes]
+            if any(each.cast_only for each in self.table.scenes):
+                choices.insert(0, (UNDECIDED, "Choose…"))
+                self.initial.setdefault("scene", UNDECIDED)
+            self.fields["scene"] = forms.ChoiceField(choices=choices, required=False)
+
+    def clean_scene(self) -> str:
+        return decided(self.cleaned_data["scene"], addressed=bool(self.data.get("to")))
 
     def payload(self) -> Json:
         fields = super().payload()

@@ -44,9 +44,10 @@ def _missions(visit: Visit, counts: dict[str, Unread]) -> list[tuple[str, list[L
         .order_by("-began")
         .values_list("data", flat=True)
     }
-    for data in SceneRow.objects.filter(**played).order_by("-began").values_list("data", flat=True):
-        scene, is_open = Scene(**data), bool(visit.viewer.table.scene(data["id"]))
-        title = scene.title if is_open or visit.seat.is_control else scene.public_title
+    for row in SceneRow.objects.filter(**played).order_by("-began"):
+        scene, is_open = Scene(**row.data), row.standing == Standing.LIVE
+        known = visit.seat.is_control or visit.viewer.table.scene(scene.id)
+        title = scene.title if known else scene.public_title
         listed = Listed(
             scene.id, title + " (cast only)" * scene.cast_only, is_open, counts.get(scene.id)
         )

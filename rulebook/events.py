@@ -78,7 +78,7 @@ class Announced(Event, tag="announced"):
     tone: Tone = Tone.PLAIN
 
     def line(self) -> Line:
-        heading = self.what in ("turn_played", "encounter_ended")
+        heading = self.what in ("turn_played", "round_ended", "encounter_ended")
         return Line(verdict=self.verdict, text=self.text, tone=self.tone, heading=heading)
 
 

@@ -277,6 +277,8 @@ def edited(post: Posted, text: str) -> Posted:
     """The post with new words. An edit never touches a roll, so it must keep each as it is."""
     if post.deleted:
         raise Refusal("That post has been deleted.")
+    if (draft := read_draft(text)).whisper or draft.slash:
+        raise Refusal("An edit cannot whisper or roll. Write a new post for that.", field="text")
     rolls = inline_rolls(post.text)
     if inline_rolls(text) != rolls:
         kept = " and ".join(f"[[{each}]]" for each in rolls) or "none"

@@ -109,6 +109,8 @@ def pass_turn(table: Table, encounter: Encounter) -> None:
     with table.within(table.state.readers(encounter.scene)):
         if _begin_next_turn(table, encounter.id):
             return
+        if encounter.pace == "orders":
+            table.announce("round_ended", "", verdict="End of the round")
         for combatant in encounter.combatants:
             if table.figure(combatant.id).bleeding:
                 hurt(table, combatant.id, table.settings.bleed, "bleeding out")

@@ -94,6 +94,18 @@ def drop_stale_orders(table: Table) -> None:
     for orders in table.state.all(Orders):
         if orders.id not in current:
             table.remove(orders)
+            if figure := table.state.find(Operator, orders.combatant):
+                text = f"{figure.handle}’s turn never came."
+                to = control_and(figure.id)
+                table.announce("orders_unplayed", text, about=figure, verdict="Dropped", to=to)
+            _hand_back_the_post(table, orders)
+
+
+def _hand_back_the_post(table: Table, orders: Orders) -> None:
+    """A post that will never be told goes to its writer's log, so that it is not lost."""
+    if orders.says:
+        to = control_and(orders.combatant)
+        table.announce("post_returned", orders.says, verdict="Not posted", to=to)
 
 
 class _Ordering(FigureCommand):
@@ -123,6 +135,8 @@ class _Ordering(FigureCommand):
         orders = all_orders(table.state, encounter).get(figure.id, blank)
         if self.says:
             read_narration(self.says)
+            if orders.says not in self.says:
+                _hand_back_the_post(table, orders)
         return replace(orders, id=orders.id or table.new_id(), says=self.says or orders.says)
 
     def checked(self, table: Table, given: tuple[Json, ...]) -> tuple[Json, ...]:
@@ -197,7 +211,11 @@ class SubmitOrders(_Ordering, tag="submit_orders"):
 class ClearOrders(_Ordering, tag="clear_orders"):
     """The round waits for them again. Their post is kept for the orders that follow."""
 
+    post_too: bool = False
+
     def apply(self, table: Table) -> None:
         orders = table.put(replace(self.so_far(table), actions=(), handed_in=False))
-        if not orders.says:
+        if self.post_too:
+            _hand_back_the_post(table, orders)
+        if self.post_too or not orders.says:
             table.remove(orders)

@@ -84,6 +84,8 @@ def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[st
 def _play_turn(
     table: Table, figure: Figure, orders: Orders | None, were_up: Collection[str]
 ) -> None:
+    if orders:
+        table.remove(orders)
     if orders and orders.says:
         with table.within(table.room_of(figure)):
             narrate(table, orders.says)

@@ -119,7 +119,11 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
         else:
             run = RunRound(encounter=encounter.id, round=encounter.round)
             nobody_to_ask = not (waits or all_orders(state, encounter))
-            yield Deadline(run, waits, scene, all_are_in(state, encounter) or nobody_to_ask)
+            deadline = Deadline(run, waits, scene, all_are_in(state, encounter) or nobody_to_ask)
+            if deadline.now and (timer := timer_of(state, deadline)) and timer.renewed:
+                text = f"Round {encounter.round} was undone. Run it again, or wait for new orders."
+                deadline = Deadline(run, (wait("undone", text),), scene)
+            yield deadline
     elif active := state.find(Figure, encounter.active):
         turn = wait("turn", f"It is {active.handle}’s turn.", active)
         if encounter.missed >= sum(each.conscious for each in encounter.figures(state)):

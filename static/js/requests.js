@@ -105,6 +105,11 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 
 dialog.addEventListener("close", () => dialog.open || htmx.swap("#dialog-body", "", { swapStyle: "innerHTML" }));
 
+dialog.addEventListener("cancel", (event) => {
+  const typed = [...dialog.querySelectorAll("textarea")].some((each) => each.value !== each.defaultValue);
+  if (typed && !confirm("Throw away what you typed?")) event.preventDefault();
+});
+
 dialog.addEventListener("click", (event) => {
   if (!event.target.closest("[data-close]")) return;
   event.preventDefault();

@@ -153,6 +153,19 @@ def test_a_handout_for_one_player_is_served_to_nobody_else(cast):
     assert cast.kit.notices == ["Control has a handout for you."]
 
 
+def test_with_a_cast_only_scene_a_handout_must_say_where_it_goes(cast):
+    cast.control.do("start_scene", name="Vault", operators=[cast.kit.operator], cast_only=True)
+    assert '"undecided" selected' in cast.control.get("do", "handout").text
+    reply = cast.control.post("do", "handout", text="The vault", scene="undecided")
+    assert "say where this post goes" in reply.text
+
+
+def test_an_edit_cannot_pass_for_a_whisper(cast):
+    number = cast.kit.do("post", text="Hello").number
+    assert "cannot whisper" in cast.kit.post("edit_post", number, text="/w Control: oops").text
+    assert "oops" not in cast.mox.get("table").text
+
+
 def test_control_pins_and_unpins(cast):
     number = cast.kit.do("post", text="The plan").number
     cast.control.post("pin", number)

@@ -56,7 +56,7 @@ def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
     return tuple(views)
 
 
-_OPEN_KINDS = ("turn", "orders", "held", "stalled", "paused")
+_OPEN_KINDS = ("turn", "orders", "held", "undone", "stalled", "paused")
 
 
 def project_orders(state: State, orders: Orders) -> OrdersView:

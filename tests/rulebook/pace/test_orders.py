@@ -174,3 +174,28 @@ def test_the_pace_changes_between_rounds(fight):
         2,
         None,
     )
+
+
+@pytest.mark.parametrize(
+    ("tag", "fields"),
+    [
+        ("set_pace", {"pace": "live"}),
+        ("end_encounter", {}),
+        ("submit_orders", {"combatant": "Mox", "says": "No, wait"}),
+        ("clear_orders", {"combatant": "Mox", "post_too": True}),
+    ],
+)
+def test_a_post_that_is_never_told_goes_back_to_its_writer(fight, tag, fields):
+    order(fight, "Mox", attack("Brute"), says="For the Choir!", by="Mox")
+    fight.do(tag, **fields)
+    assert "Not posted · For the Choir!" in fight.read_by("Mox")
+    assert "Choir" not in fight.read_by("Kit")
+
+
+def test_one_who_falls_before_their_turn_is_told_and_keeps_their_post(fight):
+    order(fight, "Mox", attack("Brute"), says="For the Choir!", by="Mox")
+    order(fight, "Kit", says="Told once")
+    fight.given("Mox", hp=0)
+    run(fight, *NEXT_ROUND)
+    assert "Mox’s turn never came.\nNot posted · For the Choir!" in fight.read_by("Mox")
+    assert "Not posted" not in fight.read_by("Kit")
