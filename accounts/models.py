@@ -14,6 +14,12 @@ def digest(secret: str) -> str:
 class User(AbstractUser):
     time_zone = models.CharField(max_length=64, blank=True)
 
+    shown_as = models.CharField(max_length=150, blank=True)
+    """For someone with no account here: they deleted it, or were in an imported campaign."""
+
+    def __str__(self) -> str:
+        return self.shown_as or self.username
+
     @property
     def owns_site(self) -> bool:
         return self.is_superuser

@@ -37,12 +37,13 @@ class CommandForm(Dialog):
 
     def command(self) -> Command:
         fields = {"type": self.tag, "override": "override" in self.data, **self.payload()}
-        return parse_command(fields | {"says": self.data.get("says")}, from_form=True)
+        says = {"says": self.data.get("says") or None}
+        return parse_command(says | fields, from_form=True, settings=self.table.settings)
 
     def save(self) -> Entry | None:
         return carry_out(self.visit, self.command())
 
-    def offer(self, name: str, choices: Iterable[tuple[Any, str]]) -> None:
+    def offer(self, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = list(choices)

@@ -22,7 +22,9 @@ def command(visit: Visit) -> HttpResponse:
         for name, values in sent
     }
     try:
-        entry = carry_out(visit, parse_command(fields, from_form=True))
+        entry = carry_out(
+            visit, parse_command(fields, from_form=True, settings=visit.viewer.settings)
+        )
     except Refusal as refusal:
         override = sent if refusal.overridable and visit.seat.is_control else None
         return notice(visit, refusal=refusal, override=override, status=status_of(refusal))

@@ -15,6 +15,7 @@ from campaigns.access import Visit
 from campaigns.engine.commands import execute, fingerprint
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, project_entry
+from campaigns.skill_fields import SkillField, SkillsField, skill_choices
 from rulebook.pace.orders import AddOrder
 from rulebook.refusal import NotYours, Refusal
 from rulebook.table import Command, FigureCommand
@@ -49,6 +50,8 @@ class Dialog(forms.Form):
         self.overridable = False
         self.prepare()
         for field in self.fields.values():
+            if isinstance(field, SkillField | SkillsField) and not field.choices:
+                field.choices = [*field.first, *skill_choices(self.table.settings)]
             # The browser would silently cut pasted text short. Better to keep it and say so.
             field.widget.attrs.pop("maxlength", None)
 

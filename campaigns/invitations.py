@@ -1,15 +1,31 @@
 """Following an invitation link, which also opens sign-up on a site where that is closed."""
 
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.adapter import Adapter
 from accounts.models import User
 from campaigns import membership
-from campaigns.models import Invitation
+from campaigns.engine import games
+from campaigns.models import Campaign, Invitation
 from rulebook.seat import Role
 
 _HELD = "invitation"
+
+on_return: list[Callable[[Campaign, User, User], None]] = []
+"""Called with a stand-in, and the person who takes its place."""
+
+
+def _accept(invitation: Invitation, user: User) -> None:
+    with games.revising(invitation.campaign_id):
+        if stand_in := invitation.reclaims:
+            if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+                return
+            for listener in on_return:
+                listener(invitation.campaign, stand_in, user)
+    membership.admit(invitation.campaign, user, Role(invitation.role))
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
@@ -18,8 +34,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "campaigns/join.html", status=404)
     if not isinstance(request.user, User):
         request.session[_HELD] = token
-    elif request.method == "POST" or invitation.campaign.members.filter(user=request.user).exists():
-        membership.admit(invitation.campaign, request.user, Role(invitation.role))
+    elif request.method == "POST" or (
+        not invitation.reclaims and invitation.campaign.members.filter(user=request.user).exists()
+    ):
+        _accept(invitation, request.user)
         return redirect("table", invitation.campaign_id)
     return render(request, "campaigns/join.html", {"invitation": invitation})
 
@@ -37,5 +55,5 @@ class InvitedAdapter(Adapter):
         if invitation is None or not isinstance(request.user, User):
             return str(super().get_signup_redirect_url(request))
         del request.session[_HELD]
-        membership.admit(invitation.campaign, request.user, Role(invitation.role))
+        _accept(invitation, request.user)
         return redirect("table", invitation.campaign_id).url

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID, uuid4
 
 from django.db import transaction
 
@@ -16,8 +17,9 @@ from rulebook.seat import Role
 
 
 @transaction.atomic
-def found(name: str, owner: User) -> Campaign:
-    campaign = Campaign.objects.create(game=Game.objects.create(), name=name, owner=owner)
+def found(name: str, owner: User, game_id: UUID | None = None) -> Campaign:
+    game = Game.objects.create(id=game_id or uuid4())
+    campaign = Campaign.objects.create(game=game, name=name, owner=owner)
     Member.objects.create(campaign=campaign, user=owner, role=Role.CONTROL)
     return campaign
 
@@ -36,7 +38,7 @@ def _unseating(member: Member) -> Iterator[None]:
     with games.revising(member.campaign_id):
         if Campaign.objects.filter(pk=member.campaign_id, owner=member.user_id).exists():
             raise Refusal(f"{member} owns this campaign, and must hand it over first.")
-        member.campaign.invitations.filter(made_by=member.user_id).delete()
+        member.campaign.invitations.filter(made_by=member.user_id, reclaims=None).delete()
         yield
 
 

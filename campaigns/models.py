@@ -61,6 +61,10 @@ class Invitation(models.Model):
     token = models.CharField(max_length=32, unique=True, default=new_token)
     role = models.CharField(max_length=16, choices=ROLES)
     made_by = models.ForeignKey(site_settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    reclaims = models.ForeignKey(
+        site_settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+"
+    )
+    """In an imported campaign, the stand-in whose place it gives. Such a link works once."""
     expires_at = models.DateTimeField()
 
     objects = InvitationQuerySet.as_manager()

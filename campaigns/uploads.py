@@ -1,5 +1,6 @@
 """Pictures that members upload: checked, re-encoded, and kept in a folder for each campaign."""
 
+import re
 import secrets
 import shutil
 from io import BytesIO
@@ -10,6 +11,8 @@ from django import forms
 from django.conf import settings
 from django.http import FileResponse, Http404
 from PIL import Image, ImageOps
+
+from rulebook.refusal import Refusal
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_PIXELS = 50_000_000
@@ -52,6 +55,23 @@ class PictureField(forms.FileField):
 
 def _folder(game_id: UUID) -> Path:
     return Path(settings.MEDIA_ROOT) / str(game_id)
+
+
+def is_a_name(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{1,32}", text))
+
+
+def restore(game_id: UUID, name: str, picture: bytes) -> None:
+    """From an archive. It was re-encoded when it was first uploaded, and is only checked now."""
+    try:
+        with Image.open(BytesIO(picture), formats=["WEBP"]) as image:
+            if image.width * image.height > MOST_PIXELS:
+                raise Refusal(f"{name}.webp: {_TOO_MANY_PIXELS}")
+            image.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise Refusal(f"{name}.webp is not a WebP picture.") from None
+    _folder(game_id).mkdir(parents=True, exist_ok=True)
+    path_of(game_id, name).write_bytes(picture)
 
 
 def path_of(game_id: UUID, name: str) -> Path:

@@ -2,19 +2,23 @@
 
 import re
 import socket
+from tempfile import SpooledTemporaryFile
 from typing import cast
 
 import uvicorn
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
+from archive import format as archive_format
 from campaigns.engine.live.asgi import App, Message, Receive, Scope, Send, respond
 from campaigns.engine.live.hub import Hub
 from campaigns.engine.live.stream import serve_stream
 from campaigns.watchers import seats_of_sessions
 
 THREADS = 6
+IN_MEMORY_BYTES = 1024 * 1024
 MOST_BODY_BYTES = 12 * 1024 * 1024
+LARGER_BODIES = {"/campaigns/import/": archive_format.MOST_BYTES + 64 * 1024}
 _STREAM = re.compile(r"/campaigns/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/stream")
 
 
@@ -32,24 +36,28 @@ class Site:
     async def _with_whole_body(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Read the body here, so that a slow upload never holds one of Django's threads."""
         headers = dict(scope["headers"])
-        too_large = int(headers.get(b"content-length", 0)) > MOST_BODY_BYTES
-        body, more = bytearray(), True
-        while more and not too_large:
-            message = await receive()
-            if message["type"] == "http.disconnect":
+        most = LARGER_BODIES.get(scope["path"], MOST_BODY_BYTES)
+        too_large, more = int(headers.get(b"content-length", 0)) > most, True
+        with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
+            while more and not too_large:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return
+                body.write(message.get("body", b""))
+                more, too_large = message.get("more_body", False), body.tell() > most
+            if too_large:
+                await respond(send, 413, f"This request can be {most >> 20} MB at most.")
                 return
-            body += message.get("body", b"")
-            more, too_large = message.get("more_body", False), len(body) > MOST_BODY_BYTES
-        if too_large:
-            await respond(send, 413, f"A request can be {MOST_BODY_BYTES >> 20} MB at most.")
-            return
-        if b"content-length" not in headers:
-            scope["headers"].append((b"content-length", str(len(body)).encode()))
+            size = body.tell()
+            if b"content-length" not in headers:
+                scope["headers"].append((b"content-length", str(size).encode()))
+            body.seek(0)
 
-        async def whole() -> Message:
-            return {"type": "http.request", "body": bytes(body)}
+            async def replay() -> Message:
+                piece = body.read(IN_MEMORY_BYTES)
+                return {"type": "http.request", "body": piece, "more_body": body.tell() < size}
 
-        await self._django(scope, whole, send)
+            await self._django(scope, replay, send)
 
 
 class Server(uvicorn.Server):

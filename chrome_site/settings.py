@@ -27,7 +27,8 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 INSTALLED_APPS = [
     "chrome_site",
-    "play",
+    "archive",
+    "missions",
     "notices",
     "posts",
     "combat",
@@ -40,11 +41,13 @@ INSTALLED_APPS = [
     "crispy_forms",
     "django_htmx",
     "template_partials",
+    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "play",  # Last, since its admin takes out what allauth and Django register.
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

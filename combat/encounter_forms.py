@@ -6,8 +6,8 @@ from django import forms
 from campaigns.command_forms import CommandForm, checkboxes, hidden, remark_field, served
 from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
+from campaigns.skill_fields import SkillField
 from combat.prep import summary
-from operators.sheet_fields import SKILL_CHOICES
 from rulebook.combat.heat import ChangeHeat
 from rulebook.combat.initiative import AdjustCombatant
 from rulebook.combat.skill_use import QUICK_AP, SKILL_AP
@@ -49,7 +49,7 @@ class StartEncounterForm(CommandForm):
         super().prepare()
 
     def next_url(self) -> str | None:
-        from_prep = "prepared" in self.visit.request.GET
+        from_prep = "prepared" in self.visit.request.GET and "stay" not in self.visit.request.GET
         return self.visit.url("dashboard") if from_prep else None
 
 
@@ -75,7 +75,7 @@ class AdjustCombatantForm(CommandForm):
 class SkillCostForm(CommandForm):
     title, submit = "What a Skill costs in this fight", "Set"
     scene = hidden()
-    skill = forms.ChoiceField(choices=SKILL_CHOICES)
+    skill = SkillField()
     ap = forms.ChoiceField(label="Cost", choices=[(ap, f"{ap} AP") for ap in (QUICK_AP, SKILL_AP)])
 
     def layout(self) -> Layout:

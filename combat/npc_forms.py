@@ -19,7 +19,6 @@ from operators.sheet_fields import CARRIED_CHOICES, as_numbers, sheet_field
 from rulebook.combat.npcs import AddNpc
 from rulebook.combat.templates import STARTERS, Profile
 from rulebook.figures import Stance, Wound
-from rulebook.sheet.terms import SKILLS
 from rulebook.tagged import Json
 
 STANCES = [(each.value, each.label) for each in Stance]
@@ -127,7 +126,7 @@ class AddNpcForm(_TagsForm, _ProfileForm):
     def payload(self) -> Json:
         fields = super().payload()
         if "template" not in fields:
-            return as_numbers(fields)
+            return as_numbers(fields, self.table.settings)
         hidden_by_the_page = {
             *NUMBERS,
             *FIGHTING_SKILLS,
@@ -150,7 +149,9 @@ class TemplateForm(_ProfileForm):
 
     def prepare(self) -> None:
         self.add_numbers(required=True)
-        self._others = [skill for skill in SKILLS if skill not in FIGHTING_SKILLS]
+        self._others = [
+            skill for skill in self.table.settings.skills if skill not in FIGHTING_SKILLS
+        ]
         for skill in self._others:
             self.fields[skill] = sheet_field(skill, required=False)
         self._items = {"weapon": WeaponFields().fields, "program": ProgramFields().fields}
@@ -198,4 +199,4 @@ class TemplateForm(_ProfileForm):
             item = {name: fields.pop(key) for name in names if (key := f"{kind}_{name}") in fields}
             if item.keys() & {"name", "damage"}:
                 items.append({"kind": kind, **item})
-        return as_numbers(fields) | {"items": items + self._kept}
+        return as_numbers(fields, self.table.settings) | {"items": items + self._kept}

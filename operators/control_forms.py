@@ -5,10 +5,11 @@ from typing import ClassVar
 from crispy_forms.layout import Layout
 from django import forms
 
-from campaigns.command_forms import CommandForm, remark_field, served
+from campaigns.command_forms import CommandForm, checkboxes, remark_field, served
 from campaigns.model_fields import form_field
 from operators.roll_forms import ODDS
 from rulebook.combat.harm import Damage
+from rulebook.figures import Wound
 from rulebook.nerve.traits import PANIC_ROWS
 
 
@@ -23,12 +24,21 @@ class _OperatorForm(CommandForm):
         super().prepare()
 
 
-class _AmountForm(_OperatorForm):
+class _GroupForm(CommandForm):
+    npcs_too: ClassVar[bool] = False
+    operators = checkboxes("Who")
     amount = form_field(Damage.model_fields["amount"], label="Amount")
+
+    def prepare(self) -> None:
+        figures = self.table.figures.values() if self.npcs_too else self.table.operators
+        living = [each for each in figures if each.wound is not Wound.DEAD]
+        self.offer_figures("operators", living)
+        squad = [each.id for each in self.table.operators if each.conscious]
+        self.initial["operators"] = [named] if (named := self.initial.get("operator")) else squad
 
 
 @served("damage")
-class DamageForm(_AmountForm):
+class DamageForm(_GroupForm):
     title, submit = "Damage", "Deal damage"
     intro = "It ignores armor. Standard is 2, Massive 4, Deadly 6."
     npcs_too = True
@@ -37,7 +47,8 @@ class DamageForm(_AmountForm):
 
 
 @served("heal")
-class HealForm(_AmountForm):
+class HealForm(_OperatorForm):
+    amount = form_field(Damage.model_fields["amount"], label="Amount")
     title, submit = "Heal", "Heal"
     npcs_too = True
 
@@ -45,7 +56,7 @@ class HealForm(_AmountForm):
 
 
 @served("stress")
-class StressForm(_AmountForm):
+class StressForm(_GroupForm):
     title, submit = "Stress", "Give Stress"
     intro = "Each point lowers Conviction by 1."
 

@@ -6,12 +6,13 @@ from django import forms
 from campaigns.command_forms import CommandForm, name_field
 from campaigns.dialogs import side_by_side
 from campaigns.engine.models import Entry
+from campaigns.skill_fields import SkillField
 from operators.models import OperatorRow
-from operators.sheet_fields import SKILL_CHOICES, as_numbers, sheet_field
+from operators.sheet_fields import as_numbers, sheet_field
 from rulebook.figures import Operator
 from rulebook.refusal import Refusal
 from rulebook.sheet.creation import ATTRIBUTE_POINTS, BASE_HP, PRIME_BONUS, STARTING_SAVE
-from rulebook.sheet.terms import SAVES, SKILLS, STATS, Attribute
+from rulebook.sheet.terms import SAVES, STATS, Attribute
 from rulebook.tagged import Json
 
 _STATS = [stat.value for stat in STATS]
@@ -78,9 +79,7 @@ class GuidedForm(_CreationForm):
             self.fields[name] = sheet_field(name, initial=ATTRIBUTE_POINTS // len(_ATTRIBUTES))
         labels = {name: f"Skill at rank {rank}" for name, rank in self._RANKS.items()}
         for name, label in (labels | dict.fromkeys(self._BOONS, "Boon in")).items():
-            self.fields[name] = forms.ChoiceField(
-                label=label, choices=[("", "Choose…"), *SKILL_CHOICES]
-            )
+            self.fields[name] = SkillField(label=label, blank="Choose…")
 
     def layout(self) -> Layout:
         totals = ", ".join(map(str, self.table.rolled_stats))
@@ -141,7 +140,7 @@ class TypedForm(_CreationForm):
         self.fields["hp"] = sheet_field("hp", required=False, help_text="Empty means unhurt.")
         for name in self._STARTING:
             self.fields[name] = sheet_field(name, initial=getattr(Operator, name))
-        for skill in SKILLS:
+        for skill in self.table.settings.skills:
             self.fields[skill] = sheet_field(skill, required=False)
 
     def layout(self) -> Layout:
@@ -159,11 +158,13 @@ class TypedForm(_CreationForm):
                 side_by_side("max_hp", "hp", "max_conviction", "conviction", "max_luck", "luck"),
             ),
             Fieldset(
-                "Skill ranks", _hint("Leave the untrained ones empty."), side_by_side(*SKILLS)
+                "Skill ranks",
+                _hint("Leave the untrained ones empty."),
+                side_by_side(*self.table.settings.skills),
             ),
             *self._loadout(),
         )
 
     def payload(self) -> Json:
-        sheet = as_numbers(self.cleaned_data)
+        sheet = as_numbers(self.cleaned_data, self.table.settings)
         return {"handle": sheet.pop("handle"), "sheet": sheet}

@@ -6,11 +6,11 @@ from django import forms
 from campaigns.command_forms import CommandForm, checkboxes, name_field, served
 from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
+from campaigns.skill_fields import SkillField, skill_choices
 from operators.roll_forms import EDGES, STAKES, WILD, EdgesForm
-from operators.sheet_fields import SKILL_CHOICES
 from rulebook.edge.stacks import CHALLENGING, SetStacks
 from rulebook.edge.tallies import AddIncrement
-from rulebook.sheet.terms import SAVES, SKILLS, STATS
+from rulebook.sheet.terms import SAVES, STATS
 from rulebook.tagged import Json
 
 
@@ -19,23 +19,18 @@ class RequestForm(EdgesForm):
     title, submit = "Ask for a roll", "Ask"
 
     operators = checkboxes("Who")
-    what = forms.ChoiceField(
-        label="Roll",
-        choices=[
-            ("Stat Checks", [(each.value, each.label) for each in STATS]),
-            ("Saves", [(each.value, each.label) for each in SAVES]),
-            ("Skills", SKILL_CHOICES),
-        ],
-        widget=forms.Select({"class": "what"}),
-    )
-    skill = forms.ChoiceField(
-        label="With a Skill", choices=[("", "None"), *SKILL_CHOICES], required=False
-    )
+    what = forms.ChoiceField(label="Roll", widget=forms.Select({"class": "what"}))
+    skill = SkillField(label="With a Skill", blank="None", required=False)
     roll_now = forms.BooleanField(label="Roll for them now, without waiting", required=False)
 
     def prepare(self) -> None:
         able = [each for each in self.table.operators if each.conscious or each.presence]
         self.offer_figures("operators", able)
+        scores = {"Stat Checks": STATS, "Saves": SAVES}
+        groups = {
+            title: [(each.value, each.label) for each in group] for title, group in scores.items()
+        }
+        self.offer("what", (groups | {"Skills": skill_choices(self.table.settings)}).items())
         named = self.initial.get("operators")
         self.initial["operators"] = (
             [named] if named else [each.id for each in able if each.conscious]
@@ -63,7 +58,7 @@ class RequestForm(EdgesForm):
         """The page hides the fields that the chosen roll has no use for, and they are dropped."""
         fields = super().payload()
         what = fields.pop("what")
-        if what in SKILLS:
+        if what in self.table.settings.skills:
             return fields | {"skill": what}
         unused = (
             "kind",

@@ -19,17 +19,14 @@ from operators.sheet_fields import as_numbers, sheet_field
 from rulebook.refusal import Clash, Refusal
 from rulebook.seat import Role
 from rulebook.sheet.numbers import label_of
-from rulebook.sheet.terms import SAVES, SKILLS, STATS, Attribute
+from rulebook.sheet.terms import SAVES, STATS, Attribute
 from rulebook.tagged import Json
 
 TEXT_FIELDS = ("handle", "pronouns", "credits", "bio", "gear", "notes")
 NUMBER_GROUPS: dict[str, tuple[str, ...]] = {
     **{name: (name,) for name in (*map(str, STATS), "weapons", "prophecy_dice")},
     **{str(save): (str(save), "prime_save") for save in SAVES},
-    **{
-        str(attribute): (str(attribute), *(skill for skill in SKILLS if SKILLS[skill] is attribute))
-        for attribute in Attribute
-    },
+    **{str(attribute): (str(attribute),) for attribute in Attribute},
     "hp": ("hp", "max_hp"),
     "conviction": ("conviction", "max_conviction"),
     "luck": ("luck", "max_luck"),
@@ -54,10 +51,16 @@ class NumbersForm(SheetDialog, CommandForm):
 
     seen = forms.JSONField(widget=forms.HiddenInput)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """An attribute's Skills are edited with it."""
+        skills = self.table.settings.skills
+        return (*NUMBER_GROUPS[self.part], *(each for each in skills if skills[each] == self.part))
+
     def _current(self) -> dict[str, Any]:
-        values = {**dict.fromkeys(SKILLS, 0), **self.operator.skills, **self.operator.base}
+        values = {**dict.fromkeys(self.names, 0), **self.operator.skills, **self.operator.base}
         current: dict[str, Any] = json.loads(
-            json.dumps({name: values[name] for name in NUMBER_GROUPS[self.part]})
+            json.dumps({name: values[name] for name in self.names})
         )
         return current
 
@@ -75,7 +78,7 @@ class NumbersForm(SheetDialog, CommandForm):
         self.initial = {**current, "seen": current}
 
     def layout(self) -> Layout:
-        names = NUMBER_GROUPS[self.part]
+        names = self.names
         short = [
             name
             for name in names
@@ -85,7 +88,7 @@ class NumbersForm(SheetDialog, CommandForm):
 
     def clean_seen(self) -> Json:
         seen = self.cleaned_data["seen"]
-        if not isinstance(seen, dict) or seen.keys() != set(NUMBER_GROUPS[self.part]):
+        if not isinstance(seen, dict) or seen.keys() != set(self.names):
             raise forms.ValidationError("This form is out of date. Close it and open it again.")
         return seen
 
@@ -100,8 +103,8 @@ class NumbersForm(SheetDialog, CommandForm):
         changes, seen = self._changes(), self.cleaned_data["seen"]
         return {
             "operator": self.operator.id,
-            "set": as_numbers(changes),
-            "seen": as_numbers({name: seen[name] for name in changes}),
+            "set": as_numbers(changes, self.table.settings),
+            "seen": as_numbers({name: seen[name] for name in changes}, self.table.settings),
         }
 
     def save(self) -> Entry | None:

@@ -9,8 +9,9 @@ from django.http import Http404
 from campaigns.command_forms import CommandForm, name_field, remark_field
 from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
+from campaigns.skill_fields import SkillField
 from operators.edit_forms import SheetDialog
-from operators.sheet_fields import SKILL_CHOICES, WEAPON_CHOICES, weapon_choices
+from operators.sheet_fields import WEAPON_CHOICES, weapon_choices
 from rulebook.combat.weapons import damage_dice
 from rulebook.dice.edges import LADDER
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Program, Talent
@@ -73,7 +74,7 @@ class CyberTechFields(forms.Form):
     slot = form_field(CyberTech.model_fields["slot"], label="Slot")
     score = _optional("Raises", [(score.value, score.label) for score in Score])
     bonus = form_field(CyberTech.model_fields["bonus"], label="By", required=False)
-    skill = _optional("Helps the Skill", SKILL_CHOICES)
+    skill = SkillField(label="Helps the Skill", blank="None", required=False)
     boosts = form_field(CyberTech.model_fields["boosts"], label="With Boosts", required=False)
     wild_die = _optional("With a wild die", _WILD_DICE)
     note = remark_field("What it does")
@@ -124,7 +125,7 @@ class TalentForm(ItemForm):
 
     tier = form_field(Talent.model_fields["tier"], label="Kind")
     wild_die = _optional("Wild die", _WILD_DICE)
-    skill = _optional("On the Skill", SKILL_CHOICES)
+    skill = SkillField(label="On the Skill", blank="None", required=False)
     weapon = forms.ChoiceField(label="On the weapon", required=False)
 
     def prepare(self) -> None:

@@ -8,8 +8,8 @@ from campaigns.calendar_forms import LengthForm
 from campaigns.command_forms import CommandForm, served
 from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
+from campaigns.skill_fields import SkillField
 from operators.item_forms import CyberTechFields
-from operators.sheet_fields import SKILL_CHOICES
 from rulebook.calendar.projects import Work
 from rulebook.calendar.spans import UNITS
 from rulebook.nerve.recovery import GIVING_AP, GiveConviction
@@ -64,7 +64,7 @@ class ProjectForm(LengthForm):
         self._rows: list[tuple[str, ...]] = [("length", "unit")]
         if work == Work.TRAIN:
             self.title, self._rows = "Train a Skill by one rank", [("skill",), *self._rows]
-            self.fields["skill"] = forms.ChoiceField(choices=SKILL_CHOICES)
+            self.fields["skill"] = SkillField()
         elif work == Work.INSTALL:
             self.title, self._rows = "Install CyberTech", [*CyberTechFields.rows, *self._rows]
             self.fields.update(CyberTechFields().fields)

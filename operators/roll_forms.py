@@ -10,7 +10,7 @@ from campaigns.command_forms import CommandForm, checkboxes, name_field, remark_
 from campaigns.dialogs import folded, side_by_side
 from campaigns.engine.projection.figures import FigureView, OperatorView
 from campaigns.model_fields import form_field
-from operators.sheet_fields import SKILL_CHOICES
+from campaigns.skill_fields import SkillField, skill_choices
 from rulebook.dice.edges import LADDER
 from rulebook.edge.degrees import CheckKind
 from rulebook.edge.rolling import MOST_WILD_DICE
@@ -202,9 +202,7 @@ class CheckForm(_CheckForm):
     score = forms.ChoiceField(
         label="Roll under", choices=[(each.value, each.label) for each in Score]
     )
-    skill = forms.ChoiceField(
-        label="With a Skill", choices=[("", "None"), *SKILL_CHOICES], required=False
-    )
+    skill = SkillField(label="With a Skill", blank="None", required=False)
     burn = stepper("Burn Conviction")
 
     def prepare(self) -> None:
@@ -217,7 +215,8 @@ class CheckForm(_CheckForm):
                 "score", ((each.value, f"{each.label} {sums[each].value}") for each in Score)
             )
             skills = [
-                (key, f"{name} +{SKILL_BONUS * ranks.get(key, 0)}") for key, name in SKILL_CHOICES
+                (key, f"{name} +{SKILL_BONUS * ranks.get(key, 0)}")
+                for key, name in skill_choices(self.table.settings)
             ]
             self.offer(
                 "skill", [("", "None"), *sorted(skills, key=lambda each: each[0] not in ranks)]
@@ -229,13 +228,16 @@ class SkillCheckForm(_CheckForm):
     title = "Skill check"
     first_rows = (("skill", "kind", "difficulty", "shakes_off"), ("ap", "hidden"))
 
-    skill = forms.ChoiceField(choices=SKILL_CHOICES)
+    skill = SkillField()
 
     def prepare(self) -> None:
         super().prepare()
         if isinstance(self.roller, OperatorView):
             ranks = self.roller.skills
-            skills = [(key, f"{name} {ranks.get(key, '')}".strip()) for key, name in SKILL_CHOICES]
+            skills = [
+                (key, f"{name} {ranks.get(key, '')}".strip())
+                for key, name in skill_choices(self.table.settings)
+            ]
             self.offer("skill", sorted(skills, key=lambda each: each[0] not in ranks))
 
     def add_own_terms(self) -> None:

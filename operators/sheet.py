@@ -10,10 +10,18 @@ from operators.models import DistortionRecord, OperatorRow
 from rulebook.nerve.traits import DISTORTIONS, Distortion
 from rulebook.sheet.numbers import worded
 from rulebook.sheet.scores import attribute_bonus
-from rulebook.sheet.terms import SAVES, SKILLS, STATS, Attribute, Score, skill_label
+from rulebook.sheet.terms import SAVES, STATS, Attribute, Score, skill_label
 
 Kind = DistortionRecord.Kind
-PUBLIC_TEXT = ("pronouns", "credits", "bio", "gear", "portrait", "player__username")
+PUBLIC_TEXT = (
+    "pronouns",
+    "credits",
+    "bio",
+    "gear",
+    "portrait",
+    "player__username",
+    "player__shown_as",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +87,7 @@ def _attribute(viewer: Viewer, operator: OperatorView, attribute: Attribute) -> 
                 "total": bonus + operator.skills.get(skill, 0),
                 "boon": skill in boons,
             }
-            for skill, governed_by in SKILLS.items()
+            for skill, governed_by in viewer.table.settings.skills.items()
             if governed_by is attribute
         ],
     }

@@ -7,26 +7,27 @@ from django import forms
 
 from campaigns.command_forms import checkboxes
 from campaigns.model_fields import form_field
+from campaigns.skill_fields import SkillsField
 from rulebook.combat.weapons import WEAPONS, Weapon
-from rulebook.sheet.numbers import Numbers, label_of
-from rulebook.sheet.terms import SAVES, SKILLS, TOP_SKILL_RANK, skill_label
+from rulebook.settings import Settings
+from rulebook.sheet.numbers import Numbers, is_skill, label_of
+from rulebook.sheet.terms import SAVES, TOP_SKILL_RANK
 
 
 def weapon_choices(weapons: Iterable[Weapon]) -> list[tuple[str, str]]:
     return [(each.key, f"{each.name} ({each.damage})") for each in weapons]
 
 
-SKILL_CHOICES = [(skill, skill_label(skill)) for skill in SKILLS]
 WEAPON_CHOICES = weapon_choices(WEAPONS.values())
 CARRIED_CHOICES = [choice for choice in WEAPON_CHOICES if choice[0] != "unarmed"]
 
 
 def sheet_field(name: str, **options: Any) -> forms.Field:
     label = label_of(name)
-    if name in SKILLS:
+    if is_skill(name):
         return forms.IntegerField(label=label, min_value=0, max_value=TOP_SKILL_RANK, **options)
     if name in ("background_skills", "organization_skills", "core_exceptions"):
-        return checkboxes(label, SKILL_CHOICES)
+        return SkillsField(label=label)
     if name == "weapons":
         return checkboxes(label, CARRIED_CHOICES)
     if name == "prime_save":
@@ -35,8 +36,8 @@ def sheet_field(name: str, **options: Any) -> forms.Field:
     return form_field(Numbers.model_fields[name], **options)
 
 
-def as_numbers(values: dict[str, Any]) -> dict[str, Any]:
+def as_numbers(values: dict[str, Any], settings: Settings) -> dict[str, Any]:
     """Form values in the shape of `Numbers`, where Skills sit together."""
-    numbers = {name: value for name, value in values.items() if name not in SKILLS}
-    skills = {name: value or 0 for name, value in values.items() if name in SKILLS}
+    numbers = {name: value for name, value in values.items() if name not in settings.skills}
+    skills = {name: value or 0 for name, value in values.items() if name in settings.skills}
     return numbers | ({"skills": skills} if skills else {})

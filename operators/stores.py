@@ -42,7 +42,7 @@ class OperatorStore(RowStore[Operator]):
 
     def save(self, saving: Saving, before: Operator | None, after: Operator | None) -> None:
         super().save(saving, before, after)
-        if before and after:
+        if after and (before or not saving.undoing):
             DistortionRecord.objects.bulk_create(
                 DistortionRecord(
                     game_id=saving.entry.game_id,
@@ -57,8 +57,8 @@ class OperatorStore(RowStore[Operator]):
             )
 
 
-def _new_lines(before: Operator, after: Operator) -> Iterator[tuple[Kind, HeldDistortion]]:
-    earlier = {held.id: held for held in before.record}
+def _new_lines(before: Operator | None, after: Operator) -> Iterator[tuple[Kind, HeldDistortion]]:
+    earlier = {held.id: held for held in before.record} if before else {}
     for held in after.record:
         was = earlier.pop(held.id, None)
         if was is None:

@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Query
 from ninja.errors import ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
 from pydantic import TypeAdapter
 
@@ -20,6 +21,7 @@ from campaigns.engine.projection.log import entries_after, project_entry
 from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
+from play.openapi import REFS, command_schemas
 from rulebook.limits import OptionalRemark
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
@@ -35,7 +37,26 @@ class Bearer(HttpBearer):
         return ApiToken.holder(token)
 
 
-api = NinjaAPI(title="Chrome Table", auth=Bearer(), urls_namespace="api", openapi_url=None)
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """The rulebook reads commands, so Ninja must be told of their shapes."""
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["schemas"] |= command_schemas()
+        return schema
+
+
+api = Api(title="Chrome Table", version="1", auth=Bearer(), urls_namespace="api", docs_url=None)
+_TAKES_A_COMMAND = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": {"schema": {"$ref": f"{REFS}Command"}}},
+    },
+    "responses": {
+        403: {"description": "Not yours to do. `detail` says why."},
+        404: {"description": "No such campaign, or you are not in it."},
+        422: {"description": "Refused, with nothing changed: `detail`, `field` and `overridable`."},
+    },
+}
 
 
 @api.exception_handler(Refusal)
@@ -60,6 +81,7 @@ def _viewer(request: HttpRequest, campaign_id: str) -> Viewer:
 
 @api.get("/campaigns/{campaign_id}", url_name="campaign")
 def campaign(request: HttpRequest, campaign_id: str) -> Json:
+    """The campaign as you may see it: Scenes, Operators, NPCs, encounters, prompts and waits."""
     table: Json = _TABLE.dump_python(_viewer(request, campaign_id).table, mode="json")
     return table
 
@@ -70,6 +92,7 @@ def log(
     campaign_id: str,
     after: Annotated[int, Query(ge=0, lt=2**31)] = 0,
 ) -> Json:
+    """Up to 200 log entries after a number, oldest first."""
     entries, more = entries_after(_viewer(request, campaign_id), after, LOG_PAGE)
     return {"entries": [entry.as_json() for entry in entries], "more": more}
 
@@ -81,29 +104,33 @@ def rolls(
     before: Annotated[int, Query(ge=0, lt=2**31)] = 0,
     person: OptionalRemark = "",
 ) -> Json:
+    """50 rolls, latest first."""
     page, more = roll_page(_viewer(request, campaign_id), before=before, person=person)
     return {"rolls": [each.as_json() for each in page], "more": more}
 
 
-def _command(request: HttpRequest) -> Command:
+def _command(request: HttpRequest, viewer: Viewer) -> Command:
     try:
         data = json.loads(request.body)
     except RequestDataTooBig:
         raise Refusal("The body is too large: a command can be 2.5 MB at most.") from None
     except (ValueError, RecursionError) as fault:
         raise Refusal(f"The body is not JSON: {fault}.") from None
-    return parse_command(data)
+    return parse_command(data, settings=viewer.settings)
 
 
-@api.post("/campaigns/{campaign_id}/odds", url_name="odds")
+@api.post("/campaigns/{campaign_id}/odds", url_name="odds", openapi_extra=_TAKES_A_COMMAND)
 def odds(request: HttpRequest, campaign_id: str) -> Json:
-    return asdict(_viewer(request, campaign_id).forecast(_command(request)))
+    """The odds of a command that rolls. Nothing is rolled."""
+    viewer = _viewer(request, campaign_id)
+    return asdict(viewer.forecast(_command(request, viewer)))
 
 
-@api.post("/campaigns/{campaign_id}/commands", url_name="commands")
+@api.post("/campaigns/{campaign_id}/commands", url_name="commands", openapi_extra=_TAKES_A_COMMAND)
 def commands(request: HttpRequest, campaign_id: str) -> Json:
+    """Carry out a command and get its log entry. An Idempotency-Key header makes a retry safe."""
     viewer = _viewer(request, campaign_id)
     key = request.headers.get("Idempotency-Key", "")
-    entry = execute(viewer.game_id, viewer.seat, _command(request), key=key)
+    entry = execute(viewer.game_id, viewer.seat, _command(request, viewer), key=key)
     shown = project_entry(entry, viewer)
     return {"entry": shown.as_json() if shown else None}

@@ -13,4 +13,5 @@ class PlayConfig(AppConfig):
         panels.register(
             "calendar", "play/calendar.html", status.calendar_context, control_only=True
         )
+        panels.register("waiting", "play/waiting.html", status.waiting_context, control_only=True)
         panels.register("roster", "play/roster.html", status.roster_context, control_only=True)

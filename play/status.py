@@ -1,8 +1,12 @@
 """What the game is doing, and what it wants from this viewer."""
 
 from campaigns.engine.projection.viewer import Viewer
+from campaigns.models import Member
 from combat.board import boards
+from notices.models import Reminder
+from posts.panels import status_of
 from rulebook.figures import Stance, Wound
+from rulebook.seat import Role
 
 _TIMER_NAMES = {
     "clear_mission": "The Mission’s effects clear",
@@ -41,12 +45,29 @@ def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     }
 
 
+def waiting_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    """Late is having had the reminder. What waits on Control is in the bar above."""
+    table = viewer.table
+    waits = [each for each in table.waits if each.operator and not each.yours]
+    reminded = Reminder.objects.filter(campaign=viewer.game_id, sent=True)
+    late = set(reminded.values_list("wait", flat=True)) if waits else set()
+    busy = {each.scene for each in table.waits if each.holds_up}
+    stories = (status_of(viewer, scene) for scene in table.scenes if scene.id not in busy)
+    return {
+        "waits": [(each, each.key in late) for each in waits],
+        "stories": [each for each in stories if each.names],
+    }
+
+
 def _fighting(viewer: Viewer) -> set[str]:
     return {each.id for encounter in viewer.table.encounters for each in encounter.combatants}
 
 
 def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    return {"fighting": _fighting(viewer)}
+    players = Member.objects.filter(campaign=viewer.game_id, role=Role.PLAYER)
+    seats = dict(players.values_list("user", "pk"))
+    squad = [(each, seats.get(each.player or 0)) for each in viewer.table.squad]
+    return {"fighting": _fighting(viewer), "squad": squad}
 
 
 def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:

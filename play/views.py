@@ -1,14 +1,19 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.guards import signed_in, site_owner
 from accounts.models import User
 from campaigns.access import Visit, for_members
 from campaigns.engine.projection.rolls import roll_page, rollers
+from campaigns.engine.projection.viewer import Viewer
 from play import demo, inbox
+from play.api import api
+from play.openapi import command_schemas, described
 from rulebook.reference import reference
+from rulebook.seat import Role
+from rulebook.table import Command
 
 
 @signed_in
@@ -16,6 +21,22 @@ def home(request: HttpRequest, user: User) -> HttpResponse:
     seats = inbox.seats_of(user)
     return render(
         request, "play/home.html", {"campaigns": seats, "tasks": inbox.most_pressing_first(seats)}
+    )
+
+
+def api_docs(request: HttpRequest) -> HttpResponse:
+    schemas = command_schemas()
+    parts = (
+        name
+        for name, each in schemas.items()
+        if "properties" in each and name not in Command.family
+    )
+    chapters = {
+        "Commands": [described(name, schemas) for name in sorted(Command.family)],
+        "Their parts": [described(name, schemas) for name in parts],
+    }
+    return render(
+        request, "play/api.html", {"paths": api.get_openapi_schema()["paths"], "chapters": chapters}
     )
 
 
@@ -29,6 +50,15 @@ def add_demo(request: HttpRequest) -> HttpResponse:
 @for_members
 def table(visit: Visit) -> HttpResponse:
     return visit.render("play/table.html")
+
+
+@for_members
+def as_player(visit: Visit, member_id: int) -> HttpResponse:
+    visit.require_control()
+    others = visit.campaign.members.exclude(role=Role.CONTROL)
+    theirs = Visit(visit.request, get_object_or_404(others, pk=member_id))
+    theirs.viewer = Viewer(visit.campaign.game, theirs.seat, by_proxy=True)
+    return theirs.render("play/as_player.html")
 
 
 @for_members

@@ -11,7 +11,7 @@ from campaigns.engine.projection.viewer import Viewer
 from posts.models import PostRow
 from rulebook.folding import fold
 from rulebook.pace.rounds import RunRound
-from rulebook.seat import Role
+from rulebook.seat import CONTROL, Role
 from rulebook.state import State
 from rulebook.talk import Posted
 
@@ -20,12 +20,17 @@ MOST_TERMS = 10
 
 
 def add(entry: Entry, before: State, after: State) -> None:
+    PostRow.objects.bulk_create(rows_for(entry))
+
+
+def rows_for(entry: Entry, *, pinned: bool = False) -> list[PostRow]:
     """A round's report is counted as a post, since it is there to be read."""
-    readers = sorted(before.readers(str(entry.scene)))
-    posts = [each for each in entry.told if each["event"]["type"] == Posted.tag]
+    told = [each for each in entry.told if each["event"]["type"] == Posted.tag]
+    posts = [(Posted.load(each["event"]), each["to"]) for each in told]
     if entry.command == RunRound.tag:
-        posts.append({"event": {"text": ""}, "to": readers})
-    PostRow.objects.bulk_create(
+        posts.append((Posted(text=""), sorted({key for each in entry.told for key in each["to"]})))
+    blurred = any(each["event"].get("what") == "hallucination" for each in entry.told)
+    return [
         PostRow(
             entry=entry,
             game_id=entry.game_id,
@@ -34,13 +39,16 @@ def add(entry: Entry, before: State, after: State) -> None:
             scene=entry.scene,
             author_id=entry.person_id,
             narration=entry.role == Role.CONTROL and entry.person_id is not None,
-            whisper=each["to"] != readers,
-            audience=each["to"],
-            words=words_of(entry, each["event"]["text"]),
-            handout=bool(each["event"].get("picture")),
+            whisper=bool(post.whispered_to or entry.aside or blurred)
+            or audience == sorted(CONTROL),
+            audience=audience,
+            words=words_of(entry, post.text),
+            handout=bool(post.picture),
+            pinned=pinned,
         )
-        for each in posts
-    )
+        for post, audience in posts
+        if not post.deleted
+    ]
 
 
 def words_of(entry: Entry, text: str) -> str:

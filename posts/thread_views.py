@@ -35,7 +35,7 @@ class Listed:
     unread: Unread | None
 
 
-def _missions(visit: Visit, counts: dict[str, Unread]) -> list[tuple[str, list[Listed]]]:
+def _missions(visit: Visit, counts: dict[str, Unread]) -> dict[str, tuple[str, list[Listed]]]:
     """Latest first. A Scene that was for its cast only keeps its name from everyone else."""
     played = {"game_id": visit.campaign.pk, "standing__in": (Standing.LIVE, Standing.ENDED)}
     missions: dict[str, tuple[str, list[Listed]]] = {
@@ -52,7 +52,7 @@ def _missions(visit: Visit, counts: dict[str, Unread]) -> list[tuple[str, list[L
             scene.id, title + " (cast only)" * scene.cast_only, is_open, counts.get(scene.id)
         )
         missions[scene.mission][1].append(listed)
-    return list(missions.values())
+    return missions
 
 
 @for_members

@@ -202,6 +202,18 @@ class FacedDown:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Entrance:
+    """How someone came into a fight or a Mission, to tell afterwards what it cost."""
+
+    id: str
+    hp: int
+    dr: int
+    conviction: int = 0
+    distortions: int = 0
+    panics: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Project:
     summary: str
     timer: str
@@ -267,6 +279,8 @@ class Operator(Figure):
     """The timer of the Downtime in which they last trained."""
     trail: tuple[int, ...] = ()
     """Their Conviction after each change, over the latest Mission."""
+    briefed: Entrance | None = None
+    """How they came into this Mission."""
     fate: str = ""
     lingers: bool = False
     """Dead, and still at the table as a Death Presence."""

@@ -4,11 +4,14 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
+from rulebook.combat.weapons import WEAPONS
 from rulebook.events import Changed
 from rulebook.invalid import refusal_for
 from rulebook.refusal import Refusal
 from rulebook.settings import Settings
-from rulebook.sheet.numbers import worded
+from rulebook.sheet.numbers import Numbers, worded
+from rulebook.sheet.terms import SKILLS, skill_label
+from rulebook.state import State
 from rulebook.table import Command, Table
 
 _HINTS = get_type_hints(Settings, include_extras=True)
@@ -17,6 +20,32 @@ SETTINGS: dict[str, FieldInfo] = {
     for each in fields(Settings)
     if each.name != "id"
 }
+
+
+# A sheet's forms and log lines name a Skill beside these.
+_NOT_FOR_SKILLS = {*SKILLS, *Numbers.model_fields, *WEAPONS, "none", "seen", "says", "override"}
+_NOT_FOR_SKILLS |= {"handle", "name", "note", "template", "stance", "horror", "items"}
+
+
+def setting_in_words(settings: Settings, name: str) -> str:
+    if name == "doubles":
+        return "; ".join(f"{each.name} ({each.summary})" for each in settings.doubles)
+    if name == "extra_skills":
+        skills = (
+            f"{skill_label(key)} ({each.label})" for key, each in settings.extra_skills.items()
+        )
+        return ", ".join(sorted(skills)) or "none"
+    return str(worded(getattr(settings, name)))
+
+
+def _refuse_bad_skills(state: State, after: Settings) -> None:
+    if taken := _NOT_FOR_SKILLS.intersection(after.extra_skills):
+        raise Refusal(f"“{skill_label(min(taken))}” is taken. Give that Skill another name.")
+    for skill in state.settings.extra_skills.keys() - after.extra_skills.keys():
+        users = (each for each in state.entities.values() if not isinstance(each, Settings))
+        if user := next((each for each in users if repr(skill) in repr(each)), None):
+            where = getattr(user, "handle", "A template, an order or an open prompt")
+            raise Refusal(f"{where} still has the Skill {skill_label(skill)}. Take it off first.")
 
 
 class ChangeSettings(Command, tag="change_settings"):
@@ -34,11 +63,14 @@ class ChangeSettings(Command, tag="change_settings"):
             raise refusal_for(invalid) from None
         if after == before:
             raise Refusal("Nothing was changed.")
+        _refuse_bad_skills(table.state, after)
         table.head("changes the house rules")
         table.put(after)
         for name, setting in SETTINGS.items():
-            old, new = (str(worded(getattr(each, name))) for each in (before, after))
-            if old != new:
+            old, new = (setting_in_words(each, name) for each in (before, after))
+            if name == "doubles" and old != new:
+                table.announce("doubles_changed", f"House rule: the doubles table is now {new}.")
+            elif old != new:
                 table.tell(
                     Changed(
                         subject=after.id,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from rulebook.combat import actions
 from rulebook.combat.board import ACTION_POINTS
-from rulebook.combat.doubles import MISHAPS
 from rulebook.combat.exchanges import CRITICAL_ARMOR_WEAR, CRITICAL_MARGIN
 from rulebook.combat.first_aid import FIRST_AID_AP, HEALING_DIE
 from rulebook.combat.harm import DEADLY_DAMAGE, STANDARD_DAMAGE
@@ -16,13 +15,13 @@ from rulebook.dice.edges import BOOST, MOST_ATTEMPTS, ladder
 from rulebook.edge import core_dice, degrees, stacks
 from rulebook.edge.helping import HELPING_HAND_AP
 from rulebook.figures import Wound
-from rulebook.house_rules import SETTINGS
+from rulebook.house_rules import SETTINGS, setting_in_words
 from rulebook.nerve import recovery
 from rulebook.nerve.checks import SKILL_BONUS, TOP_BOOSTED_SCORE
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.prompts import LONGEST_CHAIN
 from rulebook.settings import Settings
-from rulebook.sheet.numbers import TOP_RANK, worded
+from rulebook.sheet.numbers import TOP_RANK
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,10 @@ def reference(settings: Settings) -> dict[str, list[Rule]]:
         "Rest and Downtime": _recovery(),
         "Settings": [
             Rule(
-                f"{info.title}: {worded(getattr(settings, name))}", house=(info.description or "",)
+                f"{info.title}: {setting_in_words(settings, name)}", house=(info.description or "",)
             )
             for name, info in SETTINGS.items()
+            if name != "doubles"
         ],
     }
 
@@ -266,7 +266,10 @@ def _combat(settings: Settings) -> list[Rule]:
         Rule(
             "Doubles",
             "Doubles on either side roll a d6 for whoever lost",
-            tuple(f"{face}. {each.name}: {each.summary}." for face, each in enumerate(MISHAPS, 1)),
+            tuple(
+                f"{face}. {each.name}: {each.summary}."
+                for face, each in enumerate(settings.doubles, 1)
+            ),
         ),
         Rule(
             "Wounds",

@@ -1,9 +1,12 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Literal
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, Field
+
+from rulebook.combat.mishaps import MISHAPS, Mishap
+from rulebook.sheet.terms import MOST_EXTRA_SKILLS, SKILLS, Attribute, SkillKey
 
 _zones = cache(available_timezones)
 
@@ -118,3 +121,24 @@ class Settings:
         AfterValidator(_a_zone),
         Field(title="Time zone", description="Whose Saturday and Sunday those are."),
     ] = "UTC"
+    doubles: Annotated[
+        tuple[Mishap, ...],
+        Field(
+            min_length=len(MISHAPS),
+            max_length=len(MISHAPS),
+            title="Doubles table",
+            description="Doubles in an attack roll a d6 on it, for whoever lost the exchange.",
+        ),
+    ] = MISHAPS
+    extra_skills: Annotated[
+        dict[SkillKey, Attribute],
+        Field(
+            max_length=MOST_EXTRA_SKILLS,
+            title="Extra Skills",
+            description="Skills of this campaign’s own, each under the attribute that it adds.",
+        ),
+    ] = field(default_factory=dict)
+
+    @property
+    def skills(self) -> dict[str, Attribute]:
+        return SKILLS | self.extra_skills

@@ -13,7 +13,7 @@ from pydantic import Field
 from rulebook.dice.source import Dice
 from rulebook.events import Announced, Event, Told, Tone
 from rulebook.figures import Figure, Operator
-from rulebook.limits import MOST_FACES, Prose
+from rulebook.limits import MOST_FACES, MOST_OPERATORS, Id, Prose
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, only
 from rulebook.settings import Settings
@@ -77,6 +77,26 @@ class FigureCommand(Command):
         figure = state.find(Figure, self.actor)
         if not seat.is_control and not (figure and figure.is_played_by(seat)):
             raise NotYours("You can only act for your own Operators.")
+
+
+class GroupCommand(Command):
+    """Something that Control does to one figure, or to several at once."""
+
+    operator: Id | None = None
+    operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
+
+    def each(self, table: "Table", caption: str, plural: str) -> Iterator[Figure]:
+        """Each is told in their own Scene."""
+        ids = list(dict.fromkeys(filter(None, (self.operator, *self.operators))))
+        if not ids:
+            raise Refusal("Say who, in `operator` or `operators`.", field="operators")
+        scenes = {table.figure(each).scene for each in ids}
+        for figure_id in ids:
+            table.head(caption, table.figure(figure_id))
+            yield table.figure(figure_id)
+        if len(ids) > 1:
+            table.speaker, table.caption, table.cover = "", plural, None
+            table.set_in(scenes.pop() if len(scenes) == 1 else None)
 
 
 class Step(Tagged):

@@ -32,7 +32,7 @@ class Posted(Event, tag="posted"):
     totals: tuple[int, ...] = ()
     """Of its inline rolls, in order."""
     whispered_to: tuple[str, ...] = ()
-    picture: str = ""
+    picture: Upload = ""
     """A handout: the name of an upload."""
     edited: bool = False
     deleted: bool = False

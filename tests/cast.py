@@ -9,7 +9,9 @@ from accounts.models import ApiToken, User
 from campaigns import membership
 from campaigns.engine import stores
 from campaigns.engine.commands import execute
-from campaigns.models import Member
+from campaigns.engine.models import Game
+from campaigns.engine.projection.viewer import Viewer
+from campaigns.models import Member, MissionRow
 from notices.models import Notice
 from operators.models import OperatorRow
 from play.demo_cast import PLAIN
@@ -18,6 +20,10 @@ from rulebook.parsing import parse_command
 from rulebook.seat import Role
 
 PASSWORD = "correct horse battery"
+
+
+def saved(download):
+    return b"".join(download.streaming_content)
 
 
 class Person:
@@ -63,7 +69,8 @@ class Person:
         return [each.text for each in Notice.objects.filter(member__user=self.user).order_by("pk")]
 
     def do(self, tag, key="", **fields):
-        command = parse_command({"type": tag, **fields})
+        settings = Viewer(Game.objects.get(pk=self.campaign.pk), self.member.seat).settings
+        command = parse_command({"type": tag, **fields}, settings=settings)
         return execute(self.campaign.pk, self.member.seat, command, key=key)
 
     def send(self, tag, key="", **fields):
@@ -97,11 +104,18 @@ class Person:
             self.browser.get("/"),
         ]
         pages += [self.get("sheet", each["id"]) for each in self.table()["operators"]]
+        files = [self.get("export_rolls")]
+        files += [self.get("export_sheet", each["id"]) for each in self.table()["operators"]]
+        for mission in MissionRow.objects.filter(game=self.campaign.pk).exclude(standing="undone"):
+            pages.append(self.get("mission", mission.pk))
+            files += [self.get("story", mission.pk, suffix) for suffix in ("md", "html")]
         pages += [
             self.bot.get(self.url(route)) for route in ("api:campaign", "api:log", "api:rolls")
         ]
-        assert {page.status_code for page in pages} == {200}
-        return "\n".join(page.text for page in pages)
+        assert {page.status_code for page in pages + files} == {200}
+        return "\n".join(
+            [*(page.text for page in pages), *(saved(each).decode() for each in files)]
+        )
 
 
 class Cast:

@@ -111,7 +111,7 @@ class Site:
 
 class Demo:
     def __init__(self, site, printed):
-        self.site = site
+        self.site, self.campaign = site, printed["campaign"]
         self.path = f"/campaigns/{printed['campaign']}"
         self.control = Login(self, printed["control"])
         self.players = [Login(self, each) for each in printed["players"]]
@@ -126,7 +126,7 @@ class Login:
     def __init__(self, demo, printed):
         self.demo = demo
         self.username, self.password = printed["username"], printed["password"]
-        self.operator = printed.get("operator")
+        self.operator, self.token = printed.get("operator"), printed["token"]
         self._headers = {"Authorization": f"Bearer {printed['token']}"}
 
     def _api(self, method, path="", **options):

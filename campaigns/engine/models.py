@@ -120,6 +120,8 @@ class RollNote(AppendOnly):
     class Kind(models.TextChoices):
         VOID = "void"
         UNSEALED = "unsealed"
+        SHARED = "shared"
+        """With the account that took over from its roller's stand-in."""
 
     roll = models.ForeignKey(Roll, models.DO_NOTHING, related_name="notes")
     kind = models.CharField(max_length=16, choices=Kind)

@@ -46,19 +46,7 @@ def record(
         told=told,
         undoable=undoable and not resolution.final,
     )
-    covers = {each["roll"]: each for each in told if "roll" in each and "unless" in each}
-    Roll.objects.bulk_create(
-        Roll(
-            game=game,
-            entry=entry,
-            number=each["roll"],
-            audience=each["to"],
-            event=each["event"],
-            cover=covers.get(each["roll"]),
-        )
-        for each in told
-        if "roll" in each and "unless" not in each
-    )
+    Roll.objects.bulk_create(rolls_of(entry))
     for each in told:
         if seal := each["event"].get("unseals"):
             roll = Roll.objects.filter(game=game, event__seal=seal).latest("number")
@@ -81,6 +69,23 @@ def record(
     for listener in listeners.recorded:
         listener(entry, before, after)
     return entry
+
+
+def rolls_of(entry: Entry) -> list[Roll]:
+    numbered = [each for each in entry.told if "roll" in each]
+    covers = {each["roll"]: each for each in numbered if "unless" in each}
+    return [
+        Roll(
+            game_id=entry.game_id,
+            entry=entry,
+            number=each["roll"],
+            audience=each["to"],
+            event=each["event"],
+            cover=covers.get(each["roll"]),
+        )
+        for each in numbered
+        if "unless" not in each
+    ]
 
 
 def _asked_in(command: Command) -> int | None:

@@ -90,6 +90,10 @@ def register(store: Store[E]) -> None:
     _BY_NAME[store.name] = _BY_KIND[store.kind] = store  # type: ignore[assignment]
 
 
+def row_stores() -> dict[str, RowStore[Entity]]:
+    return {name: store for name, store in _BY_NAME.items() if isinstance(store, RowStore)}
+
+
 def load(game_id: UUID) -> State:
     return State.of(*(entity for store in _BY_NAME.values() for entity in store.load(game_id)))
 

@@ -1,5 +1,6 @@
 """Taking a command back: its before-images return, as a new entry of the log."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, ClassVar
 
@@ -17,12 +18,16 @@ from rulebook.seat import CONTROL, Seat
 from rulebook.state import State, Timer
 from rulebook.table import Command, Table
 
+MOST_LATER = 50
+
 
 class Undo(Command, tag="undo"):
     undoable: ClassVar[bool] = False
 
     entry: Annotated[int, Field(ge=1, lt=2**31)] | None = None
     """The number of a log entry. Left out, the latest game command."""
+    with_later: Annotated[int, Field(ge=1, lt=2**31)] | None = None
+    """Also undo the later commands that build on it, as far as this entry."""
 
     def apply(self, table: Table) -> None:
         raise TypeError("Undo needs the log, so execute() carries it out, not the rulebook")
@@ -36,6 +41,35 @@ class Undone(Event, tag="undone"):
         return Line(verdict="Undone", text=self.title, tone=Tone.WARN)
 
 
+@dataclass(frozen=True)
+class Reversal:
+    first: Entry
+    records: list[UndoRecord]
+    """Latest first."""
+    later: list[UndoRecord]
+    """Those of them that build on the first."""
+    state: State
+
+
+def reversal(
+    game: Game, seat: Seat, number: int | None, now: datetime, *, with_later: bool
+) -> Reversal:
+    """What an undo would come to. It changes nothing."""
+    targets = _targets(game, number)
+    first, later = targets[-1].entry, _built_on(game, targets)
+    if later and not with_later:
+        raise _blocked_by(later[0])
+    if len(later) > MOST_LATER:
+        raise Refusal(f"Over {MOST_LATER} later commands build on it. Change what it did by hand.")
+    for each in later:
+        _refuse_if_final(each)
+    records = sorted([*later, *targets], key=lambda each: -each.pk)
+    after, back = _restored(games.state_of(game), records)
+    if not is_coherent(after):
+        raise Refusal(f"Later play depends on {first}. Undo what came after it first.")
+    return Reversal(first, records, later, rewound(after, back, occasion(seat, now)))
+
+
 def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
     before = games.state_of(game)
     authorize(before, command, seat)
@@ -43,24 +77,21 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         raise Refusal(
             "Undo takes no faces and no post.", field="faces" if command.faces else "says"
         )
-    targets = _targets(game, command.entry)
-    first = targets[-1].entry
-    _refuse_if_built_on(game, targets)
-    after, back = _restored(before, targets)
-    if not is_coherent(after):
-        raise Refusal(f"Later play depends on {first}. Undo what came after it first.")
-
+    found = reversal(game, seat, command.entry, now, with_later=command.with_later is not None)
+    first, targets = found.first, found.records
+    if found.later and found.later[0].entry.number > (command.with_later or 0):
+        raise _blocked_by(found.later[0])
     readers = frozenset(key for told in first.told for key in told["to"])
     told = [
-        Told(Undone(entry=first.number, title=_title(first)), CONTROL if first.cover else readers)
+        Told(Undone(entry=first.number, title=title_of(first)), CONTROL if first.cover else readers)
     ]
     if first.cover:
         told.append(Told(Undone(entry=first.number, title=f"#{first.number}"), readers, CONTROL))
     resolution = Resolution(
-        state=rewound(after, back, occasion(seat, now)),
+        state=found.state,
         scene=str(first.scene) if first.scene else None,
         told=tuple(told),
-        caption="takes it back",
+        caption="takes it back" + ", with what came of it" * bool(found.later),
         aside=first.aside,
     )
     entry = record(game, seat, command, before, resolution, now, undoing=True)
@@ -74,7 +105,7 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
     return entry
 
 
-def _title(entry: Entry) -> str:
+def title_of(entry: Entry) -> str:
     caption = entry.caption or entry.command.replace("_", " ")
     return f"#{entry.number}, " + ": ".join(filter(None, (entry.speaker, caption)))
 
@@ -87,31 +118,42 @@ def _targets(game: Game, number: int | None) -> list[UndoRecord]:
         raise Refusal(f"Entry {number} is not a game command, or has been undone.", field="entry")
     if target is None:
         raise Refusal("There is nothing to undo.")
-    if target.final:
-        raise Refusal(target.final)
+    _refuse_if_final(target)
     if target.set_by_id:
         target = records.get(pk=target.set_by_id)
-    elif target.entry.person_id is None and not Command.family[target.entry.command].ends_a_wait:
-        raise Refusal(
-            f"#{target.entry.number} happened because its time ran out, and would only happen "
-            "again. Change what it did by hand."
-        )
     return [*records.filter(set_by=target.pk), target]
 
 
-def _refuse_if_built_on(game: Game, targets: list[UndoRecord]) -> None:
-    touched = {key for target in targets for key in target.touched}
-    later = (
-        UndoRecord.objects.filter(game=game, pk__gt=targets[-1].pk)
-        .exclude(pk__in=[target.pk for target in targets])
-        .order_by("-pk")
+def _refuse_if_final(target: UndoRecord) -> None:
+    entry = target.entry
+    if target.final:
+        raise Refusal(target.final)
+    if not (target.set_by_id or entry.person_id or Command.family[entry.command].ends_a_wait):
+        raise Refusal(
+            f"#{entry.number} happened because its time ran out, and would only happen "
+            "again. Change what it did by hand."
+        )
+
+
+def _blocked_by(later: UndoRecord) -> Refusal:
+    return Refusal(
+        "A later command touched the same Operators, encounter or Scene. "
+        f"First undo {title_of(later.entry)}."
     )
-    for entry_id, keys in later.values_list("pk", "touched"):
+
+
+def _built_on(game: Game, targets: list[UndoRecord]) -> list[UndoRecord]:
+    """The later commands that touched what these did, or what those did in turn, latest first."""
+    touched, found = {key for target in targets for key in target.touched}, []
+    records = UndoRecord.objects.filter(game=game)
+    later = records.filter(pk__gt=targets[-1].pk).exclude(pk__in=[each.pk for each in targets])
+    for entry_id, keys in later.order_by("pk").values_list("pk", "touched"):
         if touched.intersection(keys):
-            raise Refusal(
-                f"A later command touched the same Operators, encounter or Scene. "
-                f"First undo {_title(Entry.objects.get(pk=entry_id))}."
-            )
+            touched.update(keys)
+            found.append(entry_id)
+    return list(
+        records.filter(pk__in=found[-MOST_LATER - 1 :]).select_related("entry").order_by("-pk")
+    )
 
 
 def _restored(

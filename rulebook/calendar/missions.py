@@ -5,11 +5,13 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook.calendar.debrief import CLEARED, tell_debrief
+from rulebook.combat.aftermath import entrance_of
 from rulebook.combat.board import encounter_in
 from rulebook.combat.encounters import end_encounter, leave
 from rulebook.events import Tone
 from rulebook.figures import Npc, Operator
-from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName
+from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName, OptionalRemark
 from rulebook.nerve.effects import end_effects
 from rulebook.nerve.meetings import arrive
 from rulebook.nerve.traits import Ends, traits_of
@@ -18,6 +20,7 @@ from rulebook.refusal import Refusal
 from rulebook.seat import EVERYONE
 from rulebook.state import Mission, Scene
 from rulebook.table import Command, Table
+from rulebook.talk import narrate
 
 MOST_OPEN_SCENES = 10
 
@@ -77,6 +80,7 @@ def require_cleared(table: Table) -> None:
 class StartMission(Command, tag="start_mission"):
     name: Name
     scene_name: OptionalName = ""
+    tells_its_own_post: ClassVar[bool] = True
 
     def apply(self, table: Table) -> None:
         calendar = table.state.calendar
@@ -100,10 +104,13 @@ class StartMission(Command, tag="start_mission"):
                     scene=scene.id,
                     luck=operator.max_luck,
                     briefing=True,
+                    briefed=entrance_of(operator),
                     trail=(operator.conviction,),
                 )
         table.set_in(scene.id)
         _announce_scene(table, scene)
+        if self.says:
+            narrate(table, self.says)
 
 
 class StartScene(Command, tag="start_scene"):
@@ -142,6 +149,7 @@ class EndScene(Command, tag="end_scene"):
 
     scene: Id | None = None
     next_name: OptionalName = ""
+    tells_its_own_post: ClassVar[bool] = True
 
     def apply(self, table: Table) -> None:
         scene = table.state.scene(self.scene)
@@ -158,9 +166,14 @@ class EndScene(Command, tag="end_scene"):
                 arrive(table, cast, rejoined.id)
         else:
             _announce_scene(table, following)
+        if self.says:
+            table.set_in(following.id)
+            narrate(table, self.says)
 
 
 class EndMission(Command, tag="end_mission"):
+    payout: OptionalRemark = ""
+
     def apply(self, table: Table) -> None:
         mission = _running(table)
         for scene in table.state.all(Scene):
@@ -171,6 +184,7 @@ class EndMission(Command, tag="end_mission"):
         table.room = EVERYONE
         table.head("ends the Mission")
         table.announce("mission_ended", "is over.", about=mission, verdict=mission.name)
+        tell_debrief(table, self.payout)
         timer = table.set_timer(timedelta(0), ClearMission())
         table.change(table.state.calendar, clearing=timer.id)
 
@@ -190,7 +204,7 @@ class ClearMission(Command, tag="clear_mission"):
             "mission_cleared", "Its effects clear and Core dice return. Distortions stay."
         )
         for operator in table.state.all(Operator):
-            end_effects(table, operator.id, set(Ends) - {Ends.DOWNTIME})
+            end_effects(table, operator.id, CLEARED)
             table.change(
                 operator,
                 lingers=False,

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from rulebook.combat.board import Encounter, Entrance, encounter_of
+from rulebook.combat.board import Encounter, encounter_of
 from rulebook.combat.heat import heat_of
 from rulebook.events import Event, Line, Tone
-from rulebook.figures import Figure, Npc, Operator, Wound
+from rulebook.figures import Entrance, Figure, Npc, Operator, Wound
 from rulebook.nerve.traits import DISTORTIONS
 from rulebook.seat import CONTROL
 from rulebook.table import Table
@@ -20,6 +20,8 @@ def entrance_of(figure: Figure) -> Entrance:
 
 def note_panic(table: Table, operator: Operator, name: str) -> None:
     """`name` is empty for a row that the squad is not told."""
+    if briefed := table.operator(operator.id).briefed:
+        table.change(operator, briefed=replace(briefed, panics=(*briefed.panics, name)))
     if encounter := encounter_of(table.state, operator.id):
         entrances = tuple(
             replace(each, panics=(*each.panics, name)) if each.id == operator.id else each
@@ -66,7 +68,7 @@ def tell_aftermath(table: Table, encounter: Encounter) -> None:
     for entrance in encounter.entrances:
         figure, left = table.state.find(Figure, entrance.id), not encounter.combatant(entrance.id)
         if isinstance(figure, Operator):
-            table.tell(_toll(figure, entrance, left=left and not figure.dead))
+            table.tell(toll_of(figure, entrance, left=left and not figure.dead))
             fates["Dead"] += [figure.handle] * figure.dead
         elif isinstance(figure, Npc) and not figure.hidden:
             standing = "Left the fight" if left else "Still standing"
@@ -79,7 +81,7 @@ def tell_aftermath(table: Table, encounter: Encounter) -> None:
     table.announce("aftermath_heat", text, verdict=verdict, tone=Tone.WARN, to=CONTROL)
 
 
-def _toll(operator: Operator, entrance: Entrance, *, left: bool) -> Toll:
+def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> Toll:
     gained = operator.record[entrance.distortions :]
     return Toll(
         subject=operator.id,

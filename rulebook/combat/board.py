@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from rulebook.combat.grid import Grid, Square
-from rulebook.figures import Figure, Operator
+from rulebook.figures import Entrance, Figure, Operator
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -29,18 +29,6 @@ class Combatant:
     rattled: bool = False
     steeled: bool = False
     """A Gutless Operator has made this fight's Save."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Entrance:
-    """How someone came into the fight, for its aftermath."""
-
-    id: str
-    hp: int
-    dr: int
-    conviction: int = 0
-    distortions: int = 0
-    panics: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,6 +12,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field
 from pydantic_core import core_schema
 
+from rulebook.limits import Upload
 from rulebook.refusal import Refusal
 
 LONGEST_SIDE = 40
@@ -83,7 +84,7 @@ class Routes:
 class Grid:
     rows: tuple[str, ...]
     """A character of `MARKS` for each square."""
-    background: str = ""
+    background: Upload = ""
     """The name of an upload."""
 
     @property

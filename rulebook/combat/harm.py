@@ -7,7 +7,7 @@ from rulebook.figures import Figure, Npc, Operator, Wound
 from rulebook.limits import Amount, Id, OptionalRemark
 from rulebook.nerve.panic import trigger_panic
 from rulebook.refusal import Refusal
-from rulebook.table import Command, Table
+from rulebook.table import Command, GroupCommand, Table
 
 STANDARD_DAMAGE = 2
 DEADLY_DAMAGE = 6
@@ -135,18 +135,17 @@ def revive(table: Table, figure: Figure) -> None:
         table.change(figure, lingers=False, fate="", scene=figure.scene or table.state.first_scene)
 
 
-class Damage(Command, tag="damage"):
-    operator: Id
-    """An Operator or an NPC."""
+class Damage(GroupCommand, tag="damage"):
+    """To Operators or NPCs. It ignores armor."""
+
     amount: Amount
     cause: OptionalRemark = ""
 
     def apply(self, table: Table) -> None:
-        figure = table.figure(self.operator)
-        if figure.dead:
-            raise Refusal(f"{figure.handle} is already dead.")
-        table.head("takes damage", figure)
-        hurt(table, figure.id, self.amount, self.cause)
+        for figure in self.each(table, "takes damage", "deals damage"):
+            if figure.dead:
+                raise Refusal(f"{figure.handle} is already dead.")
+            hurt(table, figure.id, self.amount, self.cause)
 
 
 class Heal(Command, tag="heal"):

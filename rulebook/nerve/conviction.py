@@ -1,11 +1,11 @@
 from rulebook.events import Changed
 from rulebook.figures import Operator
-from rulebook.limits import Amount, Id
+from rulebook.limits import Amount
 from rulebook.nerve.effects import who_knows
 from rulebook.nerve.traits import effects_of
 from rulebook.refusal import Refusal
 from rulebook.state import State
-from rulebook.table import Command, Table
+from rulebook.table import GroupCommand, Table
 
 LONGEST_TRAIL = 120
 
@@ -52,16 +52,15 @@ def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> 
     set_conviction(table, operator, operator.conviction + points, cause)
 
 
-class Stress(Command, tag="stress"):
-    operator: Id
+class Stress(GroupCommand, tag="stress"):
     amount: Amount
 
     def apply(self, table: Table) -> None:
-        operator = table.operator(self.operator)
-        if operator.dead or operator.presence:
-            raise Refusal(f"{operator.handle} is {operator.plight}, and takes no Stress.")
-        table.head("takes Stress", operator)
-        stress(table, operator.id, self.amount, "Control")
+        for figure in self.each(table, "takes Stress", "gives Stress"):
+            operator = table.operator(figure.id)
+            if operator.dead or operator.presence:
+                raise Refusal(f"{operator.handle} is {operator.plight}, and takes no Stress.")
+            stress(table, operator.id, self.amount, "Control")
 
 
 def extend_trails(table: Table, before: State) -> None:

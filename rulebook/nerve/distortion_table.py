@@ -17,7 +17,7 @@ from rulebook.nerve.distortion import amend_record
 from rulebook.nerve.forced import ForceFearSave
 from rulebook.nerve.panic import ForcePanicCheck
 from rulebook.nerve.traits import DISTORTIONS, Distortion, Meeting, Outcome, Settled, Trial
-from rulebook.sheet.terms import SKILLS, Score, skill_label
+from rulebook.sheet.terms import Score, skill_label
 from rulebook.state import State
 from rulebook.table import Question, Table
 
@@ -133,9 +133,9 @@ class TakeSkill(_Choice, tag="alteration_skill"):
 
     def choices(self, state: State) -> dict[str, str]:
         barred = {self.lost, *state.get(Operator, self.operator).skills}
-        return {skill: skill_label(skill) for skill in SKILLS if skill not in barred} | {
-            "none": "None"
-        }
+        return {
+            skill: skill_label(skill) for skill in state.settings.skills if skill not in barred
+        } | {"none": "None"}
 
     def answer(self, table: Table, choice: str) -> None:
         operator = table.operator(self.operator)

@@ -28,6 +28,12 @@ def row_for(face: int) -> PanicRow:
     return next(row for row in PANIC_ROWS.values() if face in row.faces)
 
 
+def panic_risk(operator: Operator) -> int:
+    """The percent chance that a Panic Check now would Panic."""
+    faces = sum(face >= operator.conviction for face in range(1, PANIC_DIE + 1))
+    return 100 * faces // PANIC_DIE
+
+
 class PanicChecked(Event, tag="panic_checked"):
     subject: str
     name: str

@@ -7,10 +7,11 @@ from rulebook.edge.stacks import stack_edges
 from rulebook.figures import Figure, Operator
 from rulebook.nerve.effects import end_effect
 from rulebook.nerve.traits import Trial, effects_of, traits_of
+from rulebook.refusal import Refusal
 from rulebook.settings import Settings
 from rulebook.sheet.gear import Talent
 from rulebook.sheet.scores import attribute_bonus
-from rulebook.sheet.terms import SKILLS, skill_label
+from rulebook.sheet.terms import skill_label
 from rulebook.table import Table
 
 PRACTICE = "practice"
@@ -18,7 +19,9 @@ PRACTICE = "practice"
 
 def training(figure: Figure, skill: str, settings: Settings) -> list[Edge]:
     """The attribute and the Skill rank, which every roll but a d100 adds."""
-    attribute = SKILLS[skill]
+    attribute = settings.skills.get(skill)
+    if attribute is None:
+        raise Refusal(f"This campaign has no Skill {skill!r}.", field="skill")
     return [
         Edge(Kind.FLAT, attribute.label, attribute_bonus(figure.attribute(attribute), settings)),
         Edge(Kind.FLAT, skill_label(skill), figure.skills.get(skill, 0)),

@@ -1,17 +1,23 @@
 """Making an Operator: by the rules, from rolled Stats, or by typing in one that exists."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated, Self
 
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from rulebook.combat.aftermath import entrance_of
 from rulebook.combat.encounters import leave
 from rulebook.dice.rolls import Roll, plain
 from rulebook.events import Event, Line, Tone
-from rulebook.figures import Operator
-from rulebook.limits import MOST_OPERATORS, Id, Name
+from rulebook.figures import HeldDistortion, Operator
+from rulebook.limits import MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark
 from rulebook.nerve.meetings import arrive
+from rulebook.nerve.traits import DISTORTIONS
 from rulebook.prompts import close, run_chain, take_defaults
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
 from rulebook.sheet.editing import with_numbers
+from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import BACKGROUND_SKILLS, Numbers, label_of, trained
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score
 from rulebook.state import Prompt, State
@@ -76,9 +82,31 @@ class RollStats(_Creation, tag="roll_stats"):
         table.tell(StatsRolled(rolls=rolls))
 
 
+class OldDistortion(BaseModel):
+    """One that an Operator brings from earlier play. Its changes apply, and nothing else fires."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    key: Id
+    cause: OptionalRemark = ""
+    choice: OptionalRemark = ""
+
+    @model_validator(mode="after")
+    def _could_be_held(self) -> Self:
+        if self.key not in DISTORTIONS or self.key == "annihilation":
+            raise ValueError(
+                f"The living can hold: {', '.join(DISTORTIONS).replace('annihilation, ', '')}"
+            )
+        if self.key == "insight" and self.choice not in ("", Score.SANITY_SAVE, Score.FEAR_SAVE):
+            raise ValueError("Insight’s choice is sanity_save or fear_save")
+        return self
+
+
 class CreateOperator(_Creation, tag="create_operator"):
     handle: Name
     sheet: Numbers
+    items: Annotated[tuple[Item, ...], Field(max_length=MOST_ITEMS)] = ()
+    distortions: Annotated[tuple[OldDistortion, ...], Field(max_length=10)] = ()
     rolled: bool = False
     """Made by the rules from `roll_stats`. Otherwise the numbers are taken as typed."""
 
@@ -94,6 +122,7 @@ class CreateOperator(_Creation, tag="create_operator"):
         if self.sheet.dr is None:
             operator = replace(operator, dr=operator.max_dr)
         operator = table.put(replace(operator, dead=operator.hp <= -operator.max_hp))
+        operator = self._with_history(table, operator)
         table.head("joins the squad", operator)
         stats = ", ".join(f"{stat.label} {operator.base(stat)}" for stat in STATS)
         table.announce(
@@ -104,6 +133,21 @@ class CreateOperator(_Creation, tag="create_operator"):
             tone=Tone.GOOD,
         )
         arrive(table, [operator], operator.scene)
+
+    def _with_history(self, table: Table, operator: Operator) -> Operator:
+        if self.rolled and (self.items or self.distortions):
+            raise Refusal("A rolled Operator starts with no items and no Distortions.")
+        if len({each.key for each in self.distortions}) < len(self.distortions):
+            raise Refusal("Each Distortion is held only once.", field="distortions")
+        record = tuple(
+            HeldDistortion(
+                id=table.new_id(), faces=(DISTORTIONS[each.key].face,), **each.model_dump()
+            )
+            for each in self.distortions
+        )
+        items = tuple(each.model_copy(update={"id": table.new_id()}) for each in self.items)
+        operator = table.change(operator, items=items, record=record)
+        return table.change(operator, briefed=entrance_of(operator) if operator.scene else None)
 
     def _blank(self, table: Table) -> Operator:
         """A sheet with the starting values for whatever the command leaves out."""

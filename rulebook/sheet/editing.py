@@ -11,8 +11,7 @@ from rulebook.figures import Operator
 from rulebook.limits import MOST_ITEMS, Id
 from rulebook.refusal import Clash, Refusal
 from rulebook.sheet.gear import Item
-from rulebook.sheet.numbers import Numbers, label_of, trained, worded
-from rulebook.sheet.terms import SKILLS
+from rulebook.sheet.numbers import Numbers, is_skill, label_of, trained, worded
 from rulebook.state import State
 from rulebook.table import Command, FigureCommand, Question, Table
 from rulebook.tagged import Json
@@ -21,14 +20,14 @@ _GAUGES = {"hp": "max_hp", "conviction": "max_conviction", "luck": "max_luck", "
 
 
 def value_of(operator: Operator, name: str) -> object:
-    return operator.skills.get(name, 0) if name in SKILLS else getattr(operator, name)
+    return operator.skills.get(name, 0) if is_skill(name) else getattr(operator, name)
 
 
 def with_numbers(operator: Operator, numbers: Numbers) -> Operator:
     """The sheet with these values. A lowered maximum takes its gauge down with it."""
     given: dict[str, Any] = numbers.given()
     skills = trained({**operator.skills, **(numbers.skills or {})})
-    fields = {name: value for name, value in given.items() if name not in SKILLS}
+    fields = {name: value for name, value in given.items() if not is_skill(name)}
     if "dr" in given and "max_dr" not in given:
         fields["max_dr"] = max(operator.max_dr, given["dr"])
     for gauge, limit in _GAUGES.items():

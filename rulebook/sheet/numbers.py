@@ -9,6 +9,7 @@ from rulebook.combat.weapons import WEAPONS, WeaponKey
 from rulebook.limits import Count, OptionalName
 from rulebook.sheet.scores import TOP_SCORE
 from rulebook.sheet.terms import (
+    MOST_EXTRA_SKILLS,
     SKILLS,
     TOP_SKILL_RANK,
     Background,
@@ -31,7 +32,9 @@ AttributeScore = Annotated[int, Field(ge=1, le=10)]
 MaxHp = Annotated[int, Field(ge=1, le=999)]
 DamageReduction = Annotated[int, Field(ge=0, le=99)]
 SkillRanks = dict[Skill, Annotated[int, Field(ge=0, le=TOP_SKILL_RANK)]]
-Skills = Annotated[tuple[Skill, ...], Field(max_length=len(SKILLS)), AfterValidator(_distinct)]
+Skills = Annotated[
+    tuple[Skill, ...], Field(max_length=len(SKILLS) + MOST_EXTRA_SKILLS), AfterValidator(_distinct)
+]
 Weapons = Annotated[
     tuple[WeaponKey, ...], Field(max_length=len(WEAPONS)), AfterValidator(_distinct)
 ]
@@ -86,8 +89,13 @@ class Numbers(BaseModel):
         return values | dict(self.skills or {})
 
 
+def is_skill(name: str) -> bool:
+    """Of a name from `Numbers.given`."""
+    return name not in Numbers.model_fields
+
+
 def label_of(name: str) -> str:
-    return skill_label(name) if name in SKILLS else Numbers.model_fields[name].title or name
+    return skill_label(name) if is_skill(name) else Numbers.model_fields[name].title or name
 
 
 def worded(value: object) -> int | str:

@@ -1,9 +1,10 @@
 """The names on a sheet."""
 
+import re
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, ValidationInfo
 
 from rulebook.limits import Id
 
@@ -63,15 +64,29 @@ SKILLS: dict[str, Attribute] = {
     for skill in skills
 }
 TOP_SKILL_RANK = 4
+MOST_EXTRA_SKILLS = 30
 
 
 def skill_label(skill: str) -> str:
-    return skill.title()
+    return skill.replace("_", " ").title()
 
 
-def _known_skill(skill: str) -> str:
-    if skill not in SKILLS:
-        raise ValueError(f"There is no Skill {skill!r}. The Skills are {', '.join(SKILLS)}")
+def skill_key(name: str) -> str:
+    return "_".join(name.lower().split())
+
+
+def _well_formed(key: str) -> str:
+    if not (re.fullmatch(r"[^\W\d_]\w{0,23}", key) and key == skill_key(key)):
+        raise ValueError(
+            "A Skill’s name is up to 24 letters, digits and spaces; its key is in lower case"
+        )
+    return key
+
+
+def _known_skill(skill: str, info: ValidationInfo) -> str:
+    """The campaign's Skills come as the context. What is read back from storage has none."""
+    if info.context and skill not in (known := info.context["skills"]):
+        raise ValueError(f"There is no Skill {skill!r}. The Skills are {', '.join(known)}")
     return skill
 
 
@@ -82,4 +97,5 @@ def _a_save(score: Score) -> Score:
 
 
 Skill = Annotated[Id, AfterValidator(_known_skill)]
+SkillKey = Annotated[str, AfterValidator(_well_formed)]
 Save = Annotated[Score, AfterValidator(_a_save)]

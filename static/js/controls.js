@@ -22,7 +22,7 @@ document.addEventListener("click", async (event) => {
 document.addEventListener("change", ({ target }) => {
   if (target.dataset.swapGroup) swapWithinGroup(target);
   if (target.dataset.mostBytes && target.files[0]?.size > target.dataset.mostBytes) {
-    complain(target.form, `A picture can be ${target.dataset.mostBytes >> 20} MB at most, and that one is larger.`);
+    complain(target.form, `The file can be ${target.dataset.mostBytes >> 20} MB at most, and that one is larger.`);
     target.value = "";
   }
 });

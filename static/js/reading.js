@@ -37,7 +37,7 @@ function soon() {
   }, PAUSE_MS);
 }
 
-if (log) {
+if (log?.dataset.read) {
   const unread = document.getElementById(`entry-${firstUnread()}`);
   const linked = document.getElementById(location.hash.slice(1));
   unread?.classList.add("first-unread");

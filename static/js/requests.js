@@ -53,6 +53,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { xhr, elt, requestConfig } = event.detail;
+  if (document.querySelector("[data-read-only]")) return event.preventDefault();
   if ("quiet" in elt.dataset) return;
   if (elt.busy) return event.preventDefault();
   elt.busy = true;

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from campaigns.engine.projection.log import PAGE
-from rulebook.house_rules import SETTINGS
 
 
 def error_beside(response, field):
@@ -42,9 +41,16 @@ def test_control_is_offered_an_override_for_a_button_and_for_a_dialog(cast):
 
 
 def test_house_rules_are_saved_from_their_form(cast):
-    current = {name: getattr(cast.state.settings, name) for name in SETTINGS}
-    cast.control.post("do", "change_settings", **current | {"bleed": 5, "private_panic": False})
-    assert (cast.state.settings.bleed, cast.state.settings.private_panic) == (5, False)
+    form = cast.control.get("do", "change_settings").context["form"]
+    current = {each.name: each.value() for each in form if each.value() is not None}
+    changes = {"bleed": 5, "private_panic": False, "name_2": "Pratfall", "soul": "Street Cooking"}
+    cast.control.post("do", "change_settings", **current | changes)
+    settings = cast.state.settings
+    assert (settings.bleed, settings.private_panic) == (5, False)
+    assert (settings.doubles[1].name, settings.extra_skills) == (
+        "Pratfall",
+        {"street_cooking": "soul"},
+    )
 
 
 def test_downtime_past_a_year_is_refused(cast):

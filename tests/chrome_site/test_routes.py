@@ -13,7 +13,9 @@ from django.utils import timezone
 from accounts.models import ApiToken, Site, User
 from campaigns import membership, uploads
 from campaigns.command_forms import FORMS
+from campaigns.models import MissionRow
 from combat.models import PreparedRow
+from missions.models import Plan
 from notices.mail import SIGNER
 from operators.models import OperatorRow
 from operators.views import EDITORS
@@ -69,6 +71,10 @@ def site_routes(cast):
         ("site", [], "get", {"site_owner"}),
         ("add_demo", [], "post", {"site_owner"}),
         ("api:api-root", [], "get", set()),
+        ("api:openapi-json", [], "get", ANYONE),
+        ("api_docs", [], "get", ANYONE),
+        ("import_campaign", [], "get", SIGNED_IN),
+        ("leave_site", [], "get", SIGNED_IN),
     ]
 
 
@@ -82,7 +88,22 @@ def campaign_routes(cast):
     cast.control.do("resize_map", map=fight, width=4, height=4)
     cast.control.do("set_background", map=fight, picture=portrait)
     handout = cast.control.do("post", text="A plan", picture=portrait).number
+    plan, mission = (
+        Plan.objects.create(campaign=cast.campaign, name="Next"),
+        MissionRow.objects.get().pk,
+    )
     return [
+        ("mission", [mission], "get", MEMBERS),
+        ("story", [mission, "md"], "get", MEMBERS),
+        ("new_plan", [], "get", CONTROL),
+        ("edit_plan", [plan.pk], "get", CONTROL),
+        ("new_planned_scene", [plan.pk], "get", CONTROL),
+        ("planned_scene", [plan.pk, plan.scenes.create(name="Roof").pk], "get", CONTROL),
+        ("as_player", [member], "get", CONTROL),
+        ("export_campaign", [], "get", CONTROL),
+        ("export_rolls", [], "get", MEMBERS),
+        ("export_sheet", [kit], "get", MEMBERS),
+        ("import_sheet", [], "get", PLAYING),
         ("later", [2], "get", MEMBERS),
         ("threads", [], "get", MEMBERS),
         ("search", [], "get", MEMBERS),
@@ -170,7 +191,8 @@ def route_names(patterns, prefix=""):
 
 def test_every_route_is_listed(cast):
     listed = {name for name, *_ in site_routes(cast) + campaign_routes(cast)}
-    assert listed == set(route_names(get_resolver().url_patterns))
+    names = route_names(get_resolver().url_patterns)
+    assert listed == {name for name in names if not name.startswith("admin")}  # See test_admin.py.
 
 
 def visit(clients, name, args, method):

@@ -76,7 +76,7 @@ class Scenario:
     def do(self, tag, *dice, by=CONTROL, **fields):
         """Every die that is rolled must be listed, and every one listed must be rolled."""
         self._run(
-            parse_command({"type": tag, **fields}),
+            parse_command({"type": tag, **fields}, settings=self.state.settings),
             dice,
             self.seat(by) if isinstance(by, str) else by,
         )

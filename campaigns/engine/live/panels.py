@@ -82,4 +82,6 @@ def render_log_page(
         following, later = entries_after(viewer, at - 1 if at else after or 0, PAGE, thread)
         entries += following
     context = {"entries": entries, "earlier": earlier, "later": later, "thread": thread}
+    if viewer.by_proxy and entries:  # It pages by links, since a fragment would be Control's own.
+        context |= {"by_proxy": True, "earlier_at": max(1, entries[0].number - PAGE)}
     return render_to_string("engine/log_page.html", context | {"campaign_id": viewer.game_id})

@@ -15,7 +15,7 @@ from campaigns.engine.live.hub import Hub, Inbox
 from campaigns.engine.live.updates import Watcher
 from campaigns.engine.projection.threads import Thread
 
-MOST_PANELS = 12
+MOST_PANELS = 16
 KEEPALIVE_SECONDS = (15, 25)
 _HEADERS = [
     (b"content-type", b"text/event-stream"),

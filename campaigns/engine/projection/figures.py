@@ -8,6 +8,7 @@ from rulebook.combat import compulsions
 from rulebook.combat.weapons import Weapon
 from rulebook.edge import core_dice
 from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stance, Wound
+from rulebook.nerve.panic import panic_risk
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.pace.standing import StandingOrders, standing_of
 from rulebook.seat import EVERYONE, Seat
@@ -35,6 +36,8 @@ class DistortionView:
     name: str
     summary: str
     choice: str
+    chosen: str
+    """The choice as it is stored."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +107,7 @@ class OperatorView(FigureView):
     soul: int
     conviction: int
     max_conviction: int
+    panic_risk: int
     luck: int
     prophecy_dice: int
     presence: bool
@@ -193,6 +197,7 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         soul=operator.soul,
         conviction=operator.conviction,
         max_conviction=operator.max_conviction,
+        panic_risk=panic_risk(operator),
         luck=operator.luck,
         prophecy_dice=operator.prophecy_dice,
         presence=operator.presence,
@@ -256,5 +261,6 @@ def _distortion(held: HeldDistortion) -> DistortionView:
         key=held.key,
         name=distortion.name,
         summary=distortion.summary,
+        chosen=held.choice,
         choice=distortion.describe_choice(held.choice) if held.choice else "",
     )

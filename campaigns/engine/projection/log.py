@@ -133,11 +133,7 @@ def heading(entry: Entry, viewer: Viewer) -> tuple[str, str]:
 
 def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
     """None if the viewer may see nothing of it, not even that it is there."""
-    visible = {
-        index: told
-        for index, told in enumerate(entry.told)
-        if viewer.keys.intersection(told["to"]) and viewer.keys.isdisjoint(told.get("unless", ()))
-    }
+    visible = {index: told for index, told in enumerate(entry.told) if viewer.may_read(told)}
     if not visible:
         return None
     can_undo = viewer.is_control and entry.undoable and not entry.undone
@@ -153,7 +149,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         number=entry.number,
         at=entry.at,
         command=entry.command,
-        person=entry.person.username if entry.person else None,
+        person=str(entry.person) if entry.person else None,
         by_control=entry.role == Role.CONTROL,
         speaker=speaker,
         caption=caption,

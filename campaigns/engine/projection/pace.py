@@ -13,6 +13,8 @@ from rulebook.state import State
 
 @dataclass(frozen=True, kw_only=True)
 class WaitView:
+    key: str
+    """For Control."""
     kind: str
     scene: str | None
     who: str
@@ -41,6 +43,7 @@ def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
             knows = yours or (seat.is_control and wait.sealed_for is None)
             views.append(
                 WaitView(
+                    key=wait.key * seat.is_control,
                     kind=wait.kind if knows or wait.kind in _OPEN_KINDS else "prompt",
                     scene=wait.scene,
                     who=operator.handle if operator else "Control",

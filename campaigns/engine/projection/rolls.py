@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Q
+
+from accounts.models import User
 from campaigns.engine.models import Roll, RollNote
 from campaigns.engine.projection.log import EventView, heading
 from campaigns.engine.projection.viewer import Viewer
@@ -49,7 +52,7 @@ def roll_page(viewer: Viewer, *, before: int = 0, person: str = "") -> tuple[lis
     if before:
         rolls = rolls.filter(number__lt=before)
     if person:
-        rolls = rolls.filter(entry__person__username=person)
+        rolls = rolls.filter(Q(entry__person__username=person) | Q(entry__person__shown_as=person))
     found = []
     for roll in rolls.iterator(chunk_size=PAGE + 1):
         if (view := _project(roll, viewer)) or not person:
@@ -62,7 +65,7 @@ def roll_page(viewer: Viewer, *, before: int = 0, person: str = "") -> tuple[lis
 def rollers(viewer: Viewer) -> set[str]:
     """Everyone with a public roll, those who have left the campaign too."""
     rolls = Roll.objects.filter(game_id=viewer.game_id, audience=sorted(EVERYONE))
-    return set(filter(None, rolls.values_list("entry__person__username", flat=True).distinct()))
+    return set(map(str, User.objects.filter(pk__in=rolls.values("entry__person"))))
 
 
 def _project(roll: Roll, viewer: Viewer) -> RollView | None:
@@ -82,7 +85,7 @@ def _project(roll: Roll, viewer: Viewer) -> RollView | None:
     return RollView(
         at=entry.at,
         entry=entry.number,
-        person=entry.person.username if entry.person else None,
+        person=str(entry.person) if entry.person else None,
         speaker=figure.handle if figure and title else speaker,
         caption=title or caption,
         void=any(note.kind == RollNote.Kind.VOID for note in notes),

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from functools import cached_property
 
 from campaigns.engine import games
 from campaigns.engine.models import Game
 from campaigns.engine.projection.encounters import EncounterView, project_encounter
 from campaigns.engine.projection.table import TableView, project
+from rulebook.calendar.debrief import Outlook, outlook
 from rulebook.combat import options
 from rulebook.combat.attack import Attack
 from rulebook.combat.board import encounter_of
@@ -12,16 +14,20 @@ from rulebook.combat.movement import Move
 from rulebook.figures import Figure
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import as_planned
-from rulebook.seat import Audience, Seat
-from rulebook.state import State
-from rulebook.table import Command, FigureCommand
+from rulebook.seat import CONTROL, EVERYONE, Audience, Seat
+from rulebook.state import Prompt, State
+from rulebook.table import Command, FigureCommand, Question
+from rulebook.tagged import Json
 
 
 class Viewer:
     """One person's sight of a game at one revision."""
 
-    def __init__(self, game: Game, seat: Seat) -> None:
+    def __init__(self, game: Game, seat: Seat, *, by_proxy: bool = False) -> None:
+        """`by_proxy` is Control looking through a player's eyes, which do not open a seal."""
+        self.by_proxy = by_proxy
         self._state = games.state_of(game)
+        self.settings = self._state.settings
         self.game_id = game.id
         self.revision = game.revision
         self.seat = seat
@@ -55,4 +61,20 @@ class Viewer:
 
     @cached_property
     def table(self) -> TableView:
-        return project(self._state, self.seat)
+        table = project(self._state, self.seat)
+        if not self.by_proxy:
+            return table
+        sealed = {
+            each.id for each in self._state.all(Prompt) if Question.load(each.question).sealed_for
+        }
+        return replace(
+            table, prompts=tuple(each for each in table.prompts if each.id not in sealed)
+        )
+
+    def may_read(self, told: Json) -> bool:
+        if self.by_proxy and (EVERYONE | CONTROL).isdisjoint(told["to"]):
+            return False
+        return not self.keys.isdisjoint(told["to"]) and self.keys.isdisjoint(told.get("unless", ()))
+
+    def outlook(self) -> list[Outlook]:
+        return outlook(self._state) if self.is_control else []

@@ -1,7 +1,9 @@
 """A way to make up each command for a game as it stands."""
 
+from contextlib import suppress
 from datetime import timedelta
 
+from campaigns.engine import timers
 from play.demo_cast import ITEMS, PLAIN
 from rulebook.combat.board import Encounter
 from rulebook.combat.templates import STARTERS
@@ -9,6 +11,7 @@ from rulebook.combat.weapons import WEAPONS
 from rulebook.edge.tallies import Tally
 from rulebook.figures import Figure, Npc, Operator, Stance
 from rulebook.pace.standing import DefaultTurn
+from rulebook.refusal import Refusal
 from rulebook.sheet.terms import SKILLS, Score
 from rulebook.state import Prompt, Scene
 from rulebook.table import Question
@@ -190,3 +193,15 @@ def arrangements(state, chance, now):
         "pause_scene": made_up["end_scene"],
         "resume": chance.choice([{}, made_up["end_scene"]]),
     }
+
+
+def play_any(cast, state, chance):
+    """Play some command that the rules accept, and return it."""
+    while True:
+        made_up = moves(state, chance)
+        tag = chance.choice([*made_up, *OFTEN * 3])
+        fields = made_up[tag] | {"override": chance.random() < 0.1}
+        with suppress(Refusal):
+            cast.control.do(tag, **fields)
+            timers.sweep()
+            return tag, fields

@@ -5,11 +5,11 @@ import pytest
 from django.utils import timezone
 
 from campaigns.engine import playing, timers
-from campaigns.engine.models import UndoRecord
+from campaigns.engine.models import Entry, UndoRecord
 from rulebook.coherence import is_coherent
 from rulebook.refusal import Refusal
 from rulebook.table import Command
-from tests.campaigns.engine.moves import OFTEN, moves
+from tests.campaigns.engine.moves import moves, play_any
 
 
 @pytest.fixture
@@ -18,18 +18,6 @@ def chance(request, monkeypatch, time_machine):
     chance = Random(request.param)
     monkeypatch.setattr(playing, "chance", chance)
     return chance
-
-
-def play_any(cast, state, chance):
-    """Play some command that the rules accept, and return it."""
-    while True:
-        made_up = moves(state, chance)
-        tag = chance.choice([*made_up, *OFTEN * 3])
-        fields = made_up[tag] | {"override": chance.random() < 0.1}
-        with suppress(Refusal):
-            cast.control.do(tag, **fields)
-            timers.sweep()
-            return tag, fields
 
 
 def test_the_property_tests_know_every_game_command(cast):
@@ -72,4 +60,21 @@ def test_undoing_out_of_order_never_breaks_a_page(cast, chance):
             cast.control.do("undo", entry=chance.choice(list(recent)))
             undone += 1
             assert cast.control.get("dashboard").status_code == 200
+    assert undone > 5
+
+
+@pytest.mark.parametrize("chance", range(3), indirect=True)
+def test_undoing_an_old_card_with_what_builds_on_it_leaves_a_sound_game(cast, chance):
+    undone = 0
+    for _ in range(12):
+        first = Entry.objects.latest("number").number + 1
+        for _ in range(6):
+            play_any(cast, cast.state, chance)
+        number = chance.randint(first, first + 3)
+        assert cast.control.get("do", "undo", entry=number).status_code == 200
+        with suppress(Refusal):
+            cast.control.do("undo", entry=number, with_later=10**6)
+            undone += 1
+        assert is_coherent(cast.state)
+        assert cast.control.get("dashboard").status_code == 200
     assert undone > 5

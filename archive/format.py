@@ -1,0 +1,156 @@
+"""The archive's format: a zip of `campaign.json`, `log.jsonl` and `uploads/`."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+
+from missions.models import TEXT_LENGTH
+from rulebook.limits import POST_LENGTH, Name, OptionalRemark, Upload
+from rulebook.seat import Role
+from rulebook.tagged import Json
+
+FORMAT = 1
+KIND = "chrome-table campaign"
+MANIFEST, LOG, UPLOADS = "campaign.json", "log.jsonl", "uploads"
+MOST_BYTES = 100 * 2**20
+MOST_UNPACKED = 500 * 2**20
+MOST_MANIFEST = 30 * 2**20
+MOST_LINE = 5 * 2**20
+MOST_FILES = 5_000
+
+Number = Annotated[int, Field(ge=1, lt=2**31)]
+Short = Annotated[str, StringConstraints(max_length=40)]
+Long = Annotated[str, StringConstraints(max_length=10_000)]
+Written = Annotated[str, StringConstraints(max_length=TEXT_LENGTH)]
+Keys = list[Annotated[str, StringConstraints(max_length=64)]]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Person(_Part):
+    number: Number
+    name: Annotated[str, StringConstraints(min_length=1, max_length=150)]
+    role: Role | None
+    """None for someone who has left."""
+
+
+class SheetText(_Part):
+    pronouns: Short = ""
+    credits: Short = ""
+    bio: Long = ""
+    gear: Long = ""
+    notes: Long = ""
+
+
+class Sheet(SheetText):
+    handle: Name
+    player: Number | None
+    portrait: Upload
+
+
+class Entity(_Part):
+    kind: str
+    standing: Literal["live", "ended", "undone"]
+    began: Number
+    data: Json
+    sheet: Sheet | None = None
+
+
+class RecordLine(_Part):
+    operator: UUID
+    entry: Number
+    kind: Literal["gained", "chosen", "annulled", "reinstated", "undone"]
+    at: AwareDatetime
+    data: Json
+
+
+class Boundary(_Part):
+    kind: Literal["line", "veil"]
+    text: OptionalRemark
+
+
+class PlannedScene(_Part):
+    name: Name
+    opening: Written
+    notes: Written
+    encounter: UUID | None
+
+
+class Plan(_Part):
+    id: UUID
+    mission: UUID | None
+    name: Name
+    brief: Written
+    notes: Written
+    payout: OptionalRemark
+    scenes: list[PlannedScene]
+
+
+class Manifest(_Part):
+    kind: Literal["chrome-table campaign"]
+    format: Literal[1]
+    exported_at: AwareDatetime
+    name: Annotated[str, StringConstraints(min_length=1, max_length=80)]
+    charter: Long
+    boundaries: list[Boundary]
+    settings: Json
+    calendar: Json
+    owner: Number
+    people: Annotated[list[Person], Field(max_length=1_000)]
+    entities: list[Entity]
+    distortions: list[RecordLine]
+    plans: list[Plan]
+
+
+class Told(_Part):
+    event: Json
+    to: Keys
+    unless: Keys | None = None
+    roll: Number | None = None
+
+
+class RollNote(_Part):
+    roll: Number
+    kind: Literal["void", "unsealed", "shared"]
+    audience: Keys
+
+
+class EarlierText(_Part):
+    text: Annotated[str, StringConstraints(max_length=POST_LENGTH)]
+    replaced_at: AwareDatetime
+
+
+class Entry(_Part):
+    """A line of the log. Its rolls are those of its events that have a number."""
+
+    number: Number
+    at: AwareDatetime
+    person: Number | None
+    role: Role | Literal[""]
+    command: Short
+    speaker: str
+    caption: str
+    cover: tuple[str, str] | None
+    aside: Annotated[str, StringConstraints(max_length=16)]
+    continues: Number | None
+    scene: UUID | None
+    scene_title: str
+    ooc: bool
+    undone: bool
+    pinned: bool
+    told: list[Told]
+    roll_notes: list[RollNote]
+    earlier: list[EarlierText]
+
+
+def rewritten(data: Any, change: Callable[[str], str]) -> Any:
+    """With `change` applied to every string in it, keys too."""
+    if isinstance(data, str):
+        return change(data)
+    if isinstance(data, dict):
+        return {change(key): rewritten(value, change) for key, value in data.items()}
+    return [rewritten(each, change) for each in data] if isinstance(data, list) else data

@@ -1,0 +1,219 @@
+"""Writing a campaign's archive. The log is read in batches, so its length costs no memory."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.db import connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import User
+from archive import format as fmt
+from archive.reading import tidied
+from campaigns import uploads
+from campaigns.engine import stores
+from campaigns.engine.models import Entry, RollNote, Standing
+from campaigns.models import Campaign
+from missions.models import Plan
+from operators.models import DistortionRecord, OperatorRow
+from posts.models import EarlierText, PostRow
+from rulebook.edge.bluffs import AcceptOrCall, Claim, Sealed
+from rulebook.events import Announced
+from rulebook.table import Command
+from rulebook.tagged import Json
+
+BATCH = 500
+# Of these the archive keeps those that have ended too, since the log and the lists still name them.
+_HISTORY = ("mission", "scene", "operator")
+_SEALED = Announced(what="sealed", text="A sealed roll. Its dice are in no archive.").dump()
+_ENTRY_FIELDS = [
+    name for name in fmt.Entry.model_fields if hasattr(Entry, name) and name != "person"
+]
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Reads that all see the same state, and that hold up nobody's writes."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:  # `atomic` would take SQLite's one write lock.
+        connection.ensure_connection()
+        connection.connection.execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.connection.execute("COMMIT")
+
+
+def write(campaign: Campaign, file: IO[bytes]) -> None:
+    with _one_moment(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        packer = _Packer(Campaign.objects.get(pk=campaign.pk))
+        archive.writestr(fmt.MANIFEST, packer.text(packer.manifest(), indent=1))
+        with archive.open(fmt.LOG, "w", force_zip64=True) as log:
+            for entry in packer.entries():
+                log.write(packer.text(entry).encode() + b"\n")
+        for name in sorted(packer.pictures):
+            if (path := uploads.path_of(campaign.pk, name)).exists():
+                archive.write(path, f"{fmt.UPLOADS}/{path.name}", ZIP_STORED)
+
+
+class _Packer:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.pictures: set[str] = set()
+        self.roles = dict(
+            campaign.invitations.exclude(reclaims=None).values_list("reclaims", "role")
+        )
+        self.roles |= dict(campaign.members.values_list("user", "role"))
+        wrote = Entry.objects.filter(game=campaign.pk).values("person")
+        play = OperatorRow.objects.filter(game=campaign.pk).values("player")
+        people = User.objects.filter(Q(pk__in=self.roles) | Q(pk__in=wrote) | Q(pk__in=play))
+        self.people = sorted(
+            people, key=lambda each: (each.pk != campaign.owner_id, str(each), each.pk)
+        )
+        self.numbers = {each.pk: number for number, each in enumerate(self.people, 1)}
+        self.keys = {f"person:{pk}": f"person:{number}" for pk, number in self.numbers.items()}
+
+    def text(self, part: fmt.Manifest | fmt.Entry, indent: int | None = None) -> str:
+        data = tidied(part.model_dump(mode="json", exclude_defaults=True))
+        return json.dumps(data, ensure_ascii=False, sort_keys=True, indent=indent)
+
+    def _keys(self, audience: list[str]) -> list[str]:
+        """A person is named by their number in the archive."""
+        return sorted(
+            self.keys.get(key, key) for key in audience if key in self.keys or ":" not in key
+        )
+
+    def manifest(self) -> fmt.Manifest:
+        campaign = self.campaign
+        record = DistortionRecord.objects.filter(game=campaign.pk).select_related("entry")
+        plans = Plan.objects.filter(campaign=campaign).prefetch_related("scenes").order_by("pk")
+        fields: dict[str, Any] = {
+            "kind": fmt.KIND,
+            "format": fmt.FORMAT,
+            "exported_at": timezone.now(),
+            "name": campaign.name,
+            "charter": campaign.charter,
+            "boundaries": list(campaign.boundaries.order_by("kind", "text").values("kind", "text")),
+            "settings": campaign.settings,
+            "calendar": campaign.calendar,
+            "owner": self.numbers[campaign.owner_id],
+            "people": [
+                {
+                    "number": self.numbers[each.pk],
+                    "name": str(each),
+                    "role": self.roles.get(each.pk),
+                }
+                for each in self.people
+            ],
+            "entities": list(self._entities()),
+            "distortions": [
+                {
+                    "operator": each.operator_id,
+                    "entry": each.entry.number,
+                    "kind": each.kind,
+                    "at": each.at,
+                    "data": each.data,
+                }
+                for each in record
+            ],
+            "plans": [
+                {
+                    **{
+                        name: getattr(plan, name)
+                        for name in ("id", "name", "brief", "notes", "payout")
+                    },
+                    "mission": plan.mission_id,
+                    "scenes": [
+                        fmt.PlannedScene.model_validate(each, from_attributes=True)
+                        for each in plan.scenes.all()
+                    ],
+                }
+                for plan in plans
+            ],
+        }
+        return fmt.Manifest(**fields)
+
+    def _entities(self) -> Iterator[fmt.Entity]:
+        for kind, store in sorted(stores.row_stores().items()):
+            rows = store.rows.filter(game_id=self.campaign.pk).select_related("began")
+            rows = rows if kind in _HISTORY else rows.filter(standing=Standing.LIVE)
+            for row in sorted(rows, key=lambda row: (row.began.number, str(row.pk))):
+                if not _stays_behind(row.data):
+                    yield self._entity(kind, row)
+
+    def _entity(self, kind: str, row: Any) -> fmt.Entity:
+        data = row.data
+        self.pictures.add((data.get("grid") or {}).get("background", ""))
+        if kind == "recruit":
+            data = data | {"player": self.numbers.get(data["player"])}
+        elif kind == "prompt":
+            data = fmt.rewritten(data, lambda text: self.keys.get(text, text))
+        sheet = self._sheet(row) if isinstance(row, OperatorRow) else None
+        return fmt.Entity(
+            kind=kind, standing=row.standing, began=row.began.number, data=data, sheet=sheet
+        )
+
+    def _sheet(self, row: OperatorRow) -> fmt.Sheet:
+        self.pictures.add(row.portrait)
+        text = {name: getattr(row, name) for name in fmt.Sheet.model_fields if name != "player"}
+        return fmt.Sheet(player=self.numbers.get(row.player_id or 0), **text)
+
+    def entries(self) -> Iterator[fmt.Entry]:
+        rows, last = Entry.objects.filter(game=self.campaign.pk).order_by("number"), 0
+        while batch := list(rows.filter(number__gt=last)[:BATCH]):
+            last, notes, earlier = batch[-1].number, defaultdict(list), defaultdict(list)
+            pinned = set(
+                PostRow.objects.filter(entry__in=batch, pinned=True).values_list("entry", flat=True)
+            )
+            for note in (
+                RollNote.objects.filter(entry__in=batch)
+                .select_related("roll")
+                .order_by("roll__number", "pk")
+            ):
+                notes[note.entry_id].append(
+                    {
+                        "roll": note.roll.number,
+                        "kind": note.kind,
+                        "audience": self._keys(note.audience),
+                    }
+                )
+            for text in EarlierText.objects.filter(entry__in=batch).order_by("pk"):
+                earlier[text.entry_id].append({"text": text.text, "replaced_at": text.replaced_at})
+            for entry in batch:
+                fields: dict[str, Any] = {name: getattr(entry, name) for name in _ENTRY_FIELDS}
+                fields |= {
+                    "told": list(map(self._told, entry.told)),
+                    "person": self.numbers.get(entry.person_id or 0),
+                }
+                fields |= {
+                    "pinned": entry.pk in pinned,
+                    "roll_notes": notes[entry.pk],
+                    "earlier": earlier[entry.pk],
+                }
+                yield fmt.Entry(**fields)
+
+    def _told(self, told: Json) -> Json:
+        """A called bluff's dice are on the card of the call, so no sealed event is needed."""
+        self.pictures.add(told["event"].get("picture", ""))
+        event = _SEALED if told["event"]["type"] == Sealed.tag else told["event"]
+        return (
+            told
+            | {"event": event}
+            | {name: self._keys(told[name]) for name in ("to", "unless") if name in told}
+        )
+
+
+def _stays_behind(data: Json) -> bool:
+    """An open bluff holds its sealed dice. Deadlines start afresh at the first command."""
+    if "question" in data:
+        return data["question"]["type"] in (Claim.tag, AcceptOrCall.tag)
+    return "command" in data and Command.family[data["command"]["type"]].ends_a_wait

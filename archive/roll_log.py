@@ -1,0 +1,55 @@
+"""The roll log as CSV, in which nobody's text is a formula."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from campaigns.engine.projection.rolls import Numbered, roll_page
+from campaigns.engine.projection.viewer import Viewer
+
+COLUMNS = ("roll", "time", "entry", "person", "speaker", "for", "dice", "total", "result", "marks")
+_FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
+
+
+def _text(cell: object) -> object:
+    risky = isinstance(cell, str) and (
+        cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
+    )
+    return f"'{cell}" if risky else cell
+
+
+def _cells(each: Numbered) -> list[object]:
+    if (roll := each.roll) is None:
+        return [each.number, *[""] * (len(COLUMNS) - 2), "secret"]
+    line = roll.event.line
+    dice = (
+        " ".join([one.label, *(f"d{die.sides}:{die}" for die in one.attempt.dice)]).strip()
+        for one in line.rolls
+    )
+    return [
+        each.number,
+        f"{roll.at:%Y-%m-%dT%H:%M:%SZ}",
+        roll.entry,
+        roll.person or "",
+        roll.speaker,
+        roll.caption,
+        " | ".join(dice),
+        line.rolls[0].total if line.rolls else "",
+        " · ".join(filter(None, (line.verdict, line.text))),
+        ", ".join([*line.marks, *["void"] * roll.void]),
+    ]
+
+
+def as_csv(viewer: Viewer) -> Iterator[str]:
+    """Latest first. The byte-order mark is what makes Excel read it as UTF-8."""
+    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
+    before, more = 0, True
+    while more:
+        page, more = roll_page(viewer, before=before)
+        text = io.StringIO()
+        # Where the list separator is a semicolon, an unquoted one would start a new cell.
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+            map(_text, _cells(each)) for each in page
+        )
+        yield text.getvalue()
+        before = page[-1].number if page else 0

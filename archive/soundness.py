@@ -1,0 +1,57 @@
+"""Trying an archive's contents as the pages will, so that a fault shows now and not in play."""
+
+from pydantic import TypeAdapter
+
+from campaigns.engine.models import Entry
+from campaigns.engine.projection.table import project
+from rulebook.coherence import is_coherent
+from rulebook.combat.board import Encounter
+from rulebook.combat.grid import Drawing, require_floor
+from rulebook.combat.prepared import Prepared
+from rulebook.combat.templates import template_of
+from rulebook.events import Event
+from rulebook.figures import Operator
+from rulebook.refusal import Refusal
+from rulebook.seat import CLOCK
+from rulebook.sheet.editing import value_of, with_numbers
+from rulebook.sheet.numbers import Numbers
+from rulebook.state import Prompt, State, Timer
+from rulebook.table import Command, Step
+
+_DRAWING = TypeAdapter(Drawing)
+
+
+def check_entry(entry: Entry) -> Entry:
+    Command.family[entry.command]
+    for told in entry.told:
+        Event.load(told["event"]).line()
+    return entry
+
+
+def check_state(state: State) -> None:
+    for operator in state.all(Operator):
+        values = {name: value_of(operator, name) for name in Numbers.model_fields}
+        with_numbers(
+            operator, Numbers.model_validate(values, context={"skills": state.settings.skills})
+        )
+    for encounter in state.all(Encounter):
+        for each in encounter.combatants:
+            require_floor(encounter.grid, each.square, "square")
+    for prepared in state.all(Prepared):
+        for npc in prepared.npcs:
+            template_of(state, npc.template)
+    grids = [each.grid for each in state.all(Encounter)] + [
+        each.grid for each in state.all(Prepared)
+    ]
+    for grid in filter(None, grids):
+        _DRAWING.validate_python(grid.rows)
+    for prompt in state.all(Prompt):
+        for waiting in prompt.queue:
+            Step.load(waiting["step"])
+    for timer in state.all(Timer):
+        Command.load(timer.command)
+        if timer.due.tzinfo is None:
+            raise Refusal("A timer’s due time needs its time zone.")
+    if not is_coherent(state):
+        raise Refusal("Its Scenes, fights and figures do not fit together.")
+    project(state, CLOCK)

@@ -1,0 +1,63 @@
+"""A Mission to read away from the site. It holds what the person who saves it may see."""
+
+import re
+from collections.abc import Iterator
+
+from django.template.loader import render_to_string
+
+from campaigns.engine.projection.log import EntryView, entries_after
+from campaigns.engine.projection.threads import Thread
+from missions.dossiers import Dossier
+from rulebook.events import Line
+
+BATCH = 200
+_MARKUP = re.compile(r"([\\`*_\[\]<>&#|~])")
+
+
+def _entries(dossier: Dossier) -> Iterator[EntryView]:
+    """Without what was undone, apart from its posts."""
+    cursor, more = dossier.row.began.number - 1, True
+    while more:
+        entries, more = entries_after(dossier.viewer, cursor, BATCH, Thread())
+        for entry in entries:
+            if dossier.ending and entry.number > dossier.ending.number:
+                return
+            if entry.command != "undo" and (entry.posts or not entry.undone):
+                yield entry
+            cursor = entry.number
+
+
+def as_html(dossier: Dossier, campaign: str) -> Iterator[str]:
+    yield render_to_string("archive/story.html#head", {"dossier": dossier, "campaign": campaign})
+    for entry in _entries(dossier):
+        yield render_to_string("archive/story.html#entry", {"entry": entry})
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\1", text)
+
+
+def _bullet(line: Line) -> str:
+    verdict = f"**{_plain(line.verdict)}** " * bool(line.verdict)
+    rolls = [f"{roll.label} {roll.total}" for roll in line.rolls if roll.label]
+    words = " · ".join(filter(None, (line.text, line.note, ", ".join(rolls))))
+    return f"- {verdict}{_plain(' '.join(words.split()))}".rstrip()
+
+
+def as_markdown(dossier: Dossier, campaign: str) -> Iterator[str]:
+    yield f"# {_plain(dossier.title)}\n\n{_plain(campaign)}\n"
+    for entry in _entries(dossier):
+        yield (
+            f"\n**{_plain(entry.author)}** {_plain(entry.caption)}".rstrip()
+            + f" · {entry.at:%Y-%m-%d %H:%M} UTC\n"
+        )
+        for post, lines in entry.parts:
+            if post and not post.deleted:
+                to = f"*Whispered to {_plain(', '.join(post.whispered_to))}*\n\n" * bool(
+                    post.whispered_to
+                )
+                # A post is Markdown already. Quoting it keeps an open code fence from running on.
+                text = (to + post.text.replace("<", "&lt;").replace("![", "!&#91;")).splitlines()
+                yield "\n" + "".join(f"> {line}\n" for line in text)
+            if lines and not entry.undone:
+                yield "\n" + "".join(f"{_bullet(line)}\n" for line in lines)

@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from archive import views
+
+in_a_campaign = [
+    path("export/", views.export_campaign, name="export_campaign"),
+    path("rolls/export/", views.export_rolls, name="export_rolls"),
+    path("missions/<uuid:mission_id>/story.<slug:suffix>", views.story, name="story"),
+    path("operators/new/import/", views.import_sheet, name="import_sheet"),
+    path("operators/<uuid:operator_id>/export/", views.export_sheet, name="export_sheet"),
+]
+
+urlpatterns = [
+    path("campaigns/import/", views.import_campaign, name="import_campaign"),
+    path("campaigns/<uuid:campaign_id>/", include(in_a_campaign)),
+]

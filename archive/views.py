@@ -1,0 +1,119 @@
+from collections.abc import Iterable
+from tempfile import TemporaryFile
+from typing import IO
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.text import slugify
+
+from accounts.guards import signed_in
+from accounts.models import User
+from archive import format as fmt
+from archive import packing, roll_log, sheets, stories, unpacking
+from campaigns.access import Visit, for_members
+from campaigns.dialogs import Dialog, serve
+from missions.views import dossier_or_404
+from rulebook.refusal import Refusal
+
+_STORIES = {"html": (stories.as_html, "text/html"), "md": (stories.as_markdown, "text/markdown")}
+
+
+def _download(file: IO[bytes], name: str, suffix: str, content_type: str) -> FileResponse:
+    file.seek(0)
+    filename = f"{slugify(name, allow_unicode=True) or 'export'}.{suffix}"
+    return FileResponse(file, as_attachment=True, filename=filename, content_type=content_type)
+
+
+def _text_download(
+    pieces: Iterable[str], name: str, suffix: str, content_type: str
+) -> FileResponse:
+    """Through a file, so that a slow reader holds neither memory nor a database cursor."""
+    file = TemporaryFile()  # noqa: SIM115  (the response closes it)
+    file.writelines(each.encode() for each in pieces)
+    return _download(file, name, suffix, f"{content_type}; charset=utf-8")
+
+
+@for_members
+def export_campaign(visit: Visit) -> FileResponse:
+    visit.require_control()
+    file = TemporaryFile()  # noqa: SIM115  (the response closes it)
+    packing.write(visit.campaign, file)
+    return _download(
+        file, f"{visit.campaign.name} {timezone.now():%Y-%m-%d}", "zip", "application/zip"
+    )
+
+
+@for_members
+def export_sheet(visit: Visit, operator_id: UUID) -> FileResponse:
+    if (operator := visit.viewer.table.operator(operator_id)) is None:
+        raise Http404
+    return _text_download([sheets.written(operator)], operator.handle, "json", "application/json")
+
+
+@for_members
+def story(visit: Visit, mission_id: UUID, suffix: str) -> FileResponse:
+    if suffix not in _STORIES:
+        raise Http404
+    dossier, (write, content_type) = dossier_or_404(visit, mission_id), _STORIES[suffix]
+    return _text_download(write(dossier, visit.campaign.name), dossier.title, suffix, content_type)
+
+
+@for_members
+def export_rolls(visit: Visit) -> FileResponse:
+    return _text_download(
+        roll_log.as_csv(visit.viewer), f"{visit.campaign.name} rolls", "csv", "text/csv"
+    )
+
+
+def _file_field(label: str, accept: str, most: int, more: str = "") -> forms.FileField:
+    return forms.FileField(
+        label=label,
+        help_text=f"Up to {most >> 20} MB{more}.",
+        widget=forms.FileInput({"accept": accept, "data-most-bytes": most}),
+    )
+
+
+class ArchiveForm(forms.Form):
+    archive = _file_field(
+        "The archive", ".zip", fmt.MOST_BYTES, f", and {fmt.MOST_UNPACKED >> 20} MB unpacked"
+    )
+
+
+@signed_in
+def import_campaign(request: HttpRequest, user: User) -> HttpResponse:
+    form = ArchiveForm(request.POST, request.FILES) if request.method == "POST" else ArchiveForm()
+    if form.is_valid():
+        try:
+            campaign = unpacking.read(form.cleaned_data["archive"].file, user)
+        except Refusal as refusal:
+            form.add_error("archive", f"Nothing was imported. {refusal.message}")
+        else:
+            messages.success(request, "Imported. Send each person their own link, below.")
+            return redirect("people", campaign.pk)
+    return render(
+        request, "archive/import.html", {"form": form}, status=422 if form.errors else 200
+    )
+
+
+class SheetImportForm(Dialog):
+    title, submit = "Import an Operator", "Import"
+    intro = "From a file that Export on a sheet saved, in this campaign or another."
+    sheet = _file_field("The sheet’s file", ".json", sheets.MOST_BYTES)
+
+    def save(self) -> None:
+        self._operator = sheets.read(
+            self.visit, self.cleaned_data["sheet"].read(sheets.MOST_BYTES + 1)
+        )
+
+    def next_url(self) -> str:
+        return self.visit.url("sheet", self._operator)
+
+
+@for_members
+def import_sheet(visit: Visit) -> HttpResponse:
+    visit.require_a_part()
+    return serve(SheetImportForm(visit))

@@ -1,0 +1,97 @@
+"""What differs between two sights of a game, in words. It reads views, so it tells no secret."""
+
+from collections.abc import Iterator
+
+from campaigns.engine.projection.encounters import EncounterView
+from campaigns.engine.projection.figures import FigureView, OperatorView
+from campaigns.engine.projection.table import TableView
+from rulebook.house_rules import SETTINGS, setting_in_words
+from rulebook.sheet.numbers import label_of, worded
+from rulebook.sheet.terms import skill_label
+
+Facts = dict[str, object]
+"""A value of True is something that is simply there, such as an effect."""
+
+
+def _of_figure(table: TableView, figure: FigureView) -> Facts:
+    scene = table.scene(figure.scene)
+    facts: Facts = {"HP": figure.hp, "DR": figure.dr, "condition": figure.condition}
+    facts |= {
+        "Scene": scene.title if scene else "none",
+        "hidden": figure.hidden,
+        "bleeding": figure.bleeding,
+    }
+    facts |= {each.name: each.count for each in figure.stacks} | dict.fromkeys(
+        figure.next_roll, True
+    )
+    if isinstance(figure, OperatorView):
+        facts |= {label_of(name): worded(value) for name, value in figure.base.items()}
+        facts |= {skill_label(name): rank for name, rank in figure.skills.items()}
+        facts |= {f"Core d{sides}": count for sides, count in figure.core_dice.items()}
+        marks = [each.name for each in figure.effects] + [
+            f"◆ {each.name}" for each in figure.distortions
+        ]
+        marks += [each.name for each in figure.items]
+        marks += [each.text for each in [figure.compulsion] if each]
+        facts |= dict.fromkeys(marks + [each.summary for each in [figure.project] if each], True)
+    elif figure.stance:
+        facts |= {"stance": figure.stance.label, "numbers shown": figure.shown}
+    fight = table.encounter_of(figure.id)
+    for place in (each for each in fight.combatants if each.id == figure.id) if fight else ():
+        facts |= {"in the fight": True, "initiative": place.initiative, "AP": place.ap}
+        facts |= {"square": str(place.square or "none"), "orders": place.handed_in}
+        facts |= dict.fromkeys(place.conditions, True)
+    return facts
+
+
+def _of_fight(table: TableView, fight: EncounterView) -> Facts:
+    active = table.figures.get(fight.active or "")
+    facts: Facts = {"round": fight.round, "turn": active.handle if active else "nobody’s"}
+    return facts | {"pace": fight.next_pace or fight.pace, "held": fight.held, "map": fight.grid}
+
+
+def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
+    campaign: Facts = {"Mission": table.mission.name if table.mission else "none", "day": table.day}
+    campaign |= {"Heat": table.heat, "Downtime": table.downtime_ends is not None}
+    campaign |= {each.title: True for each in table.scenes} | {
+        each.name: each.level for each in table.tallies
+    }
+    campaign |= {
+        info.title or name: setting_in_words(table.settings, name)
+        for name, info in SETTINGS.items()
+    }
+    return {
+        "campaign": ("Campaign", campaign),
+        **{each.id: ("The fight", _of_fight(table, each)) for each in table.encounters},
+        **{each.id: (each.handle, _of_figure(table, each)) for each in table.figures.values()},
+        "prompts": ("Prompts", {each.text: True for each in table.prompts}),
+    }
+
+
+def _changes(now: Facts, then: Facts) -> Iterator[str]:
+    for name in now | then:
+        old, new = now.get(name), then.get(name)
+        if old == new or not (old or new):
+            continue
+        if new is True or old is True:
+            yield f"{name} {'comes back' if new else 'goes'}"
+        elif name == "map":
+            yield "the map as it was"
+        elif old is not None or not now.keys() < then.keys():
+            yield f"{name} {old or 0} → {new or 0}"
+        else:
+            yield f"{name} {new}"
+
+
+def differences(now: TableView, then: TableView) -> list[tuple[str, str]]:
+    """Each subject, and how it would change in going from `now` to `then`."""
+    old, new, found = _subjects(now), _subjects(then), []
+    for key, (name, _) in (old | new).items():
+        if key in old and key in new:
+            found.append((name, " · ".join(_changes(old[key][1], new[key][1]))))
+        else:
+            found.append((name, "comes back" if key in new else "goes"))
+    ids = {each.id for each in now.timers}
+    back = sum(each.id not in ids for each in then.timers)
+    found.append(("Timers", f"{back} back on the clock" * bool(back)))
+    return [each for each in found if each[1]]

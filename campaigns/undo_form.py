@@ -1,0 +1,41 @@
+from crispy_forms.layout import HTML, Layout
+from django import forms
+from django.utils import timezone
+
+from campaigns.command_forms import CommandForm, hidden, served
+from campaigns.engine.projection.differences import differences
+from campaigns.engine.projection.table import project
+from campaigns.engine.undo import reversal, title_of
+from rulebook.refusal import Refusal
+
+
+@served("undo")
+class UndoForm(CommandForm):
+    """It shows first what will come back, and what else must go for that."""
+
+    title, submit = "Undo", "Undo it"
+    entry = hidden()
+    with_later = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def prepare(self) -> None:
+        seat, game = self.visit.seat, self.visit.campaign.game
+        try:
+            found = reversal(
+                game, seat, self.visit.number("entry"), timezone.now(), with_later=True
+            )
+        except Refusal as refusal:
+            self.intro, self.submit = refusal.message, ""
+            return
+        self.title = f"Undo {title_of(found.first)}"
+        self.later = [title_of(each.entry) for each in found.later]
+        self.changes = differences(self.table, project(found.state, seat))
+        shown = {
+            "entry": found.first.number,
+            "with_later": found.later[0].entry.number if found.later else "",
+        }
+        self.initial.update(shown)
+        if self.later:
+            self.submit = f"Undo all {len(self.later) + 1}"
+
+    def layout(self) -> Layout:
+        return Layout(HTML('{% include "campaigns/undo.html" %}'))

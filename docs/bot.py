@@ -1,0 +1,35 @@
+"""Rolls whatever Control asks of your Operators, and prints what happens.
+
+python docs/bot.py http://127.0.0.1:8000 CAMPAIGN_ID TOKEN
+"""
+
+import json
+import sys
+import time
+from typing import Any
+from urllib.request import Request, urlopen
+
+site, campaign, token = sys.argv[1:]
+
+
+def call(path: str, command: dict[str, str] | None = None) -> Any:
+    body = json.dumps(command).encode() if command else None
+    headers = {"Authorization": f"Bearer {token}"}
+    with urlopen(Request(f"{site}/api/v1/campaigns/{campaign}{path}", body, headers)) as reply:
+        return json.load(reply)
+
+
+seen = 0
+while True:
+    for prompt in call("")["prompts"]:
+        if prompt["kind"] == "requested_roll":
+            call("/commands", {"type": "answer", "prompt": prompt["id"], "choice": "roll"})
+    for entry in call(f"/log?after={seen}")["entries"]:
+        seen = entry["number"]
+        print(
+            entry["speaker"],
+            entry["caption"],
+            *(each["line"] for each in entry["events"]),
+            flush=True,
+        )
+    time.sleep(2)

@@ -1,0 +1,51 @@
+from uuid import uuid4
+
+from django.db import models
+
+from campaigns.models import Campaign, MissionRow
+from rulebook.limits import NAME_LENGTH, REMARK_LENGTH
+
+TEXT_LENGTH = 20_000
+
+
+class Plan(models.Model):
+    """What Control writes about a Mission, before it or during it. It is no part of the rules."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    mission = models.ForeignKey(MissionRow, models.SET_NULL, null=True, related_name="+")
+    """Once it has been started. If that is undone, it can be started again."""
+    name = models.CharField("name of the Mission", max_length=NAME_LENGTH)
+    brief = models.TextField(
+        "brief for the players",
+        max_length=TEXT_LENGTH,
+        blank=True,
+        help_text="They read it as the Mission starts.",
+    )
+    notes = models.TextField("private notes", max_length=TEXT_LENGTH, blank=True)
+    payout = models.CharField(
+        max_length=REMARK_LENGTH, blank=True, help_text="You can change it as the Mission ends."
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PlannedScene(models.Model):
+    plan = models.ForeignKey(Plan, models.CASCADE, related_name="scenes")
+    name = models.CharField("name of the Scene", max_length=NAME_LENGTH)
+    opening = models.TextField(
+        "opening post",
+        max_length=TEXT_LENGTH,
+        blank=True,
+        help_text="It is posted as the Scene begins.",
+    )
+    notes = models.TextField("private notes", max_length=TEXT_LENGTH, blank=True)
+    encounter = models.UUIDField(null=True, blank=True)
+    """The id of a prepared encounter."""
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,83 @@
+"""Django's admin, for the site's owner: accounts can be changed, and game rows only read."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.models import User
+from campaigns.engine.models import Roll
+from campaigns.models import Campaign, Member
+from operators.models import OperatorRow
+from play.leaving import delete_account
+from rulebook.refusal import Refusal
+
+admin.site.site_header = admin.site.site_title = "Chrome Table"
+admin.site.unregister([Group, EmailAddress])
+
+
+@admin.register(User)
+class AccountAdmin(UserAdmin[User]):
+    list_display = ("username", "email", "is_active", "is_superuser", "last_login")
+    list_filter = ("is_active", "is_superuser")
+    fieldsets = (
+        (None, {"fields": ("username", "password", "email", "is_active", "is_superuser")}),
+    )
+    actions = ("delete_accounts",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).filter(shown_as="")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> tuple[str, ...]:
+        """So that the owner cannot lock themselves out."""
+        return ("is_active", "is_superuser") if obj == request.user else ()
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff, obj.email = obj.is_superuser, obj.email.lower()
+        super().save_model(request, obj, form, change)
+        EmailAddress.objects.filter(user=obj).exclude(email=obj.email).delete()
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return False
+
+    @admin.action(description="Delete the accounts, keeping their stories")
+    def delete_accounts(
+        self, request: HttpRequest, queryset: QuerySet[User]
+    ) -> HttpResponse | None:
+        if "sure" not in request.POST:
+            return render(request, "play/admin_delete.html", {"accounts": queryset})
+        for user in queryset:
+            try:
+                delete_account(user)
+            except Refusal as refusal:
+                self.message_user(request, refusal.message, messages.ERROR)
+        return None
+
+
+class ReadOnly(admin.ModelAdmin[Any]):
+    """It shows only the listed columns, none of which holds a secret of the game."""
+
+    show_full_result_count = False
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.list_display
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+admin.site.register(Campaign, ReadOnly, list_display=("name", "owner", "created_at"))
+admin.site.register(Member, ReadOnly, list_display=("user", "campaign", "role", "joined_at"))
+admin.site.register(OperatorRow, ReadOnly, list_display=("handle", "player", "standing", "game"))
+admin.site.register(Roll, ReadOnly, list_display=("number", "game"))

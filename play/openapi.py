@@ -1,0 +1,73 @@
+"""The commands as JSON Schema, for the OpenAPI document and for the page that sets it out."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from pydantic.json_schema import models_json_schema
+
+from rulebook.table import Command
+from rulebook.tagged import Json
+
+REFS = "#/components/schemas/"
+
+
+@cache
+def command_schemas() -> Json:
+    """Each command under its tag, `Command` as their union, and the parts that they share."""
+    kinds = sorted(Command.family.items())
+    refs, shared = models_json_schema(
+        [(kind, "validation") for _, kind in kinds], ref_template=REFS + "{model}"
+    )
+    schemas: Json = shared["$defs"]
+    for tag, kind in kinds:
+        schema = schemas.pop(refs[kind, "validation"]["$ref"].removeprefix(REFS))
+        schema["properties"] = {"type": {"const": tag, "type": "string"}, **schema["properties"]}
+        schemas[tag] = schema | {"title": tag, "required": ["type", *schema.get("required", ())]}
+    choices = {tag: REFS + tag for tag, _ in kinds}
+    union = {"oneOf": [{"$ref": each} for each in choices.values()]}
+    return schemas | {
+        "Command": union | {"discriminator": {"propertyName": "type", "mapping": choices}}
+    }
+
+
+@dataclass(frozen=True)
+class Described:
+    name: str
+    description: str
+    fields: list[tuple[str, str, bool]]
+    """Each field's name, its type in words, and whether it is required."""
+
+
+def in_words(schema: Json, schemas: Json) -> str:
+    if "$ref" in schema:
+        name = schema["$ref"].removeprefix(REFS)
+        return in_words(schemas[name], schemas) if "enum" in schemas[name] else name
+    if choices := schema.get("anyOf") or schema.get("oneOf"):
+        return " or ".join(
+            in_words(each, schemas) for each in choices if each.get("type") != "null"
+        )
+    if "enum" in schema or "const" in schema:
+        return " | ".join(map(str, schema.get("enum") or [schema["const"]]))
+    if schema.get("type") == "array":
+        return f"list of {in_words(schema.get('items', {}), schemas)}"
+    bounds = (
+        f" {schema['minimum']} to {schema['maximum']}"
+        if {"minimum", "maximum"} <= schema.keys()
+        else ""
+    )
+    return f"{schema.get('type', 'anything')}{bounds}"
+
+
+def described(name: str, schemas: Json) -> Described:
+    schema, common = (
+        schemas[name],
+        {"type", *Command.model_fields} if name in Command.family else (),
+    )
+    fields = [
+        (field, in_words(each, schemas), field in schema.get("required", ()))
+        for field, each in schema["properties"].items()
+        if field not in common
+    ]
+    return Described(
+        name, schema.get("description", ""), sorted(fields, key=lambda each: not each[2])
+    )

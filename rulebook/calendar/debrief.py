@@ -1,0 +1,59 @@
+"""What a Mission has cost each Operator, and what its end will clear."""
+
+from dataclasses import dataclass
+
+from rulebook.combat.aftermath import toll_of
+from rulebook.figures import Operator
+from rulebook.nerve.traits import DISTORTIONS, Ends, effects_of
+from rulebook.state import State
+from rulebook.table import Table
+
+CLEARED = set(Ends) - {Ends.DOWNTIME}
+
+
+def tell_debrief(table: Table, payout: str) -> None:
+    if payout:
+        table.announce("payout", payout, verdict="Payout")
+    for operator in table.state.all(Operator):
+        if operator.briefed:
+            table.tell(toll_of(operator, operator.briefed))
+            table.change(operator, briefed=None)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    handle: str
+    clears: list[str]
+    stays: list[str]
+
+
+def outlook(state: State) -> list[Outlook]:
+    """It names private effects, so it is for Control."""
+    return [
+        Outlook(each.handle, _clears(each), _stays(each))
+        for each in state.all(Operator)
+        if not each.dead or each.lingers
+    ]
+
+
+def _clears(operator: Operator) -> list[str]:
+    return [
+        *(row.name for row in effects_of(operator) if row.ends in CLEARED),
+        *(f"{each.name} ×{each.count}" for each in operator.stacks),
+        *map(str, operator.next_roll),
+        *["spent and broken Core dice"] * bool(operator.core_spent or operator.core_broken),
+        *["the Death Presence"] * operator.lingers,
+    ]
+
+
+def _stays(operator: Operator) -> list[str]:
+    gauges = {
+        "HP": (operator.hp, operator.max_hp),
+        "Conviction": (operator.conviction, operator.max_conviction),
+        "DR": (operator.dr, operator.max_dr),
+    }
+    return [
+        *(f"{row.name}, {row.lasts}" for row in effects_of(operator) if row.ends not in CLEARED),
+        *(f"◆ {DISTORTIONS[each.key].name}" for each in operator.distortions),
+        *(f"{name} {now}/{most}" for name, (now, most) in gauges.items() if now < most),
+    ]

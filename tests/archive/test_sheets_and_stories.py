@@ -1,0 +1,68 @@
+import csv
+import io
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaigns.models import MissionRow
+from operators.models import OperatorRow
+from tests.cast import saved
+
+
+def import_sheet(person, content):
+    return person.post("import_sheet", sheet=SimpleUploadedFile("sheet.json", content))
+
+
+@pytest.fixture
+def sheet(cast):
+    kit = cast.kit.operator
+    OperatorRow.objects.filter(pk=kit).update(bio="Née Zoë\nof the docks", notes="Pangolin")
+    cast.kit.do("equip", operator=kit, item={"kind": "talent", "name": "Quick"})
+    cast.control.do("distort", operator=kit, faces=[3])
+    return saved(cast.kit.get("export_sheet", kit)).decode()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_sheet_comes_back_the_same_however_it_was_saved(cast, sheet, encoding):
+    sheet = sheet.replace('"Kit"', '"Kat"')
+    import_sheet(cast.mox, sheet.replace("\n", "\r\n").encode(encoding))
+    copy = OperatorRow.objects.get(handle="Kat", player=cast.mox.user)
+    assert saved(cast.mox.get("export_sheet", copy.pk)).decode() == sheet
+
+
+def test_private_notes_are_not_in_another_players_copy(cast, sheet):
+    assert "Pangolin" in sheet
+    assert b"Pangolin" not in saved(cast.mox.get("export_sheet", cast.kit.operator))
+
+
+def test_a_refused_sheet_names_the_field_and_makes_nobody(cast, sheet):
+    data = json.loads(sheet)
+    data["numbers"]["speed"] = 400
+    assert "numbers.speed" in import_sheet(cast.mox, json.dumps(data).encode()).text
+    assert "1 MB at most" in import_sheet(cast.mox, b" " * 2**21).text
+    assert OperatorRow.objects.count() == 2
+
+
+@pytest.mark.parametrize("suffix", ["md", "html"])
+def test_a_story_holds_its_own_mission_as_the_reader_may_see_it(cast, suffix):
+    cast.kit.say("We go <script>in</script>")
+    cast.kit.say("/w Control: Pangolin")
+    cast.control.do("end_mission", payout="900 credits")
+    cast.kit.say("Afterwards")
+    mission = MissionRow.objects.get().pk
+    kits, moxs = (saved(one.get("story", mission, suffix)).decode() for one in (cast.kit, cast.mox))
+    assert ("Pangolin" in kits, "Pangolin" in moxs) == (True, False)
+    assert "We go &lt;script" in moxs
+    assert "900 credits" in moxs
+    assert "Afterwards" not in moxs
+
+
+def test_in_the_roll_log_nobodys_text_is_a_formula(cast):
+    cast.kit.do("roll", expression="1d4-9", speaker=cast.kit.recruit("=1+1"))
+    cast.control.do("roll", expression="1d6 Pangolin", visibility="secret")
+    text = saved(cast.mox.get("export_rolls")).decode("utf-8-sig")
+    secret, roll = csv.DictReader(io.StringIO(text))
+    assert (secret["marks"], "Pangolin" in text) == ("secret", False)
+    assert (roll["speaker"], roll["result"][:2]) == ("'=1+1", "'-")
+    assert int(roll["total"]) < 0

@@ -1,0 +1,49 @@
+import pytest
+
+from campaigns.engine import timers
+from campaigns.models import MissionRow
+from missions.models import Plan
+
+
+def submit(person, form, query, **fields):
+    url = f"{person.url('do', form)}?{query}"
+    return person.browser.post(url, fields, headers={"HX-Request": "true"})
+
+
+@pytest.fixture
+def plan(cast):
+    cast.control.do("end_mission")
+    timers.sweep()
+    cast.control.post("new_plan", name="Heist", brief="Steal it", notes="Pangolin", payout="900")
+    plan = Plan.objects.get()
+    cast.control.post("new_planned_scene", plan.pk, name="Roof", opening="Rain.", notes="Axolotl")
+    cast.control.post("new_planned_scene", plan.pk, name="Vault", opening="Quokka")
+    return plan
+
+
+def test_players_read_a_brief_once_it_starts_and_the_notes_never(cast, plan):
+    assert "Steal it" not in cast.kit.everything()
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist", scene_name="Roof")
+    seen, dashboard = cast.kit.everything(), cast.control.get("dashboard").text
+    assert [each in seen for each in ("Steal it", "Rain.")] == [True, True]
+    assert [each in seen for each in ("Pangolin", "Axolotl", "Quokka")] == [False] * 3
+    assert [each in dashboard for each in ("Pangolin", "Axolotl")] == [True, True]
+
+
+def test_a_plan_whose_start_is_undone_can_start_again(cast, plan):
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist")
+    cast.control.do("undo")
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist again")
+    assert Plan.objects.get().mission.data["name"] == "Heist again"
+
+
+def test_the_end_is_shown_first_and_the_debrief_says_what_it_cost(cast):
+    cast.control.do("damage", operator=cast.kit.operator, amount=4)
+    cast.control.do("set_stacks", operator=cast.kit.operator, condition="Burning", count=2)
+    outlook = cast.control.get("do", "end_mission").text
+    assert "Clears</span> Burning ×2" in outlook
+    assert "Stays</span> HP 16/20" in outlook
+    cast.control.post("do", "end_mission", payout="900 credits")
+    debrief = cast.mox.get("mission", MissionRow.objects.get().pk).text
+    assert "900 credits" in debrief
+    assert "HP 20 → 16" in debrief
