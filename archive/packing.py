@@ -3,11 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
@@ -17,6 +15,7 @@ from archive.reading import tidied
 from campaigns import uploads
 from campaigns.engine import stores
 from campaigns.engine.models import Entry, RollNote, Standing
+from campaigns.engine.snapshot import one_moment
 from campaigns.models import Campaign
 from missions.models import Plan
 from operators.models import DistortionRecord, OperatorRow
@@ -35,26 +34,8 @@ _ENTRY_FIELDS = [
 ]
 
 
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """Reads that all see the same state, and that hold up nobody's writes."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:  # `atomic` would take SQLite's one write lock.
-        connection.ensure_connection()
-        connection.connection.execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.connection.execute("COMMIT")
-
-
 def write(campaign: Campaign, file: IO[bytes]) -> None:
-    with _one_moment(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with one_moment(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         packer = _Packer(Campaign.objects.get(pk=campaign.pk))
         archive.writestr(fmt.MANIFEST, packer.text(packer.manifest(), indent=1))
         with archive.open(fmt.LOG, "w", force_zip64=True) as log:

@@ -1,6 +1,6 @@
 """Trying an archive's contents as the pages will, so that a fault shows now and not in play."""
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.table import project
@@ -11,6 +11,7 @@ from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import template_of
 from rulebook.events import Event
 from rulebook.figures import Operator
+from rulebook.invalid import refusal_for
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK
 from rulebook.sheet.editing import value_of, with_numbers
@@ -31,9 +32,13 @@ def check_entry(entry: Entry) -> Entry:
 def check_state(state: State) -> None:
     for operator in state.all(Operator):
         values = {name: value_of(operator, name) for name in Numbers.model_fields}
-        with_numbers(
-            operator, Numbers.model_validate(values, context={"skills": state.settings.skills})
-        )
+        try:
+            with_numbers(
+                operator, Numbers.model_validate(values, context={"skills": state.settings.skills})
+            )
+        except (ValidationError, Refusal) as fault:
+            refusal = fault if isinstance(fault, Refusal) else refusal_for(fault)
+            raise Refusal(f"{operator.handle}: {refusal.message}") from None
     for encounter in state.all(Encounter):
         for each in encounter.combatants:
             require_floor(encounter.grid, each.square, "square")

@@ -49,6 +49,7 @@ def as_markdown(dossier: Dossier, campaign: str) -> Iterator[str]:
     for entry in _entries(dossier):
         yield (
             f"\n**{_plain(entry.author)}** {_plain(entry.caption)}".rstrip()
+            + " (undone)" * entry.undone
             + f" · {entry.at:%Y-%m-%d %H:%M} UTC\n"
         )
         for post, lines in entry.parts:

@@ -212,7 +212,8 @@ class _Unpacker:
             raise Refusal("Its id is no UUID.")
         if isinstance(loaded, Timer) and loaded.runs and entity.standing == "live":
             columns["due"] = loaded.due
-        began = self.entries[entity.began]
+        if (began := self.entries.get(entity.began)) is None:
+            raise Refusal(f"`began` is {entity.began}, and {fmt.LOG} has no such entry.")
         store.rows.create(
             id=loaded.id,
             game_id=self.game_id,

@@ -34,6 +34,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "campaigns/join.html", status=404)
     if not isinstance(request.user, User):
         request.session[_HELD] = token
+    elif invitation.reclaims and invitation.campaign.owner_id == request.user.pk:
+        return render(request, "campaigns/join.html", {"invitation": invitation, "own": True})
     elif request.method == "POST" or (
         not invitation.reclaims and invitation.campaign.members.filter(user=request.user).exists()
     ):

@@ -15,7 +15,7 @@ from accounts.models import User
 from campaigns import membership
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import serve
-from campaigns.models import ROLES, Member
+from campaigns.models import ROLES, Invitation, Member
 from campaigns.people_forms import CampaignForm, DeleteForm, InviteForm, RenameForm, RoleForm
 from rulebook.refusal import Refusal
 from rulebook.seat import Role
@@ -71,6 +71,9 @@ def invite(visit: Visit) -> HttpResponse:
 def revoke_invitation(visit: Visit, invitation_id: int) -> HttpResponse:
     visit.require_control()
     invitation = get_object_or_404(visit.campaign.invitations, pk=invitation_id)
+    if invitation.reclaims_id:  # It is the only way back for that person.
+        invitation.token = Invitation().token
+        return _try(visit, invitation.save, "That link no longer works. Here is a new one.")
     return _try(visit, invitation.delete, "That link no longer works.")
 
 

@@ -72,7 +72,10 @@ class SettingsForm(CommandForm):
         return range(1, len(self.table.settings.doubles) + 1)
 
     def layout(self) -> Layout:
-        rows = (side_by_side(*(f"{name}_{face}" for name in _COLUMNS)) for face in self._faces())
+        rows = (
+            Layout(side_by_side(f"name_{face}", f"text_{face}"), f"setback_{face}")
+            for face in self._faces()
+        )
         return Layout(
             *(Fieldset(title, *names) for title, names in _CHAPTERS.items()),
             Fieldset("The doubles table", _hint("doubles"), *rows),

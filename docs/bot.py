@@ -9,7 +9,9 @@ import time
 from typing import Any
 from urllib.request import Request, urlopen
 
-site, campaign, token = sys.argv[1:]
+if len(sys.argv) != 4:
+    sys.exit(__doc__)
+site, campaign, token = sys.argv[1].rstrip("/"), *sys.argv[2:]
 
 
 def call(path: str, command: dict[str, str] | None = None) -> Any:
@@ -27,7 +29,7 @@ while True:
     for entry in call(f"/log?after={seen}")["entries"]:
         seen = entry["number"]
         print(
-            entry["speaker"],
+            entry["speaker"] or entry["person"] or "Clock",
             entry["caption"],
             *(each["line"] for each in entry["events"]),
             flush=True,

@@ -6,6 +6,7 @@ from allauth.account.models import EmailAddress
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -51,11 +52,12 @@ class AccountAdmin(UserAdmin[User]):
     ) -> HttpResponse | None:
         if "sure" not in request.POST:
             return render(request, "play/admin_delete.html", {"accounts": queryset})
-        for user in queryset:
-            try:
-                delete_account(user)
-            except Refusal as refusal:
-                self.message_user(request, refusal.message, messages.ERROR)
+        try:
+            with transaction.atomic():
+                for user in queryset:
+                    delete_account(user)
+        except Refusal as refusal:
+            self.message_user(request, f"Nobody was deleted. {refusal.message}", messages.ERROR)
         return None
 
 

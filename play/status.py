@@ -72,6 +72,9 @@ def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
 
 def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table, fighting = viewer.table, _fighting(viewer)
+    # A player's deadline is under "Waiting on", beside their name.
+    listed = {each.due for each in table.waits if each.operator and not each.yours}
+    timers = (each for each in table.timers if each.fault or each.due not in listed)
     return {
         "scenes": [
             {
@@ -92,5 +95,5 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
             for scene in table.scenes
         ],
         "stances": list(Stance),
-        "timers": [(each, _TIMER_NAMES.get(each.command, each.command)) for each in table.timers],
+        "timers": [(each, _TIMER_NAMES.get(each.command, each.command)) for each in timers],
     }

@@ -23,15 +23,14 @@ def floor_of(table: TableView, scene: SceneView) -> Floor | None:
     if table.fight_in(scene.id) or scene.paused:
         return None
     rows = PostRow.objects.filter(scene=scene.id, whisper=False).exclude(author=None)
-    posts = list(
-        rows.order_by("-number").values_list("narration", "author", "entry__at")[:LOOKS_BACK]
-    )
-    fights = Entry.objects.filter(scene=scene.id, command=EndEncounter.tag, undone=False)
-    ended = fights.order_by("-number").values_list("at", flat=True).first()
-    if ended and not (posts and posts[0][2] >= ended):
-        return Floor(ended, ())
+    facts = rows.order_by("-number").values_list("narration", "author", "entry__at", "number")
+    if not (posts := list(facts[:LOOKS_BACK])):
+        return None
+    since = Entry.objects.filter(scene=scene.id, number__gt=posts[0][3], undone=False)
+    if fight_ended := since.filter(command=EndEncounter.tag).order_by("-number").first():
+        return Floor(fight_ended.at, ())
     answered: set[int] = set()
-    for narration, author, at in posts:
+    for narration, author, at, _ in posts:
         if narration:
             cast = (each for each in table.operators if each.scene == scene.id and each.player)
             silent = (each for each in cast if each.conscious and not each.away)

@@ -17,6 +17,9 @@ def is_coherent(state: State) -> bool:
         len(state.all(Mission)) == (1 if scenes else 0)
         and all(scene.mission in state.entities for scene in state.all(Scene))
         and all(_is_placed(figure, scenes) for figure in state.all(Figure))
+        and all(
+            figure.skills.keys() <= state.settings.skills.keys() for figure in state.all(Figure)
+        )
         and all(count == 1 for count in places.values())
         and all(_has_its_combatants(state, encounter) for encounter in encounters)
         and all(_has_what_it_names(state, operator) for operator in state.all(Operator))

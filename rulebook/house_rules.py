@@ -68,8 +68,13 @@ class ChangeSettings(Command, tag="change_settings"):
         table.put(after)
         for name, setting in SETTINGS.items():
             old, new = (setting_in_words(each, name) for each in (before, after))
-            if name == "doubles" and old != new:
-                table.announce("doubles_changed", f"House rule: the doubles table is now {new}.")
+            if name == "doubles":
+                for face, (was, row) in enumerate(
+                    zip(before.doubles, after.doubles, strict=True), 1
+                ):
+                    if was != row:
+                        text = f"House rule: doubles row {face} is {row.name} ({row.summary})."
+                        table.announce("doubles_changed", text)
             elif old != new:
                 table.tell(
                     Changed(

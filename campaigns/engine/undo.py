@@ -1,5 +1,6 @@
 """Taking a command back: its before-images return, as a new entry of the log."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, ClassVar
@@ -56,18 +57,18 @@ def reversal(
 ) -> Reversal:
     """What an undo would come to. It changes nothing."""
     targets = _targets(game, number)
-    first, later = targets[-1].entry, _built_on(game, targets)
-    if later and not with_later:
-        raise _blocked_by(later[0])
-    if len(later) > MOST_LATER:
-        raise Refusal(f"Over {MOST_LATER} later commands build on it. Change what it did by hand.")
-    for each in later:
-        _refuse_if_final(each)
-    records = sorted([*later, *targets], key=lambda each: -each.pk)
-    after, back = _restored(games.state_of(game), records)
-    if not is_coherent(after):
-        raise Refusal(f"Later play depends on {first}. Undo what came after it first.")
-    return Reversal(first, records, later, rewound(after, back, occasion(seat, now)))
+    first, state = targets[-1].entry, games.state_of(game)
+    for later in _ever_more(game, targets):
+        records = sorted([*later, *targets], key=lambda each: -each.pk)
+        after, back = _restored(state, records)
+        if not is_coherent(after):
+            continue
+        if later and not with_later:
+            raise _blocked_by(later[0])
+        for each in later:
+            _refuse_if_final(each)
+        return Reversal(first, records, later, rewound(after, back, occasion(seat, now)))
+    raise Refusal(f"Too much later play depends on {title_of(first)}. Change what it did by hand.")
 
 
 def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
@@ -137,23 +138,30 @@ def _refuse_if_final(target: UndoRecord) -> None:
 
 def _blocked_by(later: UndoRecord) -> Refusal:
     return Refusal(
-        "A later command touched the same Operators, encounter or Scene. "
+        "A later command touched the same Operators, encounter or Scene, or depends on it. "
         f"First undo {title_of(later.entry)}."
     )
 
 
-def _built_on(game: Game, targets: list[UndoRecord]) -> list[UndoRecord]:
-    """The later commands that touched what these did, or what those did in turn, latest first."""
-    touched, found = {key for target in targets for key in target.touched}, []
+def _ever_more(game: Game, targets: list[UndoRecord]) -> Iterator[list[UndoRecord]]:
+    """The later commands that might have to go too, latest first, and the fewest first.
+
+    One can depend on another without touching the same thing, as a sheet does on a house rule.
+    """
     records = UndoRecord.objects.filter(game=game)
     later = records.filter(pk__gt=targets[-1].pk).exclude(pk__in=[each.pk for each in targets])
-    for entry_id, keys in later.order_by("pk").values_list("pk", "touched"):
-        if touched.intersection(keys):
-            touched.update(keys)
-            found.append(entry_id)
-    return list(
-        records.filter(pk__in=found[-MOST_LATER - 1 :]).select_related("entry").order_by("-pk")
-    )
+    touches = dict(later.order_by("pk").values_list("pk", "touched"))
+    suspects = list(touches)[:MOST_LATER]
+    for also in ([], *([each] for each in suspects), list(touches)):
+        touched, found = {key for target in targets for key in target.touched}, []
+        for pk, keys in touches.items():
+            if pk in also or touched.intersection(keys):
+                touched.update(keys)
+                found.append(pk)
+        if len(found) <= MOST_LATER:
+            yield list(records.filter(pk__in=found).select_related("entry").order_by("-pk"))
+        elif not also:
+            return
 
 
 def _restored(

@@ -201,7 +201,7 @@ class ClearMission(Command, tag="clear_mission"):
         table.cancel_timer(calendar.clearing)
         table.change(calendar, clearing=None)
         table.announce(
-            "mission_cleared", "Its effects clear and Core dice return. Distortions stay."
+            "mission_cleared", "The Mission’s effects clear and Core dice return. Distortions stay."
         )
         for operator in table.state.all(Operator):
             end_effects(table, operator.id, CLEARED)

@@ -113,6 +113,14 @@ def test_a_player_is_invited_back_to_their_operator_and_their_secrets(played):
     assert late.get("table").status_code == 404
 
 
+def test_a_link_back_is_not_lost_by_trying_it_or_revoking_it(played):
+    host = moved(played.outsider, imported(exported(played.campaign), played.outsider))
+    link = host.campaign.invitations.first()
+    assert "Send it to them" in host.browser.post(reverse("join", args=[link.token])).text
+    host.post("revoke_invitation", link.pk)
+    assert host.campaign.invitations.get(reclaims=link.reclaims).token != link.token
+
+
 def test_an_archive_holds_no_draft_and_no_sealed_dice(cast):
     cast.kit.post("draft", version=0, text="Pangolin")
     cast.control.do("change_settings", set={"physical_dice": True})

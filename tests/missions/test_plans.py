@@ -41,7 +41,7 @@ def test_the_end_is_shown_first_and_the_debrief_says_what_it_cost(cast):
     cast.control.do("damage", operator=cast.kit.operator, amount=4)
     cast.control.do("set_stacks", operator=cast.kit.operator, condition="Burning", count=2)
     outlook = cast.control.get("do", "end_mission").text
-    assert "Clears</span> Burning ×2" in outlook
+    assert "Clears</span> Burning+ ×2" in outlook
     assert "Stays</span> HP 16/20" in outlook
     cast.control.post("do", "end_mission", payout="900 credits")
     debrief = cast.mox.get("mission", MissionRow.objects.get().pk).text

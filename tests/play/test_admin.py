@@ -36,6 +36,15 @@ def test_the_owner_can_lock_an_account(cast, owner):
     assert cast.kit.send("post", text="Hello").status_code == 401
 
 
+def test_deleting_several_accounts_deletes_all_or_none(cast, owner):
+    chosen = [cast.control.user.pk, cast.kit.user.pk]
+    action = {"action": "delete_accounts", "_selected_action": chosen, "sure": ""}
+    assert (
+        "Nobody was deleted" in owner.post(admin_url(User, "changelist"), action, follow=True).text
+    )
+    assert User.objects.filter(pk__in=chosen, is_active=True).count() == 2
+
+
 def test_a_deleted_accounts_story_stays_under_former_player(cast):
     cast.kit.say("Goodbye [[1d6]]")
     bot = cast.kit.bot

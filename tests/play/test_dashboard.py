@@ -86,3 +86,12 @@ def test_a_skill_that_is_on_a_sheet_cannot_be_removed(cast):
     cast.control.do("adjust", operator=cast.kit.operator, set={"skills": {"cooking": 2}})
     reply = cast.control.send("change_settings", set={"extra_skills": {}})
     assert "Kit still has the Skill Cooking" in reply.json()["detail"]
+
+
+def test_undoing_a_skill_takes_with_it_the_sheet_change_that_depends_on_it(cast):
+    rule = cast.control.do("change_settings", set={"extra_skills": {"cooking": "soul"}}).number
+    cast.control.do("damage", operator=cast.mox.operator, amount=5)
+    later = cast.control.do("adjust", operator=cast.kit.operator, set={"skills": {"cooking": 2}})
+    assert cast.control.send("undo", entry=rule).status_code == 422
+    cast.control.do("undo", entry=rule, with_later=later.number)
+    assert ("cooking" in cast.figure("Kit").skills, cast.figure("Mox").hp) == (False, 15)

@@ -9,6 +9,9 @@ from rulebook.house_rules import SETTINGS, setting_in_words
 from rulebook.sheet.numbers import label_of, worded
 from rulebook.sheet.terms import skill_label
 
+_FIGHTING = "in the fight"
+_OF_A_FIGHT = (_FIGHTING, "initiative", "AP", "square", "orders")
+
 Facts = dict[str, object]
 """A value of True is something that is simply there, such as an effect."""
 
@@ -38,7 +41,7 @@ def _of_figure(table: TableView, figure: FigureView) -> Facts:
         facts |= {"stance": figure.stance.label, "numbers shown": figure.shown}
     fight = table.encounter_of(figure.id)
     for place in (each for each in fight.combatants if each.id == figure.id) if fight else ():
-        facts |= {"in the fight": True, "initiative": place.initiative, "AP": place.ap}
+        facts |= {_FIGHTING: True, "initiative": place.initiative, "AP": place.ap}
         facts |= {"square": str(place.square or "none"), "orders": place.handed_in}
         facts |= dict.fromkeys(place.conditions, True)
     return facts
@@ -69,14 +72,21 @@ def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
 
 
 def _changes(now: Facts, then: Facts) -> Iterator[str]:
+    if now.get(_FIGHTING) != then.get(_FIGHTING):
+        yield "is back in the fight" if then.get(_FIGHTING) else "is out of the fight"
+        now, then = (
+            {k: v for k, v in each.items() if k not in _OF_A_FIGHT} for each in (now, then)
+        )
     for name in now | then:
         old, new = now.get(name), then.get(name)
         if old == new or not (old or new):
             continue
         if new is True or old is True:
             yield f"{name} {'comes back' if new else 'goes'}"
-        elif name == "map":
-            yield "the map as it was"
+        elif name in ("map", "Doubles table"):
+            yield f"the {name.lower()} as it was"
+        elif name in ("Scene", "Mission"):
+            yield f"back to {new}" if new != "none" else f"no {name}"
         elif old is not None or not now.keys() < then.keys():
             yield f"{name} {old or 0} → {new or 0}"
         else:
