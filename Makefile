@@ -8,7 +8,7 @@ run: .venv/.run
 	$(BIN)/python manage.py up $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -17,7 +17,8 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
-bench: .venv/.run .venv/d20/.ready
+bench: .venv/.dev .venv/d20/.ready
+	$(BIN)/python -m benchmarks.site
 	$(BIN)/python -m benchmarks.dice .venv/d20/bin/python
 
 .venv/d20/.ready: | $(BIN)/python
@@ -26,7 +27,7 @@ bench: .venv/.run .venv/d20/.ready
 	@touch $@
 
 # Rewrites the pins from the ranges in pyproject.toml.
-COMPILE := $(BIN)/pip-compile --quiet --strip-extras --no-header --no-annotate \
+COMPILE := $(BIN)/pip-compile --quiet --strip-extras --allow-unsafe --no-header --no-annotate \
 	--no-emit-index-url --no-emit-find-links --no-emit-trusted-host
 pins: $(BIN)/python
 	$(BIN)/pip install --quiet pip-tools

@@ -40,6 +40,7 @@ class Site:
             "CHROME_TABLE_DATA_DIR": str(folder / "data"),
             "CHROME_TABLE_REDIS_PREFIX": self.name,
         }
+        self.program = [sys.executable, MANAGE]
         self.port = 0
         self.process = None
         if sqlite:
@@ -70,10 +71,11 @@ class Site:
     def console(self):
         return (self.folder / "console.txt").read_text()
 
-    def start(self):
+    def start(self, *flags):
+        """With flags it may be waiting for Celery, and so is not expected to be healthy yet."""
         with (self.folder / "console.txt").open("w") as console:
             self.process = subprocess.Popen(
-                [sys.executable, MANAGE, "up", "--port", str(self.port)],
+                [*self.program, "up", "--port", str(self.port), *flags],
                 env=self.env,
                 cwd=self.folder,
                 stdout=console,
@@ -87,7 +89,10 @@ class Site:
             return re.search(r"is at http://127\.0\.0\.1:(\d+)/", self.console)
 
         self.port = int(eventually(greeting)[1])
-        eventually(lambda: httpx.get(f"{self.url}/healthz", timeout=PATIENCE).is_success)
+        eventually(lambda: flags or self.is_healthy())
+
+    def is_healthy(self):
+        return httpx.get(f"{self.url}/healthz", timeout=PATIENCE).is_success
 
     def stop(self):
         """Ctrl-C. Returns the exit status."""
@@ -100,8 +105,10 @@ class Site:
             self.process.wait()
 
     def manage(self, *args):
-        command = [sys.executable, MANAGE, *args]
-        return subprocess.run(command, env=self.env, capture_output=True, text=True, check=False)
+        command = [*self.program, *map(str, args)]
+        return subprocess.run(
+            command, env=self.env, cwd=self.folder, capture_output=True, text=True, check=False
+        )
 
     def demo(self, *flags):
         result = self.manage("demo", "--json", *flags)
@@ -111,7 +118,7 @@ class Site:
 
 class Demo:
     def __init__(self, site, printed):
-        self.site, self.campaign = site, printed["campaign"]
+        self.site, self.printed, self.campaign = site, printed, printed["campaign"]
         self.path = f"/campaigns/{printed['campaign']}"
         self.control = Login(self, printed["control"])
         self.players = [Login(self, each) for each in printed["players"]]
@@ -120,6 +127,10 @@ class Demo:
     @property
     def url(self):
         return f"{self.site.url}{self.path}/"
+
+    def through(self, site):
+        """The same campaign and people, by way of another server."""
+        return Demo(site, self.printed)
 
 
 class Login:
@@ -135,6 +146,12 @@ class Login:
         assert response.status_code == 200, response.text
         return response.json()
 
+    def send(self, key, tag, **fields):
+        """Unlike `do`, it can be sent again."""
+        url = f"{self.demo.site.url}/api/v1{self.demo.path}/commands"
+        headers = self._headers | {"Idempotency-Key": key}
+        return httpx.post(url, json={"type": tag, **fields}, headers=headers, timeout=PATIENCE)
+
     def do(self, tag, **fields):
         return self._api("POST", "/commands", json={"type": tag, **fields})["entry"]
 
@@ -142,7 +159,11 @@ class Login:
         return self._api("GET")
 
     def log(self):
-        return self._api("GET", "/log")["entries"]
+        entries, page = [], {"more": True}
+        while page["more"]:
+            page = self._api("GET", f"/log?after={entries[-1]['number'] if entries else 0}")
+            entries += page["entries"]
+        return entries
 
     def sheet(self):
         return next(each for each in self.table()["operators"] if each["id"] == self.operator)

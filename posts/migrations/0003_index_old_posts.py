@@ -1,12 +1,16 @@
 from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from rulebook.folding import fold
 
 
-def index_posts(apps: Apps, schema_editor: object) -> None:
-    rows = apps.get_model("posts", "PostRow").objects
-    for entry in apps.get_model("engine", "Entry").objects.filter(command="post").iterator():
+def index_posts(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    alias = schema_editor.connection.alias
+    rows = apps.get_model("posts", "PostRow").objects.using(alias)
+    for entry in (
+        apps.get_model("engine", "Entry").objects.using(alias).filter(command="post").iterator()
+    ):
         for told in entry.told:
             post = told["event"]
             if post["type"] == "posted" and not post.get("deleted"):

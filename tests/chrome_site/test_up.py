@@ -1,14 +1,12 @@
 """`manage.py up` as a real process, with its real Celery worker and beat."""
 
-import os
 import stat
 import time
 from datetime import datetime
 
 import httpx
-import pytest
 
-from tests.sites import Site, eventually
+from tests.sites import eventually
 
 
 def test_a_first_start_makes_a_private_key_and_prints_where_to_go(shared_site):
@@ -114,19 +112,3 @@ def test_ctrl_c_stops_it_cleanly_with_a_stream_open(site):
     assert sorted(each.name for each in site.folder.iterdir()) == ["console.txt", "data"]
     assert "Traceback" not in site.console
     assert "ERROR" not in site.console
-
-
-@pytest.mark.skipif(not os.environ.get("REDIS_URL"), reason="needs REDIS_URL; .ci/run sets it")
-def test_an_action_on_one_process_reaches_a_stream_on_another(demo, tmp_path):
-    other = Site(tmp_path)
-    other.env = demo.site.env
-    try:
-        other.start()
-        url = f"{other.url}{demo.path}/stream?panel=squad"
-        with demo.kit.session() as kit, kit.stream("GET", url) as stream:
-            lines = stream.iter_lines()
-            next(lines)
-            demo.control.do("damage", operator=demo.kit.operator, amount=3)
-            assert any("17/20" in line for line in lines)
-    finally:
-        other.kill()

@@ -27,8 +27,13 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="address to listen on")
         parser.add_argument("--port", default=8000, type=int, help="port; 0 takes a free one")
+        parser.add_argument(
+            "--web-only", action="store_true", help="Celery runs in other processes"
+        )
 
     def handle(self, *args: str, **options: Any) -> None:
+        if options["web_only"] and not settings.REDIS_URL:
+            raise CommandError("--web-only needs REDIS_URL, by which to reach Celery.")
         host = options["host"]
         listener = _listen(host, options["port"])
         call_command("migrate", verbosity=0)
@@ -39,8 +44,9 @@ class Command(BaseCommand):
         address = settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}"
         settings.LOCAL_URL = address
         server = Server()
-        start_in_threads()
-        _await_first_sweep()
+        if not options["web_only"]:
+            start_in_threads()
+            _await_first_sweep()
         self._greet(address, open_to_all=host in EVERY_ADDRESS)
         connection.close()
         with suppress(KeyboardInterrupt):

@@ -48,3 +48,9 @@ function fillInZones() {
 }
 fillInZones();
 document.addEventListener("htmx:load", fillInZones);
+
+// A form that fills a page, such as the house rules, is not left by accident.
+let unsaved = false;
+document.addEventListener("input", ({ target }) => (unsaved ||= target.matches("main form[data-then] :is(textarea, [type=text])")));
+document.addEventListener("submit", () => (unsaved = false), { capture: true });
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

@@ -1,0 +1,3 @@
+from chrome_site.settings import *  # noqa: F403
+
+ROOT_URLCONF = "benchmarks.site.floor"

@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import DatabaseError
+
+from accounts.models import User
+from chrome_site.backups import files
+
+
+class Command(BaseCommand):
+    help = "Replace the whole site with a backup, from either kind of database."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="a file that `backup` wrote")
+
+    def handle(self, *args: str, **options: Any) -> None:
+        try:
+            with ZipFile(options["file"]) as backup:
+                migrations = files.check(backup)
+                call_command("migrate", verbosity=0)
+                if User.objects.exists():
+                    files.write(kept := files.new_path("before-restoring"))
+                    self.stdout.write(f"The site as it was is in {kept}")
+                files.restore(backup, migrations)
+        except (OSError, BadZipFile, DatabaseError, KeyError, ValueError) as fault:
+            raise CommandError(f"Nothing was restored from {options['file']}: {fault}") from None
+        self.stdout.write("Restored.")

@@ -1,0 +1,37 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.pages import DESKTOP, PHONE, scrolls_sideways, tap
+
+EVERYONES = ["", "?thread=ooc", "threads/", "rolls/", "rules/", "people/", "search/?q=dock"]
+CONTROLS = ["dashboard/", "prep/", "do/change_settings/", "operators/new/", "charter/"]
+OF_THE_SITE = ["/", "/notices/", "/accounts/", "/campaigns/import/"]
+
+
+def faults_of(page):
+    found = Axe().run(page).response["violations"]
+    faults = [f"{each['id']}: {each['nodes'][0]['html'][:150]}" for each in found]
+    return [f"{page.url} {each}" for each in faults + ["scrolls sideways"] * scrolls_sideways(page)]
+
+
+@pytest.mark.parametrize(("theme", "viewport"), [("dark", PHONE), ("light", DESKTOP)])
+def test_axe_finds_nothing_and_nothing_scrolls_sideways(
+    shared_site, page_of, new_page, theme, viewport
+):
+    demo, options = shared_site.demo(), {"viewport": viewport, "color_scheme": theme}
+    kit, control = page_of(demo.kit, **options), page_of(demo.control, **options)
+    stranger, faults = new_page(**options), []
+    for page, urls in [
+        (kit, [demo.url + path for path in (*EVERYONES, f"operators/{demo.kit.operator}/")]),
+        (control, [demo.url + path for path in CONTROLS]),
+        (control, [shared_site.url + path for path in OF_THE_SITE]),
+        (stranger, [f"{shared_site.url}/accounts/login/"]),
+    ]:
+        for url in urls:
+            assert page.goto(url).ok, url
+            faults += faults_of(page)
+    kit.goto(demo.url)
+    tap(kit, "Stat, Save")
+    expect(kit.locator("dialog[open] .odds")).to_be_visible()
+    assert faults + faults_of(kit) == []

@@ -1,0 +1,93 @@
+import io
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from zipfile import ZipFile
+
+from PIL import Image
+
+from tests.sites import Site
+
+
+def give_a_handout(demo):
+    Image.new("RGB", (8, 8)).save(picture := io.BytesIO(), "PNG")
+    with demo.control.session() as control:
+        files = {"picture": ("plan.png", picture.getvalue())}
+        control.post(f"{demo.path}/do/handout/", data={"text": "The vault"}, files=files)
+    return f"{demo.path}/posts/{demo.control.log()[-1]['number']}/picture/"
+
+
+def tables_in(backup):
+    """Without the timers' heartbeat, which a running site rewrites."""
+    with ZipFile(backup) as saved:
+        names = (name for name in saved.namelist() if "heartbeat" not in name)
+        return {name: sorted(saved.read(name).splitlines()) for name in names}
+
+
+def test_a_running_site_is_backed_up_and_put_back(site, tmp_path):
+    site.start()
+    demo, backup = site.demo(), tmp_path / "site.zip"
+    before = demo.control.table(), demo.control.log()
+    assert site.manage("backup", backup).returncode == 0
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+    demo.control.do("end_mission")
+    restored = site.manage("restore", backup)
+    assert "The site as it was is in" in restored.stdout, restored.stderr
+    assert (demo.control.table(), demo.control.log()) == before
+    assert demo.kit.do("roll", expression="1d6")["number"] == before[1][-1]["number"] + 1
+    site.stop()
+    site.start()  # It would refuse to if the database had lost its guards.
+
+
+def test_an_embedded_site_moves_with_every_row_and_upload(site, tmp_path_factory):
+    """To PostgreSQL, when DATABASE_URL is set."""
+    folder = tmp_path_factory.mktemp("embedded")
+    with Site(folder, sqlite=True) as old:
+        old.start()
+        demo = old.demo()
+        picture, table = give_a_handout(demo), demo.control.table()
+        old.manage("backup", folder / "old.zip")
+        old.manage("restore", folder / "old.zip")
+        old.manage("backup", folder / "again.zip")
+    assert tables_in(folder / "again.zip") == tables_in(folder / "old.zip")
+    assert site.manage("restore", folder / "old.zip").stdout == "Restored.\n"
+    site.start()
+    demo = demo.through(site)
+    assert demo.control.table() == table
+    with demo.kit.session() as kit:
+        assert kit.get(picture).headers["Content-Type"] == "image/webp"
+    assert site.demo().kit.do("roll", expression="1d6")
+
+
+def test_a_backup_taken_during_play_holds_one_moment(site, tmp_path):
+    site.start()
+    demo = site.demo("--plain")
+    demo.control.do("adjust", operator=demo.kit.operator, set={"max_hp": 999, "hp": 999})
+    with ThreadPoolExecutor() as pool:
+        backing_up = pool.submit(site.manage, "backup", tmp_path / "site.zip")
+        for blow in count():
+            demo.control.do("damage", operator=demo.kit.operator, amount=1)
+            if backing_up.done() or blow == 400:
+                break
+    assert site.manage("restore", tmp_path / "site.zip").returncode == 0
+    blows = [each for each in demo.control.log() if each["command"] == "damage"]
+    assert demo.kit.sheet()["hp"] == 999 - len(blows)
+
+
+def test_a_file_that_cannot_be_restored_changes_nothing(site, tmp_path):
+    site.start()
+    demo = site.demo("--plain")
+    site.manage("backup", tmp_path / "good.zip")
+    demo.kit.do("post", text="Since the backup")
+    with ZipFile(tmp_path / "good.zip") as good:
+        files = {name: good.read(name) for name in good.namelist()}
+    for name, content, refusal in [
+        ("tables/engine_game.jsonl", "", "Nothing was restored"),
+        ("backup.json", '{"format": 1, "migrations": [["engine", "0999"]]}', "A later version"),
+    ]:
+        with ZipFile(tmp_path / "bad.zip", "w") as bad:
+            for each in (files | {name: content}).items():
+                bad.writestr(*each)
+        assert refusal in site.manage("restore", tmp_path / "bad.zip").stderr
+    assert "is there already" in site.manage("backup", tmp_path / "good.zip").stderr
+    assert demo.kit.log()[-1]["events"][0]["text"] == "Since the backup"
