@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 
 from django.utils.html import format_html_join
@@ -112,6 +113,11 @@ class Drawing:
 
     @property
     def axes(self) -> SafeString:
-        columns = ((x * UNIT + UNIT // 2, 7, column_name(x)) for x in range(self.grid.width))
-        rows = ((7, y * UNIT + UNIT // 2, y + 1) for y in range(self.grid.height))
-        return format_html_join("", '<text x="{}" y="{}">{}</text>', (*columns, *rows))
+        return _axes(self.grid.width, self.grid.height)
+
+
+@cache
+def _axes(width: int, height: int) -> SafeString:
+    columns = ((x * UNIT + UNIT // 2, 7, column_name(x)) for x in range(width))
+    rows = ((7, y * UNIT + UNIT // 2, y + 1) for y in range(height))
+    return format_html_join("", '<text x="{}" y="{}">{}</text>', (*columns, *rows))

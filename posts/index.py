@@ -69,7 +69,8 @@ def _numbers(viewer: Viewer, rows: QuerySet[PostRow]) -> Iterator[int]:
 
 def latest(viewer: Viewer, rows: QuerySet[PostRow], most: int) -> list[EntryView]:
     """The entries of those rows that this viewer may read, latest first."""
-    numbers = list(islice(_numbers(viewer, rows), most))
+    if not (numbers := list(islice(_numbers(viewer, rows), most))):
+        return []
     entries = entries_of(viewer.game_id).filter(number__in=numbers).order_by("-number")
     return list(filter(None, (project_entry(each, viewer) for each in entries)))
 

@@ -43,7 +43,12 @@ class PostRow(models.Model):
         indexes = (
             models.Index(fields=["game", "ooc", "number"]),
             models.Index(fields=["scene", "number"]),
-            models.Index(fields=["game"], condition=models.Q(pinned=True), name="pinned_posts"),
+            models.Index(
+                fields=["game", "number"], condition=models.Q(pinned=True), name="pinned_posts"
+            ),
+            models.Index(
+                fields=["game", "number"], condition=models.Q(handout=True), name="handouts"
+            ),
         )
 
     def __str__(self) -> str:

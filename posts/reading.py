@@ -41,7 +41,8 @@ def unread(viewer: Viewer) -> dict[str, Unread]:
     in_any_scene = max((number for key, number in marks.items() if key != OOC), default=0)
     found: dict[str, dict[int, None]] = {STORY: {}, OOC: {}}
     for whole in (STORY, OOC):
-        rows = rows_of(viewer).filter(ooc=whole == OOC, number__gt=marks.get(whole, 0))
+        # Not `ooc=False`, which is sent as `NOT ooc`, and SQLite seeks no index for that.
+        rows = rows_of(viewer).filter(ooc__in=[whole == OOC], number__gt=marks.get(whole, 0))
         facts = rows.order_by("number").values_list("number", "scene", "author", "audience")
         for number, scene, author, audience in facts[:MOST_COUNTED]:
             read_to = marks.get(str(scene), 0) if scene else in_any_scene * (whole == STORY)

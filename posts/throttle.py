@@ -16,7 +16,7 @@ _TAGS = (Post.tag, FreeRoll.tag)
 
 def guard(game: Game, seat: Seat, command: Command) -> None:
     """It counts in the log itself, so every process agrees, with Redis or without."""
-    if command.tag not in _TAGS or game.entries < MOST_A_MINUTE:
+    if command.tag not in _TAGS:
         return
     recent = Entry.objects.filter(
         game=game,

@@ -15,7 +15,7 @@ from benchmarks.site.rig import Browser, Server, Table, medians, milliseconds, p
 from rulebook.combat.board import Encounter
 from rulebook.figures import Npc, Operator
 
-ATTACKS = 80
+ATTACKS = 60
 _MAP = ["." * 20] * 4 + ["..@@@@..++..##......"] + ["." * 20] * 9
 
 

@@ -30,12 +30,12 @@ def _with_a_log_of(server: Server, length: int) -> Table:
     table = Table(server)
     post = table.do("post", text="The rain keeps on, and *nobody* comes to the door. " * 4)
     fields = Entry.objects.filter(pk=post.pk).values()[0] | {"id": None}
-    with games.revising(table.id) as game:
-        for first in range(post.number + 1, length + 1, BATCH):
+    for first in range(post.number + 1, length + 1, BATCH):
+        with games.revising(table.id) as game:
             numbers = range(first, min(first + BATCH, length + 1))
             entries = Entry.objects.bulk_create(Entry(**fields | {"number": n}) for n in numbers)
             PostRow.objects.bulk_create(row for each in entries for row in index.rows_for(each))
-        game.entries = length
+            game.entries = numbers[-1]
     table.players[0].submit("posts/read/", number=length - 20).raise_for_status()
     return table
 

@@ -11,7 +11,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from campaigns.engine.live.cards import render_card
 from campaigns.engine.live.panels import render_log_page, render_panel
+from campaigns.engine.projection.log import EntryView
 from rulebook.tagged import Json
 
 register = template.Library()
@@ -38,6 +40,11 @@ def panel(context: Context, name: str, argument: object = "") -> SafeString:
 def log(context: Context) -> SafeString:
     visit = context["visit"]
     return render_log_page(visit.viewer, visit.thread, at=visit.number("at"))
+
+
+@register.simple_tag(takes_context=True)
+def card(context: Context, entry: EntryView) -> SafeString:
+    return render_card(entry, context["campaign_id"])
 
 
 def _as_order(context: Context) -> Json:

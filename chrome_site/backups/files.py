@@ -72,7 +72,7 @@ def check(backup: ZipFile) -> set[tables.Migration]:
         raise CommandError(f"The backup is damaged, at {damaged}.")
     manifest = json.loads(backup.read(MANIFEST))
     migrations = {(app, name) for app, name in manifest["migrations"]}
-    if manifest["format"] > FORMAT or migrations - tables.known_migrations():
+    if manifest["format"] > FORMAT or tables.is_of_a_later_version(migrations):
         raise CommandError("A later version made that backup. Upgrade this site first.")
     return migrations
 

@@ -28,6 +28,12 @@ def known_migrations() -> set[Migration]:
     return set(MigrationLoader(None).graph.nodes)
 
 
+def is_of_a_later_version(migrations: set[Migration]) -> bool:
+    on_disk = MigrationLoader(None).disk_migrations
+    squashed = (each for migration in on_disk.values() for each in migration.replaces)
+    return not migrations <= {*on_disk, *squashed}
+
+
 def applied_migrations(connection: BaseDatabaseWrapper) -> set[Migration]:
     return set(MigrationLoader(connection).applied_migrations or ())
 
@@ -75,7 +81,7 @@ def _insert(
 @contextmanager
 def brought_up_to_date(source: Source, migrations: set[Migration]) -> Iterator[Source]:
     """Rows of an earlier version are migrated in a scratch database."""
-    if migrations == known_migrations():
+    if migrations >= known_migrations():
         yield source
         return
     with TemporaryDirectory() as folder:

@@ -61,10 +61,6 @@ def render_panel(spec: str, viewer: Viewer) -> SafeString:
     )
 
 
-def render_entry(entry: EntryView, viewer: Viewer) -> SafeString:
-    return render_to_string("engine/entry.html", {"entry": entry, "campaign_id": viewer.game_id})
-
-
 def render_log_page(
     viewer: Viewer,
     thread: Thread,

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from campaigns.engine.live.panels import is_personal, render_entry, render_log_page, render_panel
+from campaigns.engine.live.cards import render_card
+from campaigns.engine.live.panels import is_personal, render_log_page, render_panel
 from campaigns.engine.models import Entry, Game
 from campaigns.engine.projection.log import PAGE, entries_of, project_entry
 from campaigns.engine.projection.threads import Thread
@@ -92,7 +93,5 @@ class _Renderer:
         cards = []
         for row in sorted(rows, key=lambda row: row.number):
             if watcher.thread.takes(row) and (entry := project_entry(row, viewer)):
-                if entry.sight not in self._html:
-                    self._html[entry.sight] = render_entry(entry, viewer)
-                cards.append(self._html[entry.sight])
+                cards.append(render_card(entry, self._game_id))
         return {"entries": cards} if cards else {}

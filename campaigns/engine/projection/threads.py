@@ -31,7 +31,7 @@ class Thread:
     def rows(self, game_id: UUID, *, is_open: bool) -> Q:
         """A Scene's thread also has what was told to every Scene while it ran."""
         if self.scene is None:
-            return Q(ooc=self.key == OOC)
+            return Q(ooc__in=[self.key == OOC])  # In this form SQLite can use the index.
         own = Entry.objects.filter(game_id=game_id, scene=self.scene).values("number")
         during = Q(scene=None, ooc=False, number__gt=own.order_by("number")[:1])
         if not is_open:

@@ -20,16 +20,13 @@ class Command(migrate.Command):
             super().handle(*args, **options)
             return
         with _one_process_at_a_time():
-            applied, known = (
-                tables.applied_migrations(connections["default"]),
-                tables.known_migrations(),
-            )
-            if applied - known:
+            applied = tables.applied_migrations(connections["default"])
+            if tables.is_of_a_later_version(applied):
                 raise CommandError(
                     "A later version has migrated this database. Run that version, or restore "
                     "a backup into a new data folder or database."
                 )
-            if applied and known - applied:
+            if applied and tables.known_migrations() - applied:
                 files.write(path := files.new_path("before-migrating"))
                 self.stderr.write(f"Migrating. The site as it was is in {path}")
             super().handle(*args, **options)

@@ -1,3 +1,4 @@
+import gc
 import socket
 import time
 from argparse import ArgumentParser
@@ -49,6 +50,7 @@ class Command(BaseCommand):
             _await_first_sweep()
         self._greet(address, open_to_all=host in EVERY_ADDRESS)
         connection.close()
+        gc.freeze()  # What is loaded by now stays, so no collection need stall to walk it.
         with suppress(KeyboardInterrupt):
             server.run([listener])
 
