@@ -40,7 +40,7 @@ class StartEncounterForm(CommandForm):
             self.offer_figures(name, present)
             self.initial[name] = [each.id for each in present]
         if not self.initial["npcs"]:
-            self.fields["npcs"].help_text = "There are none. You can add them mid-fight."
+            self.fields["npcs"].help_text = "There are none. Use Add NPCs, now or mid-fight."
         elif self.initial.get("prepared"):
             self.initial["npcs"] = []
         prepared = [(each.id, f"{each.name}: {summary(table, each)}") for each in table.prepared]

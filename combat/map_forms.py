@@ -43,6 +43,13 @@ class ResizeForm(CommandForm):
     map = hidden()
     width, height = _side("width"), _side("height")
 
+    def prepare(self) -> None:
+        if any(
+            each.id == self.initial.get("map") and not each.grid for each in self.table.encounters
+        ):
+            self.title = "Add a map"
+            self.intro = "The two sides start at opposite edges. Use Place to move them at once."
+
     def layout(self) -> Layout:
         return Layout(side_by_side("width", "height"))
 

@@ -24,9 +24,10 @@ def floor_of(table: TableView, scene: SceneView) -> Floor | None:
         return None
     rows = PostRow.objects.filter(scene=scene.id, whisper=False).exclude(author=None)
     facts = rows.order_by("-number").values_list("narration", "author", "entry__at", "number")
-    if not (posts := list(facts[:LOOKS_BACK])):
-        return None
-    since = Entry.objects.filter(scene=scene.id, number__gt=posts[0][3], undone=False)
+    posts = list(facts[:LOOKS_BACK])
+    since = Entry.objects.filter(
+        scene=scene.id, number__gt=posts[0][3] if posts else 0, undone=False
+    )
     if fight_ended := since.filter(command=EndEncounter.tag).order_by("-number").first():
         return Floor(fight_ended.at, ())
     answered: set[int] = set()

@@ -13,6 +13,9 @@ STANDARD_DAMAGE = 2
 DEADLY_DAMAGE = 6
 
 
+BLEEDING = "bleeding out"
+
+
 class Hurt(Event, tag="hurt"):
     subject: str
     name: str
@@ -53,8 +56,9 @@ def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed
         cause=", ".join(filter(None, (cause, "any damage kills in Half-Life" * half_life))),
     )
     still = "still " * (wound is before.wound)
+    what = "bleeds" if cause == BLEEDING else "is hit"
     tell_numbers(
-        table, figure, event, f"{figure.handle} is hit, and {still}{wound.label}." * (not dies)
+        table, figure, event, f"{figure.handle} {what}, and {still}{wound.label}." * (not dies)
     )
     if dies:
         die(table, figure.id)

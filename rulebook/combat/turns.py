@@ -1,7 +1,7 @@
 """Initiative, rounds and the passing of the turn."""
 
 from rulebook.combat.board import ACTION_POINTS, Encounter, change_combatant, combatant_of
-from rulebook.combat.harm import hurt
+from rulebook.combat.harm import BLEEDING, hurt
 from rulebook.combat.veils import tell_veiled, veiled
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
@@ -113,7 +113,7 @@ def pass_turn(table: Table, encounter: Encounter) -> None:
             table.announce("round_ended", "", verdict="End of the round")
         for combatant in encounter.combatants:
             if table.figure(combatant.id).bleeding:
-                hurt(table, combatant.id, table.settings.bleed, "bleeding out")
+                hurt(table, combatant.id, table.settings.bleed, BLEEDING)
         begin_round(table, encounter)
 
 

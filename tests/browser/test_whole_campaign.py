@@ -91,6 +91,8 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
     expect(tags[kit]).to_have_text(["◆ Dissonance", "Gutless · this Mission"])
 
     tap(control, "End the Mission")
+    expect(control.locator("dialog[open]")).to_contain_text("Clears Gutless")
+    submit_dialog(control)
     expect(tags[mox]).to_have_text([re.compile("Dissonance"), re.compile("Murderous Rage")])
     tap(control, "Start Downtime")
     submit_dialog(control, length=4, unit="second")

@@ -89,5 +89,7 @@ def test_a_file_that_cannot_be_restored_changes_nothing(site, tmp_path):
             for each in (files | {name: content}).items():
                 bad.writestr(*each)
         assert refusal in site.manage("restore", tmp_path / "bad.zip").stderr
+    assert "There is no file missing.zip" in site.manage("restore", "missing.zip").stderr
+    assert "no file that `backup` wrote" in site.manage("restore", "console.txt").stderr
     assert "is there already" in site.manage("backup", tmp_path / "good.zip").stderr
     assert demo.kit.log()[-1]["events"][0]["text"] == "Since the backup"

@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError
 
@@ -17,14 +18,19 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="a file that `backup` wrote")
 
     def handle(self, *args: str, **options: Any) -> None:
+        path, folder = options["file"], Path(settings.DATA_DIR) / "backups"
+        if not (path.is_file() or (path := folder / path).is_file()):
+            raise CommandError(f"There is no file {options['file']}, here or in {folder}.")
         try:
-            with ZipFile(options["file"]) as backup:
+            with ZipFile(path) as backup:
                 migrations = files.check(backup)
                 call_command("migrate", verbosity=0)
                 if User.objects.exists():
                     files.write(kept := files.new_path("before-restoring"))
                     self.stdout.write(f"The site as it was is in {kept}")
                 files.restore(backup, migrations)
-        except (OSError, BadZipFile, DatabaseError, KeyError, ValueError) as fault:
-            raise CommandError(f"Nothing was restored from {options['file']}: {fault}") from None
+        except BadZipFile:
+            raise CommandError(f"{path} is cut short, or is no file that `backup` wrote.") from None
+        except (OSError, DatabaseError, KeyError, ValueError) as fault:
+            raise CommandError(f"Nothing was restored from {path}: {fault}") from None
         self.stdout.write("Restored.")
