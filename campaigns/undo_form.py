@@ -21,7 +21,7 @@ class UndoForm(CommandForm):
         seat, game = self.visit.seat, self.visit.campaign.game
         try:
             found = reversal(
-                game, seat, self.visit.number("entry"), timezone.now(), with_later=True
+                game, seat, self.visit.number("entry"), timezone.now(), as_far_as=game.entries
             )
         except Refusal as refusal:
             self.intro, self.submit = refusal.message, ""

@@ -53,9 +53,9 @@ class Reversal:
 
 
 def reversal(
-    game: Game, seat: Seat, number: int | None, now: datetime, *, with_later: bool
+    game: Game, seat: Seat, number: int | None, now: datetime, *, as_far_as: int
 ) -> Reversal:
-    """What an undo would come to. It changes nothing."""
+    """What an undo would come to, with later commands as far as one entry. It changes nothing."""
     targets = _targets(game, number)
     first, state = targets[-1].entry, games.state_of(game)
     for later in _ever_more(game, targets):
@@ -63,8 +63,11 @@ def reversal(
         after, back = _restored(state, records)
         if not is_coherent(after):
             continue
-        if later and not with_later:
-            raise _blocked_by(later[0])
+        if later and later[0].entry.number > as_far_as:
+            raise Refusal(
+                "A later command touched the same Operators, encounter or Scene, or depends on it. "
+                f"First undo {title_of(later[0].entry)}."
+            )
         for each in later:
             _refuse_if_final(each)
         return Reversal(first, records, later, rewound(after, back, occasion(seat, now)))
@@ -78,10 +81,8 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         raise Refusal(
             "Undo takes no faces and no post.", field="faces" if command.faces else "says"
         )
-    found = reversal(game, seat, command.entry, now, with_later=command.with_later is not None)
+    found = reversal(game, seat, command.entry, now, as_far_as=command.with_later or 0)
     first, targets = found.first, found.records
-    if found.later and found.later[0].entry.number > (command.with_later or 0):
-        raise _blocked_by(found.later[0])
     readers = frozenset(key for told in first.told for key in told["to"])
     told = [
         Told(Undone(entry=first.number, title=title_of(first)), CONTROL if first.cover else readers)
@@ -134,13 +135,6 @@ def _refuse_if_final(target: UndoRecord) -> None:
             f"#{entry.number} happened because its time ran out, and would only happen "
             "again. Change what it did by hand."
         )
-
-
-def _blocked_by(later: UndoRecord) -> Refusal:
-    return Refusal(
-        "A later command touched the same Operators, encounter or Scene, or depends on it. "
-        f"First undo {title_of(later.entry)}."
-    )
 
 
 def _ever_more(game: Game, targets: list[UndoRecord]) -> Iterator[list[UndoRecord]]:
