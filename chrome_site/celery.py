@@ -54,6 +54,9 @@ def start_in_threads() -> None:
             pool="solo",
             concurrency=1,
             queues=[queue],
+            # With Redis, Celery would give both the process's one event loop. They would then
+            # take each other's tasks, and hang when both read the same socket.
+            use_eventloop=False,
             without_heartbeat=True,
             without_mingle=True,
             without_gossip=True,

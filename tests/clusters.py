@@ -20,7 +20,10 @@ needs_postgresql = pytest.mark.skipif(
 
 
 class Cluster:
-    def __init__(self, site):
+    """With `embedded`, each web process runs its own workers and beat."""
+
+    def __init__(self, site, *, embedded=False):
+        self._flags = () if embedded else ("--web-only",)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._redis_port = probe.getsockname()[1]
         site.env["REDIS_URL"] = f"redis://127.0.0.1:{self._redis_port}/0"
@@ -33,7 +36,7 @@ class Cluster:
         try:
             self.start_redis()
             with ThreadPoolExecutor() as pool:  # Together, on an empty database, as Compose does.
-                list(pool.map(lambda web: web.start("--web-only"), self.webs))
+                list(pool.map(lambda web: web.start(*self._flags), self.webs))
         except BaseException:
             self.__exit__()
             raise

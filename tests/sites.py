@@ -19,11 +19,11 @@ MANAGE = Path(__file__).parent.parent / "manage.py"
 PATIENCE = 60
 
 
-def eventually(probe):
+def eventually(probe, explain=lambda: "Gave up waiting"):
     """The first true value of `probe`. The limit is for a hang, and measures nothing."""
     deadline = time.monotonic() + PATIENCE
     while not (value := probe()):
-        assert time.monotonic() < deadline, "Gave up waiting"
+        assert time.monotonic() < deadline, explain()
         time.sleep(0.05)
     return value
 
@@ -89,7 +89,7 @@ class Site:
             return re.search(r"is at http://127\.0\.0\.1:(\d+)/", self.console)
 
         self.port = int(eventually(greeting)[1])
-        eventually(lambda: flags or self.is_healthy())
+        eventually(lambda: flags or self.is_healthy(), lambda: f"Never healthy:\n{self.console}")
 
     def is_healthy(self):
         return httpx.get(f"{self.url}/healthz", timeout=PATIENCE).is_success

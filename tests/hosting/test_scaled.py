@@ -100,6 +100,15 @@ def test_play_goes_on_while_redis_is_down_and_everything_recovers(cluster):
     eventually(lambda: not there.control.table()["clearing"])
 
 
+def test_the_workers_inside_up_carry_on_after_redis_restarts(site):
+    with Cluster(site, embedded=True) as cluster:
+        demo = site.demo("--plain")
+        cluster.stop_redis()
+        set_timers(demo)
+        cluster.start_redis()
+        assert_each_fired_once(demo)
+
+
 def wrong_password(web, number, address):
     with httpx.Client(base_url=web.url, timeout=PATIENCE) as client:
         client.get("/accounts/login/")
