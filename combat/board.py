@@ -22,11 +22,15 @@ _WITH_A_DIALOG = ("use_skill", "deploy", "first_aid", "helping_hand", "give_conv
 class Piece:
     place: CombatantView
     figure: FigureView
+    active: bool
+    acting: bool
+    """The viewer's controls are for them: on their turn, or while their orders are open."""
 
-    def token(self, *, active: bool) -> Token | None:
+    @property
+    def token(self) -> Token | None:
         figure = self.figure
         marks = {
-            "active": active,
+            "active": self.acting,
             "mine": isinstance(figure, OperatorView) and figure.mine,
             "hidden": figure.hidden,
             "covered": self.place.cover,
@@ -56,10 +60,21 @@ class Board:
     def scene(self) -> SceneView | None:
         return self.viewer.table.scene(self.encounter.scene)
 
+    @property
+    def by_orders(self) -> bool:
+        return self.encounter.pace == "orders"
+
+    @cached_property
+    def _figures(self) -> dict[str, FigureView]:
+        return self.viewer.table.figures
+
+    def _piece(self, place: CombatantView) -> Piece:
+        active, acting = place.id == self.encounter.active, place.id == self.turn.active
+        return Piece(place, self._figures[place.id], active, acting)
+
     @cached_property
     def pieces(self) -> list[Piece]:
-        figures = self.viewer.table.figures
-        return [Piece(each, figures[each.id]) for each in self.encounter.combatants]
+        return [self._piece(each) for each in self.encounter.combatants]
 
     @property
     def presences(self) -> list[OperatorView]:
@@ -69,20 +84,19 @@ class Board:
     @cached_property
     def turn(self) -> EncounterView:
         """The fight as it is, or by orders as it would be for the one whose orders are open."""
-        if self.encounter.pace == "orders":
-            able = [each for each in self.pieces if each.figure.yours and each.figure.conscious]
-            own = [
-                each for each in able if isinstance(each.figure, OperatorView) and each.figure.mine
-            ]
-            asked = [each for each in able if each.place.id == self.writing_for]
-            for piece in asked or sorted(own, key=lambda each: each.place.handed_in):
-                return self.viewer.rehearsal(piece.place.id)
+        if self.by_orders:
+            places = sorted(self.encounter.combatants, key=lambda each: each.handed_in)
+            figures = (self._figures[each.id] for each in places)
+            able = [each for each in figures if each.yours and each.conscious]
+            own = [each for each in able if isinstance(each, OperatorView) and each.mine]
+            for figure in [each for each in able if each.id == self.writing_for] or own:
+                return self.viewer.rehearsal(figure.id)
         return self.encounter
 
     @cached_property
     def active(self) -> Piece | None:
         places = (each for each in self.turn.combatants if each.id == self.turn.active)
-        return next((Piece(each, self.viewer.table.figures[each.id]) for each in places), None)
+        return next(map(self._piece, places), None)
 
     @cached_property
     def waits(self) -> list[WaitView]:
@@ -132,14 +146,18 @@ class Board:
     def drawing(self) -> Drawing | None:
         """The dead are drawn first, so that whoever stands over them is on top."""
         pieces = sorted(self.pieces, key=lambda each: each.figure.wound is not Wound.DEAD)
-        tokens = (each.token(active=each.place.id == self.turn.active) for each in pieces)
+        tokens = tuple(filter(None, (each.token for each in pieces)))
         grid = self.encounter.grid
-        return Drawing(self.encounter.id, grid, list(filter(None, tokens))) if grid else None
+        return Drawing(self.encounter.id, grid, tokens) if grid else None
 
     @cached_property
     def aim(self) -> Aim | None:
         figure = self.active.figure if self.active else None
         return Aim(self.viewer, figure, self.encounter.turn) if figure and figure.yours else None
+
+    @property
+    def aims(self) -> bool:
+        return self.aim is not None
 
     @property
     def compulsion(self) -> CompulsionView | None:
@@ -174,4 +192,4 @@ def boards(viewer: Viewer, writing_for: str = "") -> list[Board]:
 
 
 def board_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    return {"boards": boards(viewer, argument), "stances": list(Stance)}
+    return {"boards": boards(viewer, argument), "stances": tuple(Stance)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 
 from django.utils.html import format_html_join
@@ -89,7 +89,7 @@ class Token:
 class Drawing:
     id: str
     grid: Grid
-    tokens: list[Token]
+    tokens: tuple[Token, ...]
     shows_starts: bool = False
 
     @property
@@ -104,7 +104,7 @@ class Drawing:
     def last_square(self) -> Square:
         return Square(self.grid.width - 1, self.grid.height - 1)
 
-    @property
+    @cached_property
     def layers(self) -> list[tuple[str, str, str]]:
         """Each terrain's name, path and squares in words."""
         terrains = [Terrain.START] * self.shows_starts + [Terrain.COVER, Terrain.WALL]

@@ -73,5 +73,6 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
             scene for scene in viewer.table.scenes if not viewer.table.fight_in(scene.id)
         ],
         "npcs": [(each, names[each.template]) for each in prepared.npcs],
-        "drawing": prepared.grid and Drawing(prepared.id, prepared.grid, tokens, shows_starts=True),
+        "drawing": prepared.grid
+        and Drawing(prepared.id, prepared.grid, tuple(tokens), shows_starts=True),
     }

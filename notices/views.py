@@ -1,7 +1,10 @@
+from uuid import UUID
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.signing import BadSignature
 from django.db import transaction
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -12,6 +15,7 @@ from accounts.models import User
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import serve
 from campaigns.engine.projection.viewer import Viewer
+from campaigns.models import Member
 from notices import mail
 from notices.forms import ReachForm, WebhookForm
 from notices.models import Notice, Reach
@@ -19,12 +23,15 @@ from notices.models import Notice, Reach
 MOST_LISTED = 60
 
 
-def unread_notices(user_id: int | None) -> int:
-    return Notice.objects.filter(member__user_id=user_id or 0, read=False).count()
+def _unread_by_person(game_id: UUID) -> dict[int | None, int]:
+    """For each member of this campaign, in all of theirs."""
+    people = Member.objects.filter(campaign_id=game_id).values("user")
+    unread = Notice.objects.filter(member__user__in=people, read=False)
+    return dict(unread.values_list("member__user").annotate(Count("pk")))
 
 
 def bell_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    return {"unread": unread_notices(viewer.seat.person)}
+    return {"unread": viewer.ask(_unread_by_person).get(viewer.seat.person)}
 
 
 @never_cache

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import UUID
 
+from campaigns.engine.projection.log import EntryView
 from campaigns.engine.projection.table import SceneView
 from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
 from posts import index
 from posts.conversation import floor_of
+from posts.models import PostRow
 from posts.reading import Unread, unread
 
 MOST_PINNED = 10
@@ -44,11 +47,17 @@ def status_of(viewer: Viewer, scene: SceneView) -> Status:
     return Status(scene, [], None)
 
 
+def _has_pins(game_id: UUID) -> bool:
+    return PostRow.objects.filter(game_id=game_id, pinned=True).exists()
+
+
+def _pinned(viewer: Viewer) -> list[EntryView]:
+    if not viewer.ask(_has_pins):
+        return []
+    return index.latest(viewer, index.rows_of(viewer).filter(pinned=True), MOST_PINNED)
+
+
 def notes_context(viewer: Viewer, key: str) -> dict[str, object]:
     thread = Thread.named(key)
     scenes = [each for each in viewer.table.scenes if thread.key in (STORY, each.id)]
-    pinned = index.rows_of(viewer).filter(pinned=True)
-    return {
-        "statuses": [status_of(viewer, each) for each in scenes],
-        "pinned": index.latest(viewer, pinned, MOST_PINNED),
-    }
+    return {"statuses": [status_of(viewer, each) for each in scenes], "pinned": _pinned(viewer)}

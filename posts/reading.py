@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import transaction
 
 from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
-from posts.index import rows_of
-from posts.models import ReadMark
+from posts.models import PostRow, ReadMark
 
 MOST_COUNTED = 300
 MOST_SHOWN = 99
+_Facts = tuple[int, UUID | None, int | None, list[str]]
 
 listeners: list[Callable[[Member, Thread, int], None]] = []
 """Called when a member has read a thread up to an entry."""
@@ -33,18 +34,26 @@ class Unread:
         return self.numbers[0] if self.numbers else 0
 
 
+def _marks(game_id: UUID) -> list[tuple[int, str, int]]:
+    marks = ReadMark.objects.filter(member__campaign_id=game_id)
+    return list(marks.values_list("member__user", "thread", "number"))
+
+
+def _posts_after(game_id: UUID, whole: str, number: int) -> list[_Facts]:
+    # Not `ooc=False`, which is sent as `NOT ooc`, and SQLite seeks no index for that.
+    rows = PostRow.objects.filter(game_id=game_id, ooc__in=[whole == OOC], number__gt=number)
+    facts = rows.order_by("number").values_list("number", "scene", "author", "audience")
+    return list(facts[:MOST_COUNTED])
+
+
 def unread(viewer: Viewer) -> dict[str, Unread]:
     """By thread. The story's are those of all its Scenes too."""
-    mine = {"member__campaign_id": viewer.game_id, "member__user_id": viewer.seat.person}
-    marks = dict(ReadMark.objects.filter(**mine).values_list("thread", "number"))
+    marks = {key: at for person, key, at in viewer.ask(_marks) if person == viewer.seat.person}
     # What was told to every Scene shows in each, so reading any of them reads it.
     in_any_scene = max((number for key, number in marks.items() if key != OOC), default=0)
     found: dict[str, dict[int, None]] = {STORY: {}, OOC: {}}
     for whole in (STORY, OOC):
-        # Not `ooc=False`, which is sent as `NOT ooc`, and SQLite seeks no index for that.
-        rows = rows_of(viewer).filter(ooc__in=[whole == OOC], number__gt=marks.get(whole, 0))
-        facts = rows.order_by("number").values_list("number", "scene", "author", "audience")
-        for number, scene, author, audience in facts[:MOST_COUNTED]:
+        for number, scene, author, audience in viewer.ask(_posts_after, whole, marks.get(whole, 0)):
             read_to = marks.get(str(scene), 0) if scene else in_any_scene * (whole == STORY)
             if (
                 number > read_to

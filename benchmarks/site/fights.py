@@ -87,7 +87,8 @@ def screens(server: Server) -> None:
     slow = p95(times)
     report(
         "That attack on all 6 screens, p95",
-        f"{slow:.0f} ms, {slow / statistics.median(floors):.1f} x the floor",
+        f"{slow:.0f} ms, {slow / statistics.median(floors):.1f} x the floor; "
+        f"the median is {statistics.median(times):.0f} ms",
     )
 
 

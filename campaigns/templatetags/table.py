@@ -1,6 +1,7 @@
 """Tags that every template has: live panels, commands as buttons, dialogs as links, and times."""
 
 import json
+from collections.abc import Hashable
 from datetime import datetime
 from functools import lru_cache
 from urllib.parse import urlencode
@@ -12,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaigns.engine.live.cards import render_card
+from campaigns.engine.live.fragments import render_fragment
 from campaigns.engine.live.panels import render_log_page, render_panel
 from campaigns.engine.projection.log import EntryView
 from rulebook.tagged import Json
@@ -45,6 +47,12 @@ def log(context: Context) -> SafeString:
 @register.simple_tag(takes_context=True)
 def card(context: Context, entry: EntryView) -> SafeString:
     return render_card(entry, context["campaign_id"])
+
+
+@register.simple_tag(takes_context=True)
+def fragment(context: Context, name: str, **values: Hashable) -> SafeString:
+    """An include for a part that is repeated across viewers and revisions."""
+    return render_fragment(name, campaign_id=context["campaign_id"], **values)
 
 
 def _as_order(context: Context) -> Json:

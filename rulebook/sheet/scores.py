@@ -21,11 +21,13 @@ class Sum:
         return self.base + sum(part.amount for part in self.parts)
 
     def plus(self, *parts: Modifier) -> "Sum":
-        return Sum(self.base, (*self.parts, *(part for part in parts if part.amount)))
+        counted = [part for part in parts if part.amount]
+        return Sum(self.base, (*self.parts, *counted)) if counted else self
 
     def held(self, low: int, high: int) -> "Sum":
-        bound = min(max(self.value, low), high)
-        return self.plus(Modifier(f"held to {bound}", bound - self.value))
+        value = self.value
+        bound = min(max(value, low), high)
+        return self if bound == value else self.plus(Modifier(f"held to {bound}", bound - value))
 
     def __str__(self) -> str:
         return " ".join([str(self.base), *map(str, self.parts)])

@@ -9,7 +9,7 @@ from campaigns.engine.live.panels import is_personal, render_log_page, render_pa
 from campaigns.engine.models import Entry, Game
 from campaigns.engine.projection.log import PAGE, entries_of, project_entry
 from campaigns.engine.projection.threads import Thread
-from campaigns.engine.projection.viewer import Viewer
+from campaigns.engine.projection.viewer import Answers, Viewer
 from rulebook.seat import Audience, Seat, only
 from rulebook.tagged import Json
 
@@ -37,7 +37,8 @@ def updates_for(game_id: UUID, watchers: Sequence[Watcher], seats: Seats) -> lis
     if game is None:
         return [None] * len(watchers)
     seated = seats(game_id, {watcher.session for watcher in watchers})
-    viewers = {seat: Viewer(game, seat) for seat in set(seated.values())}
+    answers: Answers = {}
+    viewers = {seat: Viewer(game, seat, answers=answers) for seat in set(seated.values())}
     renderer = _Renderer(game_id)
     return [
         renderer.update(watcher, viewers[seated[watcher.session]])

@@ -1,7 +1,7 @@
 """Operators and NPCs, as one viewer may see them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from rulebook.combat import compulsions
@@ -113,9 +113,9 @@ class OperatorView(FigureView):
     presence: bool
     effects: tuple[EffectView, ...]
     distortions: tuple[DistortionView, ...]
-    core_dice: Mapping[int, int]
+    core_dice: Mapping[int, int] = field(hash=False)
     """How many of each size are in hand, largest first."""
-    core_breaks: Mapping[int, int]
+    core_breaks: Mapping[int, int] = field(hash=False)
     """How many pieces of each size a whole die would make."""
     may_break: bool
     compulsion: CompulsionView | None
@@ -126,10 +126,10 @@ class OperatorView(FigureView):
     away_from: datetime | None
     away_until: datetime | None
     standing_orders: StandingOrders | None
-    base: Mapping[str, object]
+    base: Mapping[str, object] = field(hash=False)
     """The sheet as written, by the names that `adjust` takes."""
-    sums: Mapping[Score, Sum]
-    skills: Mapping[str, int]
+    sums: Mapping[Score, Sum] = field(hash=False)
+    skills: Mapping[str, int] = field(hash=False)
     items: tuple[Item, ...]
 
 

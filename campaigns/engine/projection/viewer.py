@@ -1,5 +1,8 @@
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar, TypeVarTuple, cast
+from uuid import UUID
 
 from campaigns.engine import games
 from campaigns.engine.models import Game
@@ -19,12 +22,19 @@ from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
 from rulebook.tagged import Json
 
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+Answers = dict[object, object]
+
 
 class Viewer:
     """One person's sight of a game at one revision."""
 
-    def __init__(self, game: Game, seat: Seat, *, by_proxy: bool = False) -> None:
+    def __init__(
+        self, game: Game, seat: Seat, *, by_proxy: bool = False, answers: Answers | None = None
+    ) -> None:
         """`by_proxy` is Control looking through a player's eyes, which do not open a seal."""
+        self._answers = answers
         self.by_proxy = by_proxy
         self._state = games.state_of(game)
         self.settings = self._state.settings
@@ -36,6 +46,14 @@ class Viewer:
     @property
     def is_control(self) -> bool:
         return self.seat.is_control
+
+    def ask(self, query: Callable[[UUID, *Args], T], *args: *Args) -> T:
+        """Viewers with the same `answers` run a query once, and each picks out what is theirs."""
+        if self._answers is None:
+            return query(self.game_id, *args)
+        if (key := (query, *args)) not in self._answers:
+            self._answers[key] = query(self.game_id, *args)
+        return cast(T, self._answers[key])
 
     def forecast(self, command: Command) -> Forecast:
         state = self._state_for(command) if isinstance(command, FigureCommand) else self._state

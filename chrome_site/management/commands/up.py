@@ -51,6 +51,7 @@ class Command(BaseCommand):
         self._greet(address, open_to_all=host in EVERY_ADDRESS)
         connection.close()
         gc.freeze()  # What is loaded by now stays, so no collection need stall to walk it.
+        gc.set_threshold(20_000)  # The default of 700 collects many times within one render.
         with suppress(KeyboardInterrupt):
             server.run([listener])
 
