@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from rulebook.combat.grid import Grid, Square, Terrain, column_name
@@ -120,4 +120,7 @@ class Drawing:
 def _axes(width: int, height: int) -> SafeString:
     columns = ((x * UNIT + UNIT // 2, 7, column_name(x)) for x in range(width))
     rows = ((7, y * UNIT + UNIT // 2, y + 1) for y in range(height))
-    return format_html_join("", '<text x="{}" y="{}">{}</text>', (*columns, *rows))
+    texts = (
+        format_html_join("", '<text x="{}" y="{}">{}</text>', each) for each in (columns, rows)
+    )
+    return format_html('<g class="columns">{}</g><g class="rows">{}</g>', *texts)

@@ -60,11 +60,15 @@ class _Teller:
             discord.ping(self.webhook, discord_id, text or "The game is waiting on you.")
 
 
+def _waits_by_key(state: State) -> dict[str, tuple[Wait, datetime | None]]:
+    return {wait.key: (wait, timer.due if timer else None) for wait, timer in waits(state)}
+
+
 def on_recorded(entry: Entry, before: State, after: State) -> None:
     teller = _Teller(entry.game_id, after)
     if teller.webhook:
         discord.announce(teller.webhook, entry)
-    old, new = ({wait.key: (wait, due) for wait, due in waits(each)} for each in (before, after))
+    old, new = _waits_by_key(before), _waits_by_key(after)
     if over := old.keys() - new.keys():
         Notice.objects.filter(wait__in=over).delete()
         Reminder.objects.filter(wait__in=over).delete()
@@ -144,9 +148,9 @@ def send_reminders() -> None:
             if not due_now.filter(wait=key).update(at=None, sent=True):
                 continue
             teller = _Teller(game_id, games.state_of(game))
-            for wait, due in waits(teller.state):
-                if wait.key == key and due and due > timezone.now():
+            for wait, timer in waits(teller.state):
+                if wait.key == key and timer and timer.due > timezone.now():
                     Notice.objects.filter(wait=key).delete()
                     for member in teller.owing(wait):
-                        teller.of_wait(member, wait, due, f"Reminder: {wait.text}")
+                        teller.of_wait(member, wait, timer.due, f"Reminder: {wait.text}")
             games.advance(game)

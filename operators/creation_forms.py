@@ -11,7 +11,14 @@ from operators.models import OperatorRow
 from operators.sheet_fields import as_numbers, sheet_field
 from rulebook.figures import Operator
 from rulebook.refusal import Refusal
-from rulebook.sheet.creation import ATTRIBUTE_POINTS, BASE_HP, PRIME_BONUS, STARTING_SAVE
+from rulebook.sheet.creation import (
+    ATTRIBUTE_POINTS,
+    BASE_HP,
+    PRIME_BONUS,
+    STARTING_SAVE,
+    CreateOperator,
+    broken_rules,
+)
 from rulebook.sheet.terms import SAVES, STATS, Attribute
 from rulebook.tagged import Json
 
@@ -124,9 +131,15 @@ class GuidedForm(_CreationForm):
         return {"handle": sheet.pop("handle"), "sheet": sheet, "rolled": True}
 
     def refused(self, refusal: Refusal) -> None:
+        """The rules stop at the first that is broken. Here, all of them are shown."""
         beside = {"skills": "major_1", "background_skills": "boon_2"}
-        refusal.field = beside.get(refusal.field, refusal.field)
-        super().refused(refusal)
+        broken = {refusal.field: refusal.message}
+        if refusal.overridable and isinstance(command := self.command(), CreateOperator):
+            broken |= broken_rules(command.sheet, self.table.rolled_stats)
+        for field, rule in broken.items():
+            super().refused(
+                Refusal(rule, field=beside.get(field, field), overridable=refusal.overridable)
+            )
 
 
 class TypedForm(_CreationForm):

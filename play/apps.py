@@ -14,4 +14,5 @@ class PlayConfig(AppConfig):
             "calendar", "play/calendar.html", status.calendar_context, control_only=True
         )
         panels.register("waiting", "play/waiting.html", status.waiting_context, control_only=True)
+        panels.register("glance", "play/glance.html", control_only=True)
         panels.register("roster", "play/roster.html", status.roster_context, control_only=True)

@@ -73,8 +73,8 @@ def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
 def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table, fighting = viewer.table, _fighting(viewer)
     # A player's deadline is under "Waiting on", beside their name.
-    listed = {each.due for each in table.waits if each.operator and not each.yours}
-    timers = (each for each in table.timers if each.fault or each.due not in listed)
+    listed = {each.timer for each in table.waits if each.operator and not each.yours}
+    timers = (each for each in table.timers if each.fault or each.id not in listed)
     return {
         "scenes": [
             {

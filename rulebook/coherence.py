@@ -3,6 +3,7 @@
 from collections import Counter
 
 from rulebook.combat.board import Encounter
+from rulebook.combat.templates import Profile, Template
 from rulebook.figures import Figure, Operator
 from rulebook.state import Mission, Prompt, Scene, State
 from rulebook.table import Question
@@ -13,13 +14,13 @@ def is_coherent(state: State) -> bool:
     encounters = state.all(Encounter)
     places = Counter(each.id for encounter in encounters for each in encounter.combatants)
     places.update(encounter.scene for encounter in encounters)
+    skilled: list[Figure | Profile] = [*state.all(Figure)]
+    skilled += [each.profile for each in state.all(Template)]
     return (
         len(state.all(Mission)) == (1 if scenes else 0)
         and all(scene.mission in state.entities for scene in state.all(Scene))
         and all(_is_placed(figure, scenes) for figure in state.all(Figure))
-        and all(
-            figure.skills.keys() <= state.settings.skills.keys() for figure in state.all(Figure)
-        )
+        and all(each.skills.keys() <= state.settings.skills.keys() for each in skilled)
         and all(count == 1 for count in places.values())
         and all(_has_its_combatants(state, encounter) for encounter in encounters)
         and all(_has_what_it_names(state, operator) for operator in state.all(Operator))

@@ -209,6 +209,7 @@ class Entrance:
     hp: int
     dr: int
     conviction: int = 0
+    max_conviction: int | None = None
     distortions: int = 0
     panics: tuple[str, ...] = ()
 

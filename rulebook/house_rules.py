@@ -49,6 +49,8 @@ def _refuse_bad_skills(state: State, after: Settings) -> None:
 
 
 class ChangeSettings(Command, tag="change_settings"):
+    """Changes house rules, by the names of their settings."""
+
     set: dict[str, Any]
 
     def apply(self, table: Table) -> None:

@@ -95,6 +95,8 @@ def _resume(table: Table, prompt: Prompt, choice: str) -> None:
 
 
 class Answer(Command, tag="answer"):
+    """Answers a prompt with one of its choices."""
+
     ends_a_wait: ClassVar[bool] = True
 
     prompt: Id

@@ -198,6 +198,8 @@ def _usual_scene(table: Table) -> str | None:
 
 
 class FreeRoll(_Speech, tag="roll"):
+    """Rolls a dice expression. It changes nothing in the game."""
+
     expression: Prose
     visibility: Visibility = Visibility.PUBLIC
 
@@ -209,6 +211,8 @@ class FreeRoll(_Speech, tag="roll"):
 
 
 class Post(_Speech, tag="post"):
+    """Markdown with inline rolls, for everyone or as a whisper."""
+
     text: Prose
     whisper: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
     to_control: bool = False

@@ -23,6 +23,8 @@ MOST_LATER = 50
 
 
 class Undo(Command, tag="undo"):
+    """Takes back a game command, with all that it caused."""
+
     undoable: ClassVar[bool] = False
 
     entry: Annotated[int, Field(ge=1, lt=2**31)] | None = None
@@ -108,7 +110,7 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
 
 
 def title_of(entry: Entry) -> str:
-    caption = entry.caption or entry.command.replace("_", " ")
+    caption = entry.caption or entry.command.replace("_", " ").replace("npc", "NPC")
     return f"#{entry.number}, " + ": ".join(filter(None, (entry.speaker, caption)))
 
 

@@ -29,6 +29,8 @@ def _stop_clock(table: Table) -> None:
 
 
 class StartDowntime(Command, tag="start_downtime"):
+    """Starts Downtime, on a real clock."""
+
     seconds: Seconds
 
     def apply(self, table: Table) -> None:
@@ -43,6 +45,8 @@ class StartDowntime(Command, tag="start_downtime"):
 
 
 class ExtendDowntime(Command, tag="extend_downtime"):
+    """Adds time to the running Downtime."""
+
     seconds: Seconds
 
     def apply(self, table: Table) -> None:
@@ -55,6 +59,8 @@ class ExtendDowntime(Command, tag="extend_downtime"):
 
 
 class CompleteDowntime(Command, tag="complete_downtime"):
+    """Completes Downtime now: the living recover, and Downtime effects end."""
+
     def apply(self, table: Table) -> None:
         _stop_clock(table)
         take_defaults(table, None)
@@ -74,6 +80,8 @@ class CompleteDowntime(Command, tag="complete_downtime"):
 
 
 class CutDowntime(Command, tag="cut_downtime"):
+    """Ends Downtime without completing it, so nobody recovers."""
+
     def apply(self, table: Table) -> None:
         _stop_clock(table)
         wind_up_projects(table, finished=False)

@@ -78,6 +78,8 @@ def require_cleared(table: Table) -> None:
 
 
 class StartMission(Command, tag="start_mission"):
+    """Starts a Mission and its first Scene, and refills Luck."""
+
     name: Name
     scene_name: OptionalName = ""
     tells_its_own_post: ClassVar[bool] = True
@@ -131,6 +133,8 @@ class StartScene(Command, tag="start_scene"):
 
 
 class MoveOperator(Command, tag="move_operator"):
+    """Moves an Operator to another open Scene."""
+
     operator: Id
     scene: Id
 
@@ -172,6 +176,8 @@ class EndScene(Command, tag="end_scene"):
 
 
 class EndMission(Command, tag="end_mission"):
+    """Ends its Scenes and fights and tells the debrief. A timer then clears its effects."""
+
     payout: OptionalRemark = ""
 
     def apply(self, table: Table) -> None:
@@ -219,6 +225,8 @@ class ClearMission(Command, tag="clear_mission"):
 
 
 class NewDay(Command, tag="new_day"):
+    """Starts the next game day."""
+
     def apply(self, table: Table) -> None:
         calendar = table.change(table.state.calendar, day=table.state.calendar.day + 1)
         table.announce("day_started", "begins.", verdict=f"Day {calendar.day}")

@@ -23,6 +23,8 @@ class Work(StrEnum):
 
 
 class StartProject(SheetEdit, tag="start_project"):
+    """Starts a repair, an installation or training, on its own clock inside Downtime."""
+
     work: Work
     seconds: Seconds
     skill: Skill | None = None
@@ -120,6 +122,8 @@ class FinishProject(Command, tag="finish_project"):
 
 
 class DropProject(FigureCommand, tag="drop_project"):
+    """Gives up a project. The time spent on it is lost."""
+
     operator: Id
 
     @property

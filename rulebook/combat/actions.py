@@ -102,6 +102,8 @@ def no_cover_at_hand(state: State, figure: Figure) -> str:
 
 
 class TakeCover(Action, tag="take_cover"):
+    """A bonus on defense against ranged and area attacks, until they move."""
+
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "takes cover")
         if combatant_of(table.state, figure.id).cover:
@@ -114,6 +116,8 @@ class TakeCover(Action, tag="take_cover"):
 
 
 class FullDefense(Action, tag="full_defense"):
+    """The whole turn, for a bonus on defense until their next one starts."""
+
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "takes Full Defense")
         spend_ap(table, figure, FULL_DEFENSE_AP, self.turn)

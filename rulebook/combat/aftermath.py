@@ -14,7 +14,12 @@ from rulebook.table import Table
 def entrance_of(figure: Figure) -> Entrance:
     entrance = Entrance(id=figure.id, hp=figure.hp, dr=figure.dr)
     if isinstance(figure, Operator):
-        return replace(entrance, conviction=figure.conviction, distortions=len(figure.record))
+        return replace(
+            entrance,
+            conviction=figure.conviction,
+            max_conviction=figure.max_conviction,
+            distortions=len(figure.record),
+        )
     return entrance
 
 
@@ -37,12 +42,14 @@ class Toll(Event, tag="toll"):
     hp: tuple[int, int]
     dr: tuple[int, int]
     conviction: tuple[int, int]
+    max_conviction: tuple[int, int] = (0, 0)
     panics: tuple[str, ...]
     distortions: tuple[str, ...]
     left: bool
 
     def line(self) -> Line:
         gauges = {"HP": self.hp, "DR": self.dr, "Conviction": self.conviction}
+        gauges["Maximum Conviction"] = self.max_conviction
         facts = [f"{label} {old} → {new}" for label, (old, new) in gauges.items() if old != new]
         if self.panics:
             facts.append(
@@ -82,7 +89,7 @@ def tell_aftermath(table: Table, encounter: Encounter) -> None:
 
 
 def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> Toll:
-    gained = operator.record[entrance.distortions :]
+    gained, most = operator.record[entrance.distortions :], operator.max_conviction
     return Toll(
         subject=operator.id,
         name=operator.handle,
@@ -90,6 +97,7 @@ def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> To
         hp=(entrance.hp, operator.hp),
         dr=(entrance.dr, operator.dr),
         conviction=(entrance.conviction, operator.conviction),
+        max_conviction=(most if entrance.max_conviction is None else entrance.max_conviction, most),
         panics=entrance.panics,
         distortions=tuple(each.key for each in gained if not each.annulled),
         left=left,

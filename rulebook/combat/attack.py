@@ -49,6 +49,8 @@ def living_target(state: State, actor: Figure, target_id: str, field: str = "tar
 
 
 class Attack(RollCommand, tag="attack"):
+    """Resolves defense, damage, armor, wounds and all that they trigger."""
+
     attacker: Id
     weapon: Id
     """A standard weapon's key, or the name of one of their own."""

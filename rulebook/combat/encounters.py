@@ -98,6 +98,8 @@ def end_encounter(table: Table, encounter: Encounter) -> None:
 
 
 class JoinEncounter(Command, tag="join_encounter"):
+    """Brings someone into their Scene’s fight. They roll initiative at once."""
+
     combatant: Id
 
     def apply(self, table: Table) -> None:
@@ -109,6 +111,8 @@ class JoinEncounter(Command, tag="join_encounter"):
 
 
 class LeaveEncounter(Command, tag="leave_encounter"):
+    """Takes someone out of a fight. They stay in the Scene."""
+
     combatant: Id
 
     def apply(self, table: Table) -> None:
@@ -134,6 +138,8 @@ class NextRound(Command, tag="next_round"):
 
 
 class EndEncounter(Command, tag="end_encounter"):
+    """Ends a Scene’s fight, and tells its aftermath."""
+
     scene: Id | None = None
 
     def apply(self, table: Table) -> None:

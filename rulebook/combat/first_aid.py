@@ -48,6 +48,8 @@ def too_far_to_aid(state: State, medic: Figure, patient: Figure) -> str:
 
 
 class FirstAid(RollCommand, tag="first_aid"):
+    """Medicine, to stop someone bleeding and to heal them once a Scene."""
+
     combatant: Id
     patient: Id
     turn: int | None = None

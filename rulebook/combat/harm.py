@@ -153,6 +153,8 @@ class Damage(GroupCommand, tag="damage"):
 
 
 class Heal(Command, tag="heal"):
+    """Gives HP back to an Operator or an NPC, up to their maximum."""
+
     operator: Id
     """An Operator or an NPC."""
     amount: Amount

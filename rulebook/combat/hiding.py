@@ -24,6 +24,8 @@ def reveal(table: Table, npc: Npc) -> None:
 
 
 class HideNpc(Command, tag="hide_npc"):
+    """Hides an NPC from the players, or reveals it."""
+
     npc: Id
     hidden: bool = True
 

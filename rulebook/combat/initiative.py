@@ -26,6 +26,8 @@ def cannot_reroll(state: State, figure: Figure) -> str:
 
 
 class RerollInitiative(Action, tag="reroll_initiative"):
+    """Spends 1 Luck on a new initiative, which stands."""
+
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "spends Luck on initiative")
         if reason := cannot_reroll(table.state, figure):
@@ -34,6 +36,8 @@ class RerollInitiative(Action, tag="reroll_initiative"):
 
 
 class AdjustCombatant(Command, tag="adjust_combatant"):
+    """Sets a combatant’s initiative or AP."""
+
     combatant: Id
     initiative: Annotated[int, Field(ge=-99, le=99)] | None = None
     ap: Annotated[int, Field(ge=0, le=ACTION_POINTS)] | None = None

@@ -71,6 +71,8 @@ class ResizeMap(_MapEdit, tag="resize_map"):
 
 
 class PaintMap(_MapEdit, tag="paint_map"):
+    """Sets the terrain of some squares."""
+
     terrain: Terrain
     squares: Annotated[tuple[Square, ...], Field(min_length=1, max_length=LONGEST_SIDE**2)]
 
@@ -83,6 +85,8 @@ class PaintMap(_MapEdit, tag="paint_map"):
 
 
 class SetBackground(_MapEdit, tag="set_background"):
+    """Sets or clears the picture behind a map."""
+
     picture: Upload
     """Empty for none."""
 

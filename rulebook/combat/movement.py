@@ -132,6 +132,8 @@ def not_at_the_edge(state: State, figure: Figure) -> str:
 
 
 class Flee(Action, tag="flee"):
+    """Leaves the fight; on a map, from its edge."""
+
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "flees")
         spend_ap(table, figure, FLEE_AP, self.turn, flee=True)

@@ -113,6 +113,8 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
 
 
 class ShowNpc(Command, tag="show_npc"):
+    """Shows an NPC’s numbers to the players, or hides them."""
+
     npc: Id
     shown: bool = True
 
@@ -124,6 +126,8 @@ class ShowNpc(Command, tag="show_npc"):
 
 
 class RemoveNpc(Command, tag="remove_npc"):
+    """Takes an NPC out of the game."""
+
     npc: Id
 
     def apply(self, table: Table) -> None:

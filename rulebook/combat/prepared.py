@@ -35,6 +35,8 @@ class Prepared:
 
 
 class PrepareEncounter(Preparation, tag="prepare_encounter"):
+    """Makes an encounter to start later, or changes the one that is named."""
+
     name: Name
     prepared: Id | None = None
     """One to rename."""
@@ -56,6 +58,8 @@ class PrepareEncounter(Preparation, tag="prepare_encounter"):
 
 
 class PrepareNpc(Preparation, tag="prepare_npc"):
+    """Adds NPCs from a template to a prepared encounter."""
+
     prepared: Id
     template: Id
     count: Annotated[int, Field(ge=1, le=MOST_PLACED)] = 1
@@ -83,6 +87,8 @@ class PrepareNpc(Preparation, tag="prepare_npc"):
 
 
 class UnprepareNpc(Preparation, tag="unprepare_npc"):
+    """Takes an NPC out of a prepared encounter."""
+
     prepared: Id
     npc: Id
 
@@ -94,6 +100,8 @@ class UnprepareNpc(Preparation, tag="unprepare_npc"):
 
 
 class DeletePrepared(Preparation, tag="delete_prepared"):
+    """Deletes a prepared encounter."""
+
     prepared: Id
 
     def apply(self, table: Table) -> None:
@@ -103,6 +111,8 @@ class DeletePrepared(Preparation, tag="delete_prepared"):
 
 
 class DeleteTemplate(Preparation, tag="delete_template"):
+    """Deletes one of the campaign’s own NPC templates."""
+
     template: Id
 
     def apply(self, table: Table) -> None:

@@ -24,6 +24,8 @@ def skill_cost(state: State, figure_id: str, skill: str) -> int:
 
 
 class UseSkill(SkillCheck, tag="use_skill"):
+    """A Skill check on one’s turn in a fight, paid for in AP."""
+
     for_control: ClassVar[tuple[str, ...]] = (*SkillCheck.for_control, "ap")
 
     ap: SkillCost | None = None
@@ -41,6 +43,8 @@ class UseSkill(SkillCheck, tag="use_skill"):
 
 
 class SetSkillCost(Command, tag="set_skill_cost"):
+    """Sets whether a Skill costs 1 or 2 AP in this fight."""
+
     scene: Id | None = None
     skill: Skill
     ap: SkillCost

@@ -90,6 +90,8 @@ def follow_stance(table: Table, figure: Figure, stance: Stance) -> None:
 
 
 class PlayStance(TurnAction, tag="play_stance"):
+    """Plays an NPC’s turn by its stance; with `onward`, those of the NPCs after it too."""
+
     onward: bool = False
     """Go on through each NPC that comes next in this round."""
 
@@ -111,6 +113,8 @@ class PlayStance(TurnAction, tag="play_stance"):
 
 
 class SetStance(Command, tag="set_stance"):
+    """Sets what an NPC does when Control does not choose for it."""
+
     npc: Id
     stance: Stance
 

@@ -21,6 +21,8 @@ from rulebook.table import Command, Table
 
 
 class StartEncounter(Command, tag="start_encounter"):
+    """Starts a fight in a Scene, and rolls initiative."""
+
     scene: Id | None = None
     operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None
     """Left out, every living Operator in the Scene."""

@@ -96,6 +96,8 @@ def end_briefing(table: Table, figure: Figure) -> None:
 
 
 class BreakCoreDie(FigureCommand, tag="break_core_die"):
+    """Breaks a whole Core die into pieces with `into` sides, in Downtime or at the briefing."""
+
     operator: Id
     into: DieSize
 

@@ -24,6 +24,8 @@ MOST_OPEN_REQUESTS = 200
 
 
 class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
+    """Asks Operators for a check. Each gets a prompt, unless it is rolled for them now."""
+
     operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None
     """Left out, the whole squad."""
     score: Score | None = None
@@ -113,6 +115,8 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
 
 
 class WithdrawRequest(Command, tag="withdraw_request"):
+    """Takes back a request for a roll."""
+
     prompt: Id
 
     def apply(self, table: Table) -> None:

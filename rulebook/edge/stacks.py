@@ -67,6 +67,8 @@ def shake_off(table: Table, figure_id: str, name: str) -> None:
 
 
 class SetStacks(Command, tag="set_stacks"):
+    """Sets how many stacks of a condition someone has. A count of 0 ends it."""
+
     operator: Id
     """An Operator or an NPC."""
     condition: Condition

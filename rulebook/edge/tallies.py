@@ -74,6 +74,8 @@ class AttachTally(Command, tag="attach_tally"):
 
 
 class CloseTally(Command, tag="close_tally"):
+    """Removes a tally of Increments."""
+
     tally: Id
 
     def apply(self, table: Table) -> None:

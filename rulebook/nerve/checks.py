@@ -76,6 +76,8 @@ class Sequel(Step):
 
 
 class Check(CheckCommand, tag="check"):
+    """A Stat Check or a Save: a d100 under the score."""
+
     score: Score
     skill: Skill | None = None
     burn: Count = 0

@@ -53,6 +53,8 @@ def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> 
 
 
 class Stress(GroupCommand, tag="stress"):
+    """Takes Conviction from one Operator, or from several."""
+
     amount: Amount
 
     def apply(self, table: Table) -> None:

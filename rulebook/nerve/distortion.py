@@ -86,6 +86,8 @@ def amend_record(table: Table, operator: Operator, amended: HeldDistortion) -> N
 
 
 class Inflict(Command, tag="distort"):
+    """Inflicts a Distortion: a d10, rolled again on one that is already held."""
+
     operator: Id
     cause: OptionalRemark = ""
 
@@ -98,6 +100,8 @@ class Inflict(Command, tag="distort"):
 
 
 class Annul(Command, tag="annul_distortion"):
+    """Lifts a Distortion that was a mistake. Its record stays, struck through."""
+
     operator: Id
     distortion: Id
     reason: Remark

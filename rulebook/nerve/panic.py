@@ -188,6 +188,8 @@ def _require_able_to_panic(table: Table, operator: Operator) -> None:
 
 
 class PanicCheck(FigureCommand, tag="panic_check"):
+    """A d20 against Conviction. At or above it, the same die picks the Panic row."""
+
     operator: Id
     cause: OptionalRemark = ""
 
@@ -203,6 +205,8 @@ class PanicCheck(FigureCommand, tag="panic_check"):
 
 
 class ApplyPanic(Command, tag="apply_panic"):
+    """Applies a row of the Panic table, with no check."""
+
     operator: Id
     row: Annotated[int, Field(ge=1, le=PANIC_DIE)]
 
@@ -221,6 +225,8 @@ def _active_row(operator: Operator, key: str) -> PanicRow:
 
 
 class ShowEffect(FigureCommand, tag="show_effect"):
+    """Shows a private Panic effect to the other players."""
+
     operator: Id
     effect: Id
 
@@ -243,6 +249,8 @@ class ShowEffect(FigureCommand, tag="show_effect"):
 
 
 class EndEffect(Command, tag="end_effect"):
+    """Ends a Panic effect before its time."""
+
     operator: Id
     effect: Id
 

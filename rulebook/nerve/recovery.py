@@ -31,6 +31,8 @@ def _rests_left(state: State, operator: Operator) -> list[str]:
 
 
 class OpenRest(Command, tag="open_rest"):
+    """Offers the Operators a Rest, for Conviction or for HP."""
+
     scene: Id | None = None
 
     def apply(self, table: Table) -> None:
@@ -103,6 +105,8 @@ class Rested(Sequel, tag="rested"):
 
 
 class GiveConviction(FigureCommand, tag="give_conviction"):
+    """Passes Conviction to a nearby ally. In a fight it costs AP, and they make a Save."""
+
     giver: Id
     operator: Id
     amount: Amount

@@ -65,6 +65,8 @@ def tell_skill_roll(table: Table, rolled: SkillRolled) -> None:
 
 
 class SkillCheck(CheckCommand, Contest, tag="skill_check"):
+    """A Core check, a d20 check or a bluff."""
+
     for_control: ClassVar[tuple[str, ...]] = (
         *CheckCommand.for_control,
         "hidden",

@@ -31,6 +31,8 @@ class Intention(Action):
 
 
 class CloseOn(Intention, tag="close_on"):
+    """Moves toward a target by the shortest way."""
+
     caption: ClassVar[str] = "closes in"
 
     target: Id
@@ -45,6 +47,8 @@ class CloseOn(Intention, tag="close_on"):
 
 
 class GetToCover(Intention, tag="get_to_cover"):
+    """Moves to the nearest cover, and takes it."""
+
     caption: ClassVar[str] = "gets to cover"
 
     def apply(self, table: Table) -> None:

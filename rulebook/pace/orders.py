@@ -173,6 +173,8 @@ class _Ordering(FigureCommand):
 
 
 class AddOrder(_Ordering, tag="add_order"):
+    """Adds one action to a combatant’s orders for this round."""
+
     action: Json
 
     def apply(self, table: Table) -> None:
@@ -181,6 +183,8 @@ class AddOrder(_Ordering, tag="add_order"):
 
 
 class SubmitOrders(_Ordering, tag="submit_orders"):
+    """Hands in a combatant’s orders. They can be revised until the round runs."""
+
     actions: Annotated[tuple[Json, ...], Field(max_length=ACTION_POINTS + 1)] | None = None
     """Left out, those that have been added so far."""
     fallback: Fallback | None = None

@@ -42,6 +42,8 @@ class _Hold(Command):
 
 
 class PauseCampaign(_Hold, tag="pause_campaign"):
+    """Stops deadlines, Downtime and projects, with the time that they have left."""
+
     def apply(self, table: Table) -> None:
         if pause_of(table.state, None):
             raise Refusal("The campaign is already paused.")
@@ -79,6 +81,8 @@ class PauseScene(_Hold, tag="pause_scene"):
 
 
 class Resume(_Hold, tag="resume"):
+    """Ends a Scene’s pause or, with no Scene named, the campaign’s."""
+
     scene: Id | None = None
     """Left out, the campaign."""
 

@@ -156,13 +156,13 @@ def deadlines(state: State) -> list[Deadline]:
     return [each for each in _everything(state) if isinstance(each, Deadline)]
 
 
-def waits(state: State) -> list[tuple[Wait, datetime | None]]:
-    """Each with its deadline, if its clock is running."""
-    found: list[tuple[Wait, datetime | None]] = []
+def waits(state: State) -> list[tuple[Wait, Timer | None]]:
+    """Each with the timer of its deadline, if its clock is running."""
+    found: list[tuple[Wait, Timer | None]] = []
     for each in _everything(state):
         if isinstance(each, Wait):
             found.append((each, None))
         elif not each.now:
             timer = timer_of(state, each)
-            found += [(wait, timer.due if timer and timer.runs else None) for wait in each.waits]
+            found += [(wait, timer if timer and timer.runs else None) for wait in each.waits]
     return found

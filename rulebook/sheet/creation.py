@@ -72,6 +72,8 @@ class _Creation(Command):
 
 
 class RollStats(_Creation, tag="roll_stats"):
+    """Rolls four Stats, to be assigned by `create_operator`."""
+
     def apply(self, table: Table) -> None:
         if recruit_of(table.state, table.seat):
             raise Refusal("You have already rolled Stats. Assign them to an Operator first.")
@@ -102,7 +104,25 @@ class OldDistortion(BaseModel):
         return self
 
 
+def broken_rules(sheet: Numbers, rolled: tuple[int, ...]) -> dict[str, str]:
+    """Of those for a new Operator, by the field to mend."""
+    broken = {}
+    if sorted(getattr(sheet, stat) for stat in STATS) != sorted(rolled):
+        broken["strength"] = f"Give each of your rolls ({', '.join(map(str, rolled))}) to one Stat."
+    if (points := sum(getattr(sheet, each) for each in Attribute)) != ATTRIBUTE_POINTS:
+        broken["mind"] = (
+            f"Mind, Body and Soul must add up to {ATTRIBUTE_POINTS}; yours make {points}."
+        )
+    if sorted(trained(sheet.skills or {}).values(), reverse=True) != STARTING_RANKS:
+        broken["skills"] = "Choose four different Skills: two at rank 2 and two at rank 1."
+    if len(sheet.background_skills or ()) != BACKGROUND_SKILLS:
+        broken["background_skills"] = "Choose two different Skills for your Background’s Boon."
+    return broken
+
+
 class CreateOperator(_Creation, tag="create_operator"):
+    """Adds an Operator to the squad, played by whoever sends this."""
+
     handle: Name
     sheet: Numbers
     items: Annotated[tuple[Item, ...], Field(max_length=MOST_ITEMS)] = ()
@@ -180,31 +200,13 @@ class CreateOperator(_Creation, tag="create_operator"):
         for name, value in sheet:
             if value is not None and name not in _CHOSEN_BY_A_RECRUIT:
                 raise Refusal(f"The rules set a new Operator’s {label_of(name)}.", field=name)
-        totals = ", ".join(map(str, recruit.totals))
-        table.require(
-            sorted(getattr(sheet, stat) for stat in STATS) == sorted(recruit.totals),
-            f"Give each of your rolls ({totals}) to one Stat.",
-            field="strength",
-        )
-        points = sum(getattr(sheet, attribute) for attribute in Attribute)
-        table.require(
-            points == ATTRIBUTE_POINTS,
-            f"Mind, Body and Soul must add up to {ATTRIBUTE_POINTS}; yours make {points}.",
-            field="mind",
-        )
-        table.require(
-            sorted(trained(sheet.skills or {}).values(), reverse=True) == STARTING_RANKS,
-            "Choose four different Skills: two at rank 2 and two at rank 1.",
-            field="skills",
-        )
-        table.require(
-            len(sheet.background_skills or ()) == BACKGROUND_SKILLS,
-            "Choose two different Skills for your Background’s Boon.",
-            field="background_skills",
-        )
+        for field, rule in broken_rules(sheet, recruit.totals).items():
+            table.forbid(rule, field=field)
 
 
 class RetireOperator(Command, tag="retire_operator"):
+    """Takes an Operator and their sheet out of the squad."""
+
     operator: Id
 
     def apply(self, table: Table) -> None:

@@ -95,6 +95,8 @@ class ApproveEdit(Question, tag="approve_edit"):
 
 
 class Adjust(SheetEdit, tag="adjust"):
+    """Sets base values on a sheet."""
+
     set: Numbers
     seen: Numbers = Numbers()
     """The values that the editor started from. If one has moved since, nothing is overwritten."""
@@ -180,6 +182,8 @@ class Equip(SheetEdit, tag="equip"):
 
 
 class Unequip(SheetEdit, tag="unequip"):
+    """Takes an item off a sheet."""
+
     item: Id
 
     def wish(self, operator: Operator) -> str:

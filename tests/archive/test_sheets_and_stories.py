@@ -66,3 +66,13 @@ def test_in_the_roll_log_nobodys_text_is_a_formula(cast):
     assert (secret["marks"], "Pangolin" in text) == ("secret", False)
     assert (roll["speaker"], roll["result"][:2]) == ("'=1+1", "'-")
     assert int(roll["total"]) < 0
+
+
+def test_the_roll_log_says_who_attacked_in_a_round_of_orders(cast):
+    guard = cast.fight()
+    cast.control.do("set_pace", pace="orders")
+    attack = {"type": "attack", "attacker": cast.kit.operator, "target": guard, "weapon": "smg"}
+    cast.kit.do("submit_orders", combatant=cast.kit.operator, actions=[attack])
+    cast.control.do("run_round", encounter=cast.kit.table()["encounters"][0]["id"])
+    rolls = csv.DictReader(io.StringIO(saved(cast.mox.get("export_rolls")).decode("utf-8-sig")))
+    assert ("Kit", "in Round 1") in {(each["speaker"], each["for"]) for each in rolls}

@@ -15,7 +15,8 @@ def faults_of(page):
     return [f"{page.url} {each}" for each in faults + ["scrolls sideways"] * scrolls_sideways(page)]
 
 
-@pytest.mark.parametrize(("theme", "viewport"), [("dark", PHONE), ("light", DESKTOP)])
+@pytest.mark.parametrize("theme", ["dark", "light"])
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_axe_finds_nothing_and_nothing_scrolls_sideways(
     shared_site, page_of, new_page, theme, viewport
 ):

@@ -132,6 +132,8 @@ def test_a_large_map_scrolls_in_its_frame_and_an_update_leaves_it_where_it_was(d
     demo.control.do("place", combatant=demo.kit.operator, to="AC30")
     expect(page.locator(".plan")).to_contain_text("Move to AD30, 1 square")
     assert page.locator(".map").evaluate(where) == scrolled != [0, 0]
+    for label in ("AD", "30"):
+        expect(page.locator(".axes").get_by_text(label, exact=True)).to_be_in_viewport()
     assert not scrolls_sideways(page)
 
 

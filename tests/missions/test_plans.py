@@ -47,3 +47,10 @@ def test_the_end_is_shown_first_and_the_debrief_says_what_it_cost(cast):
     debrief = cast.mox.get("mission", MissionRow.objects.get().pk).text
     assert "900 credits" in debrief
     assert "HP 20 → 16" in debrief
+
+
+def test_the_debrief_counts_conviction_lost_for_good(cast):
+    cast.control.do("apply_panic", operator=cast.kit.operator, row=2, faces=[5])
+    cast.control.do("end_mission")
+    debrief = cast.mox.get("mission", MissionRow.objects.get().pk).text
+    assert debrief.count("Maximum Conviction 20 → 19") == 1

@@ -1,63 +1,28 @@
-"""Markers in every kind of secret, and hostile text in every field, sought through every outlet."""
+"""Markers in every kind of secret, sought through every outlet."""
 
-import re
-from contextlib import suppress
-from html import unescape
-from html.parser import HTMLParser
+from functools import partial
 
-import pytest
 from django.db import transaction
-from django.urls import reverse
 
 from accounts.models import digest
 from campaigns.command_forms import FORMS
-from campaigns.engine.models import Entry
 from campaigns.models import MissionRow
 from missions.models import Plan
 from notices.models import Webhook
-from operators.views import EDITORS
-from rulebook.refusal import Refusal
+from rulebook.combat.board import Encounter
+from rulebook.combat.prepared import Prepared
+from rulebook.combat.templates import Template
+from rulebook.figures import Figure
+from rulebook.state import Scene
+from rulebook.table import Command
 from tests.archive.files import exported
 from tests.campaigns.engine.test_projection import streamed
-from tests.cast import saved
-from tests.chrome_site.test_routes import campaign_routes, site_routes
+from tests.notices.outlets import pages_for, readable_routes
 
 PEOPLE = ("control", "kit", "mox", "spectator", "outsider")
+ID_FIELDS = ["operator", "combatant", "attacker", "target", "targets", "patient", "helper", "giver"]
+ID_FIELDS += ["speaker", "whisper", "scene", "encounter", "npc", "prepared", "template", "prompt"]
 CONTROL, KITS = {"control"}, {"control", "kit"}
-HOSTILE = "<x9 a='\"{{7*191}}{%now 'Y'%}"
-BREAKS = "\r\nBcc: x9@example.org"
-
-
-def pages_for(cast, person, routes):
-    """Every route that can be read, for every entry, Operator and Scene."""
-    urls = [reverse(name, args=args) for name, args in routes]
-    for number in Entry.objects.values_list("number", flat=True):
-        urls += [person.url(name, number) for name in ("permalink", "post_history", "edit_post")]
-    for figure in cast.control.table()["operators"] + cast.control.table()["npcs"]:
-        urls += [person.url(name, figure["id"]) for name in ("sheet", "aim", "export_sheet")]
-    urls += [
-        f"{person.url('table')}?thread={each['id']}" for each in cast.control.table()["scenes"]
-    ]
-    urls += [f"{person.url('search')}?q=zq", f"{person.url('table')}?thread=ooc"]
-    urls.append(person.url("story", MissionRow.objects.get().pk, "html"))
-    for url in urls:
-        client = person.bot if url.startswith("/api/") else person.browser
-        reply = client.get(url)
-        body = saved(reply) if reply.streaming else reply.content
-        yield url, reply, body.decode(errors="replace")
-
-
-@pytest.fixture
-def routes(cast):
-    cast.setup_token = "none"
-    cast.invitation = cast.campaign.invitations.create(
-        role="player", made_by=cast.control.user, expires_at="2099-01-01T00:00Z"
-    )
-    cast.fight()
-    every = site_routes(cast) + [
-        (name, [cast.campaign.pk, *args], *rest) for name, args, *rest in campaign_routes(cast)
-    ]
-    return [(name, args) for name, args, method, _ in every if method == "get"]
 
 
 def plant_secrets(cast):
@@ -94,7 +59,8 @@ def plant_secrets(cast):
     }
 
 
-def test_each_secret_reaches_exactly_those_who_may_know_it(clock, cast, mail, channel, routes):
+def test_each_secret_reaches_exactly_those_who_may_know_it(clock, cast, mail, channel):
+    routes = readable_routes(cast)
     secrets = plant_secrets(cast)
     clock(minutes=5)
     routes = [each for each in routes if each[0] != "rules"]  # It lists every Panic row.
@@ -112,68 +78,44 @@ def test_each_secret_reaches_exactly_those_who_may_know_it(clock, cast, mail, ch
     } == secrets
 
 
-def type_into_every_field(cast):
-    """Through each dialog as it opens, and then through the commands that need more than that."""
-    control, kit = cast.control, cast.kit
-    dialogs = [("do", name) for name in FORMS if not name.startswith(("end_", "undo"))]
-    dialogs += [("edit_sheet", kit.operator, part) for part in EDITORS]
-    dialogs += [("new_plan",), ("edit_charter",), ("add_boundary",), ("rename_campaign",)]
-    for text in (HOSTILE + BREAKS, HOSTILE):
-        for route in dialogs:
-            context = control.get(*route).context
-            if context and "form" in context:
-                control.post(*route, **dict(filled_in(context["form"], text)))
-    for tag, fields in [
-        ("add_npc", {"name": HOSTILE}),
-        ("roll", {"expression": f"1d6 {HOSTILE}"}),
-        ("post", {"text": f"{HOSTILE}{BREAKS} @Mox", "speaker": kit.operator}),
-        ("post", {"text": HOSTILE, "whisper": [kit.operator], "ooc": True}),
-    ]:
-        with suppress(Refusal), transaction.atomic():
-            control.do(tag, **fields)
+def guesses(kind, own, other):
+    """A command's fields, with `other` in each of those that take an id, one at a time."""
+    given = {"weapon": "frag", "amount": 1, "skill": "tech", "score": "speed", "to": "A1"}
+    given |= {"text": "Hello", "expression": "1d6", "choice": "yes", "program": "Any"}
+    ids = [name for name in ID_FIELDS if name in kind.model_fields]
+    fields = {name: value for name, value in given.items() if name in kind.model_fields}
+    needed = {name: own for name in ids if kind.model_fields[name].is_required()}
+    yield fields | needed
+    for name in ids:
+        yield fields | needed | {name: [other] if name in ("whisper", "targets") else other}
 
 
-def filled_in(form, text):
-    for field in form:
-        value, kind = field.value(), field.widget_type
-        if kind in ("text", "textarea") and field.name not in ("faces", "says"):
-            value = text
-        elif kind == "number" and value is None and field.field.required:
-            value = 1
-        elif kind == "select" and not value and field.field.choices:
-            value = next(iter(field.field.choices))[0]
-        if value not in (None, False, ""):
-            yield field.name, value
+def replies_to(person, tag, fields):
+    """From the API and from the dialog, each rolled back."""
+    senders = [partial(person.send, tag)]
+    if tag in FORMS and FORMS[tag].for_players:
+        senders.append(partial(person.post, "do", tag))
+    for send in senders:
+        with transaction.atomic():
+            reply = send(**fields)
+            transaction.set_rollback(True)
+        yield reply
 
 
-class Names(HTMLParser):
-    """Of a page's elements and attributes."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.found = []
-        self.feed(html)
-
-    def handle_starttag(self, tag, attrs):
-        self.found += [tag, *dict(attrs)]
-
-
-def test_hostile_text_is_inert_wherever_it_comes_out(clock, cast, mail, channel, routes):
-    type_into_every_field(cast)
-    clock(minutes=5)
-    assert sum("<x9" in str(each.told) for each in Entry.objects.all()) > 15
-    shown = 0
-    for person in (cast.control, cast.kit):
-        assert "<x9" not in streamed(cast, person)
-        for url, reply, body in pages_for(cast, person, routes):
-            assert reply.status_code < 500, url
-            assert not any(re.search("[\r\n]", value) for value in reply.headers.values()), url
-            if "html" in reply["Content-Type"]:
-                assert [each for each in Names(body).found if re.search("x9|191", each)] == [], url
-                assert "'\"1337" not in unescape(body), url
-                shown += HOSTILE in unescape(body)
-    assert shown > 20
-    assert {(each["Bcc"], each.get_content_type()) for each in mail.received} == {
-        (None, "text/plain")
-    }
-    assert {str(each["allowed_mentions"]["parse"]) for each in channel.received} == {"[]"}
+def test_no_reply_to_a_command_gives_a_secret_away_to_one_who_guesses_its_id(cast, channel):
+    cast.fight()
+    secrets, state = plant_secrets(cast), cast.state
+    kinds = (Figure, Scene, Encounter, Prepared, Template)
+    ids = [each.id for kind in kinds for each in state.all(kind)]
+    statuses, leaks = set(), set()
+    for name in ("kit", "mox"):
+        person = getattr(cast, name)
+        person.everything()  # Signs them in, outside what is rolled back.
+        kept = [marker for marker, who in secrets.items() if name not in who]
+        for tag, kind in Command.family.items():
+            tries = {str(each): each for id_ in ids for each in guesses(kind, person.operator, id_)}
+            for fields in tries.values():
+                for reply in replies_to(person, tag, fields):
+                    statuses.add(reply.status_code)
+                    leaks |= {(name, tag, marker) for marker in kept if marker in reply.text}
+    assert (statuses, leaks) == ({200, 403, 422}, set())

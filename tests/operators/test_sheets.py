@@ -8,6 +8,7 @@ from PIL import Image
 
 from campaigns import uploads
 from operators.models import OperatorRow
+from rulebook.sheet.terms import STATS
 from tests.campaigns.test_dialogs import error_beside
 
 
@@ -183,3 +184,15 @@ def test_a_picture_with_too_many_pixels_is_refused(cast):
     file = BytesIO()
     Image.new("1", (8000, 7000)).save(file, "PNG")
     assert "50 megapixels" in error_beside(upload(cast, file.getvalue()), "portrait")
+
+
+def test_guided_creation_shows_every_broken_rule_at_once(cast):
+    cast.kit.do("roll_stats")
+    stats = dict(zip(STATS, cast.kit.table()["rolled_stats"], strict=True))
+    skills = dict.fromkeys(("major_1", "major_2", "minor_1", "minor_2", "boon_1", "boon_2"), "tech")
+    sheet = {"handle": "Vex", "background": "street", "prime_save": "fear_save", "dr": 0}
+    sheet |= {"organization": "syndicate", "mind": 9, "body": 9, "soul": 9}
+    reply = cast.kit.post("guided_operator", **sheet, **stats, **skills)
+    assert "yours make 27" in error_beside(reply, "mind")
+    assert "four different Skills" in error_beside(reply, "major_1")
+    assert "two different Skills" in error_beside(reply, "boon_2")

@@ -95,3 +95,26 @@ def test_undoing_a_skill_takes_with_it_the_sheet_change_that_depends_on_it(cast)
     assert cast.control.send("undo", entry=rule).status_code == 422
     cast.control.do("undo", entry=rule, with_later=later.number)
     assert ("cooking" in cast.figure("Kit").skills, cast.figure("Mox").hp) == (False, 15)
+
+
+def test_a_skill_that_a_template_has_is_not_undone_from_under_it(cast):
+    rule = cast.control.do("change_settings", set={"extra_skills": {"cooking": "soul"}}).number
+    cast.control.do("save_template", name="Chef", skills={"cooking": 2})
+    assert cast.control.send("undo", entry=rule).status_code == 422
+
+
+def test_a_timer_is_listed_even_if_a_players_deadline_falls_at_the_same_moment(clock, cast):
+    cast.control.do("end_mission")
+    clock(seconds=1)
+    cast.control.do("start_downtime", seconds=24 * 3600)
+    cast.control.do("request_roll", operators=[cast.kit.operator], score="speed")
+    page = cast.control.get("dashboard").text
+    assert ("Downtime completes" in page, "A prompt takes its default" in page) == (True, False)
+
+
+def test_in_a_fight_the_squads_nerve_is_beside_the_board(cast):
+    cast.control.do("stress", operator=cast.kit.operator, amount=10)
+    assert 'class="glance"' not in cast.control.get("dashboard").text
+    cast.fight()
+    glance = cast.control.get("dashboard").text.partition('class="glance"')[2].partition("</tab")[0]
+    assert ("10/20" in glance, "55%" in glance) == (True, True)

@@ -33,3 +33,8 @@ def test_the_example_bot_rolls_when_control_asks(demo):
             bot.kill()
     assert player.table()["prompts"] == []
     assert any(each["roll_number"] for each in player.log()[-1]["events"])
+
+
+def test_every_command_says_what_it_does(client, db):
+    schemas = client.get("/api/v1/openapi.json").json()["components"]["schemas"]
+    assert [tag for tag in Command.family if not schemas[tag].get("description")] == []

@@ -82,7 +82,7 @@ def _changes(now: Facts, then: Facts) -> Iterator[str]:
         if old == new or not (old or new):
             continue
         if new is True or old is True:
-            yield f"{name} {'comes back' if new else 'goes'}"
+            yield f"{name} {'comes back' if new else 'is removed'}"
         elif name in ("map", "Doubles table"):
             yield f"the {name.lower()} as it was"
         elif name in ("Scene", "Mission"):
@@ -93,15 +93,15 @@ def _changes(now: Facts, then: Facts) -> Iterator[str]:
             yield f"{name} {new}"
 
 
-def differences(now: TableView, then: TableView) -> list[tuple[str, str]]:
+def differences(now: TableView, then: TableView) -> list[tuple[str, list[str]]]:
     """Each subject, and how it would change in going from `now` to `then`."""
     old, new, found = _subjects(now), _subjects(then), []
     for key, (name, _) in (old | new).items():
         if key in old and key in new:
-            found.append((name, " · ".join(_changes(old[key][1], new[key][1]))))
+            found.append((name, list(_changes(old[key][1], new[key][1]))))
         else:
-            found.append((name, "comes back" if key in new else "goes"))
+            found.append((name, ["comes back" if key in new else "is removed"]))
     ids = {each.id for each in now.timers}
     back = sum(each.id not in ids for each in then.timers)
-    found.append(("Timers", f"{back} back on the clock" * bool(back)))
+    found.append(("Timers", [f"{back} back on the clock"] * bool(back)))
     return [each for each in found if each[1]]

@@ -25,6 +25,8 @@ class WaitView:
     """Only for the one whom it waits on, and Control."""
     since: datetime | None
     due: datetime | None
+    timer: str | None
+    """For Control."""
     otherwise: str
 
 
@@ -37,7 +39,7 @@ class OrdersView:
 
 def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
     keys, views = state.keys_of(seat), []
-    for wait, due in waits(state):
+    for wait, timer in waits(state):
         yours, operator = wait.is_on(state, seat), state.find(Operator, wait.operator)
         if yours or wait.room & keys:
             knows = yours or (seat.is_control and wait.sealed_for is None)
@@ -52,7 +54,8 @@ def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
                     holds_up=bool(wait.otherwise) or wait.kind in _OPEN_KINDS,
                     text=wait.text * knows,
                     since=wait.since,
-                    due=due,
+                    due=timer.due if timer else None,
+                    timer=timer.id if timer and seat.is_control else None,
                     otherwise=wait.otherwise * knows,
                 )
             )

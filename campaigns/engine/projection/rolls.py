@@ -10,6 +10,7 @@ from campaigns.engine.models import Roll, RollNote
 from campaigns.engine.projection.log import EventView, heading
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.events import Event
+from rulebook.pace.rounds import RunRound
 from rulebook.seat import EVERYONE
 from rulebook.tagged import Json
 
@@ -82,6 +83,8 @@ def _project(roll: Roll, viewer: Viewer) -> RollView | None:
     speaker, caption = heading(entry, viewer)
     # One card can hold the rolls of several Operators, so each roll names its own where it can.
     title, figure = getattr(event, "title", ""), viewer.table.figures.get(seen.get("subject"))
+    if figure and entry.command == RunRound.tag:
+        title = title or f"in {speaker}"
     return RollView(
         at=entry.at,
         entry=entry.number,

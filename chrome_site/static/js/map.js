@@ -134,6 +134,16 @@ document.addEventListener("htmx:configRequest", ({ detail: { elt, formData } }) 
   }
 }, { capture: true });
 
+// The letters and numbers stay at the edges of what is in sight.
+function holdAxes(map) {
+  const frame = map.getBoundingClientRect();
+  const corner = new DOMPoint(frame.x + map.clientLeft, frame.y + map.clientTop);
+  const { x, y } = corner.matrixTransform(map.querySelector("svg").getScreenCTM().inverse());
+  map.querySelector(".axes .columns").setAttribute("transform", `translate(0 ${Math.max(0, y)})`);
+  map.querySelector(".axes .rows").setAttribute("transform", `translate(${Math.max(0, x)} 0)`);
+}
+document.addEventListener("scroll", ({ target }) => target.matches?.(".map") && holdAxes(target), { capture: true, passive: true });
+
 // A map that scrolls opens on the viewer's own token, and comes back to it as their turn begins.
 function centerMaps() {
   for (const map of document.querySelectorAll(".map")) {

@@ -98,6 +98,8 @@ function explanation(xhr) {
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "dialog-body" && target.firstElementChild && !dialog.open) {
     dialog.showModal();
+    // With no field to focus, the browser takes the button at the foot, and scrolls down to it.
+    if (document.activeElement.closest(".submit")) dialog.scrollTop = 0;
     // A builder is mostly taps, and a phone's keyboard would cover it.
     if (!dialog.querySelector(".odds, .what")) dialog.querySelector("input[type=text]:not([name=faces]), input[type=number]")?.select();
   }

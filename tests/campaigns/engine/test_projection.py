@@ -11,7 +11,7 @@ SECRET = "Pangolin"
 def streamed(cast, person):
     """What the stream sends a page that asks for every panel, from the start of the campaign."""
     panels = ["where", "call", "board", "squad", "voices", "calendar", "roster", "library"]
-    panels += ["tabs", "notes", "bell", "plans", "waiting"]
+    panels += ["tabs", "notes", "bell", "plans", "waiting", "glance"]
     panels.append(f"sheet:{cast.kit.operator}")
     watcher = Watcher(person.browser.session.session_key, panels, wants_log=True, revision=0)
     return str(updates_for(cast.campaign.pk, [watcher], seats_of_sessions))
