@@ -24,7 +24,8 @@ Number = Annotated[int, Field(ge=1, lt=2**31)]
 Short = Annotated[str, StringConstraints(max_length=40)]
 Long = Annotated[str, StringConstraints(max_length=10_000)]
 Written = Annotated[str, StringConstraints(max_length=TEXT_LENGTH)]
-Keys = list[Annotated[str, StringConstraints(max_length=64)]]
+_KEY = r"^(everyone|control|person:[0-9]{1,9}|[0-9a-f-]{36})$"
+Keys = list[Annotated[str, StringConstraints(pattern=_KEY)]]
 
 
 class _Part(BaseModel):

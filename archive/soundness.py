@@ -4,7 +4,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.table import project
-from rulebook.coherence import is_coherent
+from rulebook.coherence import faults
 from rulebook.combat.board import Encounter
 from rulebook.combat.grid import Drawing, require_floor
 from rulebook.combat.prepared import Prepared
@@ -57,6 +57,6 @@ def check_state(state: State) -> None:
         Command.load(timer.command)
         if timer.due.tzinfo is None:
             raise Refusal("A timer’s due time needs its time zone.")
-    if not is_coherent(state):
-        raise Refusal("Its Scenes, fights and figures do not fit together.")
+    if misfit := next(faults(state), None):
+        raise Refusal(misfit)
     project(state, CLOCK)

@@ -23,9 +23,9 @@ from campaigns import membership, uploads
 from campaigns.engine import games, stores
 from campaigns.engine.models import Entry, Roll, RollNote
 from campaigns.engine.recording import rolls_of
-from campaigns.models import Boundary, Campaign
+from campaigns.models import Boundary, Campaign, MissionRow
 from missions.models import Plan, PlannedScene
-from operators.models import DistortionRecord
+from operators.models import DistortionRecord, OperatorRow
 from posts import index
 from posts.models import EarlierText, PostRow
 from rulebook.figures import HeldDistortion
@@ -47,12 +47,8 @@ def read(file: IO[bytes], owner: User) -> Campaign:
         try:
             with transaction.atomic():
                 return unpacker.unpack()
-        except BaseException as fault:
+        except BaseException:
             uploads.delete_all(unpacker.game_id)
-            if isinstance(fault, IntegrityError):
-                raise Refusal(
-                    "The archive repeats an id, or names one that is not in it."
-                ) from fault
             raise
 
 
@@ -65,6 +61,8 @@ def _at(where: str) -> Iterator[None]:
         raise Refusal(f"In {where}, {refusal_for(invalid).message}") from None
     except Refusal as refusal:
         raise Refusal(f"In {where}: {refusal.message}") from None
+    except IntegrityError as fault:
+        raise Refusal(f"In {where}, an id or a number is one that was used before.") from fault
     except KeyError as missing:
         raise Refusal(f"In {where}, {str(missing)[:60]} is missing or unknown.") from None
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as fault:
@@ -87,6 +85,16 @@ class _Unpacker:
         tail = hashlib.sha256(f"{self.game_id}{text}".encode()).hexdigest()
         return f"{text[:18]}-{tail[:4]}-{tail[4:16]}"
 
+    def _person(self, number: int | None, field: str) -> int | None:
+        if number not in self.people:
+            raise Refusal(f"`{field}` is {number}, and nobody in `people` has that number.")
+        return self.people[number]
+
+    def _entry_id(self, number: int, field: str) -> int:
+        if number not in self.entries:
+            raise Refusal(f"`{field}` is {number}, and {fmt.LOG} has no such entry.")
+        return self.entries[number]
+
     def _key(self, text: str) -> str:
         found = re.fullmatch(r"person:([0-9]{1,9})", text)
         return f"person:{self.people.get(int(found[1])) or 0}" if found else text
@@ -108,16 +116,20 @@ class _Unpacker:
         Boundary.objects.bulk_create(
             Boundary(campaign=campaign, **dict(each)) for each in manifest.boundaries
         )
-        self._people()
+        with _at(f"{fmt.MANIFEST}, people"):
+            self._people()
         lines = self.contents.log()
         while batch := list(islice(lines, BATCH)):
             self._log(batch)
         for number, entity in enumerate(manifest.entities):
             with _at(f"{fmt.MANIFEST}, entities.{number} ({entity.kind[:20]})"):
                 self._entity(entity)
-        with _at(f"{fmt.MANIFEST}, distortions"):
-            self._record()
-        self._plans()
+        for number, line in enumerate(manifest.distortions):
+            with _at(f"{fmt.MANIFEST}, distortions.{number}"):
+                self._record(line)
+        for number, plan in enumerate(manifest.plans):
+            with _at(f"{fmt.MANIFEST}, plans.{number}"):
+                self._plan(plan)
         with _at(f"{fmt.MANIFEST}, entities"):
             check_state(stores.load(campaign.pk))
         for name, picture in self.contents.pictures():
@@ -129,6 +141,8 @@ class _Unpacker:
     def _people(self) -> None:
         """Each of the others gets a stand-in, and a link by which to take its place."""
         for person in self.manifest.people:
+            if person.number in self.people:
+                raise Refusal(f"Two have the `number` {person.number}.")
             if person.number == self.manifest.owner:
                 self.people[person.number] = self.owner.pk
                 continue
@@ -143,6 +157,7 @@ class _Unpacker:
                     made_by=self.owner,
                     expires_at=timezone.now() + INVITED_FOR,
                 )
+        self._person(self.manifest.owner, "owner")
 
     def _log(self, lines: list[tuple[int, str]]) -> None:
         rows: list[tuple[Entry, fmt.Entry, str]] = []
@@ -156,7 +171,8 @@ class _Unpacker:
                 rows.append((check_entry(self._entry(entry)), entry, where))
         Entry.objects.bulk_create(row for row, _, _ in rows)
         self.entries |= {row.number: row.pk for row, _, _ in rows}
-        rolls = Roll.objects.bulk_create(roll for row, _, _ in rows for roll in rolls_of(row))
+        with _at(f"{fmt.LOG}, the `roll` numbers of lines {lines[0][0]} to {lines[-1][0]}"):
+            rolls = Roll.objects.bulk_create(roll for row, _, _ in rows for roll in rolls_of(row))
         self.campaign.game.rolls = max([self.campaign.game.rolls, *(each.number for each in rolls)])
         PostRow.objects.bulk_create(
             post for row, entry, _ in rows for post in index.rows_for(row, pinned=entry.pinned)
@@ -171,13 +187,14 @@ class _Unpacker:
                     raise Refusal(
                         f"In {where}, roll_notes: there is no roll {note.roll} before it."
                     )
-                RollNote.objects.create(
-                    game_id=self.game_id,
-                    entry=row,
-                    roll=roll,
-                    kind=note.kind,
-                    audience=self._keys(note.audience),
-                )
+                with _at(f"{where}, roll_notes"):
+                    RollNote.objects.create(
+                        game_id=self.game_id,
+                        entry=row,
+                        roll=roll,
+                        kind=note.kind,
+                        audience=self._keys(note.audience),
+                    )
 
     def _entry(self, entry: fmt.Entry) -> Entry:
         told: list[dict[str, Any]] = [
@@ -189,7 +206,7 @@ class _Unpacker:
         return Entry(
             game_id=self.game_id,
             revision=0,
-            person_id=self.people[entry.person],
+            person_id=self._person(entry.person, "person"),
             told=told,
             **fields,
         )
@@ -201,45 +218,47 @@ class _Unpacker:
             if entity.sheet is None:
                 raise KeyError("sheet")
             columns = entity.sheet.model_dump(exclude={"player"}) | {
-                "player_id": self.people[entity.sheet.player]
+                "player_id": self._person(entity.sheet.player, "sheet.player")
             }
         elif entity.kind == "recruit":
-            data = data | {"player": self.people[data["player"]]}
+            data = data | {"player": self._person(data["player"], "player")}
         elif entity.kind == "prompt":
             data = fmt.rewritten(data, self._key)
         loaded = store.parse(data | {"handle": columns["handle"]} if columns else data)
+        if unknown := data.keys() - store.dump(loaded).keys():
+            raise Refusal(f"There is no field `{min(unknown)[:40]}`.")
         if not _UUID.fullmatch(loaded.id):
             raise Refusal("Its id is no UUID.")
         if isinstance(loaded, Timer) and loaded.runs and entity.standing == "live":
             columns["due"] = loaded.due
-        if (began := self.entries.get(entity.began)) is None:
-            raise Refusal(f"`began` is {entity.began}, and {fmt.LOG} has no such entry.")
         store.rows.create(
             id=loaded.id,
             game_id=self.game_id,
             standing=entity.standing,
-            began_id=began,
+            began_id=self._entry_id(entity.began, "began"),
             data=data,
             **columns,
         )
 
-    def _record(self) -> None:
-        for line in self.manifest.distortions:
-            held = TypeAdapter(HeldDistortion).validate_python(line.data)
-            DistortionRecord.objects.create(
-                game_id=self.game_id,
-                entry_id=self.entries[line.entry],
-                operator_id=line.operator,
-                distortion=held.id,
-                kind=line.kind,
-                at=line.at,
-                data=line.data,
-            )
+    def _record(self, line: fmt.RecordLine) -> None:
+        if not OperatorRow.objects.filter(game_id=self.game_id, pk=line.operator).exists():
+            raise Refusal("`operator` is the id of no Operator in `entities`.")
+        DistortionRecord.objects.create(
+            game_id=self.game_id,
+            entry_id=self._entry_id(line.entry, "entry"),
+            operator_id=line.operator,
+            distortion=TypeAdapter(HeldDistortion).validate_python(line.data).id,
+            kind=line.kind,
+            at=line.at,
+            data=line.data,
+        )
 
-    def _plans(self) -> None:
-        for each in self.manifest.plans:
-            fields = each.model_dump(exclude={"mission", "scenes"})
-            plan = Plan.objects.create(campaign=self.campaign, mission_id=each.mission, **fields)
-            PlannedScene.objects.bulk_create(
-                PlannedScene(plan=plan, **dict(scene)) for scene in each.scenes
-            )
+    def _plan(self, plan: fmt.Plan) -> None:
+        missions = MissionRow.objects.filter(game_id=self.game_id)
+        if plan.mission and not missions.filter(pk=plan.mission).exists():
+            raise Refusal("`mission` is the id of no Mission in `entities`.")
+        fields = plan.model_dump(exclude={"mission", "scenes"})
+        row = Plan.objects.create(campaign=self.campaign, mission_id=plan.mission, **fields)
+        PlannedScene.objects.bulk_create(
+            PlannedScene(plan=row, **dict(scene)) for scene in plan.scenes
+        )

@@ -142,6 +142,8 @@ def test_an_archive_holds_no_draft_and_no_sealed_dice(cast):
         ("campaign.json", '"max_hp": 20', '"max_hp": "lots"', r"entities\.\d+ \(.*max_hp"),
         ("campaign.json", '"owner": 1', '"owner": 1,,', "not sound JSON.*line"),
         ("log.jsonl", '"command": "roll"', '"command": "fly"', "log.jsonl, line .*fly"),
+        ("campaign.json", '"luck": 3', '"lcuk": 3', r"entities\.\d+ .*no field `lcuk`"),
+        ("log.jsonl", '["everyone"]', '["Everyone"]', r"line 1, told\.0\.to\.0"),
         ("log.jsonl", "Pangolin", "\\u0000", "log.jsonl, line .*NUL"),
     ],
 )
@@ -151,6 +153,33 @@ def test_a_fault_is_named_and_nothing_is_imported(played, name, old, new, refusa
     with pytest.raises(Refusal, match=refusal):
         imported(files, played.outsider)
     assert (Campaign.objects.count(), User.objects.count()) == (1, people)
+
+
+def first(manifest, kind):
+    return next(each for each in manifest["entities"] if each["kind"] == kind)
+
+
+NOBODY = "00000000-0000-4000-8000-000000000000"
+BROKEN_REFERENCES = {
+    "`owner` is 99": lambda m: m.update(owner=99),
+    "people: Two have the `number`": lambda m: m["people"].append(m["people"][0]),
+    "`sheet.player` is 99": lambda m: first(m, "operator")["sheet"].update(player=99),
+    r"entities\.\d+ \(npc\), an id .* used before": lambda m: m["entities"].append(first(m, "npc")),
+    r"`combatants\.\d\.id` is nobody": lambda m: m["entities"].remove(first(m, "npc")),
+    "Scene 1: its `mission`": lambda m: first(m, "scene")["data"].update(mission=NOBODY),
+    r"distortions\.0: `operator`": lambda m: m["distortions"][0].update(operator=NOBODY),
+    r"distortions\.0: `entry` is 999": lambda m: m["distortions"][0].update(entry=999),
+    r"plans\.0: `mission`": lambda m: m["plans"][0].update(mission=NOBODY),
+}
+
+
+def test_a_reference_to_nothing_is_refused_by_the_name_of_its_field(played):
+    files = exported(played.campaign)
+    for refusal, spoil in BROKEN_REFERENCES.items():
+        spoil(manifest := json.loads(files["campaign.json"]))
+        with pytest.raises(Refusal, match=refusal):
+            imported(files | {"campaign.json": json.dumps(manifest)}, played.outsider)
+    assert Campaign.objects.count() == 1
 
 
 @pytest.mark.parametrize(

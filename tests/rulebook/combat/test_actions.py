@@ -167,7 +167,7 @@ def test_the_aftermath_tells_what_the_fight_cost_and_keeps_its_secrets(game):
     assert game.read_by("Mox").splitlines() == [
         "Aftermath · The fight ends in round 1.",
         "Kit · Healthy · Panicked",
-        "Mox · Bloodied · HP 20 → 11 · DR 3 → 1 · Conviction 20 → 19 · Panicked: Haywire · ◆ Dissonance",  # noqa: E501
+        "Mox · Bloodied · HP 20 → 11 · DR 3 → 1 · Conviction 20 → 19 · Maximum Conviction 20 → 19 · Panicked: Haywire · ◆ Dissonance",  # noqa: E501
         "Dead · Guard",
     ]
     assert game.read_by("Control").endswith("Heat +1 · The Mission’s Heat is 1.")
