@@ -11,7 +11,10 @@ from accounts.zones import zone_choices
 class ProfileForm(forms.ModelForm[User]):
     time_zone = forms.ChoiceField(choices=zone_choices, required=False)
     email = forms.EmailField(
-        label="E-mail", required=False, max_length=254, help_text="Used to reset your password."
+        label="E-mail",
+        required=False,
+        max_length=254,
+        help_text="For notices of your turns, and to reset your password.",
     )
 
     class Meta:

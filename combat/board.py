@@ -123,6 +123,11 @@ class Board:
         )
 
     @property
+    def orders_come_first(self) -> bool:
+        """With too few AP left for an attack, handing in is the likelier next step."""
+        return self.active is not None and self.active.place.ap < self.active.place.attack_ap
+
+    @property
     def played_by_another(self) -> bool:
         figure = self.active.figure if self.active else None
         return isinstance(figure, OperatorView) and figure.player is not None and not figure.mine

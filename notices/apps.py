@@ -7,9 +7,9 @@ class NoticesConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import listeners
         from campaigns.engine.live import panels
-        from notices import telling, views
+        from notices import of_posts, telling, views
         from posts import reading
 
         listeners.recorded.append(telling.on_recorded)
-        reading.listeners.append(telling.on_read)
+        reading.listeners.append(of_posts.on_read)
         panels.register("bell", "notices/bell.html", views.bell_context, personal=True)

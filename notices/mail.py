@@ -3,7 +3,6 @@
 import logging
 import smtplib
 from datetime import datetime, timedelta
-from html import unescape
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -12,7 +11,6 @@ from django.core.mail import EmailMessage
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import strip_tags
 from django.utils.text import Truncator
 
 from accounts.links import site_link
@@ -24,7 +22,7 @@ from notices import outbox
 from notices.models import MailOut, Notice, Reach
 from notices.schedule import after_the_quiet, mail_time
 from posts.catching_up import is_here
-from posts.templatetags.posts import prose
+from rulebook.markup import inline_rolls
 
 logger = logging.getLogger(__name__)
 
@@ -102,9 +100,12 @@ def _paragraph(notice: Notice, zone: ZoneInfo) -> str:
         )
     # Read now, so that a post that has been edited or deleted goes out as it stands.
     entry = notice.entry and project_entry(notice.entry, Viewer(campaign.game, notice.member.seat))
-    if entry and entry.post and entry.post.text:
-        text = unescape(strip_tags(prose(entry.post.text, entry.post.totals))).strip()
+    if entry and entry.post and entry.post.text and not notice.wait:
+        # As it was typed: Markdown reads well as plain text, and keeps its links.
+        text, totals = entry.post.text, entry.post.totals
         lines += [f"> {line}" for line in Truncator(text).chars(EXCERPT).splitlines()]
+        rolls = zip(inline_rolls(text), totals, strict=False)
+        lines += [f"> [[{roll}]] came to {total}." for roll, total in rolls]
     return "\n".join([*lines, site_link(link_of(notice))])
 
 

@@ -10,7 +10,7 @@ class Notice(models.Model):
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
     wait = models.CharField(max_length=160, blank=True, db_index=True)
-    """The key of the wait that it tells of, and with which it goes. Empty for a post."""
+    """The key of the wait or the mishap that it tells of, and goes with. Empty for a post."""
     entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
     due = models.DateTimeField(null=True)

@@ -1,12 +1,12 @@
 from celery import shared_task
 from django.db import close_old_connections
 
-from notices import discord, mail, outbox, telling
+from notices import discord, mail, of_waits, outbox
 from notices.models import MailOut, WebhookOut
 
 
 def send_what_is_due() -> None:
-    telling.send_reminders()
+    of_waits.send_reminders()
     outbox.deliver(WebhookOut, discord.send, discord.next_due)
     outbox.deliver(MailOut, mail.send, mail.next_due)
 

@@ -3,13 +3,11 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from crispy_forms.layout import Layout
 from django import forms
 from django.utils import timezone
 
 from accounts.zones import zone_names
 from campaigns.command_forms import CommandForm, served
-from campaigns.dialogs import side_by_side
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.model_fields import form_field
 from rulebook.pace.standing import DefaultTurn, Foresight, SetStandingOrders
@@ -76,8 +74,14 @@ class AwayForm(_OwnOperatorForm):
         name = self.visit.member.user.time_zone or self.data.get("zone")
         return ZoneInfo(name if name in zone_names() else "UTC")
 
-    def layout(self) -> Layout:
-        return Layout(side_by_side("first", "last"))
+    def prepare(self) -> None:
+        if (operator := self.subject) and operator.away_until:
+            self.initial["first"] = operator.away_from and self._day_from(operator.away_from)
+            self.initial["last"] = self._day_from(operator.away_until) - timedelta(days=1)
+
+    def _day_from(self, midnight: datetime) -> date:
+        """Going by noon, since a device's zone is not known until it sends the form."""
+        return (midnight.astimezone(self._zone()) + timedelta(hours=12)).date()
 
     def clean(self) -> None:
         first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")

@@ -1,5 +1,8 @@
 """What the game is doing, and what it wants from this viewer."""
 
+from datetime import timedelta
+
+from campaigns.engine.projection.table import TableView, TimerView
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
 from combat.board import boards
@@ -11,11 +14,11 @@ from rulebook.seat import Role
 _TIMER_NAMES = {
     "clear_mission": "The Mission’s effects clear",
     "complete_downtime": "Downtime completes",
-    "finish_project": "A project finishes",
+    "finish_project": "{}’s project finishes",
     "answer": "A prompt takes its default",
     "default_turn": "The turn goes to its standing order",
     "run_round": "The round runs",
-    "update_away": "Someone’s days away start or end",
+    "update_away": "{}’s days away start or end",
 }
 
 
@@ -38,6 +41,7 @@ def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {
         "boards": boards(viewer),
         "needs_operator": viewer.seat.plays and not viewer.is_control and not living,
+        "away": [each for each in living if each.away],
         "has_had_one": bool(mine),
         "mine": [each for each in table.prompts if each not in theirs],
         "theirs": theirs,
@@ -70,6 +74,12 @@ def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {"fighting": _fighting(viewer), "squad": squad}
 
 
+def _name_of(timer: TimerView, table: TableView) -> str:
+    operator = table.operator(timer.operator)
+    name = _TIMER_NAMES.get(timer.command, timer.command)
+    return name.format(operator.handle if operator else "Someone")
+
+
 def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table, fighting = viewer.table, _fighting(viewer)
     # A player's deadline is under "Waiting on", beside their name.
@@ -95,5 +105,8 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
             for scene in table.scenes
         ],
         "stances": list(Stance),
-        "timers": [(each, _TIMER_NAMES.get(each.command, each.command)) for each in timers],
+        "timers": [
+            (each, _name_of(each, table), str(timedelta(seconds=each.seconds_left or 0)))
+            for each in timers
+        ],
     }

@@ -107,7 +107,7 @@ class Settings:
             le=720,
             title="Deadline in hours",
             description="How long a turn, a round of orders or a prompt waits before standing "
-            "orders apply. 0 means no deadline.",
+            "orders apply. 0 means no deadline. A wait that is running keeps its time.",
         ),
     ] = 24
     skip_weekends: Annotated[

@@ -237,7 +237,8 @@ class Table:
     def _subhead(self, caption: str, figure: Figure, unseen: str) -> None:
         self.announce("acts", caption, about=figure, verdict=figure.handle * (not self.hurried))
         if figure.hidden and unseen:
-            cover = Announced(what="acts", verdict=UNSEEN, text=unseen)
+            what = "turn_played" if self.hurried else "acts"
+            cover = Announced(what=what, verdict=UNSEEN, text=unseen)
             self.told.append(Told(cover, self.state.readers(figure.scene), unless=CONTROL))
 
     def attempt(self, command: Command) -> str:

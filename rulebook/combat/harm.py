@@ -56,10 +56,8 @@ def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed
         cause=", ".join(filter(None, (cause, "any damage kills in Half-Life" * half_life))),
     )
     still = "still " * (wound is before.wound)
-    what = "bleeds" if cause == BLEEDING else "is hit"
-    tell_numbers(
-        table, figure, event, f"{figure.handle} {what}, and {still}{wound.label}." * (not dies)
-    )
+    what = "bleeds, and is" if cause == BLEEDING else "is hit, and"
+    tell_numbers(table, figure, event, f"{figure.handle} {what} {still}{wound.label}." * (not dies))
     if dies:
         die(table, figure.id)
     elif isinstance(figure, Operator) and amount >= DEADLY_DAMAGE:

@@ -55,7 +55,7 @@ def _carry_out(
         _other_targets(table.state, figure, action) if orders.fallback is Fallback.NEAREST else ()
     )
     fell_back = any(not table.attempt(each) for each in others)
-    verdict = "Falls back" if fell_back else "Dropped"
+    verdict = "New target" if fell_back else "Dropped"
     table.announce("order_dropped", text, about=figure, verdict=verdict, tone=Tone.WARN, to=to)
     table.told.insert(place, table.told.pop())
 

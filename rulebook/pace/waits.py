@@ -88,6 +88,15 @@ def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
     return Deadline(Answer(prompt=prompt.id, by_default=True), (wait,), wait.scene, now)
 
 
+def _otherwise(state: State, encounter: Encounter, figure: Figure) -> str:
+    if not isinstance(figure, Operator):
+        return "It follows its stance"
+    orders = all_orders(state, encounter).get(figure.id) if encounter.pace == "orders" else None
+    if orders and orders.actions:
+        return "The orders run as they stand"
+    return standing_of(state, figure.id).turn.label
+
+
 def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
     scene, key = encounter.scene, f"{encounter.id}:{encounter.round}:{encounter.turn}"
 
@@ -101,9 +110,7 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
             operator=operator,
             since=encounter.since,
             room=state.readers(scene),
-            otherwise=standing_of(state, operator).turn.label
-            if operator
-            else "Its stance" * bool(figure),
+            otherwise=_otherwise(state, encounter, figure) if figure else "",
         )
 
     stalled = wait("stalled", "Nobody is answering, so the fight has paused.")

@@ -26,6 +26,7 @@ def test_orders_are_written_on_the_map_revised_and_read_in_one_report(demo, page
     expect(page.locator(".plan")).to_contain_text("Katana 1d12+2 at Guard, 1 square")
     tap(page, "Add: Attack")
     expect(page.locator(".orders")).to_contain_text("0 AP to spare")
+    expect(page.locator(".actions > :first-child")).to_have_class("orders")
     composer(page).fill("I come in low.")
     page.get_by_label("Send with my next action").check()
     tap(page, "Hand in")
@@ -47,6 +48,18 @@ def test_orders_are_written_on_the_map_revised_and_read_in_one_report(demo, page
     ):
         expect(report).to_contain_text(words)
     expect(page.locator(".call")).to_contain_text("Round 2")
+    tap(report, "Quote")
+    expect(composer(page)).to_have_value("> Kit: I come in low.\n\n")
+
+
+def test_a_link_to_a_post_is_not_hidden_by_the_bar_that_says_it_is_your_turn(demo, page_of):
+    linked = demo.control.do("post", text="Look here")["number"]
+    for _ in range(8):
+        demo.control.do("post", text="More.\n\n" * 4)
+    demo.control.do("start_encounter", faces=[9, 1, 1, 1])
+    page = page_of(demo.kit, f"posts/{linked}/", viewport=PHONE)
+    bar, post = (page.locator(each).bounding_box() for each in (".call", f"#entry-{linked}"))
+    assert bar["y"] + bar["height"] <= post["y"] < PHONE["height"]
 
 
 def test_a_draft_follows_its_writer_and_warns_of_posts_meanwhile(demo, page_of):

@@ -36,6 +36,13 @@ def test_a_whisper_is_mailed_to_its_reader_alone_and_a_name_breaks_no_header(clo
     assert "> Pangolin" in message.get_content()
 
 
+def test_a_mailed_post_keeps_its_links_and_says_what_was_rolled(clock, cast, mail):
+    cast.control.say("/w Mox: See [the plan](https://example.org/plan) in [[1d1+4]] minutes")
+    clock(seconds=2)
+    text = mail.received[0].get_content()
+    assert ("https://example.org/plan" in text, "[[1d1+4]] came to 5." in text) == (True, True)
+
+
 def test_what_someone_sees_at_the_table_is_not_mailed(clock, cast, mail):
     cast.kit.read_to(1)
     cast.fight()

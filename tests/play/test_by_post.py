@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from campaigns.engine.models import Entry, Receipt
@@ -32,7 +33,13 @@ def test_three_rounds_of_four_against_four_take_three_waits_with_one_player_sile
                 == 200
             )
         clock(hours=7)
-        assert silent.notices == [f"Reminder: Round {round_number} needs Tallow’s orders."]
+        assert silent.notices == [
+            *(
+                f"Missed: Round {each} needs Tallow’s orders. Instead: Full Defense."
+                for each in range(1, round_number)
+            ),
+            f"Reminder: Round {round_number} needs Tallow’s orders.",
+        ]
         assert fight_of(cast).round == round_number
         clock(hours=5)
 
@@ -95,6 +102,27 @@ def test_days_away_are_the_players_own_days(clock, cast):
         clock(hours=hours)
         away.append(cast.mox.table()["operators"][0]["away"])
     assert away == [False, True, True, False]
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "UTC", "America/Los_Angeles"])
+def test_days_away_open_as_they_were_saved(clock, cast, zone):
+    days = {"first": "2030-01-09", "last": "2030-01-11"}
+    cast.kit.post("do", "set_away", operator=cast.kit.operator, zone=zone, **days)
+    form = cast.kit.get("do", "set_away", operator=cast.kit.operator).context["form"]
+    assert {name: str(form[name].value()) for name in days} == days
+    assert "Kit’s days away start or end" in cast.control.get("dashboard").text
+    clock(days=3)
+    assert ["Kit is away until" in each.get("table").text for each in (cast.kit, cast.mox)] == [
+        True,
+        False,
+    ]
+
+
+def test_a_paused_timer_shows_the_time_that_it_has_left(clock, cast):
+    cast.fight()
+    clock(hours=5)
+    cast.control.do("pause_campaign")
+    assert "paused at 19:00:00" in cast.control.get("dashboard").text
 
 
 def test_nothing_records_who_paused_a_scene(cast):

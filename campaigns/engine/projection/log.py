@@ -91,6 +91,10 @@ class EntryView:
         return any(line.rolls or line.heading for line in self.lines)
 
     @property
+    def is_a_report(self) -> bool:
+        return self.command == RunRound.tag
+
+    @property
     def can_edit(self) -> bool:
         return self.by_viewer and self.post is not None and not self.post.deleted
 

@@ -83,6 +83,9 @@ class TimerView:
     due: datetime
     fault: str
     paused: bool
+    seconds_left: int | None
+    """While it is paused."""
+    operator: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,6 +184,8 @@ def project(state: State, seat: Seat) -> TableView:
                 due=each.due,
                 fault=each.fault,
                 paused=each.left is not None,
+                seconds_left=None if each.left is None else int(each.left.total_seconds()),
+                operator=each.command.get("operator"),
             )
             for each in sorted(state.all(Timer), key=lambda timer: timer.due)
             if seat.is_control

@@ -82,9 +82,12 @@ if (composer) {
     const entry = target.closest("[data-quote]")?.closest(".entry");
     if (!entry) return;
     const picked = getSelection();
-    const whole = [...entry.querySelectorAll(".post")].map((each) => each.innerText).join("\n");
-    const words = (entry.contains(picked.anchorNode) && String(picked).trim()) || whole.trim();
-    const quoted = `${entry.querySelector("b").textContent}: ${words}`.replace(/^/gm, "> ");
+    // In a round's report each post has a button of its own, and a speaker.
+    const turn = target.closest(".told");
+    const speaker = turn ? [...entry.querySelectorAll(".opens strong")].findLast((each) => each.compareDocumentPosition(turn) & Node.DOCUMENT_POSITION_FOLLOWING) : null;
+    const whole = (turn ?? entry).querySelector(".post").innerText;
+    const words = ((turn ?? entry).contains(picked.anchorNode) && String(picked).trim()) || whole.trim();
+    const quoted = `${(speaker ?? entry.querySelector("b")).textContent}: ${words}`.replace(/^/gm, "> ");
     text.value = `${text.value.trim()}\n\n${quoted}\n\n`.trimStart();
     text.focus();
     text.dispatchEvent(new Event("input", { bubbles: true }));

@@ -31,3 +31,8 @@ function word(root, selector = "time[data-style]") {
 word(document);
 document.addEventListener("htmx:load", ({ target }) => word(target));
 setInterval(() => word(document, "time[data-style=countdown]"), 500);
+// Today's times have no date, and a page can stay open past midnight.
+let today = date.format(Date.now());
+setInterval(() => {
+  if (today !== (today = date.format(Date.now()))) word(document);
+}, 60000);

@@ -1,0 +1,75 @@
+"""Notices of what the game waits for: at the start, as the deadline nears, and once it passes."""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from campaigns.engine import games
+from campaigns.engine.models import Entry
+from notices.models import Notice, Reminder
+from notices.teller import Teller
+from rulebook.pace.deadlines import later_by, time_between
+from rulebook.pace.waits import Wait, waits
+from rulebook.state import State
+
+REMIND_WITH_LEFT = 1 / 4
+
+
+def _by_key(state: State) -> dict[str, tuple[Wait, datetime | None]]:
+    return {wait.key: (wait, timer.due if timer else None) for wait, timer in waits(state)}
+
+
+def tell_of_waits(teller: Teller, entry: Entry, before: State) -> set[int]:
+    """Returns who was told that the game waits on them."""
+    old, new, told = _by_key(before), _by_key(teller.state), set()
+    if over := [key for key in old if key not in new]:
+        Notice.objects.filter(wait__in=over).delete()
+        Reminder.objects.filter(wait__in=over).delete()
+    for wait, due in map(old.__getitem__, over):
+        if wait.operator and due and due <= entry.at and entry.person_id is None:
+            for member in teller.owing(wait):
+                text = f"Missed: {wait.text} Instead: {wait.otherwise}."
+                teller.tell(member, text, wait=f"missed:{wait.key}", entry=entry)
+    for key, (wait, due) in new.items():
+        was, was_due = old.get(key, (None, None))
+        if due != was_due:
+            _set_reminder(teller, key, due, entry.at)
+        if was and (due, wait.otherwise) != (was_due, was.otherwise):
+            Notice.objects.filter(wait=key).update(due=due, otherwise=wait.otherwise)
+        # After a pause or a stall the wait is the same, but its deadline is news.
+        if was and not (due and was_due is None):
+            continue
+        for member in teller.owing(wait):
+            if member.user_id != entry.person_id:
+                if was:
+                    Notice.objects.filter(wait=key, member=member).delete()
+                teller.of_wait(member, wait, due, "The clock is running. " * bool(was) + wait.text)
+                told.add(member.user_id)
+    return told
+
+
+def _set_reminder(teller: Teller, key: str, due: datetime | None, now: datetime) -> None:
+    """One that was sent is sent again only if the wait has since been given more time."""
+    settings, reminder = teller.state.settings, Reminder.objects.filter(wait=key)
+    blank = Reminder(campaign_id=teller.game_id, wait=key)
+    Reminder.objects.bulk_create([blank], ignore_conflicts=True)
+    last_part = timedelta(hours=settings.deadline_hours) * REMIND_WITH_LEFT
+    if due and (spare := time_between(now, due, settings) - last_part) > timedelta(0):
+        reminder.update(at=later_by(spare, now, settings), sent=False)
+    else:
+        reminder.filter(sent=False).update(at=due and now)
+
+
+def send_reminders() -> None:
+    due_now = Reminder.objects.filter(at__lte=timezone.now())
+    for game_id, key in list(due_now.values_list("campaign", "wait")[:100]):
+        with games.locked(game_id) as game:
+            if not due_now.filter(wait=key).update(at=None, sent=True):
+                continue
+            teller = Teller(game_id, games.state_of(game))
+            for wait, timer in waits(teller.state):
+                if wait.key == key and timer and timer.due > timezone.now():
+                    Notice.objects.filter(wait=key).delete()
+                    for member in teller.owing(wait):
+                        teller.of_wait(member, wait, timer.due, f"Reminder: {wait.text}")
+            games.advance(game)
