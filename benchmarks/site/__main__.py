@@ -1,23 +1,29 @@
-"""python -m benchmarks.site [NAME...]: each benchmark gets a new server, on SQLite."""
+"""Each benchmark gets a new server, with its Celery workers inside it."""
 
 import os
-import sys
+from argparse import ArgumentParser
 from tempfile import TemporaryDirectory
 
 import django
 
+parser = ArgumentParser(prog="python -m benchmarks.site", description=__doc__)
+parser.add_argument("names", nargs="*", help="the benchmarks to run; all by default")
+parser.add_argument("--database", default="", help="the URL of a throwaway PostgreSQL database")
+options = parser.parse_args()
+
 with TemporaryDirectory() as folder:
-    for name in ("DATABASE_URL", "REDIS_URL", "CHROME_TABLE_URL", "EMAIL_URL"):
+    for name in ("REDIS_URL", "CHROME_TABLE_URL", "EMAIL_URL"):
         os.environ.pop(name, None)
     os.environ.update(
-        CHROME_TABLE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="benchmarks.site.settings"
+        CHROME_TABLE_DATA_DIR=folder,
+        DATABASE_URL=options.database,
+        DJANGO_SETTINGS_MODULE="benchmarks.site.settings",
     )
     django.setup()
 
     from benchmarks.site import crowds, fights, long_logs, rig
 
-    crowds.allow_many_files()
-    for benchmark in (
+    every = (
         fights.attacks,
         fights.screens,
         fights.table_page,
@@ -25,7 +31,11 @@ with TemporaryDirectory() as folder:
         crowds.idle_streams,
         crowds.many_tables,
         crowds.many_timers,
-    ):
-        if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            with rig.serving() as server:
-                benchmark(server)
+    )
+    benchmarks = {each.__name__: each for each in every}
+    if unknown := set(options.names) - benchmarks.keys():
+        parser.error(f"There is no {min(unknown)}. Choose from: {', '.join(benchmarks)}.")
+    crowds.allow_many_files()
+    for name in options.names or benchmarks:
+        with rig.serving() as server:
+            benchmarks[name](server)
