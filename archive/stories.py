@@ -11,18 +11,32 @@ from missions.dossiers import Dossier
 from rulebook.events import Line
 
 BATCH = 200
+_HOUSEKEEPING = {
+    *("undo", "change_settings", "pause_campaign", "pause_scene", "resume"),
+    *("paint_map", "resize_map", "set_background", "place", "adjust_combatant"),
+    *("add_order", "clear_orders", "submit_orders", "hold_round", "set_pace", "set_skill_cost"),
+    *("set_away", "update_away", "set_standing_orders", "set_stance", "show_npc"),
+    *("save_template", "delete_template"),
+    *("prepare_encounter", "prepare_npc", "unprepare_npc", "delete_prepared"),
+}
 _MARKUP = re.compile(r"([\\`*_\[\]<>&#|~])")
 
 
+def _is_story(entry: EntryView) -> bool:
+    """What was undone leaves its post. An undone round's posts are told again when it reruns."""
+    if entry.undone:
+        return bool(entry.posts) and not entry.is_a_report
+    return bool(entry.posts) or entry.command not in _HOUSEKEEPING
+
+
 def _entries(dossier: Dossier) -> Iterator[EntryView]:
-    """Without what was undone, apart from its posts."""
     cursor, more = dossier.row.began.number - 1, True
     while more:
         entries, more = entries_after(dossier.viewer, cursor, BATCH, Thread())
         for entry in entries:
             if dossier.ending and entry.number > dossier.ending.number:
                 return
-            if entry.command != "undo" and (entry.posts or not entry.undone):
+            if _is_story(entry):
                 yield entry
             cursor = entry.number
 

@@ -41,7 +41,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     ):
         _accept(invitation, request.user)
         return redirect("table", invitation.campaign_id)
-    return render(request, "campaigns/join.html", {"invitation": invitation})
+    seated = invitation.campaign.members.filter(user=request.user.pk or 0).exists()
+    return render(request, "campaigns/join.html", {"invitation": invitation, "seated": seated})
 
 
 def _held_invitation(request: HttpRequest) -> Invitation | None:

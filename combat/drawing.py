@@ -118,8 +118,8 @@ class Drawing:
 
 @cache
 def _axes(width: int, height: int) -> SafeString:
-    columns = ((x * UNIT + UNIT // 2, 7, column_name(x)) for x in range(width))
-    rows = ((7, y * UNIT + UNIT // 2, y + 1) for y in range(height))
+    columns = ((x * UNIT + UNIT // 2, 9, column_name(x)) for x in range(width))
+    rows = ((11, y * UNIT + UNIT // 2, y + 1) for y in range(height))
     texts = (
         format_html_join("", '<text x="{}" y="{}">{}</text>', each) for each in (columns, rows)
     )

@@ -19,6 +19,13 @@ from rulebook.seat import EVERYONE
 from rulebook.state import State
 from rulebook.talk import Posted
 
+_CALL = "has posted, and the Scene is waiting on you."
+
+
+def drop_calls_to_post(ended_scenes: list[str]) -> None:
+    if ended_scenes:
+        Notice.objects.filter(entry__scene__in=ended_scenes, text__endswith=_CALL).delete()
+
 
 def tell_of_posts(teller: Teller, entry: Entry, awaited: set[int]) -> None:
     """The `awaited` have just been told of their turn, which covers the post that gave it.
@@ -54,9 +61,7 @@ def _of_post(teller: Teller, member: Member, entry: Entry) -> None:
     elif not seen.post.whispered_to and _gives_them_the_floor(viewer, entry):
         unread = Notice.objects.filter(member=member, read=False, wait="", entry__scene=entry.scene)
         if not unread.exists():
-            teller.tell(
-                member, f"{seen.author} has posted, and the Scene is waiting on you.", entry=entry
-            )
+            teller.tell(member, f"{seen.author} {_CALL}", entry=entry)
             if any(each["to"] == sorted(EVERYONE) for each in entry.told):
                 teller.ping(member)
 

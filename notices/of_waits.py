@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from campaigns.engine import games
 from campaigns.engine.models import Entry
+from campaigns.engine.undo import Undo
 from notices.models import Notice, Reminder
 from notices.teller import Teller
 from rulebook.pace.deadlines import later_by, time_between
@@ -28,8 +29,10 @@ def tell_of_waits(teller: Teller, entry: Entry, before: State) -> set[int]:
     for wait, due in map(old.__getitem__, over):
         if wait.operator and due and due <= entry.at and entry.person_id is None:
             for member in teller.owing(wait):
-                text = f"Missed: {wait.text} Instead: {wait.otherwise}."
+                text = f"Missed: “{wait.text}” Instead: {wait.otherwise}."
                 teller.tell(member, text, wait=f"missed:{wait.key}", entry=entry)
+    if entry.command == Undo.tag:
+        Notice.objects.filter(wait__in=[f"missed:{key}" for key in new]).delete()
     for key, (wait, due) in new.items():
         was, was_due = old.get(key, (None, None))
         if due != was_due:

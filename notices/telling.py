@@ -1,13 +1,15 @@
 """Who is told of what, after each command."""
 
+from django.db.models import Q
+
 from campaigns.engine.models import Entry
 from notices import discord
 from notices.models import Notice
-from notices.of_posts import tell_of_posts
+from notices.of_posts import drop_calls_to_post, tell_of_posts
 from notices.of_waits import tell_of_waits
 from notices.teller import Teller
 from rulebook.figures import Operator
-from rulebook.state import State
+from rulebook.state import Scene, State
 
 
 def on_recorded(entry: Entry, before: State, after: State) -> None:
@@ -15,6 +17,7 @@ def on_recorded(entry: Entry, before: State, after: State) -> None:
     if teller.webhook:
         discord.announce(teller.webhook, entry)
     _tell_of_falls(teller, entry, before)
+    drop_calls_to_post([each.id for each in before.all(Scene) if each.id not in after.entities])
     tell_of_posts(teller, entry, tell_of_waits(teller, entry, before))
 
 
@@ -28,7 +31,10 @@ def _tell_of_falls(teller: Teller, entry: Entry, before: State) -> None:
         was, key = before.find(Operator, operator.id), f"fallen:{operator.id}"
         if was is None or _fall(was) == (text := _fall(operator)):
             continue
-        Notice.objects.filter(wait=key).delete()
+        earlier = Notice.objects.filter(wait=key)
+        if not text and earlier.filter(Q(read=True) | Q(mailed=True)).exists():
+            text = f"{operator.handle} is back on their feet."
+        earlier.delete()
         for member in teller.members if text else ():
             if operator.is_played_by(member.seat) and member.user_id != entry.person_id:
                 teller.tell(member, text, wait=key, entry=entry)

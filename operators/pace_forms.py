@@ -80,8 +80,8 @@ class AwayForm(_OwnOperatorForm):
             self.initial["last"] = self._day_from(operator.away_until) - timedelta(days=1)
 
     def _day_from(self, midnight: datetime) -> date:
-        """Going by noon, since a device's zone is not known until it sends the form."""
-        return (midnight.astimezone(self._zone()) + timedelta(hours=12)).date()
+        """A device's zone is not known until it sends the form. This holds from UTC-10 to +13."""
+        return (midnight.astimezone(self._zone()) + timedelta(hours=13)).date()
 
     def clean(self) -> None:
         first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")

@@ -5,7 +5,9 @@ from typing import Any
 from allauth.account.models import EmailAddress
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -22,8 +24,26 @@ admin.site.site_header = admin.site.site_title = "Chrome Table"
 admin.site.unregister([Group, EmailAddress])
 
 
+class AccountForm(UserChangeForm[User]):
+    """Signing in and resetting a password ignore case, so a twin would lock someone out."""
+
+    def _unshared(self, field: str) -> str:
+        value: str = self.cleaned_data[field]
+        others = User.objects.exclude(pk=self.instance.pk)
+        if value and others.filter(**{f"{field}__iexact": value}).exists():
+            raise ValidationError(f"Another account has this {field}.")
+        return value
+
+    def clean_username(self) -> str:
+        return self._unshared("username")
+
+    def clean_email(self) -> str:
+        return self._unshared("email")
+
+
 @admin.register(User)
 class AccountAdmin(UserAdmin[User]):
+    form = AccountForm
     list_display = ("username", "email", "is_active", "is_superuser", "last_login")
     list_filter = ("is_active", "is_superuser")
     fieldsets = (
@@ -58,6 +78,8 @@ class AccountAdmin(UserAdmin[User]):
                     delete_account(user)
         except Refusal as refusal:
             self.message_user(request, f"Nobody was deleted. {refusal.message}", messages.ERROR)
+        else:
+            self.message_user(request, "Deleted. Their stories stay under “former player”.")
         return None
 
 
@@ -68,6 +90,10 @@ class ReadOnly(admin.ModelAdmin[Any]):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self.list_display
+
+    @admin.display(description="Campaign", ordering="game__campaign__name")
+    def in_campaign(self, row: OperatorRow | Roll) -> str:
+        return row.game.campaign.name
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -81,5 +107,10 @@ class ReadOnly(admin.ModelAdmin[Any]):
 
 admin.site.register(Campaign, ReadOnly, list_display=("name", "owner", "created_at"))
 admin.site.register(Member, ReadOnly, list_display=("user", "campaign", "role", "joined_at"))
-admin.site.register(OperatorRow, ReadOnly, list_display=("handle", "player", "standing", "game"))
-admin.site.register(Roll, ReadOnly, list_display=("number", "game"))
+for model, columns in ((OperatorRow, ("handle", "player", "standing")), (Roll, ("number",))):
+    admin.site.register(
+        model,
+        ReadOnly,
+        list_display=(*columns, "in_campaign"),
+        list_select_related=("game__campaign",),
+    )

@@ -103,7 +103,12 @@ def test_a_player_is_invited_back_to_their_operator_and_their_secrets(played):
     links = {str(each.reclaims): each.token for each in copy.invitations.all()}
     kit, mox = moved(Person("new-kit"), copy), moved(Person("new-mox"), copy)
     kit.browser.post(reverse("join", args=[links["kits-player"]]))
-    mox.browser.post(reverse("join", args=[links["moxs-player"]]))
+    moxs_link = reverse("join", args=[links["moxs-player"]])
+    assert ["already in" in each.browser.get(moxs_link).text for each in (kit, mox)] == [
+        True,
+        False,
+    ]
+    mox.browser.post(moxs_link)
     assert [each["handle"] for each in kit.table()["operators"] if each["mine"]] == ["Kit"]
     for secret in ("Pangolin", "Axolotl"):
         assert (secret in kit.everything(), secret in mox.everything()) == (True, False)

@@ -76,3 +76,14 @@ def test_the_roll_log_says_who_attacked_in_a_round_of_orders(cast):
     cast.control.do("run_round", encounter=cast.kit.table()["encounters"][0]["id"])
     rolls = csv.DictReader(io.StringIO(saved(cast.mox.get("export_rolls")).decode("utf-8-sig")))
     assert ("Kit", "in Round 1") in {(each["speaker"], each["for"]) for each in rolls}
+
+
+def test_a_story_leaves_out_housekeeping_and_tells_a_round_that_was_run_again_once(cast):
+    cast.fight()
+    cast.control.do("set_pace", pace="orders")
+    cast.kit.do("submit_orders", combatant=cast.kit.operator, says="I duck.")
+    run = {"encounter": cast.kit.table()["encounters"][0]["id"]}
+    for tag, fields in (("run_round", run), ("undo", {}), ("run_round", run)):
+        cast.control.do(tag, **fields)
+    story = saved(cast.mox.get("story", MissionRow.objects.get().pk, "md")).decode()
+    assert (story.count("I duck."), "orders are in" in story) == (1, False)

@@ -40,7 +40,7 @@ def test_there_is_one_reminder_and_then_the_standing_order(clock, cast):
         turn,
         turn,
         reminder,
-        ["Missed: It is Kit’s turn. Instead: Full Defense."],
+        ["Missed: “It is Kit’s turn.” Instead: Full Defense."],
     ]
 
 
@@ -123,3 +123,24 @@ def test_notices_go_with_the_membership(cast):
 
 def test_without_mail_the_page_says_so(cast):
     assert "Mail is off on this site" in cast.kit.browser.get("/notices/").text
+
+
+def test_a_player_who_has_heard_of_a_death_hears_that_it_was_undone(cast):
+    death = cast.control.do("damage", operator=cast.mox.operator, amount=60)
+    cast.mox.read_to(death.number)
+    cast.control.do("undo")
+    assert cast.mox.notices == ["Mox is back on their feet."]
+
+
+def test_a_missed_turn_that_is_given_back_is_no_longer_missed(clock, cast):
+    cast.fight()
+    clock(hours=25)
+    cast.control.do("undo")
+    assert cast.kit.notices == ["It is Kit’s turn."]
+
+
+def test_a_scene_that_has_ended_waits_on_nobody(cast):
+    cast.control.say("What do you do?")
+    assert cast.kit.notices == ["Control has posted, and the Scene is waiting on you."]
+    cast.control.do("end_mission")
+    assert cast.kit.notices == []

@@ -63,3 +63,11 @@ def test_a_campaigns_owner_must_hand_it_over_first(cast):
     reply = cast.control.browser.post(reverse("leave_site"), {"password": PASSWORD})
     assert "hand over or delete the campaigns" in reply.text
     assert User.objects.get(username="gm").is_active
+
+
+@pytest.mark.parametrize("twin", [{"username": "KITS-player"}, {"email": "Kit@example.org"}])
+def test_an_account_cannot_be_given_anothers_name_or_address(cast, owner, twin):
+    User.objects.filter(pk=cast.kit.user.pk).update(email="kit@example.org")
+    url = reverse("admin:accounts_user_change", args=[cast.mox.user.pk])
+    reply = owner.post(url, {"username": "moxs-player", "is_active": "on"} | twin)
+    assert "Another account has this" in reply.text

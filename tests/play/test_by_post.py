@@ -35,7 +35,7 @@ def test_three_rounds_of_four_against_four_take_three_waits_with_one_player_sile
         clock(hours=7)
         assert silent.notices == [
             *(
-                f"Missed: Round {each} needs Tallow’s orders. Instead: Full Defense."
+                f"Missed: “Round {each} needs Tallow’s orders.” Instead: Full Defense."
                 for each in range(1, round_number)
             ),
             f"Reminder: Round {round_number} needs Tallow’s orders.",
@@ -104,7 +104,7 @@ def test_days_away_are_the_players_own_days(clock, cast):
     assert away == [False, True, True, False]
 
 
-@pytest.mark.parametrize("zone", ["Asia/Tokyo", "UTC", "America/Los_Angeles"])
+@pytest.mark.parametrize("zone", ["Pacific/Auckland", "UTC", "Pacific/Honolulu"])
 def test_days_away_open_as_they_were_saved(clock, cast, zone):
     days = {"first": "2030-01-09", "last": "2030-01-11"}
     cast.kit.post("do", "set_away", operator=cast.kit.operator, zone=zone, **days)
@@ -116,6 +116,13 @@ def test_days_away_open_as_they_were_saved(clock, cast, zone):
         True,
         False,
     ]
+
+
+def test_a_safety_pause_takes_the_place_of_whose_turn_it_is_in_the_top_bar(cast):
+    cast.fight()
+    cast.mox.do("pause_scene")
+    bar = cast.kit.get("people").text
+    assert ("Scene 1 is paused." in bar, "Your turn" in bar) == (True, False)
 
 
 def test_a_paused_timer_shows_the_time_that_it_has_left(clock, cast):

@@ -81,7 +81,9 @@ def _changes(now: Facts, then: Facts) -> Iterator[str]:
         old, new = now.get(name), then.get(name)
         if old == new or not (old or new):
             continue
-        if new is True or old is True:
+        if name == "orders":
+            yield "orders are back in" if new else "orders are no longer in"
+        elif new is True or old is True:
             yield f"{name} {'comes back' if new else 'is removed'}"
         elif name in ("map", "Doubles table"):
             yield f"the {name.lower()} as it was"

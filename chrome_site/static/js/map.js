@@ -157,4 +157,9 @@ function centerMaps() {
   }
 }
 centerMaps();
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(".whole")) return;
+  centered.clear();
+  centerMaps();
+});
 document.body.addEventListener("live-update", centerMaps);
