@@ -100,11 +100,10 @@ def _paragraph(notice: Notice, zone: ZoneInfo) -> str:
         )
     # Read now, so that a post that has been edited or deleted goes out as it stands.
     entry = notice.entry and project_entry(notice.entry, Viewer(campaign.game, notice.member.seat))
-    if entry and entry.post and entry.post.text and not notice.wait:
+    for post in entry.posts if entry and not notice.wait else ():
         # As it was typed: Markdown reads well as plain text, and keeps its links.
-        text, totals = entry.post.text, entry.post.totals
-        lines += [f"> {line}" for line in Truncator(text).chars(EXCERPT).splitlines()]
-        rolls = zip(inline_rolls(text), totals, strict=False)
+        lines += [f"> {line}" for line in Truncator(post.text).chars(EXCERPT).splitlines()]
+        rolls = zip(inline_rolls(post.text), post.totals, strict=False)
         lines += [f"> [[{roll}]] came to {total}." for roll, total in rolls]
     return "\n".join([*lines, site_link(link_of(notice))])
 

@@ -1,14 +1,20 @@
 """What is shared between the viewers of an update must not show in any one of them."""
 
+from random import Random
+
+import pytest
 from django.db import connection
 from django.template import Context, Template
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.engine import playing
 from campaigns.engine.live.fragments import render_fragment
 from campaigns.engine.live.updates import Watcher, updates_for
+from campaigns.templatetags import table as table_tags
 from campaigns.watchers import seats_of_sessions
+from tests.campaigns.engine.moves import play_any
 
-PANELS = ["bell", "tabs:story", "notes:story", "board", "squad", "roster"]
+PANELS = ["bell", "tabs:story", "notes:story", "board", "squad", "roster", "glance"]
 
 
 def updates(cast, *people):
@@ -41,3 +47,14 @@ def test_a_fragment_sees_only_what_it_is_given():
     outside = Context({"campaign_id": "any", "unread": 7})
     assert "7" in Template('{% fragment "notices/bell.html" unread=unread %}').render(outside)
     assert "7" not in Template('{% fragment "notices/bell.html" %}').render(outside)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_through_any_play_kept_fragments_equal_fresh_ones(cast, seed, monkeypatch):
+    monkeypatch.setattr(playing, "chance", chance := Random(seed))
+    for _ in range(60):
+        tag, _ = play_any(cast, cast.state, chance)
+        kept = updates(cast, cast.control, cast.kit)[0]
+        with monkeypatch.context() as patch:
+            patch.setattr(table_tags, "render_fragment", render_fragment.__wrapped__)
+            assert updates(cast, cast.control, cast.kit)[0] == kept, tag
