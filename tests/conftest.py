@@ -1,12 +1,13 @@
 import uuid
 from datetime import UTC, datetime, timedelta
+from random import Random
 
 import pytest
 from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from campaigns.engine import append_only, timers
+from campaigns.engine import append_only, playing, timers
 from notices.tasks import send_what_is_due
 from tests.cast import Cast
 from tests.sites import Site
@@ -26,6 +27,12 @@ def _fresh_rate_limits(settings):
     """A cache of the test's own, without flushing a Redis that may be shared."""
     cache = settings.CACHES["default"]
     settings.CACHES = {"default": {**cache, "KEY_PREFIX": f"test-{uuid.uuid4().hex}"}}
+
+
+@pytest.fixture(autouse=True)
+def _seeded_dice(monkeypatch):
+    """Dice that a test does not name fall the same way in every run. A real server's do not."""
+    monkeypatch.setattr(playing, "chance", Random(0))
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ def plant_secrets(cast):
     control.do("roll", expression="1d6 zqsecretroll", visibility="secret")
     kit.post("draft", version=0, text="zqdraft")
     kit.post("edit_sheet", kit.operator, "notes", notes="zqnotes", seen=digest(""))
-    control.do("add_npc", name="zqhidden", hidden=True)
+    control.do("add_npc", name="zqhidden", hidden=True, faces=[1])
     control.do("save_template", name="zqtemplate", hp=5)
     control.do("prepare_encounter", name="zqprepared")
     control.do("change_heat", amount=1, reason="zqheat")
