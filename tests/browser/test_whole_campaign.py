@@ -61,15 +61,9 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
     tap(control, "Add NPCs")
     submit_dialog(control, template="", name="Guard", hp=200)
     tap(control, "Start an encounter")
-    submit_dialog(control, faces="9, 6, 3")
+    submit_dialog(control, faces="6, 3, 10")
 
-    for page, handle in ((kit, "Kit"), (mox, "Mox")):
-        expect(page.locator(".call")).to_contain_text(f"Your turn, {handle}.")
-        tap(page, "Attack")
-        for watcher in everyone:
-            expect(watcher.locator(".entry").last).to_contain_text(f"{handle} attacks Guard")
-            expect(watcher.locator(".piece[aria-current]")).to_contain_text("1 AP")
-        tap(page, "End turn")
+    # The Guard goes first, before chance can leave it with a setback that changes its dice.
     expect(control.locator(".call")).to_contain_text("Your turn, Guard.")
     tap(control, "With extras")
     control.locator("dialog [name=target]").select_option("Mox · Healthy")
@@ -77,6 +71,13 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
     for page in everyone:
         expect(operator_card(page, "Mox")).to_contain_text("16/20")
     tap(control, "End turn")
+    for page, handle in ((kit, "Kit"), (mox, "Mox")):
+        expect(page.locator(".call")).to_contain_text(f"Your turn, {handle}.")
+        tap(page, "Attack")
+        for watcher in everyone:
+            expect(watcher.locator(".entry").last).to_contain_text(f"{handle} attacks Guard")
+            expect(watcher.locator(".piece[aria-current]")).to_contain_text("1 AP")
+        tap(page, "End turn")
     for page in everyone:
         expect(page.locator(".board h2")).to_have_text("Round 2")
     assert not scrolls_sideways(mox)

@@ -7,6 +7,8 @@ from campaigns.engine.projection import rolls
 from rulebook.refusal import Refusal
 from tests.campaigns.engine.test_projection import streamed, who_sees
 
+UNSEEDED = playing.chance  # Read before any fixture replaces it.
+
 
 def numbers(reader, **query):
     page = reader.bot.get(reader.url("api:rolls"), query).json()["rolls"]
@@ -42,7 +44,7 @@ def test_the_log_is_paged(cast, four_rolls, monkeypatch):
 
 
 def test_dice_come_from_the_operating_system():
-    assert type(playing.chance).__name__ == "SystemRandom"
+    assert type(UNSEEDED).__name__ == "SystemRandom"
 
 
 @pytest.fixture
