@@ -23,7 +23,7 @@ class ProfileForm(forms.ModelForm[User]):
 
     def clean_email(self) -> str:
         email: str = self.cleaned_data["email"].lower()
-        if email and User.objects.filter(email=email).exclude(pk=self.instance.pk).exists():
+        if self.instance.another_has("email", email):
             raise forms.ValidationError("Another account has this address.")
         return email
 

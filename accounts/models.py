@@ -24,6 +24,11 @@ class User(AbstractUser):
     def owns_site(self) -> bool:
         return self.is_superuser
 
+    def another_has(self, field: str, value: str) -> bool:
+        """Signing in and resetting a password ignore case, so a twin would lock someone out."""
+        others = User.objects.exclude(pk=self.pk)
+        return bool(value) and others.filter(**{f"{field}__iexact": value}).exists()
+
 
 class Site(models.Model):
     """The one row of site-wide settings."""

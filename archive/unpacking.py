@@ -182,19 +182,20 @@ class _Unpacker:
                 text = EarlierText.objects.create(entry=row, text=each.text)
                 EarlierText.objects.filter(pk=text.pk).update(replaced_at=each.replaced_at)
             for note in entry.roll_notes:
-                roll = Roll.objects.filter(game=self.game_id, number=note.roll).first()
-                if roll is None:
-                    raise Refusal(
-                        f"In {where}, roll_notes: there is no roll {note.roll} before it."
-                    )
                 with _at(f"{where}, roll_notes"):
-                    RollNote.objects.create(
-                        game_id=self.game_id,
-                        entry=row,
-                        roll=roll,
-                        kind=note.kind,
-                        audience=self._keys(note.audience),
-                    )
+                    self._roll_note(row, note)
+
+    def _roll_note(self, row: Entry, note: fmt.RollNote) -> None:
+        roll = Roll.objects.filter(game=self.game_id, number=note.roll).first()
+        if roll is None:
+            raise Refusal(f"there is no roll {note.roll} before it.")
+        RollNote.objects.create(
+            game_id=self.game_id,
+            entry=row,
+            roll=roll,
+            kind=note.kind,
+            audience=self._keys(note.audience),
+        )
 
     def _entry(self, entry: fmt.Entry) -> Entry:
         told: list[dict[str, Any]] = [

@@ -32,16 +32,14 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = Invitation.objects.open().filter(token=token).select_related("campaign").first()
     if invitation is None:
         return render(request, "campaigns/join.html", status=404)
+    seated = invitation.campaign.members.filter(user=request.user.pk or 0).exists()
     if not isinstance(request.user, User):
         request.session[_HELD] = token
     elif invitation.reclaims and invitation.campaign.owner_id == request.user.pk:
         return render(request, "campaigns/join.html", {"invitation": invitation, "own": True})
-    elif request.method == "POST" or (
-        not invitation.reclaims and invitation.campaign.members.filter(user=request.user).exists()
-    ):
+    elif request.method == "POST" or (seated and not invitation.reclaims):
         _accept(invitation, request.user)
         return redirect("table", invitation.campaign_id)
-    seated = invitation.campaign.members.filter(user=request.user.pk or 0).exists()
     return render(request, "campaigns/join.html", {"invitation": invitation, "seated": seated})
 
 

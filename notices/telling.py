@@ -18,7 +18,8 @@ def on_recorded(entry: Entry, before: State, after: State) -> None:
         discord.announce(teller.webhook, entry)
     _tell_of_falls(teller, entry, before)
     drop_calls_to_post([each.id for each in before.all(Scene) if each.id not in after.entities])
-    tell_of_posts(teller, entry, tell_of_waits(teller, entry, before))
+    awaited = tell_of_waits(teller, entry, before)
+    tell_of_posts(teller, entry, awaited)
 
 
 def _fall(operator: Operator) -> str:

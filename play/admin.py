@@ -25,12 +25,9 @@ admin.site.unregister([Group, EmailAddress])
 
 
 class AccountForm(UserChangeForm[User]):
-    """Signing in and resetting a password ignore case, so a twin would lock someone out."""
-
     def _unshared(self, field: str) -> str:
         value: str = self.cleaned_data[field]
-        others = User.objects.exclude(pk=self.instance.pk)
-        if value and others.filter(**{f"{field}__iexact": value}).exists():
+        if self.instance.another_has(field, value):
             raise ValidationError(f"Another account has this {field}.")
         return value
 

@@ -57,8 +57,9 @@ def _of_fights(state: State) -> Iterator[str]:
 
 
 def _of_figures(state: State) -> Iterator[str]:
+    between_missions = not state.all(Scene)
     for figure in state.all(Figure):
-        needs_none = isinstance(figure, Operator) and (figure.dead or not state.all(Scene))
+        needs_none = isinstance(figure, Operator) and (figure.dead or between_missions)
         if not (state.find(Scene, figure.scene) or (figure.scene is None and needs_none)):
             yield f"{figure.handle}: `scene` is not a live Scene."
         yield from _of_skills(state, figure.handle, figure)
