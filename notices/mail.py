@@ -23,6 +23,7 @@ from notices.models import MailOut, Notice, Reach
 from notices.schedule import after_the_quiet, mail_time
 from posts.catching_up import is_here
 from rulebook.markup import inline_rolls
+from rulebook.pace.recap import Recap
 
 logger = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ def send(row: MailOut) -> None:
     Notice.objects.filter(pk__in=[each.pk for each in notices]).update(mailed=True)
 
 
-def _paragraph(notice: Notice, zone: ZoneInfo) -> str:
+def _paragraph(notice: Notice, zone: ZoneInfo, *, with_recap: bool) -> str:
     campaign = notice.member.campaign
     lines = [f"{campaign.name}: {notice.text}"]
     if notice.due:
@@ -100,7 +101,10 @@ def _paragraph(notice: Notice, zone: ZoneInfo) -> str:
         )
     # Read now, so that a post that has been edited or deleted goes out as it stands.
     entry = notice.entry and project_entry(notice.entry, Viewer(campaign.game, notice.member.seat))
-    for post in entry.posts if entry and not notice.wait else ():
+    for each in entry.events if entry and with_recap and not entry.undone else ():
+        if isinstance(each.event, Recap):
+            lines.append(f"{entry.author}, in short: {each.line.text}")
+    for post in entry.posts if entry and notice.is_of_a_post else ():
         # As it was typed: Markdown reads well as plain text, and keeps its links.
         lines += [f"> {line}" for line in Truncator(post.text).chars(EXCERPT).splitlines()]
         rolls = zip(inline_rolls(post.text), post.totals, strict=False)
@@ -120,9 +124,14 @@ def _compose(user: User, notices: list[Notice]) -> EmailMessage:
     unsubscribe = site_link(reverse("unsubscribe", args=[SIGNER.sign(str(user.pk))]))
     footer = f"-- \nChoose when to be told: {site_link(reverse('notices'))}\n"
     footer += f"Stop these mails: {unsubscribe}"
+    last_of_entry = {each.entry_id: each for each in notices}
+    paragraphs = [
+        _paragraph(each, _zone(user), with_recap=each is last_of_entry[each.entry_id])
+        for each in notices
+    ]
     return EmailMessage(
         Truncator(subject).chars(120) + f" (and {more} more)" * bool(more),
-        "\n\n".join([*(_paragraph(each, _zone(user)) for each in notices), footer]),
+        "\n\n".join([*paragraphs, footer]),
         to=[user.email],
         headers={
             "List-Unsubscribe": f"<{unsubscribe}>",

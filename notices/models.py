@@ -8,9 +8,17 @@ from campaigns.models import Campaign, Member
 class Notice(models.Model):
     """It belongs to a membership, so that it goes when the person leaves the campaign."""
 
+    class Kind(models.TextChoices):
+        WAIT = "wait", "The game waits on them"
+        MISSED = "missed", "A deadline passed"
+        FALL = "fall", "Their Operator fell, or got up"
+        POST = "post", "A whisper, handout or mention"
+        CALL = "call", "A Scene waits for their post"
+
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
-    wait = models.CharField(max_length=160, blank=True, db_index=True)
-    """The key of the wait or the mishap that it tells of, and goes with. Empty for a post."""
+    kind = models.CharField(max_length=8, choices=Kind)
+    about = models.CharField(max_length=160, blank=True, db_index=True)
+    """The key of its wait, or the id of the Operator who fell."""
     entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     text = models.TextField()
     due = models.DateTimeField(null=True)
@@ -24,6 +32,10 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def is_of_a_post(self) -> bool:
+        return self.kind in (self.Kind.POST, self.Kind.CALL)
 
 
 class Reminder(models.Model):

@@ -19,12 +19,10 @@ from rulebook.seat import EVERYONE
 from rulebook.state import State
 from rulebook.talk import Posted
 
-_CALL = "has posted, and the Scene is waiting on you."
-
 
 def drop_calls_to_post(ended_scenes: list[str]) -> None:
     if ended_scenes:
-        Notice.objects.filter(entry__scene__in=ended_scenes, text__endswith=_CALL).delete()
+        Notice.objects.filter(kind=Notice.Kind.CALL, entry__scene__in=ended_scenes).delete()
 
 
 def tell_of_posts(teller: Teller, entry: Entry, awaited: set[int]) -> None:
@@ -55,13 +53,14 @@ def _of_post(teller: Teller, member: Member, entry: Entry) -> None:
     everyone = [name for each in teller.members for name in _names(teller.state, each)]
     if names.intersection(seen.post.whispered_to):
         what = "has a handout for you" if seen.post.picture else "whispers to you"
-        teller.tell(member, f"{seen.author} {what}.", entry=entry)
+        teller.tell(member, Notice.Kind.POST, f"{seen.author} {what}.", entry=entry)
     elif any(names & mentioned(post.text, everyone) for post in seen.posts):
-        teller.tell(member, f"{seen.author} mentions you.", entry=entry)
+        teller.tell(member, Notice.Kind.POST, f"{seen.author} mentions you.", entry=entry)
     elif not seen.post.whispered_to and _gives_them_the_floor(viewer, entry):
-        unread = Notice.objects.filter(member=member, read=False, wait="", entry__scene=entry.scene)
-        if not unread.exists():
-            teller.tell(member, f"{seen.author} {_CALL}", entry=entry)
+        unread = Notice.objects.filter(member=member, read=False, entry__scene=entry.scene)
+        if not any(each.is_of_a_post for each in unread):
+            text = f"{seen.author} has posted, and the Scene is waiting on you."
+            teller.tell(member, Notice.Kind.CALL, text, entry=entry)
             if any(each["to"] == sorted(EVERYONE) for each in entry.told):
                 teller.ping(member)
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaigns.engine import games
@@ -10,6 +11,7 @@ from campaigns.engine.undo import Undo
 from notices.models import Notice, Reminder
 from notices.teller import Teller
 from rulebook.pace.deadlines import later_by, time_between
+from rulebook.pace.rounds import RunRound
 from rulebook.pace.waits import Wait, waits
 from rulebook.state import State
 
@@ -20,33 +22,39 @@ def _by_key(state: State) -> dict[str, tuple[Wait, datetime | None]]:
     return {wait.key: (wait, timer.due if timer else None) for wait, timer in waits(state)}
 
 
+def _notices(*keys: str, kind: Notice.Kind = Notice.Kind.WAIT) -> QuerySet[Notice]:
+    return Notice.objects.filter(kind=kind, about__in=keys)
+
+
 def tell_of_waits(teller: Teller, entry: Entry, before: State) -> set[int]:
     """Returns who was told that the game waits on them."""
     old, new, told = _by_key(before), _by_key(teller.state), set()
     if over := [key for key in old if key not in new]:
-        Notice.objects.filter(wait__in=over).delete()
+        _notices(*over).delete()
         Reminder.objects.filter(wait__in=over).delete()
     for wait, due in map(old.__getitem__, over):
         if wait.operator and due and due <= entry.at and entry.person_id is None:
             for member in teller.owing(wait):
                 text = f"Missed: “{wait.text}” Instead: {wait.otherwise}."
-                teller.tell(member, text, wait=f"missed:{wait.key}", entry=entry)
+                teller.tell(member, Notice.Kind.MISSED, text, about=wait.key, entry=entry)
     if entry.command == Undo.tag:
-        Notice.objects.filter(wait__in=[f"missed:{key}" for key in new]).delete()
+        _notices(*new, kind=Notice.Kind.MISSED).delete()
+    report = entry if entry.command == RunRound.tag else None
     for key, (wait, due) in new.items():
         was, was_due = old.get(key, (None, None))
         if due != was_due:
             _set_reminder(teller, key, due, entry.at)
         if was and (due, wait.otherwise) != (was_due, was.otherwise):
-            Notice.objects.filter(wait=key).update(due=due, otherwise=wait.otherwise)
+            _notices(key).update(due=due, otherwise=wait.otherwise)
         # After a pause or a stall the wait is the same, but its deadline is news.
         if was and not (due and was_due is None):
             continue
         for member in teller.owing(wait):
             if member.user_id != entry.person_id:
                 if was:
-                    Notice.objects.filter(wait=key, member=member).delete()
-                teller.of_wait(member, wait, due, "The clock is running. " * bool(was) + wait.text)
+                    _notices(key).filter(member=member).delete()
+                text = "The clock is running. " * bool(was) + wait.text
+                teller.of_wait(member, wait, due, text, report)
                 told.add(member.user_id)
     return told
 
@@ -72,7 +80,7 @@ def send_reminders() -> None:
             teller = Teller(game_id, games.state_of(game))
             for wait, timer in waits(teller.state):
                 if wait.key == key and timer and timer.due > timezone.now():
-                    Notice.objects.filter(wait=key).delete()
+                    _notices(key).delete()
                     for member in teller.owing(wait):
                         teller.of_wait(member, wait, timer.due, f"Reminder: {wait.text}")
             games.advance(game)

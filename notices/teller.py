@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from campaigns.engine.models import Entry
 from campaigns.models import Member
 from notices import discord, mail
 from notices.models import Notice, Reach, Webhook
@@ -31,12 +32,20 @@ class Teller:
     def owing(self, wait: Wait) -> list[Member]:
         return [each for each in self.members if wait.is_on(self.state, each.seat)]
 
-    def tell(self, member: Member, text: str, **fields: object) -> None:
-        Notice.objects.create(member=member, text=text, at=timezone.now(), **fields)
+    def tell(self, member: Member, kind: Notice.Kind, text: str, **fields: object) -> None:
+        Notice.objects.create(member=member, kind=kind, text=text, at=timezone.now(), **fields)
         mail.expect(member.user, member)
 
-    def of_wait(self, member: Member, wait: Wait, due: datetime | None, text: str) -> None:
-        self.tell(member, text, wait=wait.key, due=due, otherwise=wait.otherwise)
+    def of_wait(
+        self,
+        member: Member,
+        wait: Wait,
+        due: datetime | None,
+        text: str,
+        entry: Entry | None = None,
+    ) -> None:
+        fields = {"about": wait.key, "due": due, "otherwise": wait.otherwise, "entry": entry}
+        self.tell(member, Notice.Kind.WAIT, text, **fields)
         if wait.room >= self.state.readers(wait.scene):
             self.ping(
                 member, text if wait.room == EVERYONE and wait.kind in ("turn", "orders") else ""

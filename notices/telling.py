@@ -29,13 +29,13 @@ def _fall(operator: Operator) -> str:
 def _tell_of_falls(teller: Teller, entry: Entry, before: State) -> None:
     """Nothing waits on the fallen, so their player would otherwise hear no more."""
     for operator in teller.state.all(Operator):
-        was, key = before.find(Operator, operator.id), f"fallen:{operator.id}"
+        was = before.find(Operator, operator.id)
         if was is None or _fall(was) == (text := _fall(operator)):
             continue
-        earlier = Notice.objects.filter(wait=key)
+        earlier = Notice.objects.filter(kind=Notice.Kind.FALL, about=operator.id)
         if not text and earlier.filter(Q(read=True) | Q(mailed=True)).exists():
             text = f"{operator.handle} is back on their feet."
         earlier.delete()
         for member in teller.members if text else ():
             if operator.is_played_by(member.seat) and member.user_id != entry.person_id:
-                teller.tell(member, text, wait=key, entry=entry)
+                teller.tell(member, Notice.Kind.FALL, text, about=operator.id, entry=entry)

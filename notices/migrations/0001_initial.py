@@ -157,7 +157,20 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("wait", models.CharField(blank=True, db_index=True, max_length=160)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("wait", "The game waits on them"),
+                            ("missed", "A deadline passed"),
+                            ("fall", "Their Operator fell, or got up"),
+                            ("post", "A whisper, handout or mention"),
+                            ("call", "A Scene waits for their post"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("about", models.CharField(blank=True, db_index=True, max_length=160)),
                 ("text", models.TextField()),
                 ("due", models.DateTimeField(null=True)),
                 ("otherwise", models.TextField(blank=True)),

@@ -47,7 +47,8 @@ class Toll(Event, tag="toll"):
     distortions: tuple[str, ...]
     left: bool
 
-    def line(self) -> Line:
+    @property
+    def facts(self) -> list[str]:
         gauges = {"HP": self.hp, "DR": self.dr, "Conviction": self.conviction}
         gauges["Maximum Conviction"] = self.max_conviction
         facts = [f"{label} {old} → {new}" for label, (old, new) in gauges.items() if old != new]
@@ -55,12 +56,14 @@ class Toll(Event, tag="toll"):
             facts.append(
                 ": ".join(filter(None, ("Panicked", ", ".join(filter(None, self.panics)))))
             )
-        facts += [f"◆ {DISTORTIONS[key].name}" for key in self.distortions]
+        return facts + [f"◆ {DISTORTIONS[key].name}" for key in self.distortions]
+
+    def line(self) -> Line:
         tone = Tone.PLAIN if self.wound is Wound.HEALTHY else Tone.HARM
         return Line(
             verdict=self.name,
             text=self.wound.label + ", and left the fight" * self.left,
-            note=" · ".join(facts) or "as they came in",
+            note=" · ".join(self.facts) or "as they came in",
             tone=Tone.VOID if self.distortions else tone,
         )
 

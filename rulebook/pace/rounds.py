@@ -12,13 +12,14 @@ from rulebook.combat.positions import enemies
 from rulebook.combat.programs import Deploy
 from rulebook.combat.stances import spares_friends
 from rulebook.combat.turns import pass_turn
-from rulebook.events import Tone
+from rulebook.events import Told, Tone
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Id
 from rulebook.nerve.effects import who_knows
 from rulebook.pace.defaults import play_by_default
 from rulebook.pace.intentions import CloseOn, Intention
 from rulebook.pace.orders import Fallback, Orders, all_orders
+from rulebook.pace.recap import recap_of
 from rulebook.pace.rehearsal import aimed_at, cost, describe
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
@@ -121,7 +122,7 @@ class RunRound(Command, tag="run_round"):
             return
         table.caption, table.hurried = "report", True
         were_up = {each.id for each in encounter.figures(table.state) if each.conscious}
-        old_prompts = table.state.all(Prompt)
+        before = table.state
         pass_turn(table, table.change(encounter, stalled=False, held=False))
         while now := self._in_mid_round(table, encounter):
             run_chain(table)
@@ -132,7 +133,10 @@ class RunRound(Command, tag="run_round"):
                 finish_turn(table, now)
         run_chain(table)
         table.hurried = False
-        _list_what_waits(table, old_prompts)
+        _list_what_waits(table, before.all(Prompt))
+        if encounter.id in table.state.entities:  # Otherwise the aftermath sums it up.
+            recap = recap_of(encounter.id, before, table.state)
+            table.told.insert(0, Told(recap, table.state.readers(encounter.scene)))
 
     def _in_mid_round(self, table: Table, started: Encounter) -> Encounter | None:
         now = table.state.find(Encounter, started.id)

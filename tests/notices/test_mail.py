@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
+from campaigns.engine.models import Entry
 from notices.models import MailOut, Reach
 from notices.schedule import mail_time
 from tests.sites import eventually
@@ -41,6 +42,20 @@ def test_a_mailed_post_keeps_its_links_and_says_what_was_rolled(clock, cast, mai
     clock(seconds=2)
     text = mail.received[0].get_content()
     assert ("https://example.org/plan" in text, "[[1d1+4]] came to 5." in text) == (True, True)
+
+
+def test_the_call_for_orders_sums_up_the_last_round_once_and_links_to_its_report(clock, cast, mail):
+    cast.control.do("adjust", operator=cast.mox.operator, set={"max_hp": 99, "hp": 99})
+    cast.fight(hp=99)
+    cast.control.do("set_pace", pace="orders")
+    cast.kit.do("submit_orders", combatant=cast.kit.operator)
+    clock(hours=23)
+    clock(hours=2)
+    text = mail.to("mox")[-1].get_content()
+    assert all(words in text for words in ("Missed: ", "Round 2 needs Mox’s orders."))
+    assert text.count("Round 1, in short: ") == 1
+    report = Entry.objects.get(command="run_round").number
+    assert text.count(f"/campaigns/{cast.campaign.pk}/posts/{report}/") == 2
 
 
 def test_what_someone_sees_at_the_table_is_not_mailed(clock, cast, mail):

@@ -76,6 +76,26 @@ def test_closing_in_leaves_the_ap_that_later_actions_need(game):
     assert (game["Guard"].hp, game.place("Mox").cover, game.place("Brute").square.x) == (2, True, 1)
 
 
+def test_a_report_opens_with_whom_the_round_hurt_and_no_npcs_numbers(fight):
+    order(fight, "Kit", attack("Guard"))
+    order(fight, "Mox", attack("Brute"))
+    order(fight, "Brute", attack("Kit"))
+    run(fight, *HIT, 5, *HIT, 1, *HIT, 2, *NEXT_ROUND)
+    assert fight.read_by("Mox").splitlines()[0] == (
+        "In short · Kit: HP 20 → 16. Guard: Down. Brute: hit, still Healthy."
+    )
+
+
+def test_a_reports_opening_leaves_out_the_hidden(fight):
+    fight.given("Guard", hidden=True, hp=-1)
+    order(fight, "Kit")
+    order(fight, "Mox")
+    fight.house(bleed=20)
+    run(fight, 9, 6, 3)
+    assert fight["Guard"].dead
+    assert fight.read_by("Kit").splitlines()[0] == "In short · Nobody was hurt."
+
+
 def test_a_compulsion_replaces_orders(fight):
     order(fight, "Kit", attack("Guard"))
     order(fight, "Mox")
@@ -83,6 +103,7 @@ def test_a_compulsion_replaces_orders(fight):
     run(fight, 62, 6, 3, 2)
     assert fight.order == ["Mox", "Guard", "Brute"]
     assert "A compulsion replaces their orders." in fight.read_by("Kit")
+    assert str(fight.event("recap").line()) == "In short · Kit: left the fight."
 
 
 def test_nothing_inside_the_round_waits_on_a_person(fight):
