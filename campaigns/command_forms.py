@@ -28,8 +28,9 @@ class CommandForm(Dialog):
     has_odds: ClassVar[bool] = False
 
     def prepare(self) -> None:
-        rolls_now = self.rolls_dice and not self.visit.number("as_order")
-        if rolls_now and (self.visit.seat.is_control or self.table.settings.physical_dice):
+        if self.visit.number("as_order"):
+            self.submit = "Add to the orders"
+        elif self.rolls_dice and (self.visit.seat.is_control or self.table.settings.physical_dice):
             self.fields["faces"] = FacesField()
 
     def payload(self) -> Json:

@@ -83,6 +83,11 @@ class Aim:
         return min(self.targets, key=lambda each: each.id != self.target_id, default=None)
 
     @property
+    def at_an_ally(self) -> bool:
+        target = None if self.square else self.target
+        return target is not None and target.with_squad == self.figure.with_squad
+
+    @property
     def weapon(self) -> Weapon:
         wanted = self.weapon_key or self.figure.last_weapon
         return min(self.figure.weapons, key=lambda each: each.key != wanted)

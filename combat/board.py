@@ -103,10 +103,18 @@ class Board:
         return [each for each in self.viewer.table.waits if each.scene == self.encounter.scene]
 
     @property
-    def my_wait(self) -> WaitView | None:
-        return next(
-            (each for each in self.waits if each.yours and each.kind in ("turn", "orders")), None
-        )
+    def my_waits(self) -> list[WaitView]:
+        """That of the one whose controls are shown comes first."""
+        mine = (each for each in self.waits if each.yours and each.kind in ("turn", "orders"))
+        return sorted(mine, key=lambda each: each.operator != self.turn.active)
+
+    @property
+    def writes_for_several(self) -> bool:
+        return self.by_orders and sum(each.figure.yours for each in self.pieces) > 1
+
+    @property
+    def with_orders(self) -> list[str]:
+        return [each.handle for each in self.encounter.combatants if each.orders]
 
     @property
     def awaited(self) -> list[str]:
@@ -114,7 +122,8 @@ class Board:
 
     @property
     def due(self) -> datetime | None:
-        return next((each.due for each in self.waits if each.kind in ("orders", "undone")), None)
+        kinds = ("orders", "undone", "ready")
+        return next((each.due for each in self.waits if each.kind in kinds), None)
 
     @property
     def stalled(self) -> bool:

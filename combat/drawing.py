@@ -119,7 +119,8 @@ class Drawing:
 @cache
 def _axes(width: int, height: int) -> SafeString:
     columns = ((x * UNIT + UNIT // 2, 9, column_name(x)) for x in range(width))
-    rows = ((11, y * UNIT + UNIT // 2, y + 1) for y in range(height))
+    # Row 1 has no label, since its corner holds the A.
+    rows = ((11, y * UNIT + UNIT // 2, y + 1) for y in range(1, height))
     texts = (
         format_html_join("", '<text x="{}" y="{}">{}</text>', each) for each in (columns, rows)
     )

@@ -2,6 +2,7 @@
 
 import logging
 import smtplib
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -24,6 +25,7 @@ from notices.schedule import after_the_quiet, mail_time
 from posts.catching_up import is_here
 from rulebook.markup import inline_rolls
 from rulebook.pace.recap import Recap
+from rulebook.talk import Posted
 
 logger = logging.getLogger(__name__)
 
@@ -100,16 +102,21 @@ def _paragraph(notice: Notice, zone: ZoneInfo, *, with_recap: bool) -> str:
             f"With no word by {notice.due.astimezone(zone):%A %d %B, %H:%M %Z}: {notice.otherwise}."
         )
     # Read now, so that a post that has been edited or deleted goes out as it stands.
-    entry = notice.entry and project_entry(notice.entry, Viewer(campaign.game, notice.member.seat))
-    for each in entry.events if entry and with_recap and not entry.undone else ():
-        if isinstance(each.event, Recap):
-            lines.append(f"{entry.author}, in short: {each.line.text}")
-    for post in entry.posts if entry and notice.is_of_a_post else ():
-        # As it was typed: Markdown reads well as plain text, and keeps its links.
-        lines += [f"> {line}" for line in Truncator(post.text).chars(EXCERPT).splitlines()]
-        rolls = zip(inline_rolls(post.text), post.totals, strict=False)
-        lines += [f"> [[{roll}]] came to {total}." for roll, total in rolls]
+    viewer = Viewer(campaign.game, notice.member.seat)
+    if entry := project_entry(notice.entry, viewer) if notice.entry else None:
+        if with_recap and not entry.undone:
+            recaps = (each.line for each in entry.events if isinstance(each.event, Recap))
+            lines += [f"{entry.author}, in short: {each.text}" for each in recaps]
+        if notice.is_of_a_post:
+            lines += [f"> {line}" for post in entry.posts for line in _excerpt(post)]
     return "\n".join([*lines, site_link(link_of(notice))])
+
+
+def _excerpt(post: Posted) -> Iterator[str]:
+    """As it was typed: Markdown reads well as plain text, and keeps its links."""
+    yield from Truncator(post.text).chars(EXCERPT).splitlines()
+    for roll, total in zip(inline_rolls(post.text), post.totals, strict=False):
+        yield f"[[{roll}]] came to {total}."
 
 
 def link_of(notice: Notice) -> str:

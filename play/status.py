@@ -39,7 +39,7 @@ def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     ]
     waiting_on = {each.operator for each in theirs}
     return {
-        "boards": boards(viewer),
+        "boards": boards(viewer, argument),
         "paused": [each for each in table.scenes if each.paused],
         "needs_operator": viewer.seat.plays and not viewer.is_control and not living,
         "away": [each for each in living if each.away],

@@ -65,16 +65,17 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
     )
 
 
-def rewound(state: State, back: list[tuple[Timer, datetime]], occasion: Occasion) -> State:
-    """The clocks after an undo. Each timer that is back has the time that it had left."""
+def rewound(state: State, back: list[tuple[Timer, datetime]], occasion: Occasion) -> Resolution:
+    """Clocks and orders after an undo. Each timer that is back has the time that it had left."""
     table = Table(state, Dice(Random()), occasion, override=False)
     for timer, went in back:
         if timer.remaining(went) <= timedelta(0) and kind_of(timer).ends_a_wait:
             renew(table, timer)
         elif timer.left is None:
             table.put(replace(timer, due=occasion.now + timer.remaining(went)))
+    drop_stale_orders(table)
     keep_time(table)
-    return table.state
+    return Resolution(state=table.state, told=tuple(table.told))
 
 
 def authorize(state: State, command: Command, seat: Seat) -> None:

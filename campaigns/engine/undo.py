@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, ClassVar
 
+from django.utils.text import Truncator
 from pydantic import Field
 
 from campaigns.engine import games, stores
@@ -15,11 +16,13 @@ from rulebook.coherence import is_coherent
 from rulebook.events import Event, Line, Told, Tone
 from rulebook.refusal import Refusal
 from rulebook.resolution import Resolution, authorize, rewound
-from rulebook.seat import CONTROL, Seat
+from rulebook.seat import CONTROL, EVERYONE, Audience, Seat
 from rulebook.state import State, Timer
 from rulebook.table import Command, Table
+from rulebook.talk import Posted
 
 MOST_LATER = 50
+LONGEST_GIST = 60
 
 
 class Undo(Command, tag="undo"):
@@ -52,6 +55,8 @@ class Reversal:
     later: list[UndoRecord]
     """Those of them that build on the first."""
     state: State
+    told: tuple[Told, ...]
+    """Of orders for a round that will now not come."""
 
 
 def reversal(
@@ -72,7 +77,8 @@ def reversal(
             )
         for each in later:
             _refuse_if_final(each)
-        return Reversal(first, records, later, rewound(after, back, occasion(seat, now)))
+        outcome = rewound(after, back, occasion(seat, now))
+        return Reversal(first, records, later, outcome.state, outcome.told)
     raise Refusal(f"Too much later play depends on {title_of(first)}. Change what it did by hand.")
 
 
@@ -85,7 +91,7 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         )
     found = reversal(game, seat, command.entry, now, as_far_as=command.with_later or 0)
     first, targets = found.first, found.records
-    readers = frozenset(key for told in first.told for key in told["to"])
+    readers = _readers(first)
     told = [
         Told(Undone(entry=first.number, title=title_of(first)), CONTROL if first.cover else readers)
     ]
@@ -94,7 +100,7 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
     resolution = Resolution(
         state=found.state,
         scene=str(first.scene) if first.scene else None,
-        told=tuple(told),
+        told=(*told, *found.told),
         caption="takes it back" + ", with what came of it" * bool(found.later),
         aside=first.aside,
     )
@@ -110,8 +116,24 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
 
 
 def title_of(entry: Entry) -> str:
-    caption = entry.caption or entry.command.replace("_", " ").replace("npc", "NPC")
+    caption = entry.caption or _gist(entry) or entry.command.replace("_", " ").replace("npc", "NPC")
     return f"#{entry.number}, " + ": ".join(filter(None, (entry.speaker, caption)))
+
+
+def _readers(entry: Entry) -> Audience:
+    return frozenset(key for told in entry.told for key in told["to"])
+
+
+def _gist(entry: Entry) -> str:
+    """Its first line that Control and all its other readers know. No post: that can be deleted."""
+    readers = _readers(entry) | CONTROL
+    for told in entry.told:
+        to, event = frozenset(told["to"]), Event.load(told["event"])
+        if (to >= EVERYONE or to >= readers) and not (
+            told.get("unless") or isinstance(event, Posted)
+        ):
+            return Truncator(str(event.line()).rstrip(".")).chars(LONGEST_GIST)
+    return ""
 
 
 def _targets(game: Game, number: int | None) -> list[UndoRecord]:

@@ -9,7 +9,7 @@ from rulebook.combat.board import change_combatant, combatant_of, encounter_of
 from rulebook.combat.compulsions import compulsion_of
 from rulebook.combat.exchanges import Strike
 from rulebook.combat.grid import Grid, Square, require_floor
-from rulebook.combat.positions import distance, footing
+from rulebook.combat.positions import distance, footing, not_in_one_fight
 from rulebook.combat.weapons import WEAPONS, Weapon
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import throw
@@ -137,8 +137,8 @@ class Attack(RollCommand, tag="attack"):
                 pass  # A compulsion finds its target outside the fight too, even their own body.
             elif target.id == attacker.id and not weapon.radius:
                 objections["target"] = "Choose a target other than the attacker."
-            elif encounter_of(state, target.id) != encounter_of(state, attacker.id):
-                objections["target"] = f"{target.handle} is not in this fight."
+            elif apart := not_in_one_fight(state, attacker, target):
+                objections["target"] = apart
         where, end = footing(state, attacker), self.aimed_at(state)
         if where and end and (objection := out_of_reach(*where, end, weapon)):
             objections["target"] = objection

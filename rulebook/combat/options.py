@@ -91,6 +91,7 @@ class Plan:
     ap: int = 0
     why_not: str = ""
     overridable: bool = True
+    affordable: bool = True
     squares: int = 0
     path: tuple[Square, ...] = ()
     """A Move's route, or the two ends of a line of fire."""
@@ -114,6 +115,7 @@ def _plan_move(state: State, figure: Figure, move: Move) -> Plan:
     bound = "" if brings_them_closer(state, figure, move.to) else forbidden(state, figure)
     return Plan(
         ap=walk.ap,
+        affordable=not actions.cannot_afford(state, figure, walk.ap),
         why_not=bound or actions.cannot_afford(state, figure, walk.ap),
         squares=max(0, len(walk.path) - 1),
         path=walk.path,
@@ -126,6 +128,7 @@ def _plan_attack(state: State, figure: Figure, attack: Attack) -> Plan:
     bound = forbidden(state, figure, target=None if attack.square else attack.target)
     return Plan(
         ap=cost,
+        affordable=not actions.cannot_afford(state, figure, cost),
         why_not=bound
         or actions.cannot_afford(state, figure, cost)
         or next(iter(objections.values()), ""),

@@ -26,6 +26,16 @@ def distance(state: State, one: Figure, other: Figure) -> int:
     return here.distance(there) if here and there else 0
 
 
+def not_in_one_fight(state: State, actor: Figure, other: Figure) -> str:
+    """Why one cannot act on the other. From outside a fight it would cost no AP."""
+    own, theirs = (encounter_of(state, each.id) for each in (actor, other))
+    if own is theirs:
+        return ""
+    if own:
+        return f"{other.handle} is not in this fight."
+    return f"{other.handle} is in a fight, and {actor.handle} is not. Control can bring them in."
+
+
 def by_distance(state: State, figure: Figure, others: Iterable[F]) -> list[F]:
     return sorted(others, key=lambda other: distance(state, figure, other))
 

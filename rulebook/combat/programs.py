@@ -6,6 +6,7 @@ from rulebook.combat.actions import spend_ap_if_fighting
 from rulebook.combat.attack import living_target
 from rulebook.combat.exchanges import against
 from rulebook.combat.harm import hurt
+from rulebook.combat.positions import not_in_one_fight
 from rulebook.combat.veils import tell_veiled, veiled
 from rulebook.combat.weapons import damage_dice
 from rulebook.dice.edges import Edge, Kind, Pool
@@ -95,9 +96,10 @@ class Deploy(RollCommand, tag="deploy"):
         return Pool.of(2, 10, edges if self.tn(state) else [*edges, wounds(figure)])
 
     def objections(self, state: State) -> dict[str, str]:
-        program = self.loaded(state)
+        program, hacker = self.loaded(state), state.get(Figure, self.combatant)
         if self.target:
-            living_target(state, state.get(Figure, self.combatant), self.target)
+            if apart := not_in_one_fight(state, hacker, living_target(state, hacker, self.target)):
+                return super().objections(state) | {"target": apart}
         elif program.damage or program.condition:
             raise Refusal(f"{program.name} needs a target.", field="target")
         return super().objections(state)

@@ -1,5 +1,6 @@
 from rulebook.combat.actions import spend_ap
 from rulebook.combat.board import encounter_of
+from rulebook.combat.positions import not_in_one_fight
 from rulebook.dice.edges import Edge, Kind
 from rulebook.limits import Id
 from rulebook.refusal import Refusal
@@ -32,6 +33,8 @@ class HelpingHand(FigureCommand, tag="helping_hand"):
         table.require(
             ally.conscious or ally.presence, f"{ally.handle} is {ally.plight}.", field="operator"
         )
+        if not ally.presence:
+            table.forbid(not_in_one_fight(table.state, helper, ally), field="operator")
         if encounter_of(table.state, helper.id):
             spend_ap(table, helper, HELPING_HAND_AP, self.turn)
         else:

@@ -35,7 +35,7 @@ ACTIONS = {
     "take_cover": ("Take Cover", actions.TAKE_COVER_AP, "combatant", ""),
     "full_defense": ("Full Defense", actions.FULL_DEFENSE_AP, "combatant", ""),
     "use_skill": ("Use", 0, "operator", ""),
-    "deploy": ("Deploy a program at", DEPLOY_AP, "combatant", "target"),
+    "deploy": ("Deploy", DEPLOY_AP, "combatant", "target"),
     "first_aid": ("First aid for", FIRST_AID_AP, "combatant", "patient"),
     "helping_hand": ("Helping Hand for", HELPING_HAND_AP, "helper", "operator"),
     "give_conviction": ("Give Conviction to", GIVING_AP, "giver", "operator"),
@@ -80,23 +80,28 @@ def cost(state: State, action: FigureCommand) -> int:
     return ACTIONS[action.tag][1]
 
 
+def _name_of(state: State, figure_id: str | None) -> str:
+    figure = state.find(Figure, figure_id)
+    if figure and not figure.hidden:
+        return figure.handle
+    return "someone who is gone" * bool(figure_id)
+
+
 def describe(state: State, action: FigureCommand) -> str:
-    name, target = ACTIONS[action.tag][0], state.find(Figure, aimed_at(action))
-    whom = (
-        target.handle
-        if target and not target.hidden
-        else "someone who is gone" * bool(aimed_at(action))
-    )
+    name, whom = ACTIONS[action.tag][0], _name_of(state, aimed_at(action))
     match action:
         case Attack():
+            named = filter(None, (whom, *(_name_of(state, each) for each in action.targets)))
             with suppress(Refusal):
-                return f"{name} {action.square or whom} with {action.arm(state).name}"
+                return f"{name} {action.square or ', '.join(named)} with {action.arm(state).name}"
         case Move(to=Square()):
             return f"{name} to {action.to}"
         case UseSkill():
             return f"{name} {skill_label(action.skill)}"
-        case Deploy(target=None):
-            return name.removesuffix(" at")
+        case Deploy():
+            with suppress(Refusal):
+                return f"{name} {action.loaded(state).name}" + f" at {whom}" * bool(whom)
+            return f"{name} a program"
     return f"{name} {whom}".strip()
 
 

@@ -1,64 +1,29 @@
 """Playing a round from its orders, and Control's hand on the pace."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import ClassVar
 
-from rulebook.combat.attack import Attack
 from rulebook.combat.board import ACTION_POINTS, Encounter, Pace, change_combatant, combatant_of
 from rulebook.combat.compelled import finish_turn, give_in
 from rulebook.combat.compulsions import compulsion_of
 from rulebook.combat.encounters import running
-from rulebook.combat.positions import enemies
-from rulebook.combat.programs import Deploy
-from rulebook.combat.stances import spares_friends
 from rulebook.combat.turns import pass_turn
 from rulebook.events import Told, Tone
-from rulebook.figures import Figure, Npc
+from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.nerve.effects import who_knows
 from rulebook.pace.defaults import play_by_default
-from rulebook.pace.intentions import CloseOn, Intention
-from rulebook.pace.orders import Fallback, Orders, all_orders
+from rulebook.pace.fallbacks import carry_out
+from rulebook.pace.intentions import Intention
+from rulebook.pace.orders import Orders, all_orders
 from rulebook.pace.recap import recap_of
-from rulebook.pace.rehearsal import aimed_at, cost, describe
+from rulebook.pace.rehearsal import cost
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK, CONTROL, control_and
-from rulebook.state import Prompt, State
-from rulebook.table import Command, FigureCommand, Question, Table
+from rulebook.state import Prompt
+from rulebook.table import Command, Question, Table
 from rulebook.talk import narrate
-
-
-def _other_targets(state: State, figure: Figure, action: FigureCommand) -> Iterator[FigureCommand]:
-    for enemy in enemies(state, figure) if aimed_at(action) else ():
-        other = action.model_copy(update={"target": enemy.id})
-        if isinstance(other, Attack):
-            other = other.model_copy(update={"targets": ()})
-            if other.weapon in (each.key for each in figure.arms) and spares_friends(state, other):
-                yield other
-        elif isinstance(other, CloseOn | Deploy):
-            yield other
-
-
-def _carry_out(
-    table: Table, figure: Figure, action: FigureCommand, orders: Orders, were_up: Collection[str]
-) -> None:
-    """One action, against the board as it now is."""
-    target, hostile = table.state.find(Figure, aimed_at(action)), Attack | CloseOn | Deploy
-    if isinstance(action, hostile) and target and target.id in were_up and not target.conscious:
-        reason = f"{target.handle} is {target.plight}."
-    elif not (reason := table.attempt(action)):
-        return
-    # Why an NPC's order failed can give its numbers away.
-    to, place = CONTROL if isinstance(figure, Npc) else None, len(table.told)
-    text = f"{describe(table.state, action)}. {reason}"
-    others = (
-        _other_targets(table.state, figure, action) if orders.fallback is Fallback.NEAREST else ()
-    )
-    fell_back = any(not table.attempt(each) for each in others)
-    verdict = "New target" if fell_back else "Dropped"
-    table.announce("order_dropped", text, about=figure, verdict=verdict, tone=Tone.WARN, to=to)
-    table.told.insert(place, table.told.pop())
 
 
 def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[str]) -> None:
@@ -78,7 +43,7 @@ def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[st
             later = sum(cost(table.state, each) for each in actions[index + 1 :])
             spare = max(1, combatant_of(table.state, figure.id).ap - later)
             action = action.model_copy(update={"ap": spare})
-        _carry_out(table, figure, action, orders, were_up)
+        carry_out(table, figure, action, orders.fallback, were_up)
         run_chain(table)
 
 
@@ -135,7 +100,7 @@ class RunRound(Command, tag="run_round"):
         table.hurried = False
         _list_what_waits(table, before.all(Prompt))
         if encounter.id in table.state.entities:  # Otherwise the aftermath sums it up.
-            recap = recap_of(encounter.id, before, table.state)
+            recap = recap_of(encounter.id, before, table)
             table.told.insert(0, Told(recap, table.state.readers(encounter.scene)))
 
     def _in_mid_round(self, table: Table, started: Encounter) -> Encounter | None:

@@ -113,7 +113,7 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
             otherwise=_otherwise(state, encounter, figure) if figure else "",
         )
 
-    stalled = wait("stalled", "Nobody is answering, so the fight has paused.")
+    stalled = wait("stalled", "Nobody in the squad is acting, so the fight has paused.")
     if encounter.pace == "orders":
         waits = tuple(
             wait("orders", f"Round {encounter.round} needs {each.handle}’s orders.", each)
@@ -130,6 +130,9 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
             if deadline.now and (timer := timer_of(state, deadline)) and timer.renewed:
                 text = f"Round {encounter.round} was undone. Run it again, or wait for new orders."
                 deadline = Deadline(run, (wait("undone", text),), scene)
+            elif not (waits or deadline.now):
+                text = f"No player is left to wait for. Run round {encounter.round} when ready."
+                deadline = Deadline(run, (wait("ready", text),), scene)
             yield deadline
     elif active := state.find(Figure, encounter.active):
         turn = wait("turn", f"It is {active.handle}’s turn.", active)

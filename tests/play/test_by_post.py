@@ -74,6 +74,27 @@ def test_an_undone_round_has_its_orders_back_and_does_not_run_again_by_itself(cl
     assert fight_of(cast).round == 2
 
 
+def test_undoing_a_round_returns_what_was_written_for_the_next(cast):
+    cast.control.do("start_encounter", pace="orders")
+    for player in (cast.kit, cast.mox):
+        player.do("submit_orders", combatant=player.operator, actions=[])
+    cast.kit.do("submit_orders", combatant=cast.kit.operator, actions=[], says="Pangolin")
+    cast.control.do("undo")
+    assert "Not posted · Pangolin" in [each["line"] for each in cast.kit.log()[-1]["events"]]
+    assert "Pangolin" not in cast.mox.everything()
+    cast.control.do("run_round", encounter=fight_of(cast).id)
+    assert not any(each["handed_in"] for each in cast.kit.table()["encounters"][0]["combatants"])
+
+
+def test_a_player_with_two_operators_is_called_for_the_one_whose_controls_they_see(cast):
+    cast.kit.recruit("Zoe")
+    cast.control.do("start_encounter", pace="orders", faces=[1, 5, 9])
+    for query, first, other in (({}, "Zoe", "Kit"), ({"orders": cast.kit.operator}, "Kit", "Zoe")):
+        page = cast.kit.get("table", **query).text
+        for words in (f"needs {first}’s orders.", f"And {other}’s.", f"<h3>For {first}</h3>"):
+            assert words in page
+
+
 def test_undoing_the_end_of_a_turn_gives_its_deadline_back(clock, cast):
     cast.fight()
     clock(hours=5)

@@ -62,7 +62,7 @@ def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
     return tuple(views)
 
 
-_OPEN_KINDS = ("turn", "orders", "held", "undone", "stalled", "paused")
+_OPEN_KINDS = ("turn", "orders", "held", "undone", "ready", "stalled", "paused")
 
 
 def project_orders(state: State, orders: Orders) -> OrdersView:

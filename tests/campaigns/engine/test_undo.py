@@ -65,7 +65,7 @@ def test_it_is_refused_if_something_did_and_names_that(cast):
 def test_it_is_refused_if_it_would_leave_something_dangling(cast):
     opened = cast.control.do("start_scene", name="Roof")
     cast.control.do("add_npc", name="Sniper", scene=str(opened.scene))
-    with pytest.raises(Refusal, match=r"depends on it\. First undo #5, add NPC"):
+    with pytest.raises(Refusal, match=r"depends on it\. First undo #5, Enter Sniper"):
         cast.control.do("undo", entry=opened.number)
 
 

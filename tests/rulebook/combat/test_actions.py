@@ -35,6 +35,25 @@ def test_a_tie_stops_a_program_but_meeting_its_tn_runs_it(game):
     assert game.event("deployed").runs
 
 
+@pytest.mark.parametrize(
+    ("outside", "refusal"), [("Kit", "and Kit is not"), ("Mox", "Mox is not in this fight")]
+)
+@pytest.mark.parametrize(
+    ("tag", "fields"),
+    [
+        ("deploy", {"combatant": "Kit", "program": "Spike", "target": "Mox"}),
+        ("first_aid", {"combatant": "Kit", "patient": "Mox"}),
+        ("helping_hand", {"helper": "Kit", "operator": "Mox"}),
+    ],
+)
+def test_nobody_acts_across_the_edge_of_a_fight(fight, outside, refusal, tag, fields):
+    equip(fight, "program", "Spike", damage="1d6")
+    fight.given("Mox", hp=10)
+    fight.do("leave_encounter", combatant=outside)
+    with pytest.raises(Refusal, match=refusal):
+        fight.do(tag, by="Kit", **fields)
+
+
 def test_a_program_must_be_on_the_sheet(fight):
     with pytest.raises(Refusal, match="Kit’s programs are: none"):
         fight.do("deploy", combatant="Kit", program="Spike")

@@ -57,6 +57,47 @@ def test_an_attack_whose_target_has_fallen_takes_its_fallback(fight, fallback, d
     run(fight, *HIT, 5, *dice, *NEXT_ROUND)
     assert fight["Brute"].hp == hp
     assert "Attack Guard with Katana. Guard is Down." in fight.read_by("Kit")
+    assert ("Instead: Attack Brute with Katana." in fight.read_by("Kit")) == (fallback == "nearest")
+
+
+def test_a_medic_goes_on_to_a_friend_who_has_just_fallen(game):
+    game.given("Kit", hp=1)
+    game.fight_on("GK...M.B ........", 2, 6, 9, 1, pace="orders")
+    order(game, "Guard", attack("Kit"))
+    order(game, "Brute")
+    aid = {"type": "first_aid", "patient": "Kit"}
+    order(game, "Mox", {"type": "close_on", "target": "Kit"}, aid)
+    run(game, *HIT, 1, 8, 7, 6, *NEXT_ROUND)
+    assert game["Kit"].hp == 4
+    assert "In short · Kit: back up after going Down, Critical, HP 1 → 4." in game.read_by("Kit")
+
+
+def test_an_order_aimed_at_someone_who_has_fled_takes_its_fallback(fight):
+    fight.do("equip", operator="Mox", item={"kind": "program", "name": "Probe", "tn": 5})
+    order(fight, "Mox", {"type": "deploy", "program": "Probe", "target": "Guard"})
+    order(fight, "Kit")
+    fight.do("leave_encounter", combatant="Guard")
+    run(fight, 5, 4, 9, 6, 3)
+    assert "Guard is not in this fight. Instead: Deploy Probe at Brute." in fight.read_by("Mox")
+
+
+def test_a_blast_with_no_map_still_catches_the_targets_that_are_left(fight):
+    fight.npc("Drone")
+    fight.do("join_encounter", 1, combatant="Drone")
+    order(fight, "Drone")
+    order(fight, "Mox")
+    order(fight, "Kit", attack("Guard", "frag") | {"targets": ["Brute", "Drone"]})
+    assert "Attack Guard, Brute, Drone with Frag grenade." in fight.read_by("Kit")
+    fight.do("damage", operator="Guard", amount=99)
+    run(fight, *HIT, 6, 4, 1, 1, 1, 1, *NEXT_ROUND)
+    assert (fight["Brute"].hp, fight["Drone"].hp) == (16, 16)
+
+
+def test_with_every_player_away_and_orders_for_npcs_the_round_waits_on_control(fight):
+    for handle in ("Kit", "Mox"):
+        fight.do("set_away", operator=handle, until="2030-02-01T00:00Z")
+    ((wait, timer),) = waits(fight.state)
+    assert (wait.kind, wait.operator, timer.due > NOW) == ("ready", None, True)
 
 
 def test_an_action_that_is_no_longer_affordable_drops_out_with_the_reason(fight):
@@ -82,7 +123,7 @@ def test_a_report_opens_with_whom_the_round_hurt_and_no_npcs_numbers(fight):
     order(fight, "Brute", attack("Kit"))
     run(fight, *HIT, 5, *HIT, 1, *HIT, 2, *NEXT_ROUND)
     assert fight.read_by("Mox").splitlines()[0] == (
-        "In short · Kit: HP 20 → 16. Guard: Down. Brute: hit, still Healthy."
+        "In short · Kit: HP 20 → 16. Guard: Down and bleeding. Brute: hit, still Healthy."
     )
 
 

@@ -1,0 +1,75 @@
+"""Carrying out one order on a board that has changed since it was given."""
+
+from collections.abc import Collection, Iterator
+
+from rulebook.combat.attack import Attack
+from rulebook.combat.positions import enemies, others_in_the_fight
+from rulebook.combat.programs import Deploy
+from rulebook.combat.stances import spares_friends
+from rulebook.events import Tone
+from rulebook.figures import Figure, Npc
+from rulebook.pace.intentions import CloseOn
+from rulebook.pace.orders import Fallback
+from rulebook.pace.rehearsal import aimed_at, describe
+from rulebook.seat import CONTROL
+from rulebook.state import State
+from rulebook.table import FigureCommand, Table
+
+
+def _without_the_gone(state: State, figure: Figure, attack: Attack) -> Attack:
+    """A blast with no map still catches those of its targets who are there."""
+    there = {figure.id, *(each.id for each in others_in_the_fight(state, figure))}
+    named = [each for each in (attack.target, *attack.targets) if each in there]
+    if not (attack.targets and named):
+        return attack
+    return attack.model_copy(update={"target": named[0], "targets": tuple(named[1:])})
+
+
+def _other_targets(state: State, figure: Figure, action: FigureCommand) -> Iterator[FigureCommand]:
+    for enemy in enemies(state, figure):
+        other = action.model_copy(update={"target": enemy.id})
+        if isinstance(other, Attack):
+            other = other.model_copy(update={"targets": ()})
+            if other.weapon in (each.key for each in figure.arms) and spares_friends(state, other):
+                yield other
+        elif isinstance(other, CloseOn | Deploy):
+            yield other
+
+
+def _fell(state: State, figure: Figure, action: FigureCommand, were_up: Collection[str]) -> str:
+    """Nobody goes on at a target who fell in this round. They do go on to a fallen friend."""
+    target = state.find(Figure, aimed_at(action))
+    if target is None or target.conscious or target.id not in were_up:
+        return ""
+    match action:
+        case Attack(targets=()) | Deploy():
+            pointless = True
+        case _:
+            pointless = isinstance(action, CloseOn) and figure.opposes(target)
+    return f"{target.handle} is {target.plight}." * pointless
+
+
+def carry_out(
+    table: Table,
+    figure: Figure,
+    action: FigureCommand,
+    fallback: Fallback,
+    were_up: Collection[str],
+) -> None:
+    state, place = table.state, len(table.told)
+    if isinstance(action, Attack):
+        action = _without_the_gone(state, figure, action)
+    if not (reason := _fell(state, figure, action, were_up) or table.attempt(action)):
+        return
+    text, verdict = f"{describe(state, action)}. {reason}", "Dropped"
+    target = state.find(Figure, aimed_at(action))
+    hostile = figure.opposes(target) if target else bool(aimed_at(action))
+    if hostile and fallback is Fallback.NEAREST:
+        for other in _other_targets(state, figure, action):
+            if not table.attempt(other):
+                text, verdict = f"{text} Instead: {describe(state, other)}.", "New target"
+                break
+    # Why an NPC's order failed can give its numbers away.
+    to = CONTROL if isinstance(figure, Npc) else None
+    table.announce("order_dropped", text, about=figure, verdict=verdict, tone=Tone.WARN, to=to)
+    table.told.insert(place, table.told.pop())
