@@ -60,6 +60,11 @@ class Entity(_Part):
     data: Json
     sheet: Sheet | None = None
 
+    @property
+    def pictures(self) -> set[str]:
+        background = (self.data.get("grid") or {}).get("background", "")
+        return {background, self.sheet.portrait if self.sheet else ""} - {""}
+
 
 class RecordLine(_Part):
     operator: UUID

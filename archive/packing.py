@@ -133,18 +133,18 @@ class _Packer:
 
     def _entity(self, kind: str, row: Any) -> fmt.Entity:
         data = row.data
-        self.pictures.add((data.get("grid") or {}).get("background", ""))
         if kind == "recruit":
             data = data | {"player": self.numbers.get(data["player"])}
         elif kind == "prompt":
             data = fmt.rewritten(data, lambda text: self.keys.get(text, text))
         sheet = self._sheet(row) if isinstance(row, OperatorRow) else None
-        return fmt.Entity(
+        entity = fmt.Entity(
             kind=kind, standing=row.standing, began=row.began.number, data=data, sheet=sheet
         )
+        self.pictures |= entity.pictures
+        return entity
 
     def _sheet(self, row: OperatorRow) -> fmt.Sheet:
-        self.pictures.add(row.portrait)
         text = {name: getattr(row, name) for name in fmt.Sheet.model_fields if name != "player"}
         return fmt.Sheet(player=self.numbers.get(row.player_id or 0), **text)
 

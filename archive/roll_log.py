@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from campaigns.engine.projection.rolls import Numbered, roll_page
 from campaigns.engine.projection.viewer import Viewer
+from rulebook.combat.turns import InitiativeRolled
+from rulebook.dice.rolls import Roll
 
 COLUMNS = ("roll", "time", "entry", "person", "speaker", "for", "dice", "total", "result", "marks")
 _FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
@@ -18,14 +20,17 @@ def _text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
+def _dice(roll: Roll) -> str:
+    return " ".join([roll.label, *(f"d{die.sides}:{die}" for die in roll.attempt.dice)]).strip()
+
+
 def _cells(each: Numbered) -> list[object]:
     if (roll := each.roll) is None:
         return [each.number, *[""] * (len(COLUMNS) - 2), "secret"]
     line = roll.event.line
-    dice = (
-        " ".join([one.label, *(f"d{die.sides}:{die}" for die in one.attempt.dice)]).strip()
-        for one in line.rolls
-    )
+    several = len(line.rolls) > 1
+    dice = (_dice(one) + f" = {one.total}" * several for one in line.rolls)
+    has_a_total = line.rolls and not (several and isinstance(roll.event.event, InitiativeRolled))
     return [
         each.number,
         f"{roll.at:%Y-%m-%dT%H:%M:%SZ}",
@@ -34,7 +39,7 @@ def _cells(each: Numbered) -> list[object]:
         roll.speaker,
         roll.caption,
         " | ".join(dice),
-        line.rolls[0].total if line.rolls else "",
+        line.rolls[0].total if has_a_total else "",
         " · ".join(filter(None, (line.verdict, line.text))),
         ", ".join([*line.marks, *["void"] * roll.void]),
     ]

@@ -11,6 +11,7 @@ from archive.reading import decoded, parsed, require_format, validated
 from campaigns.access import Visit
 from campaigns.dialogs import carry_out
 from campaigns.engine import games
+from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import OperatorView
 from operators.models import OperatorRow
 from rulebook.limits import MOST_ITEMS, Name
@@ -47,10 +48,21 @@ def written(operator: OperatorView) -> str:
     return json.dumps(sheet, ensure_ascii=False, indent=2) + "\n"
 
 
+def _created(visit: Visit, command: CreateOperator) -> Entry:
+    try:
+        return carry_out(visit, command)
+    except Refusal as refusal:
+        if refusal.field in Numbers.model_fields:
+            raise Refusal(f"In the file, numbers.{refusal.field}: {refusal.message}") from None
+        raise
+
+
 def read(visit: Visit, raw: bytes) -> str:
     """Returns the new Operator's id."""
     if len(raw) > MOST_BYTES:
         raise Refusal(f"A sheet file can be {MOST_BYTES >> 20} MB at most.")
+    if raw.startswith(b"PK"):
+        raise Refusal("That is a zip file. A campaign’s archive is imported on the home page.")
     data = parsed(decoded(raw), "The file")
     require_format(data, KIND, FORMAT, "The file")
     sheet = validated(TypeAdapter(SheetFile), data, "the file", skills=visit.viewer.settings.skills)
@@ -58,7 +70,7 @@ def read(visit: Visit, raw: bytes) -> str:
         handle=sheet.handle, sheet=sheet.numbers, items=sheet.items, distortions=sheet.distortions
     )
     with transaction.atomic():
-        row = OperatorRow.objects.filter(began=carry_out(visit, command))
+        row = OperatorRow.objects.filter(began=_created(visit, command))
         with games.revising(visit.campaign.pk):
             row.update(**sheet.model_dump(include=set(SheetText.model_fields)))
     return str(row.get().pk)

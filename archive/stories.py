@@ -9,6 +9,8 @@ from campaigns.engine.projection.log import EntryView, entries_after
 from campaigns.engine.projection.threads import Thread
 from missions.dossiers import Dossier
 from rulebook.events import Line
+from rulebook.markup import inline_rolls
+from rulebook.talk import Posted
 
 BATCH = 200
 _HOUSEKEEPING = {
@@ -26,7 +28,8 @@ def _is_story(entry: EntryView) -> bool:
     """What was undone leaves its post. An undone round's posts are told again when it reruns."""
     if entry.undone:
         return bool(entry.posts) and not entry.is_a_report
-    return bool(entry.posts) or entry.command not in _HOUSEKEEPING
+    only_passes = all(getattr(each.event, "what", "") == "turn_began" for each in entry.events)
+    return bool(entry.posts) or not (entry.command in _HOUSEKEEPING or only_passes)
 
 
 def _entries(dossier: Dossier) -> Iterator[EntryView]:
@@ -53,9 +56,16 @@ def _plain(text: str) -> str:
 
 def _bullet(line: Line) -> str:
     verdict = f"**{_plain(line.verdict)}** " * bool(line.verdict)
-    rolls = [f"{roll.label} {roll.total}" for roll in line.rolls if roll.label]
+    rolls = [f"{roll.label}: {roll.total}" for roll in line.rolls if roll.label]
     words = " · ".join(filter(None, (line.text, line.note, ", ".join(rolls))))
     return f"- {verdict}{_plain(' '.join(words.split()))}".rstrip()
+
+
+def _with_totals(post: Posted) -> str:
+    text = post.text
+    for source, total in zip(inline_rolls(text), post.totals, strict=False):
+        text = text.replace(f"[[{source}]]", f"**{total}**", 1)
+    return text
 
 
 def as_markdown(dossier: Dossier, campaign: str) -> Iterator[str]:
@@ -72,7 +82,8 @@ def as_markdown(dossier: Dossier, campaign: str) -> Iterator[str]:
                     post.whispered_to
                 )
                 # A post is Markdown already. Quoting it keeps an open code fence from running on.
-                text = (to + post.text.replace("<", "&lt;").replace("![", "!&#91;")).splitlines()
+                words = _with_totals(post).replace("<", "&lt;").replace("![", "!&#91;")
+                text = (to + words).splitlines()
                 yield "\n" + "".join(f"> {line}\n" for line in text)
             if lines and not entry.undone:
                 yield "\n" + "".join(f"{_bullet(line)}\n" for line in lines)

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
 from typing import IO, Any
@@ -30,6 +31,7 @@ from posts import index
 from posts.models import EarlierText, PostRow
 from rulebook.figures import HeldDistortion
 from rulebook.invalid import refusal_for
+from rulebook.nerve.traits import DISTORTIONS
 from rulebook.refusal import Refusal
 from rulebook.settings import Settings
 from rulebook.state import Calendar, Timer
@@ -40,7 +42,14 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MANIFEST, _ENTRY = TypeAdapter(fmt.Manifest), TypeAdapter(fmt.Entry)
 
 
-def read(file: IO[bytes], owner: User) -> Campaign:
+@dataclass(frozen=True)
+class Imported:
+    campaign: Campaign
+    missing: list[str]
+    """Pictures that it names and does not hold. Taking some out is a way under the size limit."""
+
+
+def read(file: IO[bytes], owner: User) -> Imported:
     """Whoever imports it takes the place of its owner."""
     with opened(file) as contents:
         unpacker = _Unpacker(contents, owner)
@@ -74,6 +83,7 @@ class _Unpacker:
         self.contents, self.owner, self.game_id = contents, owner, uuid4()
         self.people: dict[int | None, int | None] = {None: None}
         self.entries: dict[int, int] = {}
+        self.pictures: set[str] = set()
         data = parsed(contents.manifest(), fmt.MANIFEST)
         require_format(data, fmt.KIND, fmt.FORMAT, fmt.MANIFEST)
         self.manifest = validated(_MANIFEST, fmt.rewritten(data, self._new_id), fmt.MANIFEST)
@@ -102,7 +112,7 @@ class _Unpacker:
     def _keys(self, audience: list[str]) -> list[str]:
         return sorted(map(self._key, audience))
 
-    def unpack(self) -> Campaign:
+    def unpack(self) -> Imported:
         manifest = self.manifest
         self.campaign = campaign = membership.found(manifest.name, self.owner, self.game_id)
         campaign.charter, campaign.settings, campaign.calendar = (
@@ -134,9 +144,11 @@ class _Unpacker:
             check_state(stores.load(campaign.pk))
         for name, picture in self.contents.pictures():
             uploads.restore(campaign.pk, name, picture)
+            self.pictures.discard(name)
         campaign.game.entries = max(self.entries, default=0)
         games.advance(campaign.game)
-        return campaign
+        missing = sorted(f"{fmt.UPLOADS}/{name}.webp" for name in self.pictures if name)
+        return Imported(campaign, missing)
 
     def _people(self) -> None:
         """Each of the others gets a stand-in, and a link by which to take its place."""
@@ -202,6 +214,7 @@ class _Unpacker:
             each.model_dump(exclude_none=True) | {"event": each.event} for each in entry.told
         ]
         for each in told:
+            self.pictures.add(each["event"].get("picture", ""))
             each |= {name: self._keys(each[name]) for name in ("to", "unless") if name in each}
         fields = entry.model_dump(exclude={"person", "told", "pinned", "roll_notes", "earlier"})
         return Entry(
@@ -240,15 +253,19 @@ class _Unpacker:
             data=data,
             **columns,
         )
+        self.pictures |= entity.pictures
 
     def _record(self, line: fmt.RecordLine) -> None:
         if not OperatorRow.objects.filter(game_id=self.game_id, pk=line.operator).exists():
             raise Refusal("`operator` is the id of no Operator in `entities`.")
+        held = TypeAdapter(HeldDistortion).validate_python(line.data)
+        if held.key not in DISTORTIONS:
+            raise Refusal(f"`data.key` must be one of: {', '.join(DISTORTIONS)}.")
         DistortionRecord.objects.create(
             game_id=self.game_id,
             entry_id=self._entry_id(line.entry, "entry"),
             operator_id=line.operator,
-            distortion=TypeAdapter(HeldDistortion).validate_python(line.data).id,
+            distortion=held.id,
             kind=line.kind,
             at=line.at,
             data=line.data,

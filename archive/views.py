@@ -88,12 +88,17 @@ def import_campaign(request: HttpRequest, user: User) -> HttpResponse:
     form = ArchiveForm(request.POST, request.FILES) if request.method == "POST" else ArchiveForm()
     if form.is_valid():
         try:
-            campaign = unpacking.read(form.cleaned_data["archive"].file, user)
+            imported = unpacking.read(form.cleaned_data["archive"].file, user)
         except Refusal as refusal:
             form.add_error("archive", f"Nothing was imported. {refusal.message}")
         else:
             messages.success(request, "Imported. Send each person their own link, below.")
-            return redirect("people", campaign.pk)
+            if missing := imported.missing:
+                names = ", ".join(missing[:3]) + f" and {len(missing) - 3} more" * (
+                    len(missing) > 3
+                )
+                messages.warning(request, f"These pictures were not in the archive: {names}.")
+            return redirect("people", imported.campaign.pk)
     return render(
         request, "archive/import.html", {"form": form}, status=422 if form.errors else 200
     )

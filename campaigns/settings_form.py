@@ -6,6 +6,7 @@ from django import forms
 from accounts.zones import zone_names
 from campaigns.command_forms import CommandForm, name_field, remark_field, served
 from campaigns.dialogs import side_by_side
+from campaigns.editors import Editor
 from campaigns.model_fields import form_field
 from rulebook.combat.mishaps import Setback
 from rulebook.house_rules import SETTINGS
@@ -33,7 +34,7 @@ def _hint(name: str) -> HTML:
 
 
 @served("change_settings")
-class SettingsForm(CommandForm):
+class SettingsForm(Editor, CommandForm):
     title = "House rules"
     intro = "The log shows each change, and the Rules page shows this campaign’s values."
 
@@ -83,7 +84,7 @@ class SettingsForm(CommandForm):
         )
 
     def payload(self) -> Json:
-        given = self.cleaned_data
+        given = self.stored | self.edits()
         doubles = [{name: given[f"{name}_{face}"] for name in _COLUMNS} for face in self._faces()]
         skills = {
             skill_key(name): attribute

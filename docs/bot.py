@@ -1,4 +1,4 @@
-"""Rolls whatever Control asks of your Operators, and prints what happens.
+"""Rolls whatever Control asks of your Operators, and prints what happens. Use a player's token.
 
 python docs/bot.py http://127.0.0.1:8000 CAMPAIGN_ID TOKEN
 """
@@ -7,6 +7,7 @@ import json
 import sys
 import time
 from typing import Any
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 if len(sys.argv) != 4:
@@ -25,7 +26,10 @@ seen = 0
 while True:
     for prompt in call("")["prompts"]:
         if prompt["kind"] == "requested_roll":
-            call("/commands", {"type": "answer", "prompt": prompt["id"], "choice": "roll"})
+            try:
+                call("/commands", {"type": "answer", "prompt": prompt["id"], "choice": "roll"})
+            except HTTPError as refusal:  # The Scene is paused, say, or Control was quicker.
+                print("Refused:", json.load(refusal)["detail"], flush=True)
     for entry in call(f"/log?after={seen}")["entries"]:
         seen = entry["number"]
         print(

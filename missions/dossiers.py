@@ -12,6 +12,7 @@ from campaigns.models import MissionRow, SceneRow
 from missions.models import Plan, PlannedScene
 from rulebook.calendar.missions import EndMission
 from rulebook.combat.prepared import Prepared
+from rulebook.talk import Posted
 
 PLAYED = (Standing.LIVE, Standing.ENDED)
 
@@ -42,6 +43,12 @@ class Dossier:
     def brief(self) -> str:
         return self._plan.brief if self._plan else ""
 
+    @property
+    def opening(self) -> Posted | None:
+        """What was posted as it started, which stands in for a brief."""
+        entry = project_entry(self.row.began, self.viewer)
+        return entry.post if entry and entry.post and not entry.post.deleted else None
+
     @cached_property
     def ending(self) -> EntryView | None:
         if self.row.standing == Standing.LIVE:
@@ -65,6 +72,8 @@ class Dossier:
         rows = SceneRow.objects.filter(
             game_id=self.viewer.game_id, standing__in=PLAYED, began__gte=self.row.began_id
         )
+        if self.ending:
+            rows = rows.filter(began__number__lt=self.ending.number)
         standings = {
             data["name"]: standing
             for data, standing in rows.order_by("began").values_list("data", "standing")
@@ -83,4 +92,8 @@ def unstarted(viewer: Viewer) -> QuerySet[Plan]:
 
 def plans_context(viewer: Viewer, argument: str) -> dict[str, object]:
     latest = played(viewer).first()
-    return {"dossier": latest and Dossier(viewer, latest), "plans": unstarted(viewer)}
+    return {
+        "dossier": latest and Dossier(viewer, latest),
+        "plans": unstarted(viewer),
+        "fought_in": {each.scene for each in viewer.table.encounters},
+    }

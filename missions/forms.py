@@ -10,7 +10,7 @@ from django.http import Http404
 from campaigns.access import Visit
 from campaigns.calendar_forms import EndSceneForm, StartMissionForm
 from campaigns.command_forms import CommandForm, remark_field, served
-from campaigns.dialogs import Dialog
+from campaigns.editors import Editor
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Standing
 from campaigns.models import MissionRow
@@ -24,7 +24,7 @@ MOST_PLANS = 200
 MOST_SCENES = 50
 
 
-class _WritingForm(Dialog):
+class _WritingForm(Editor):
     """Edits some fields of a row, new or not."""
 
     written: ClassVar[tuple[str, ...]]
@@ -48,16 +48,18 @@ class _WritingForm(Dialog):
     def save(self) -> None:
         rows, most = self.siblings()
         with games.revising(self.visit.campaign.pk):
-            if self.cleaned_data.pop("deleting", False):
+            if self.cleaned_data.get("deleting"):
                 self.row.delete()
                 return
-            if self.row._state.adding and rows.count() >= most:
+            adding = self.row._state.adding
+            if adding and rows.count() >= most:
                 raise Refusal(f"There can be {most} of these. Delete one first.")
-            for name, value in self.cleaned_data.items():
+            edits = {name: value for name, value in self.edits().items() if name != "deleting"}
+            for name, value in edits.items():
                 setattr(
                     self.row, name, value.replace("\r\n", "\n") if isinstance(value, str) else value
                 )
-            self.row.save()
+            self.row.save(update_fields=None if adding else edits)
 
 
 def _postable(text: str) -> str:

@@ -20,7 +20,7 @@ class Plan(models.Model):
         "brief for the players",
         max_length=TEXT_LENGTH,
         blank=True,
-        help_text="They read it as the Mission starts.",
+        help_text="It is posted as the Mission starts, and from then on is on the Mission’s page.",
     )
     notes = models.TextField("private notes", max_length=TEXT_LENGTH, blank=True)
     payout = models.CharField(

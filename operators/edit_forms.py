@@ -10,6 +10,7 @@ from accounts.models import digest
 from campaigns.access import Visit
 from campaigns.command_forms import CommandForm
 from campaigns.dialogs import Dialog, side_by_side
+from campaigns.editors import clash
 from campaigns.engine import games
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import OperatorView
@@ -145,11 +146,7 @@ class TextForm(SheetDialog):
             theirs = self._stored()
             if digest(theirs) != self.cleaned_data["seen"] and theirs != text:
                 self.data["seen"] = digest(theirs)  # type: ignore[index]
-                raise Clash(
-                    "Someone changed this while you were editing. Save again to replace theirs "
-                    f"with yours. Theirs reads:\n\n{theirs or '(nothing)'}",
-                    field=self.part,
-                )
+                raise clash(self.part, theirs)
             self.rows.update(**{self.part: text})
 
 

@@ -57,6 +57,7 @@ def sheet_context(viewer: Viewer, operator_id: str) -> dict[str, object]:
             )
         ],
         "record": _record(operator),
+        "has_a_namesake": sum(each.handle == operator.handle for each in viewer.table.squad) > 1,
     }
 
 

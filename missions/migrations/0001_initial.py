@@ -28,7 +28,7 @@ class Migration(migrations.Migration):
                     "brief",
                     models.TextField(
                         blank=True,
-                        help_text="They read it as the Mission starts.",
+                        help_text="It is posted as the Mission starts, and from then on is on the Mission’s page.",
                         max_length=20000,
                         verbose_name="brief for the players",
                     ),

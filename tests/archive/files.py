@@ -24,7 +24,7 @@ def zipped(files):
 
 
 def imported(files, person):
-    return Campaign.objects.get(pk=unpacking.read(zipped(files), person.user).pk)
+    return Campaign.objects.get(pk=unpacking.read(zipped(files), person.user).campaign.pk)
 
 
 def comparable(files):

@@ -43,6 +43,18 @@ def moved(person, campaign):
     return person
 
 
+@pytest.mark.parametrize("slimmed", [False, True])
+def test_an_import_names_the_pictures_that_its_archive_lacks(played, slimmed):
+    files = exported(played.campaign)
+    (picture,) = (name for name in files if name.startswith("uploads/"))
+    upload = zipped({name: files[name] for name in files if not (slimmed and name == picture)})
+    upload.name = "campaign.zip"
+    page = played.outsider.browser.post(
+        reverse("import_campaign"), {"archive": upload}, follow=True
+    ).text
+    assert ("Imported." in page, f"not in the archive: {picture}" in page) == (True, slimmed)
+
+
 def test_a_played_campaign_survives_export_import_and_export(played):
     files = exported(played.campaign)
     copy = imported(files, played.outsider)

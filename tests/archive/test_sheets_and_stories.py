@@ -31,6 +31,12 @@ def test_a_sheet_comes_back_the_same_however_it_was_saved(cast, sheet, encoding)
     assert saved(cast.mox.get("export_sheet", copy.pk)).decode() == sheet
 
 
+def test_a_sheet_says_when_its_handle_is_anothers_too(cast, sheet):
+    assert "has this handle" not in cast.kit.get("sheet", cast.kit.operator).text
+    landing = import_sheet(cast.mox, sheet.encode())["HX-Redirect"]
+    assert "has this handle" in cast.mox.browser.get(landing).text
+
+
 def test_private_notes_are_not_in_another_players_copy(cast, sheet):
     assert "Pangolin" in sheet
     assert b"Pangolin" not in saved(cast.mox.get("export_sheet", cast.kit.operator))
@@ -40,6 +46,9 @@ def test_a_refused_sheet_names_the_field_and_makes_nobody(cast, sheet):
     data = json.loads(sheet)
     data["numbers"]["speed"] = 400
     assert "numbers.speed" in import_sheet(cast.mox, json.dumps(data).encode()).text
+    data["numbers"] |= {"speed": 40, "hp": 99}
+    assert "numbers.hp" in import_sheet(cast.mox, json.dumps(data).encode()).text
+    assert "That is a zip file" in import_sheet(cast.mox, b"PK\3\4").text
     assert "1 MB at most" in import_sheet(cast.mox, b" " * 2**21).text
     assert OperatorRow.objects.count() == 2
 
@@ -74,8 +83,18 @@ def test_the_roll_log_says_who_attacked_in_a_round_of_orders(cast):
     attack = {"type": "attack", "attacker": cast.kit.operator, "target": guard, "weapon": "smg"}
     cast.kit.do("submit_orders", combatant=cast.kit.operator, actions=[attack])
     cast.control.do("run_round", encounter=cast.kit.table()["encounters"][0]["id"])
+    cast.control.do("end_scene")  # The Guard leaves the game.
     rolls = csv.DictReader(io.StringIO(saved(cast.mox.get("export_rolls")).decode("utf-8-sig")))
-    assert ("Kit", "in Round 1") in {(each["speaker"], each["for"]) for each in rolls}
+    assert {(each["speaker"], each["for"]) for each in rolls} >= {
+        ("Kit", "attacks Guard · SMG in Round 1"),
+        ("Guard", "attacks Mox · Unarmed in Round 1"),
+    }
+
+
+def test_a_story_in_markdown_has_a_posts_rolls_in_their_place(cast):
+    cast.kit.say("I count [[1d1+3]] guards and [[1d1]] dog.")
+    story = saved(cast.mox.get("story", MissionRow.objects.get().pk, "md")).decode()
+    assert "> I count **4** guards and **1** dog." in story
 
 
 def test_a_story_leaves_out_housekeeping_and_tells_a_round_that_was_run_again_once(cast):

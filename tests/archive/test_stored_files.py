@@ -13,7 +13,7 @@ STORED = Path(__file__).parent / "stored"
 def test_a_campaign_in_the_first_format_opens_in_mid_fight(cast):
     host, path = cast.outsider, STORED / "campaign-1.zip"
     with path.open("rb") as file:
-        host.campaign = unpacking.read(file, host.user)
+        host.campaign = unpacking.read(file, host.user).campaign
     with ZipFile(path) as archive:
         numbers = [json.loads(line)["number"] for line in archive.read("log.jsonl").splitlines()]
     table = host.table()

@@ -40,6 +40,15 @@ def test_control_is_offered_an_override_for_a_button_and_for_a_dialog(cast):
         assert cast.control.post(*route, **fields, override="true").status_code == 200
 
 
+def test_house_rules_that_changed_while_their_form_was_open_stand(cast):
+    form = cast.control.get("do", "change_settings").context["form"]
+    shown = {each.name: each.value() for each in form if each.value() is not None}
+    cast.control.do("change_settings", set={"bleed": 7, "private_panic": False})
+    cast.control.post("do", "change_settings", **shown | {"cover_bonus": 4})
+    settings = cast.state.settings
+    assert (settings.bleed, settings.private_panic, settings.cover_bonus) == (7, False, 4)
+
+
 def test_house_rules_are_saved_from_their_form(cast):
     form = cast.control.get("do", "change_settings").context["form"]
     current = {each.name: each.value() for each in form if each.value() is not None}

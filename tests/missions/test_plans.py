@@ -30,6 +30,29 @@ def test_players_read_a_brief_once_it_starts_and_the_notes_never(cast, plan):
     assert [each in dashboard for each in ("Pangolin", "Axolotl")] == [True, True]
 
 
+def test_control_alone_can_still_read_prepared_scenes_once_the_mission_is_over(cast, plan):
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist", scene_name="Roof")
+    cast.control.do("end_mission")
+    page = cast.control.get("mission", Plan.objects.get().mission_id).text
+    assert [each in page for each in ("Axolotl", "Quokka", "not played")] == [True] * 3
+    assert "Quokka" not in cast.kit.everything()
+
+
+def test_two_screens_that_edit_one_plan_lose_nothing(cast, plan):
+    def opened():
+        form = cast.control.get("edit_plan", plan.pk).context["form"]
+        return {each.name: each.value() or "" for each in form}
+
+    desk, tablet, phone = opened(), opened(), opened()
+    cast.control.post("edit_plan", plan.pk, **phone | {"notes": "From the phone"})
+    cast.control.post("edit_plan", plan.pk, **desk | {"payout": "1,000"})
+    assert Plan.objects.values_list("notes", "payout").get() == ("From the phone", "1,000")
+    clash = cast.control.post("edit_plan", plan.pk, **tablet | {"notes": "From the tablet"})
+    assert [each in clash.text for each in ("From the phone", "From the tablet")] == [True, True]
+    cast.control.post("edit_plan", plan.pk, **clash.context["form"].data.dict())
+    assert Plan.objects.values_list("notes", "payout").get() == ("From the tablet", "1,000")
+
+
 def test_a_plan_whose_start_is_undone_can_start_again(cast, plan):
     submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist")
     cast.control.do("undo")

@@ -35,6 +35,18 @@ def test_the_example_bot_rolls_when_control_asks(demo):
     assert any(each["roll_number"] for each in player.log()[-1]["events"])
 
 
+def test_the_example_bot_outlives_a_refusal(demo):
+    demo.control.do("request_roll", score="speed", operators=[demo.kit.operator])
+    demo.control.do("pause_scene")
+    arguments = [settings.BASE_DIR / "docs/bot.py", demo.site.url, demo.campaign, demo.kit.token]
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as bot:
+        try:
+            assert bot.stdout.readline().startswith(b"Refused: This Scene is paused")
+            assert bot.stdout.readline()
+        finally:
+            bot.kill()
+
+
 def test_every_command_says_what_it_does(client, db):
     schemas = client.get("/api/v1/openapi.json").json()["components"]["schemas"]
     assert [tag for tag in Command.family if not schemas[tag].get("description")] == []

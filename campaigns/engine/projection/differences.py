@@ -11,6 +11,13 @@ from rulebook.sheet.terms import skill_label
 
 _FIGHTING = "in the fight"
 _OF_A_FIGHT = (_FIGHTING, "initiative", "AP", "square", "orders")
+_SWITCHES = {
+    "orders": ("orders are no longer in", "orders are back in"),
+    "hidden": ("is in sight again", "is hidden again"),
+    "bleeding": ("is no longer bleeding", "is bleeding again"),
+    "numbers shown": ("its numbers are hidden again", "its numbers are shown again"),
+    "held": ("the round is free to run", "the round is held again"),
+}
 
 Facts = dict[str, object]
 """A value of True is something that is simply there, such as an effect."""
@@ -67,7 +74,7 @@ def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
         "campaign": ("Campaign", campaign),
         **{each.id: ("The fight", _of_fight(table, each)) for each in table.encounters},
         **{each.id: (each.handle, _of_figure(table, each)) for each in table.figures.values()},
-        "prompts": ("Prompts", {each.text: True for each in table.prompts}),
+        "prompts": ("Prompts", {f"“{each.text}”": True for each in table.prompts}),
     }
 
 
@@ -81,8 +88,8 @@ def _changes(now: Facts, then: Facts) -> Iterator[str]:
         old, new = now.get(name), then.get(name)
         if old == new or not (old or new):
             continue
-        if name == "orders":
-            yield "orders are back in" if new else "orders are no longer in"
+        if name in _SWITCHES:
+            yield _SWITCHES[name][bool(new)]
         elif new is True or old is True:
             yield f"{name} {'comes back' if new else 'is removed'}"
         elif name in ("map", "Doubles table"):
@@ -101,6 +108,10 @@ def differences(now: TableView, then: TableView) -> list[tuple[str, list[str]]]:
     for key, (name, _) in (old | new).items():
         if key in old and key in new:
             found.append((name, list(_changes(old[key][1], new[key][1]))))
+        elif now.operator(key):
+            found.append(
+                (name, ["is removed, with all of their sheet. Export it first to keep it."])
+            )
         else:
             found.append((name, ["comes back" if key in new else "is removed"]))
     ids = {each.id for each in now.timers}

@@ -13,7 +13,7 @@ from campaigns.engine.projection.threads import Thread
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.events import Event, Line
 from rulebook.pace.rounds import RunRound
-from rulebook.seat import Role
+from rulebook.seat import CONTROL, Role
 from rulebook.table import Command
 from rulebook.tagged import Json
 from rulebook.talk import Posted
@@ -135,6 +135,12 @@ def heading(entry: Entry, viewer: Viewer) -> tuple[str, str]:
     return entry.cover[0], entry.cover[1]
 
 
+def _secrecy(entry: Entry) -> str:
+    if entry.cover is not None:
+        return "hidden"
+    return "secret" * all(CONTROL.issuperset(told["to"]) for told in entry.told)
+
+
 def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
     """None if the viewer may see nothing of it, not even that it is there."""
     visible = {index: told for index, told in enumerate(entry.told) if viewer.may_read(told)}
@@ -157,7 +163,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         by_control=entry.role == Role.CONTROL,
         speaker=speaker,
         caption=caption,
-        aside=entry.aside or "hidden" * (viewer.is_control and entry.cover is not None),
+        aside=entry.aside or _secrecy(entry) * viewer.is_control,
         continues=entry.continues,
         scene=str(entry.scene) if entry.scene else None,
         scene_title=entry.scene_title,

@@ -69,6 +69,22 @@ def rollers(viewer: Viewer) -> set[str]:
     return set(map(str, User.objects.filter(pk__in=rolls.values("entry__person"))))
 
 
+def _turn_of(roll: Roll, viewer: Viewer) -> tuple[str, str]:
+    """In a round's report, whose turn the roll falls in and what they were doing."""
+    who = deed = ""
+    for told in filter(viewer.may_read, roll.entry.told):
+        if told.get("roll") == roll.number:
+            return who, deed
+        match told["event"]:
+            case {"what": "turn_played"} as opening:
+                who, deed = opening.get("verdict", ""), opening.get("text", "")
+            case {"what": "acts", "text": text}:
+                deed = text
+            case {"what": "round_ended"}:
+                who = deed = ""
+    return "", ""
+
+
 def _project(roll: Roll, viewer: Viewer) -> RollView | None:
     notes = roll.notes.all()
     if viewer.keys.intersection(
@@ -83,13 +99,17 @@ def _project(roll: Roll, viewer: Viewer) -> RollView | None:
     speaker, caption = heading(entry, viewer)
     # One card can hold the rolls of several Operators, so each roll names its own where it can.
     title, figure = getattr(event, "title", ""), viewer.table.figures.get(seen.get("subject"))
-    if figure and entry.command == RunRound.tag:
-        title = title or f"in {speaker}"
+    if figure and title:
+        speaker = figure.handle
+    elif entry.command == RunRound.tag:
+        who, deed = _turn_of(roll, viewer)
+        if name := figure.handle if figure else who:
+            speaker, caption = name, f"{deed * (name == who)} in {speaker}".strip()
     return RollView(
         at=entry.at,
         entry=entry.number,
         person=str(entry.person) if entry.person else None,
-        speaker=figure.handle if figure and title else speaker,
+        speaker=speaker,
         caption=title or caption,
         void=any(note.kind == RollNote.Kind.VOID for note in notes),
         event=EventView(event, roll.number),
