@@ -1,4 +1,4 @@
-"""Each benchmark gets a new server, with its Celery workers inside it."""
+"""Each benchmark gets a new server, with its Celery workers inside it unless --redis is given."""
 
 import os
 from argparse import ArgumentParser
@@ -9,14 +9,18 @@ import django
 parser = ArgumentParser(prog="python -m benchmarks.site", description=__doc__)
 parser.add_argument("names", nargs="*", help="the benchmarks to run; all by default")
 parser.add_argument("--database", default="", help="the URL of a throwaway PostgreSQL database")
+parser.add_argument("--redis", default="", help="the URL of a throwaway Redis, for scaled mode")
 options = parser.parse_args()
+if options.redis and not options.database:
+    parser.error("--redis needs --database.")
 
 with TemporaryDirectory() as folder:
-    for name in ("REDIS_URL", "CHROME_TABLE_URL", "EMAIL_URL"):
+    for name in ("CHROME_TABLE_URL", "EMAIL_URL"):
         os.environ.pop(name, None)
     os.environ.update(
         CHROME_TABLE_DATA_DIR=folder,
         DATABASE_URL=options.database,
+        REDIS_URL=options.redis,
         DJANGO_SETTINGS_MODULE="benchmarks.site.settings",
     )
     django.setup()

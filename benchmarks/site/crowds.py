@@ -35,7 +35,7 @@ def allow_many_files() -> None:
 
 
 def _open_stream(server: Server, browser: Browser, path: str) -> socket.socket:
-    stream = socket.create_connection(("127.0.0.1", server.port), timeout=120)
+    stream = socket.create_connection(("127.0.0.1", server.stream_port), timeout=120)
     stream.sendall(
         f"GET {path} HTTP/1.1\r\nHost: x\r\nCookie: sessionid={browser.session}\r\n\r\n".encode()
     )

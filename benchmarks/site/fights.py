@@ -64,7 +64,8 @@ def screens(server: Server) -> None:
     seen: queue.Queue[float] = queue.Queue()
 
     def watch(browser: Browser, path: str) -> None:
-        with suppress(httpx.HTTPError), browser.stream("GET", path) as stream:
+        url = f"http://127.0.0.1:{server.stream_port}{path}"
+        with suppress(httpx.HTTPError), browser.stream("GET", url) as stream:
             for line in stream.iter_lines():
                 if "attacks Guard" in line.partition('"entries"')[2]:
                     seen.put(time.perf_counter())

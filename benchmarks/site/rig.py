@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -20,11 +20,13 @@ from accounts.models import User
 from campaigns.engine import games
 from campaigns.engine.commands import execute
 from campaigns.engine.models import Entry, Game
+from campaigns.engine.timers import sweep_is_alive
 from play import demo
 from rulebook.parsing import parse_command
 from rulebook.seat import Role, Seat
 from rulebook.state import State
 
+_CELERY = ("-m", "celery", "-A", "chrome_site")
 _CSRF = "a" * 32
 _TLS = httpx.create_ssl_context()  # Never used, but slow to make for each client.
 
@@ -32,7 +34,9 @@ _TLS = httpx.create_ssl_context()  # Never used, but slow to make for each clien
 @dataclass(frozen=True)
 class Server:
     port: int
+    stream_port: int
     pid: int
+    """Of the process that serves streams. In scaled mode another takes the requests."""
 
     def vitals(self) -> tuple[int, int, int]:
         """KiB of memory, threads, and open handles on the database. It reads Linux's /proc."""
@@ -44,14 +48,30 @@ class Server:
 
 @contextmanager
 def serving() -> Iterator[Server]:
-    command = [sys.executable, str(settings.BASE_DIR / "manage.py"), "up", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
+    with ExitStack() as running:
+
+        def start(*arguments: str, stdout: int = subprocess.DEVNULL) -> subprocess.Popen[str]:
+            command = [sys.executable, *arguments]
+            process = subprocess.Popen(command, cwd=settings.BASE_DIR, stdout=stdout, text=True)
+            running.enter_context(process)
+            running.callback(process.kill)
+            return process
+
+        def web(*flags: str) -> tuple[int, int]:
+            process = start("manage.py", "up", "--port", "0", *flags, stdout=subprocess.PIPE)
             found = process.stdout and re.search(r":(\d+)/", process.stdout.readline())
             assert found, "The server did not start"
-            yield Server(int(found[1]), process.pid)
-        finally:
-            process.kill()
+            return int(found[1]), process.pid
+
+        if settings.REDIS_URL:
+            (port, _), streams = web("--web-only"), web("--web-only")
+            start(*_CELERY, "worker", "--pool", "solo", "--queues", "celery,outbox")
+            start(*_CELERY, "beat")
+            while not sweep_is_alive():
+                time.sleep(0.1)
+        else:
+            port, _ = streams = web()
+        yield Server(port, *streams)
 
 
 class Browser(httpx.Client):
