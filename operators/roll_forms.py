@@ -69,7 +69,7 @@ class EdgesForm(CommandForm):
         self.fields["difficulty"] = form_field(
             SkillCheck.model_fields["difficulty"], label="TN or DC", required=False
         )
-        self.fields["difficulty"].widget.attrs["placeholder"] = "14 is challenging"
+        self.fields["difficulty"].widget.attrs["placeholder"] = "Such as 14"
         if self.visit.seat.is_control:
             self.fields["hidden"] = forms.BooleanField(label="Hide the TN or DC", required=False)
             self.fields["inflicts"] = name_field(
