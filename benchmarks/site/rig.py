@@ -20,7 +20,7 @@ from accounts.models import User
 from campaigns.engine import games
 from campaigns.engine.commands import execute
 from campaigns.engine.models import Entry, Game
-from campaigns.engine.timers import sweep_is_alive
+from campaigns.engine.tasks import await_first_sweep
 from play import demo
 from rulebook.parsing import parse_command
 from rulebook.seat import Role, Seat
@@ -67,8 +67,7 @@ def serving() -> Iterator[Server]:
             (port, _), streams = web("--web-only"), web("--web-only")
             start(*_CELERY, "worker", "--pool", "solo", "--queues", "celery,outbox")
             start(*_CELERY, "beat")
-            while not sweep_is_alive():
-                time.sleep(0.1)
+            assert await_first_sweep(), "The worker did not start"
         else:
             port, _ = streams = web()
         yield Server(port, *streams)

@@ -1,6 +1,7 @@
 """Celery's part: beat starts the sweep every second, and a timer that is due now rings for it."""
 
 import logging
+import time
 from datetime import datetime
 
 from celery import current_app, shared_task
@@ -13,6 +14,7 @@ from rulebook.state import State
 
 logger = logging.getLogger(__name__)
 
+FIRST_SWEEP_SECONDS = 10
 # The command has committed by the time it rings, so a dead broker must cost it next to nothing.
 _IMPATIENT = {"max_retries": 0, "socket_timeout": 0.25, "socket_connect_timeout": 0.25}
 
@@ -32,6 +34,15 @@ def ring() -> None:
             )
     except (KombuError, RedisError, OSError) as fault:
         logger.warning("The broker is out of reach, so timers wait for the next sweep: %s", fault)
+
+
+def await_first_sweep() -> bool:
+    """Says whether a worker swept in time."""
+    ring()
+    give_up = time.monotonic() + FIRST_SWEEP_SECONDS
+    while not (alive := timers.sweep_is_alive()) and time.monotonic() < give_up:
+        time.sleep(0.05)
+    return alive
 
 
 def ring_if_due(state: State, now: datetime) -> None:

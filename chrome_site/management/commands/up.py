@@ -1,6 +1,5 @@
 import gc
 import socket
-import time
 from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
@@ -12,13 +11,11 @@ from django.urls import reverse
 
 from accounts.models import Site
 from campaigns.engine import append_only
-from campaigns.engine.tasks import ring
-from campaigns.engine.timers import sweep_is_alive
+from campaigns.engine.tasks import await_first_sweep
 from chrome_site.celery import start_in_threads
 from chrome_site.environment import as_host
 from chrome_site.server import Server
 
-FIRST_SWEEP_SECONDS = 10
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -47,7 +44,8 @@ class Command(BaseCommand):
         server = Server()
         if not options["web_only"]:
             start_in_threads()
-            _await_first_sweep()
+            # So that /healthz is green at once. With the broker down, serve regardless.
+            await_first_sweep()
         self._greet(address, open_to_all=host in EVERY_ADDRESS)
         connection.close()
         gc.freeze()  # What is loaded by now stays, so no collection need stall to walk it.
@@ -68,14 +66,6 @@ class Command(BaseCommand):
             lines.append("Mail is off: the site's owner hands out password reset links.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
-
-
-def _await_first_sweep() -> None:
-    """So that /healthz is green from the first request. With the broker down, serve regardless."""
-    ring()
-    give_up = time.monotonic() + FIRST_SWEEP_SECONDS
-    while not sweep_is_alive() and time.monotonic() < give_up:
-        time.sleep(0.05)
 
 
 def _listen(host: str, port: int) -> socket.socket:
