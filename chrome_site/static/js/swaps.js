@@ -1,4 +1,5 @@
 // Putting an update on the page without disturbing typing, focus or scroll.
+import { holdStill } from "./anchoring.js";
 
 const log = document.getElementById("log");
 
@@ -8,15 +9,19 @@ function parse(html) {
 
 export function applyUpdate({ panels = [], entries = [], log: wholeLog }) {
   const following = log && log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  const release = holdStill();
   const changed = panels.filter(swapPanel).length;
   if (wholeLog !== undefined) htmx.swap(log, wholeLog, { swapStyle: "innerHTML" });
   entries.forEach(swapEntry);
+  release();
   if (following) log.scrollTop = log.scrollHeight;
   if (changed) document.body.dispatchEvent(new Event("live-update"));
 }
 
 export function swapPanels(html) {
+  const release = holdStill();
   for (const panel of [...parse(`<div>${html}</div>`).children]) swapPanel(panel.outerHTML);
+  release();
 }
 
 function swapPanel(html) {

@@ -1,0 +1,51 @@
+// Holding what the reader is looking at still, while the page changes around it.
+// A browser's own scroll anchoring is off (base.css): it holds on to an element that a swap is about
+// to replace, and then throws the page by the panel's whole height. Safari has none at all.
+const ANCHORS = "main :is([data-panel], [data-anchor])[id]";
+
+// The page scrolls on a phone, and each column by itself on a wide screen.
+function scrollers() {
+  return [document.scrollingElement, ...document.querySelectorAll("main > *")].filter((each) => each.scrollTop > 0);
+}
+
+function frameOf(scroller) {
+  if (scroller === document.scrollingElement) return { top: 0, bottom: innerHeight };
+  return scroller.getBoundingClientRect();
+}
+
+// The anchors in sight, best first: where the reader is typing, then the middle of the screen, and
+// of two there the inner one. The others are for when a swap removes that.
+function anchorsIn(scroller) {
+  const frame = frameOf(scroller);
+  const middle = (frame.top + frame.bottom) / 2;
+  const typing = document.activeElement.closest("textarea, input");
+  const found = [];
+  for (const anchor of scroller.querySelectorAll(ANCHORS)) {
+    const { top, bottom, height } = anchor.getBoundingClientRect();
+    if (!height || bottom <= frame.top || top >= frame.bottom) continue;
+    const distance = anchor.contains(typing) ? -1 : Math.max(top - middle, middle - bottom, 0);
+    found.push({ id: anchor.id, offset: top - frame.top, distance, height });
+  }
+  return found.sort((one, other) => one.distance - other.distance || one.height - other.height);
+}
+
+// Call it before a change, and what it returns after.
+export function holdStill() {
+  const held = scrollers().map((scroller) => [scroller, anchorsIn(scroller)]);
+  return () => {
+    for (const [scroller, anchors] of held) {
+      const anchor = anchors.find(({ id }) => document.getElementById(id)?.offsetHeight);
+      if (!anchor) continue;
+      const offset = document.getElementById(anchor.id).getBoundingClientRect().top - frameOf(scroller).top;
+      if (Math.abs(offset - anchor.offset) >= 1) scroller.scrollTop += offset - anchor.offset;
+    }
+  };
+}
+
+// The reply to a request, such as the plan under the map, can change a height too.
+let release;
+document.addEventListener("htmx:beforeSwap", () => (release = holdStill()));
+document.addEventListener("htmx:afterSwap", () => {
+  release?.();
+  release = undefined;
+});
