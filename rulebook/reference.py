@@ -215,7 +215,8 @@ def _combat(settings: Settings) -> list[Rule]:
             weapons,
             (
                 *(f"{each.name}: {each.range}." for each in WEAPONS.values() if not each.melee),
-                "A wall stops an attack or a blast whose line passes through it.",
+                "A wall stops an attack or a blast whose line passes through it, or between it "
+                "and a wall that it touches at a corner.",
                 "A blast has one attack roll and one damage roll, and catches allies too.",
             ),
         ),

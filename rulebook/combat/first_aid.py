@@ -3,7 +3,7 @@
 from rulebook.combat.actions import spend_ap_if_fighting
 from rulebook.combat.attack import living_target
 from rulebook.combat.harm import heal, stabilize
-from rulebook.combat.positions import distance, not_in_one_fight
+from rulebook.combat.positions import next_to, not_in_one_fight
 from rulebook.dice.edges import Modifier, Pool
 from rulebook.dice.rolls import plain, throw
 from rulebook.edge.degrees import CheckKind, Degree
@@ -44,8 +44,9 @@ def needs_no_aid(state: State, patient: Figure) -> str:
 
 
 def too_far_to_aid(state: State, medic: Figure, patient: Figure) -> str:
-    far = distance(state, medic, patient) > 1
-    return not_in_one_fight(state, medic, patient) or f"Move next to {patient.handle} first." * far
+    if apart := not_in_one_fight(state, medic, patient):
+        return apart
+    return "" if next_to(state, medic, patient) else f"Move next to {patient.handle} first."
 
 
 class FirstAid(RollCommand, tag="first_aid"):

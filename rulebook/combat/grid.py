@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from math import gcd
 from string import ascii_uppercase as letters
 from typing import Annotated, NamedTuple
 
@@ -53,6 +54,23 @@ class Square(NamedTuple):
 
     def distance(self, other: "Square") -> int:
         return max(abs(self.x - other.x), abs(self.y - other.y))
+
+
+def _corners_crossed(start: Square, end: Square) -> Iterator[tuple[Square, Square]]:
+    """For each corner on the line between two centers, the squares before and after it."""
+    dx, dy = end.x - start.x, end.y - start.y
+    if dx == 0 or dy == 0:
+        return
+    # The line is a run of equal hops from one center to another. A hop meets a corner only at its
+    # middle, and only if it spans an odd number of both columns and rows.
+    hops = gcd(dx, dy)
+    hop_x, hop_y = dx // hops, dy // hops
+    if hop_x % 2 == 0 or hop_y % 2 == 0:
+        return
+    half_x, half_y = int(hop_x / 2), int(hop_y / 2)
+    for hop in range(hops):
+        x, y = start.x + hop * hop_x, start.y + hop * hop_y
+        yield Square(x + half_x, y + half_y), Square(x + hop_x - half_x, y + hop_y - half_y)
 
 
 class Terrain(StrEnum):
@@ -130,14 +148,26 @@ class Grid:
         return f"{square} is a wall." if square in self.walls else ""
 
     def is_clear(self, start: Square, end: Square) -> bool:
-        """Whether the line between two centers stays out of the inside of every wall."""
+        """Whether the line between two centers passes through no wall, and between no two."""
+        return not (self._enters_a_wall(start, end) or self._passes_a_closed_corner(start, end))
+
+    def _enters_a_wall(self, start: Square, end: Square) -> bool:
         dx, dy = end.x - start.x, end.y - start.y
-        return not any(
+        return any(
             (x, y) in self.walls
             and 2 * abs(dx * (y - start.y) - dy * (x - start.x)) < abs(dx) + abs(dy)
             for x in range(min(start.x, end.x), max(start.x, end.x) + 1)
             for y in range(min(start.y, end.y), max(start.y, end.y) + 1)
         )
+
+    def _passes_a_closed_corner(self, start: Square, end: Square) -> bool:
+        return any(
+            self._is_closed_corner(before, after) for before, after in _corners_crossed(start, end)
+        )
+
+    def _is_closed_corner(self, one: Square, other: Square) -> bool:
+        """Whether two squares that touch at a corner have a wall on each side of that corner."""
+        return (one.x, other.y) in self.walls and (other.x, one.y) in self.walls
 
     def around(self, center: Square, radius: int) -> list[Square]:
         """The squares within a radius that no wall shields from its center."""
@@ -162,10 +192,9 @@ class Grid:
         """Nobody squeezes between two walls that meet at a corner."""
         x, y = here
         for dx, dy in _STEPS:
-            if (x + dx, y + dy) in self.floor and not (
-                (x + dx, y) in self.walls and (x, y + dy) in self.walls
-            ):
-                yield Square(x + dx, y + dy)
+            there = Square(x + dx, y + dy)
+            if there in self.floor and not self._is_closed_corner(here, there):
+                yield there
 
     @property
     def far_side(self) -> Square:

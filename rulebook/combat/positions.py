@@ -26,6 +26,15 @@ def distance(state: State, one: Figure, other: Figure) -> int:
     return here.distance(there) if here and there else 0
 
 
+def next_to(state: State, one: Figure, other: Figure) -> bool:
+    """Whether they could touch: a square apart at most, with no wall between them."""
+    where, there = footing(state, one), combatant_of(state, other.id).square
+    if where is None or there is None:
+        return True
+    grid, here = where
+    return here.distance(there) <= 1 and grid.is_clear(here, there)
+
+
 def not_in_one_fight(state: State, actor: Figure, other: Figure) -> str:
     """Why one cannot act on the other. From outside a fight it would cost no AP."""
     own, theirs = (encounter_of(state, each.id) for each in (actor, other))

@@ -8,7 +8,7 @@ from rulebook.combat.actions import Action, cannot_afford, refuse_if_passed
 from rulebook.combat.attack import living_target
 from rulebook.combat.board import ACTION_POINTS, combatant_of
 from rulebook.combat.compulsions import forbidden
-from rulebook.combat.positions import distance, not_in_one_fight
+from rulebook.combat.positions import next_to, not_in_one_fight
 from rulebook.combat.tactics import ap_of, close_on, get_to_cover
 from rulebook.figures import Figure
 from rulebook.limits import Id
@@ -42,7 +42,7 @@ class CloseOn(Intention, tag="close_on"):
         target = living_target(table.state, figure, self.target)
         if apart := not_in_one_fight(table.state, figure, target):
             raise Refusal(apart, field="target")
-        if distance(table.state, figure, target) <= 1:
+        if next_to(table.state, figure, target):
             table.announce("in_reach", f"{figure.handle} is next to {target.handle}.", about=figure)
         elif not close_on(table, figure, target, ap):
             raise Refusal(f"There is no way to get closer to {target.handle}.")
