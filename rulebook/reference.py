@@ -278,7 +278,11 @@ def _combat(settings: Settings) -> list[Rule]:
             f"+{Wound.WOUNDED.penalty} to TNs; "
             f"under a quarter Critical, +{Wound.CRITICAL.penalty}. At 0 is Down, and at minus "
             "the maximum dead",
-            (f"The Down lose {settings.bleed} HP each round until stable.",),
+            (
+                f"The Down lose {settings.bleed} HP each round until stable.",
+                "If they are still bleeding when the fight ends or they leave it, Control says "
+                "whether they are stable or dead.",
+            ),
             key="wounds",
         ),
     ]

@@ -78,6 +78,7 @@ def leave(table: Table, figure: Figure) -> None:
     rest = tuple(each for each in encounter.combatants if each.id != figure.id)
     encounter = table.change(encounter, combatants=rest)
     table.announce("left_encounter", f"{figure.handle} is out of the fight.", about=figure)
+    _ask_if_bleeding(table, figure.id)
     if not rest:
         end_encounter(table, encounter)
     elif encounter.active == figure.id:
@@ -93,8 +94,13 @@ def end_encounter(table: Table, encounter: Encounter) -> None:
         tell_aftermath(table, encounter)
     for combatant in encounter.combatants:
         table.touched.add(combatant.id)
-        if table.figure(combatant.id).bleeding:
-            table.ask_once(StableOrDead(operator=combatant.id))
+        _ask_if_bleeding(table, combatant.id)
+
+
+def _ask_if_bleeding(table: Table, figure_id: str) -> None:
+    """Outside a fight there are no rounds to bleed in, so Control says how it ends."""
+    if table.figure(figure_id).bleeding:
+        table.ask_once(StableOrDead(operator=figure_id))
 
 
 class JoinEncounter(Command, tag="join_encounter"):

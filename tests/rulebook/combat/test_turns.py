@@ -128,6 +128,31 @@ def test_when_the_fight_ends_control_decides_for_the_bleeding(fight, choice, wou
     assert (fight["Mox"].wound, fight["Mox"].bleeding) == (wound, False)
 
 
+@pytest.mark.parametrize(
+    ("who", "tag", "fields"),
+    [
+        ("Mox", "leave_encounter", {"combatant": "Mox"}),
+        ("Mox", "start_scene", {"operators": ["Mox"]}),
+        ("Guard", "leave_encounter", {"combatant": "Guard"}),
+    ],
+)
+def test_control_decides_for_one_who_is_taken_out_of_the_fight_bleeding(fight, who, tag, fields):
+    fight.do("damage", operator=who, amount=20)
+    fight.do(tag, **fields)
+    assert fight.prompts == [("stable_or_dead", who)]
+    fight.answer("stable_or_dead", "stable")
+    assert not fight[who].bleeding
+
+
+@pytest.mark.parametrize(
+    ("who", "tag", "field"), [("Mox", "retire_operator", "operator"), ("Guard", "remove_npc", "npc")]
+)
+def test_nobody_is_asked_about_one_who_leaves_the_game_bleeding(fight, who, tag, field):
+    fight.do("damage", operator=who, amount=20)
+    fight.do(tag, **{field: who})
+    assert fight.prompts == []
+
+
 def test_a_scene_has_at_most_one_encounter(fight):
     with pytest.raises(Refusal, match="already has an encounter"):
         fight.do("start_encounter")
