@@ -31,6 +31,20 @@ class Combatant:
     """A Gutless Operator has made this fight's Save."""
 
 
+@dataclass(frozen=True, order=True)
+class Precedence:
+    """A place in the order of a round. The greater goes first."""
+
+    initiative: int
+    body: int
+    is_operator: bool
+
+    @classmethod
+    def of(cls, state: State, combatant: Combatant) -> "Precedence":
+        figure = state.get(Figure, combatant.id)
+        return cls(combatant.initiative, figure.body, isinstance(figure, Operator))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Encounter:
     id: str
@@ -48,6 +62,8 @@ class Encounter:
     turn: int = 0
     """Counts every turn begun, so that a command made for an earlier one can be refused."""
     active: str | None = None
+    reached: Precedence | None = None
+    """The lowest place at which a turn has begun in this round."""
     combatants: tuple[Combatant, ...] = ()
     """In order of joining."""
     triggered: tuple[str, ...] = ()
@@ -68,11 +84,18 @@ class Encounter:
         return next((each for each in self.combatants if each.id == figure_id), None)
 
     def order(self, state: State) -> list[Combatant]:
-        def place(combatant: Combatant) -> tuple[int, int, bool]:
-            figure = state.get(Figure, combatant.id)
-            return -combatant.initiative, -figure.body, not isinstance(figure, Operator)
+        """Equals keep their order of joining."""
+        return sorted(self.combatants, key=lambda each: Precedence.of(state, each), reverse=True)
 
-        return sorted(self.combatants, key=place)
+    def lowest_reached(self, state: State) -> Precedence | None:
+        """How far down the order this round has come. After a reroll, the turn can be higher."""
+        if self.reached:
+            return self.reached
+        # A fight that was stored without `reached` still knows who has had their turn. The dead
+        # are left out, since their initiative can be that of an earlier round.
+        been = (each for each in self.combatants if each.done)
+        living = (each for each in been if not state.get(Figure, each.id).dead)
+        return min((Precedence.of(state, each) for each in living), default=None)
 
 
 def encounter_of(state: State, figure_id: str) -> Encounter | None:

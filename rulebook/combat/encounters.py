@@ -7,7 +7,9 @@ from rulebook.combat.aftermath import entrance_of, tell_aftermath
 from rulebook.combat.board import (
     Combatant,
     Encounter,
+    Precedence,
     change_combatant,
+    combatant_of,
     encounter_in,
     encounter_of,
 )
@@ -64,10 +66,10 @@ def join(
     """Latecomers roll at once, and act this round only if their place has not passed."""
     enlist(table, encounter, figures, {each.id: near for each in figures if near})
     roll_initiative(table, encounter, figures, late=True)
-    order = [each.id for each in table.state.get(Encounter, encounter.id).order(table.state)]
+    reached = encounter.lowest_reached(table.state) if encounter.active else None
     for figure in figures:
         face_the_fight(table, figure)
-        if encounter.active and order.index(figure.id) < order.index(encounter.active):
+        if reached and Precedence.of(table.state, combatant_of(table.state, figure.id)) > reached:
             change_combatant(table, figure.id, done=True)
 
 

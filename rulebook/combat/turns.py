@@ -1,6 +1,6 @@
 """Initiative, rounds and the passing of the turn."""
 
-from rulebook.combat.board import ACTION_POINTS, Encounter, change_combatant, combatant_of
+from rulebook.combat.board import ACTION_POINTS, Encounter, Precedence, change_combatant, combatant_of
 from rulebook.combat.harm import BLEEDING, hurt
 from rulebook.combat.veils import tell_veiled, veiled
 from rulebook.dice.edges import Edge, Kind, Pool
@@ -86,6 +86,7 @@ def begin_round(table: Table, encounter: Encounter) -> None:
         encounter,
         round=encounter.round + 1,
         active=None,
+        reached=None,
         triggered=(),
         haunted=(),
         pace=encounter.next_pace or encounter.pace,
@@ -127,7 +128,14 @@ def _begin_next_turn(table: Table, encounter_id: str) -> bool:
         if figure.conscious:
             ap = ACTION_POINTS - combatant.knocked_down
             change_combatant(table, figure.id, ap=ap, knocked_down=False)
-            table.change(encounter, active=figure.id, turn=encounter.turn + 1, since=table.now)
+            place = Precedence.of(table.state, combatant)
+            table.change(
+                encounter,
+                active=figure.id,
+                reached=min(place, encounter.lowest_reached(table.state) or place),
+                turn=encounter.turn + 1,
+                since=table.now,
+            )
             if encounter.pace == "live":
                 table.announce("turn_began", f"{figure.handle}’s turn.", about=figure)
             else:

@@ -161,6 +161,7 @@ class SetPace(Command, tag="set_pace"):
             encounter,
             pace=self.pace,
             active=None,
+            reached=None,
             since=table.now,
             held=False,
             stalled=False,
