@@ -315,6 +315,7 @@ def _recovery() -> list[Rule]:
                 "An Operator works on one project at a time: repairing armor, installing "
                 "CyberTech, "
                 "or training a Skill once. Completing Downtime early finishes them all.",
+                "The Down cannot start a project.",
             ),
         ),
     ]

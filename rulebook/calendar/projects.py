@@ -5,15 +5,16 @@ from enum import StrEnum
 
 from rulebook.calendar.spans import Seconds, span
 from rulebook.events import Tone
-from rulebook.figures import Operator, Project
+from rulebook.figures import Operator, Project, Wound
 from rulebook.limits import MOST_ITEMS, Id
+from rulebook.prompts import close
 from rulebook.refusal import Refusal
-from rulebook.sheet.editing import Adjust, Equip, SheetEdit
+from rulebook.sheet.editing import Adjust, ApproveEdit, Equip, SheetEdit
 from rulebook.sheet.gear import CyberTech
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.terms import TOP_SKILL_RANK, Skill, skill_label
-from rulebook.state import Timer
-from rulebook.table import Command, FigureCommand, Table
+from rulebook.state import Prompt, State, Timer
+from rulebook.table import Command, FigureCommand, Question, Table
 
 
 class Work(StrEnum):
@@ -64,12 +65,22 @@ class StartProject(SheetEdit, tag="start_project"):
                 f"Downtime has {left} left. Take less, or ask Control to extend it.", field="length"
             )
 
+    def _require_not_down(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        table.require(operator.wound is not Wound.DOWN, f"{operator.handle} is Down, and cannot work.")
+
+    def has_lapsed(self, state: State) -> bool:
+        return state.calendar.downtime is None or state.get(Operator, self.operator).dead
+
     def apply(self, table: Table) -> None:
         self._require_time(table)
+        if not table.seat.is_control:  # A player may only be asking, which does not reach `edit`.
+            self._require_not_down(table)
         super().apply(table)
 
     def edit(self, table: Table, operator: Operator) -> None:
         self._require_time(table)
+        self._require_not_down(table)
         trained = self.work is Work.TRAIN and operator.trained_in == table.state.calendar.downtime
         table.require(not trained, f"{operator.handle} has already trained in this Downtime.")
         table.head("starts a project", operator)
@@ -136,8 +147,24 @@ class DropProject(FigureCommand, tag="drop_project"):
         drop_project(table, operator)
 
 
+def _drop_requests(table: Table) -> None:
+    for prompt in table.state.all(Prompt):
+        request = Question.load(prompt.question)
+        if isinstance(request, ApproveEdit) and request.edit["type"] == StartProject.tag:
+            operator = table.operator(request.operator)
+            close(table, prompt)
+            table.announce(
+                "project_request_dropped",
+                f"{operator.handle}: {request.wish}. Downtime ended before it was approved.",
+                about=operator,
+                verdict="Request dropped",
+                tone=Tone.WARN,
+            )
+
+
 def wind_up_projects(table: Table, *, finished: bool) -> None:
     """Downtime that completes early finishes its projects. Cut short, it loses them."""
+    _drop_requests(table)
     for operator in table.state.all(Operator):
         if operator.project and finished:
             Command.load(table.state.get(Timer, operator.project.timer).command).apply(table)

@@ -152,6 +152,50 @@ def test_training_waits_for_approval_where_the_campaign_wants_that(downtime):
     assert downtime["Kit"].project.summary == "train Tech"
 
 
+@pytest.mark.parametrize("players_edit_numbers", [True, False])
+@pytest.mark.parametrize("fields", [{"work": "train", "skill": "tech"}, {"work": "repair"}])
+def test_the_down_start_no_project_and_ask_for_none(downtime, players_edit_numbers, fields):
+    downtime.house(players_edit_numbers=players_edit_numbers)
+    downtime.given("Kit", hp=0, stable=True)
+    with pytest.raises(Refusal, match="Kit is Down"):
+        start(downtime, **fields)
+
+
+def test_one_who_went_down_since_asking_works_only_if_control_overrides(downtime):
+    downtime.house(players_edit_numbers=False)
+    start(downtime, work="train", skill="tech")
+    downtime.given("Kit", hp=0)
+    with pytest.raises(Refusal, match="Kit is Down"):
+        downtime.answer("approve_edit", "approve")
+    downtime.do("start_project", operator="Kit", work="repair", seconds=40, override=True)
+    assert downtime.read_by("Mox").count("Control overrides") == 1
+
+
+@pytest.mark.parametrize("tag", ["complete_downtime", "cut_downtime"])
+def test_a_request_for_a_project_goes_with_its_downtime_and_other_requests_stay(downtime, tag):
+    downtime.house(players_edit_numbers=False)
+    start(downtime, work="train", skill="tech")
+    downtime.do("adjust", operator="Mox", set={"luck": 1}, by="Mox")
+    downtime.do(tag)
+    assert downtime.prompts == [("approve_edit", "Mox")]
+    assert "Request dropped · Kit: train Tech" in downtime.read_by("Kit")
+
+
+def test_a_request_for_a_project_goes_with_its_operator(downtime):
+    downtime.house(players_edit_numbers=False, panic_triggers="off")
+    start(downtime, work="train", skill="tech")
+    downtime.do("damage", operator="Kit", amount=99)
+    assert downtime.prompts == []
+
+
+def test_a_stored_request_whose_downtime_is_over_goes_with_the_next_command(downtime):
+    downtime.house(players_edit_numbers=False)
+    start(downtime, work="train", skill="tech")
+    downtime.given("calendar", downtime=None)
+    downtime.do("new_day")
+    assert downtime.prompts == []
+
+
 def test_an_operator_trains_once_a_downtime(downtime):
     start(downtime, work="train", skill="tech")
     downtime.fire_timer()
