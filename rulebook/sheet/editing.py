@@ -60,6 +60,10 @@ class SheetEdit(FigureCommand):
     @abstractmethod
     def edit(self, table: Table, operator: Operator) -> None: ...
 
+    def has_lapsed(self, state: State) -> bool:
+        """Whether a request for this edit can no longer be approved, and is to be dropped."""
+        return False
+
     def apply(self, table: Table) -> None:
         operator = table.operator(self.operator)
         table.head("sheet changed", operator)
@@ -92,6 +96,10 @@ class ApproveEdit(Question, tag="approve_edit"):
             edit.edit(table, operator)
         else:
             table.announce("edit_declined", self.wish, verdict="Declined", tone=Tone.WARN)
+
+    def is_moot(self, state: State) -> bool:
+        edit = Command.load(self.edit)
+        return isinstance(edit, SheetEdit) and edit.has_lapsed(state)
 
 
 class Adjust(SheetEdit, tag="adjust"):
