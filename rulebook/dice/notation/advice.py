@@ -10,6 +10,10 @@ from rulebook.dice.notation.faults import Fault
 # Anchored and possessive, or a long run of digits takes quadratic time.
 DICE = re.compile(r"(?<!\w)\d*+d[\d%]", re.IGNORECASE)
 _OR_LABEL = "Put # before it if it is a label."
+# What other tools put before a number to change a roll. A word made only of these, such as t7f1,
+# is no label. Other letters are left out, so that M4 and C4 can be.
+_MODIFIER = r"(?:min?|max?|ms|c[sf]|s[adf]|df|ds|ie|i?rg?|r[aor]|xo?|[kdp][hl]?|km|[beftw])"
+_TERM_LABEL = re.compile(r"\[[^\[\]]*\]")
 
 
 def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
@@ -26,7 +30,13 @@ _AT_THE_START = _rules(
     (r"r[ro]?\s*[<>]", "tools differ on < and >. Write <= or >=, as in 2d6ro<=2."),
     (r"r[ro]\s*[\d=]|r[ro]$", "dice take one reroll, before any keep, as in 4d6ro1kh3."),
     (r"[kd][hl]\d*\b", "dice take one keep or drop, straight after them, as in 4d6kh3."),
+    (r"!\s+\w", "dice explode with one ! straight after them, as in 1d6! Put # before a label."),
     (r"!|e\d|explod", "dice explode on their top face with one !, as in 1d6!"),
+    (
+        r"(ie|xo)[<>=]*\d|(i?e|xo)(\s|$)",
+        f"to explode dice on their top face, write ! as in 4d6! {_OR_LABEL}",
+    ),
+    (r"(ir|ra|i?rg)\d|i?r$", f"write ro to reroll once or rr to reroll until. {_OR_LABEL}"),
     (
         r"(keep|drop)\w*\s+(the\s+)?(high|low|best|worst|top|\d)",
         "write kh, kl, dh or dl, as in 4d6dl1.",
@@ -38,7 +48,7 @@ _AT_THE_START = _rules(
         "write + - * or /, as in 1d20+5.",
     ),
     (
-        r"(mi|ma|min|max|cs|cf|sa|sd|[bfptw])[<>=]*\d+\b",
+        rf"({_MODIFIER}[<>=]*\d+)+({_MODIFIER}|!)?(?!\w)|(cs|cf|uo?)$",
         f"that is not understood here. {_OR_LABEL}",
     ),
     (
@@ -81,6 +91,21 @@ def check_label(text: str, at: int) -> None:
     _advise(words, at, touching=touching)
     if touching or not (words[0].isalnum() or words[0] in "\"'“‘(¿¡@"):
         raise Fault(at, f"that is not understood. A roll looks like 2d6+3. {_OR_LABEL}")
+
+
+def check_explosions(text: str, label_at: int) -> None:
+    """Other tools start a comment with a space and a !, so with words after it that is unclear."""
+    if "!" not in text:
+        return
+    expression = _TERM_LABEL.sub(lambda label: "_" * len(label[0]), text[:label_at])
+    has_label = bool(text[label_at:].partition("#")[0].strip())
+    for found in re.finditer(r"(?<=\s)!", expression):
+        if has_label or expression[found.end() :].lstrip()[:1].isalpha():
+            raise Fault(
+                found.start(),
+                "after a space, ! could explode the dice or start a comment. "
+                "Write 2d6! to explode, or put # before a label.",
+            )
 
 
 def _advise(words: str, at: int, *, touching: bool) -> None:

@@ -44,6 +44,7 @@ def _parse(text: str) -> Expression:
         _check_depth(tidy)
         body, edges, dice, rest = _read(tidy)
         end = rest.start_pos if rest else len(text)
+        advice.check_explosions(tidy, end)
         if rest:
             advice.check_label(tidy, end)
     except Fault as fault:
