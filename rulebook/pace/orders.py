@@ -98,10 +98,10 @@ def drop_stale_orders(table: Table) -> None:
                 text = f"{figure.handle}’s turn never came."
                 to = control_and(figure.id)
                 table.announce("orders_unplayed", text, about=figure, verdict="Dropped", to=to)
-            _hand_back_the_post(table, orders)
+            hand_back_the_post(table, orders)
 
 
-def _hand_back_the_post(table: Table, orders: Orders) -> None:
+def hand_back_the_post(table: Table, orders: Orders) -> None:
     """A post that will never be told goes to its writer's log, so that it is not lost."""
     if orders.says:
         to = control_and(orders.combatant)
@@ -136,7 +136,7 @@ class _Ordering(FigureCommand):
         if self.says:
             read_narration(self.says)
             if orders.says not in self.says:
-                _hand_back_the_post(table, orders)
+                hand_back_the_post(table, orders)
         return replace(orders, id=orders.id or table.new_id(), says=self.says or orders.says)
 
     def checked(self, table: Table, given: tuple[Json, ...]) -> tuple[Json, ...]:
@@ -220,6 +220,6 @@ class ClearOrders(_Ordering, tag="clear_orders"):
     def apply(self, table: Table) -> None:
         orders = table.put(replace(self.so_far(table), actions=(), handed_in=False))
         if self.post_too:
-            _hand_back_the_post(table, orders)
+            hand_back_the_post(table, orders)
         if self.post_too or not orders.says:
             table.remove(orders)

@@ -15,7 +15,7 @@ from rulebook.nerve.effects import who_knows
 from rulebook.pace.defaults import play_by_default
 from rulebook.pace.fallbacks import carry_out
 from rulebook.pace.intentions import Intention
-from rulebook.pace.orders import Orders, all_orders
+from rulebook.pace.orders import Orders, all_orders, hand_back_the_post
 from rulebook.pace.recap import recap_of
 from rulebook.pace.rehearsal import cost
 from rulebook.prompts import run_chain
@@ -23,7 +23,7 @@ from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK, CONTROL, control_and
 from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
-from rulebook.talk import narrate
+from rulebook.talk import narrate, read_narration
 
 
 def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[str]) -> None:
@@ -47,14 +47,24 @@ def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[st
         run_chain(table)
 
 
+def _tell_the_post(table: Table, figure: Figure, orders: Orders) -> None:
+    """A stored post can hold a roll that is refused today. It must not stop the whole round."""
+    try:
+        read_narration(orders.says)
+    except Refusal:
+        hand_back_the_post(table, orders)
+        return
+    with table.within(table.room_of(figure)):
+        narrate(table, orders.says)
+
+
 def _play_turn(
     table: Table, figure: Figure, orders: Orders | None, were_up: Collection[str]
 ) -> None:
     if orders:
         table.remove(orders)
     if orders and orders.says:
-        with table.within(table.room_of(figure)):
-            narrate(table, orders.says)
+        _tell_the_post(table, figure, orders)
     if not figure.conscious:
         return
     if orders and (orders.actions or orders.handed_in):

@@ -50,7 +50,7 @@ def test_no_blade_bullet_or_throw_passes(game, weapon):
 
 def test_a_blast_stops_there(game):
     game.fight_on("G#..... #...K.M .......", 9, 6, 3)
-    game.do("attack", 7, 5, 1, 1, 1, 1, attacker="Kit", weapon="frag", square="B2")
+    game.do("attack", 7, 5, attacker="Kit", weapon="frag", square="B2")
     assert game["Guard"].hp == 20
     assert "Guard" not in game.read_by("Kit")
 

@@ -1,5 +1,6 @@
 import pytest
 
+from rulebook.pace.orders import all_orders
 from rulebook.pace.waits import waits
 from rulebook.refusal import NotYours, Refusal
 from tests.rulebook.scenario import NOW
@@ -261,3 +262,12 @@ def test_one_who_falls_before_their_turn_is_told_and_keeps_their_post(fight):
     run(fight, *NEXT_ROUND)
     assert "Mox’s turn never came.\nNot posted · For the Choir!" in fight.read_by("Mox")
     assert "Not posted" not in fight.read_by("Kit")
+
+
+def test_a_stored_post_with_a_roll_that_is_now_refused_is_returned_and_the_round_runs(fight):
+    order(fight, "Kit", says="I duck")
+    order(fight, "Mox")
+    fight.given(all_orders(fight.state, fight.encounter)["Kit"].id, says="I duck [[4d6 e]]")
+    run(fight, *NEXT_ROUND)
+    assert "Not posted · I duck [[4d6 e]]" in fight.read_by("Kit")
+    assert "I duck" not in fight.read_by("Mox")
