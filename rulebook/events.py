@@ -76,10 +76,13 @@ class Announced(Event, tag="announced"):
     verdict: str = ""
     text: str = ""
     tone: Tone = Tone.PLAIN
+    mark: str = ""
 
     def line(self) -> Line:
         heading = self.what in ("turn_played", "round_ended", "encounter_ended")
-        return Line(verdict=self.verdict, text=self.text, tone=self.tone, heading=heading)
+        return Line(
+            verdict=self.verdict, text=self.text, tone=self.tone, mark=self.mark, heading=heading
+        )
 
 
 class Changed(Event, tag="changed"):
