@@ -9,6 +9,7 @@ from rulebook.combat.board import encounter_of
 from rulebook.combat.encounters import running
 from rulebook.limits import Id
 from rulebook.nerve.skill_checks import SkillCheck
+from rulebook.seat import Seat
 from rulebook.sheet.terms import Skill, skill_label
 from rulebook.state import State
 from rulebook.table import Command, Table
@@ -31,7 +32,7 @@ class UseSkill(SkillCheck, tag="use_skill"):
     ap: SkillCost | None = None
     turn: int | None = None
 
-    def mark(self, table: Table) -> str:
+    def mark(self, state: State, seat: Seat) -> str:
         return ""
 
     def apply(self, table: Table) -> None:

@@ -10,7 +10,7 @@ from typing import ClassVar
 from rulebook.dice.edges import DieRole, Pool
 from rulebook.dice.rolls import Roll
 from rulebook.edge.degrees import CheckKind, Degree
-from rulebook.events import Event, Line, Tone
+from rulebook.events import Announced, Event, Line, Tone
 from rulebook.figures import Operator
 from rulebook.refusal import Refusal
 from rulebook.seat import only
@@ -39,15 +39,23 @@ class Bluff:
     target: int | None
     hidden: bool
     concluding: Json
+    mark: str = ""
+
+    @property
+    def counts(self) -> bool:
+        """A practice bluff does not, so it cannot end in a Calamity."""
+        return bool(self.concluding["counts"])
 
 
 class Sealed(Event, tag="sealed"):
     subject: str
     seal: str
     roll: Roll
+    mark: str = ""
 
     def line(self) -> Line:
-        return Line(verdict=f"Sealed: {self.roll.total}", rolls=(self.roll,), tone=Tone.VOID)
+        verdict = f"Sealed: {self.roll.total}"
+        return Line(verdict=verdict, rolls=(self.roll,), tone=Tone.VOID, mark=self.mark)
 
 
 class Called(Event, tag="called"):
@@ -56,6 +64,7 @@ class Called(Event, tag="called"):
     roll: Roll
     claim: int
     degree: Degree | None
+    mark: str = ""
 
     def line(self) -> Line:
         truth = "honest" if self.claim == self.roll.total else "a lie"
@@ -64,6 +73,7 @@ class Called(Event, tag="called"):
             text=f"claimed {self.claim}, rolled {self.roll.total}: {truth}",
             tone=self.degree.tone if self.degree is not None else Tone.GOOD,
             rolls=(self.roll,),
+            mark=self.mark,
             repeat=True,
         )
 
@@ -80,12 +90,12 @@ def claimable(pool: Pool) -> tuple[int, int]:
 def seal(table: Table, operator: Operator, bluff: Bluff) -> None:
     # It is sealed for the person, not the Operator, whom Control could give to someone else.
     assert table.seat.person is not None
-    table.tell(
-        Sealed(subject=operator.id, seal=bluff.seal, roll=bluff.roll), only(table.seat.person)
-    )
+    sealed = Sealed(subject=operator.id, seal=bluff.seal, roll=bluff.roll, mark=bluff.mark)
+    table.tell(sealed, only(table.seat.person))
     how = ", entered by hand" * bluff.roll.by_hand
     sources = "; ".join([*map(str, bluff.roll.modifiers), *bluff.roll.notes]) or "nothing added"
-    table.announce("rolled_sealed", f"A sealed d20{how}, with {sources}.", about=operator)
+    text = f"A sealed d20{how}, with {sources}."
+    table.tell(Announced(what="rolled_sealed", subject=operator.id, text=text, mark=bluff.mark))
     table.ask(Claim(operator=operator.id, person=table.seat.person, bluff=bluff))
 
 
@@ -129,7 +139,10 @@ class Claim(Question, tag="social_claim"):
                 f"Claim a total that this roll could make: {_span(self.bluff)}.", field="choice"
             )
         operator = table.operator(self.operator)
-        table.announce("claimed", "", about=operator, verdict=f"{operator.handle} claims {claim}")
+        verdict = f"{operator.handle} claims {claim}"
+        table.tell(
+            Announced(what="claimed", subject=operator.id, verdict=verdict, mark=self.bluff.mark)
+        )
         table.ask(AcceptOrCall(operator=operator.id, bluff=self.bluff, claim=claim))
 
 
@@ -150,10 +163,11 @@ class AcceptOrCall(Question, tag="social_call"):
     def text(self, state: State) -> str:
         bluff = self.bluff
         against = f" against DC {bluff.target}" if bluff.target else ""
+        lie = "is a Calamity" if bluff.counts else "fails. It is practice, so nothing comes of it"
         return (
             f"{state.get(Operator, self.operator).handle} claims {self.claim} on a {bluff.title}"
             f"{against}; it runs {_span(bluff)}. If called, the truth is a degree better and a lie "
-            "is a Calamity."
+            f"{lie}."
         )
 
     def public_text(self, state: State) -> str:
@@ -168,12 +182,15 @@ class AcceptOrCall(Question, tag="social_call"):
         degree = None if bluff.target is None else Degree.by(margin, CheckKind.SOCIAL)
         if choice == "accept":
             table.final = "An accepted claim is sealed for good, so accepting it cannot be undone."
-            table.announce(
-                "claim_accepted",
-                f"Control accepts {self.claim}. The roll stays sealed.",
-                about=operator,
-                verdict=degree.label if degree else "",
-                tone=degree.tone if degree else Tone.PLAIN,
+            table.tell(
+                Announced(
+                    what="claim_accepted",
+                    subject=operator.id,
+                    verdict=degree.label if degree else "",
+                    text=f"Control accepts {self.claim}. The roll stays sealed.",
+                    tone=degree.tone if degree else Tone.PLAIN,
+                    mark=bluff.mark,
+                )
             )
         else:
             degree = self._when_called(degree)
@@ -184,13 +201,14 @@ class AcceptOrCall(Question, tag="social_call"):
                     roll=bluff.roll,
                     claim=self.claim,
                     degree=degree,
+                    mark=bluff.mark,
                 )
             )
         Step.load(bluff.concluding | {"degree": degree, "margin": margin}).run(table)
 
     def _when_called(self, claimed: Degree | None) -> Degree | None:
         if self.claim != self.bluff.roll.total:
-            return Degree.CALAMITY
+            return Degree.CALAMITY if self.bluff.counts else Degree.FAILURE
         if self.bluff.natural_one:
             return Degree.FAILURE
         return None if claimed is None else Degree(min(claimed + 1, Degree.EXCEPTIONAL_SUCCESS))

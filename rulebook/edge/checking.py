@@ -112,10 +112,10 @@ class CheckCommand(RollCommand, Stakes):
             close(table, prompt)
             command.make(table, "", request.imposed, asked=True)
         else:
-            command.make(table, self.mark(table), ())
+            command.make(table, self.mark(table.state, table.seat), ())
 
-    def mark(self, table: Table) -> str:
-        return roll_mark(table)
+    def mark(self, state: State, seat: Seat) -> str:
+        return roll_mark(state.settings, seat)
 
     def make(
         self, table: Table, mark: str, imposed: tuple[Edge, ...], *, asked: bool = False

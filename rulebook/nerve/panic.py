@@ -201,7 +201,8 @@ class PanicCheck(FigureCommand, tag="panic_check"):
         operator = table.operator(self.operator)
         table.head("Panic Check", operator)
         _require_able_to_panic(table, operator)
-        check_panic(table, operator, self.cause and f"from {self.cause}", mark=roll_mark(table))
+        mark = roll_mark(table.settings, table.seat)
+        check_panic(table, operator, self.cause and f"from {self.cause}", mark=mark)
 
 
 class ApplyPanic(Command, tag="apply_panic"):

@@ -150,6 +150,7 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
                 target=goal.value if goal else None,
                 hidden=self.hidden,
                 concluding=concluding.dump(),
+                mark=mark,
             )
             bluffs.seal(table, figure, bluff)
             if goal and not self.hidden:
@@ -194,7 +195,7 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
         margin = self.roll.attempt.net - (self.goal.value if self.goal else 0)
         degree = Degree.by(margin, check.kind) if self.goal else None
         if check.kind is not CheckKind.CORE and is_calamity(self.roll, table.settings):
-            degree = Degree.CALAMITY
+            degree = Degree.CALAMITY if self.concluding.counts else Degree.FAILURE
         tell_skill_roll(
             table,
             SkillRolled(

@@ -8,6 +8,7 @@ from rulebook.figures import Figure, Operator
 from rulebook.nerve.effects import end_effect
 from rulebook.nerve.traits import Trial, effects_of, traits_of
 from rulebook.refusal import Refusal
+from rulebook.seat import Seat
 from rulebook.settings import Settings
 from rulebook.sheet.gear import Talent
 from rulebook.sheet.scores import attribute_bonus
@@ -76,11 +77,11 @@ def use_up(table: Table, figure: Figure, trial: Trial) -> None:
                 end_effect(table, figure.id, row)
 
 
-def roll_mark(table: Table) -> str:
+def roll_mark(settings: Settings, seat: Seat) -> str:
     """How the log marks a roll that nobody asked for."""
-    if table.seat.is_control:
+    if seat.is_control:
         return ""
-    return PRACTICE if table.settings.unasked_rolls == "practice" else "unasked"
+    return PRACTICE if settings.unasked_rolls == "practice" else "unasked"
 
 
 def can_check(figure: Figure) -> bool:

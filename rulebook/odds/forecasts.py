@@ -15,6 +15,7 @@ from rulebook.figures import Figure, Operator
 from rulebook.nerve.checks import Check
 from rulebook.nerve.panic import PANIC_DIE, PanicCheck, row_for
 from rulebook.nerve.skill_checks import SkillCheck
+from rulebook.nerve.sources import PRACTICE
 from rulebook.nerve.traits import Outcome
 from rulebook.odds import chances, notation
 from rulebook.odds.histogram import Bar, histogram
@@ -128,7 +129,8 @@ def _skill_check(state: State, command: SkillCheck, seat: Seat) -> Forecast:
     if goal and kind is not CheckKind.CORE:
         found["strong_success"] = at_least(Degree.STRONG_SUCCESS)
         found["exceptional_success"] = at_least(Degree.EXCEPTIONAL_SUCCESS)
-    if kind is not CheckKind.CORE:
+    is_practice = request is None and command.mark(state, seat) == PRACTICE
+    if kind is not CheckKind.CORE and not is_practice:
         found["calamity"] = odds.outcomes[Degree.CALAMITY]
     caveats = [f"The {kind.target} is hidden, so the chance of success is too." * hidden]
     caveats.append("These are the odds of the dice, before any bluff." * (kind is CheckKind.SOCIAL))
