@@ -21,6 +21,7 @@ class RequestForm(EdgesForm):
     operators = checkboxes("Who")
     what = forms.ChoiceField(label="Roll", widget=forms.Select({"class": "what"}))
     skill = SkillField(label="With a Skill", blank="None", required=False)
+    stake_hidden = forms.BooleanField(label="Hide the stake until the roll", required=False)
     roll_now = forms.BooleanField(label="Roll for them now, without waiting", required=False)
 
     def prepare(self) -> None:
@@ -48,6 +49,7 @@ class RequestForm(EdgesForm):
             Div(self.row("kind", "difficulty"), "hidden", css_class="for-skills"),
             "stake",
             self.row(*STAKES[1:]),
+            "stake_hidden",
             "roll_now",
             self.folded("Help, hindrance and tallies", EDGES, WILD, ["tallies"]),
             Div(self.folded("Apply stacks", ["inflicts", "target"]), css_class="for-skills"),

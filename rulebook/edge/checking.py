@@ -110,7 +110,7 @@ class CheckCommand(RollCommand, Stakes):
         command, request, prompt = self.in_context(table.state, table.seat)
         if request and prompt:
             close(table, prompt)
-            command.make(table, "", request.imposed, asked=True)
+            request.have_rolled(table, command)
         else:
             command.make(table, self.mark(table.state, table.seat), ())
 
@@ -118,7 +118,13 @@ class CheckCommand(RollCommand, Stakes):
         return roll_mark(state.settings, seat)
 
     def make(
-        self, table: Table, mark: str, imposed: tuple[Edge, ...], *, asked: bool = False
+        self,
+        table: Table,
+        mark: str,
+        imposed: tuple[Edge, ...],
+        *,
+        asked: bool = False,
+        tell_stake: bool = False,
     ) -> None:
         figure = table.figure(self.operator)
         table.head(self.title, figure)
@@ -129,6 +135,8 @@ class CheckCommand(RollCommand, Stakes):
         fight = encounter_in(table.state, figure.scene)
         if fight and isinstance(figure, Operator) and figure.presence and mark != PRACTICE:
             table.change(fight, haunted=(*fight.haunted, figure.id))
+        if tell_stake and self.at_stake:
+            table.announce("stake_shown", f"{self.at_stake}.", verdict="At stake", tone=Tone.WARN)
         self.roll(table, mark, imposed)
 
     def follow_through(self, table: Table, *, passed: bool) -> None:
@@ -154,6 +162,8 @@ class Request(Question, tag="requested_roll"):
     imposed: tuple[Edge, ...]
     summary: str
     scene: str | None
+    stake_hidden: bool = False
+    """The summary leaves the stake out, and it is told with the roll."""
 
     @property
     def roll(self) -> CheckCommand:
@@ -175,7 +185,11 @@ class Request(Question, tag="requested_roll"):
         return {"roll": "Roll it"}
 
     def answer(self, table: Table, choice: str) -> None:
-        self.roll.make(table, "", self.imposed, asked=True)
+        self.have_rolled(table, self.roll)
+
+    def have_rolled(self, table: Table, roll: CheckCommand) -> None:
+        """`roll` is the one that was asked for, or what its player has built on that."""
+        roll.make(table, "", self.imposed, asked=True, tell_stake=self.stake_hidden)
 
     def is_moot(self, state: State) -> bool:
         figure = state.get(Figure, self.operator)

@@ -33,14 +33,17 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
     visibility: Visibility = Visibility.PUBLIC
     roll_now: bool = False
     """Control rolls for them instead of waiting."""
+    stake_hidden: bool = False
+    """Players are told the stake only as the roll is made."""
 
     def apply(self, table: Table) -> None:
         operators = self._asked(table)
         imposed = tuple(self.named_edges(table.state, "Control"))
         rolls = [self._roll_for(operator) for operator in operators]
         rolls[0].objections(table.state)
-        summary = self._summary(rolls[0], [str(edge) for edge in imposed])
         rolling = self.roll_now or self.visibility is Visibility.SECRET
+        hides_stake = self.stake_hidden and not rolling
+        summary = self._summary(rolls[0], [str(edge) for edge in imposed], hides_stake=hides_stake)
         rooms: dict[Audience, list[str]] = defaultdict(list)
         for operator, roll in zip(operators, rolls, strict=True):
             table.head("", operator)
@@ -57,6 +60,7 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
                         imposed=imposed,
                         summary=summary,
                         scene=operator.scene,
+                        stake_hidden=hides_stake,
                     )
                 )
             run_chain(table)
@@ -65,6 +69,8 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
         if self.hidden and not rolling:
             text = f"Hidden {self.kind.target}: {self.difficulty}."
             table.announce("hidden_difficulty", text, to=CONTROL)
+        if hides_stake and self.at_stake:
+            table.announce("hidden_stake", f"Hidden stake: {self.at_stake}.", to=CONTROL)
         if len(table.state.all(Prompt)) > MOST_OPEN_REQUESTS:
             raise Refusal(f"Over {MOST_OPEN_REQUESTS} prompts would be open. Answer some first.")
         table.speaker, table.caption = "", "rolls for them" if rolling else "calls for a roll"
@@ -101,7 +107,7 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
             operator=operator.id, **self.model_dump(include={*names, *Contest.model_fields})
         )
 
-    def _summary(self, roll: CheckCommand, imposed: list[str]) -> str:
+    def _summary(self, roll: CheckCommand, imposed: list[str], *, hides_stake: bool) -> str:
         parts = [roll.title]
         if self.difficulty:
             parts[0] += f" against {self.kind.target} {self.difficulty}" * (not self.hidden)
@@ -109,7 +115,7 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
         parts += imposed
         if self.inflicts:
             parts.append(f"Success applies {self.inflicts}")
-        if self.at_stake:
+        if self.at_stake and not hides_stake:
             parts.append(f"At stake: {self.at_stake}")
         return ". ".join(parts) + "."
 

@@ -105,3 +105,45 @@ def test_a_private_roll_stays_private_across_a_prompt_and_asks_no_outsider(game)
 def test_some_terms_are_for_control_to_set(game, fields):
     with pytest.raises(NotYours):
         game.skill("Kit", difficulty=2, by="Kit", **fields)
+
+
+HIDDEN_STAKE = {"stake": "It sees you", "stake_stress": 2, "stake_hidden": True}
+
+
+def test_a_request_with_a_hidden_stake_reads_as_one_with_none(game):
+    ask_kit(game, score="fear_save", **HIDDEN_STAKE)
+    assert game.read_by("Kit") == "Kit · Fear Save."
+    assert game.questions[0].text(game.state) == "Kit: Fear Save."
+    assert "Hidden stake: It sees you, 2 Stress." in game.read_by("Control")
+
+
+@pytest.mark.parametrize(("face", "conviction"), [(80, 18), (10, 20)])
+@pytest.mark.parametrize("how", ["prompt", "sheet", "deadline"])
+def test_a_hidden_stake_is_told_with_the_roll_however_it_is_made(game, how, face, conviction):
+    ask_kit(game, score="fear_save", **HIDDEN_STAKE)
+    if how == "prompt":
+        game.answer("requested_roll", "roll", face, by="Kit")
+    elif how == "sheet":
+        game.check("Kit", "fear_save", face, by="Kit")
+    else:
+        game.fire_timer(face)
+    assert "At stake · It sees you, 2 Stress." in game.read_by("Mox")
+    assert game["Kit"].conviction == conviction
+
+
+def test_a_hidden_stake_goes_no_further_than_its_roll(game):
+    ask_kit(game, score="fear_save", visibility="control", **HIDDEN_STAKE)
+    game.answer("requested_roll", "roll", 10, by="Kit")
+    assert "It sees you" in game.read_by("Kit")
+    assert game.read_by("Mox") == ""
+
+
+def test_a_hidden_stake_is_told_once_when_control_rolls_now(game):
+    ask_kit(game, 10, score="fear_save", roll_now=True, **HIDDEN_STAKE)
+    assert game.read_by("Kit").count("It sees you") == 1
+
+
+def test_a_withdrawn_request_never_tells_its_hidden_stake(game):
+    ask_kit(game, score="fear_save", **HIDDEN_STAKE)
+    game.do("withdraw_request", prompt=game.state.all(Prompt)[0].id)
+    assert "It sees you" not in game.read_by("Kit")
