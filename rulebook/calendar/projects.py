@@ -67,7 +67,9 @@ class StartProject(SheetEdit, tag="start_project"):
 
     def _require_not_down(self, table: Table) -> None:
         operator = table.operator(self.operator)
-        table.require(operator.wound is not Wound.DOWN, f"{operator.handle} is Down, and cannot work.")
+        table.require(
+            operator.wound is not Wound.DOWN, f"{operator.handle} is Down, and cannot work."
+        )
 
     def has_lapsed(self, state: State) -> bool:
         return state.calendar.downtime is None or state.get(Operator, self.operator).dead

@@ -1,6 +1,12 @@
 """Initiative, rounds and the passing of the turn."""
 
-from rulebook.combat.board import ACTION_POINTS, Encounter, Precedence, change_combatant, combatant_of
+from rulebook.combat.board import (
+    ACTION_POINTS,
+    Encounter,
+    Precedence,
+    change_combatant,
+    combatant_of,
+)
 from rulebook.combat.harm import BLEEDING, hurt
 from rulebook.combat.veils import tell_veiled, veiled
 from rulebook.dice.edges import Edge, Kind, Pool

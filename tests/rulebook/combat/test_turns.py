@@ -145,7 +145,8 @@ def test_control_decides_for_one_who_is_taken_out_of_the_fight_bleeding(fight, w
 
 
 @pytest.mark.parametrize(
-    ("who", "tag", "field"), [("Mox", "retire_operator", "operator"), ("Guard", "remove_npc", "npc")]
+    ("who", "tag", "field"),
+    [("Mox", "retire_operator", "operator"), ("Guard", "remove_npc", "npc")],
 )
 def test_nobody_is_asked_about_one_who_leaves_the_game_bleeding(fight, who, tag, field):
     fight.do("damage", operator=who, amount=20)

@@ -108,7 +108,7 @@ def test_rolled_by_anyone_but_its_player_it_is_an_open_d20_check(game):
 def test_each_step_of_a_bluff_that_nobody_asked_for_is_marked(game, setting, mark, choice):
     game.house(unasked_rolls=setting)
     bluff(game, 7)
-    assert game.event("sealed").line().marks == [mark]
+    assert game.event("sealed").line().mark == mark
     assert mark in game.read_by("Mox")
     game.answer("social_claim", 7, by="Kit")
     assert mark in game.read_by("Mox")
@@ -122,7 +122,9 @@ def test_a_lie_in_practice_fails_and_is_no_calamity(game):
     game.answer("social_claim", 15, by="Kit")
     assert "Calamity" not in game.questions[0].text(game.state)
     game.answer("social_call", "call")
-    assert game.read_by("Mox") == "Failure · claimed 15, rolled 7: a lie · practice"
+    assert (
+        game.read_by("Mox") == "Failure · claimed 15, rolled 7: a lie · practice · entered by hand"
+    )
     assert game.prompts == []
 
 
@@ -132,12 +134,12 @@ def test_a_bluff_that_was_asked_for_counts_and_has_no_mark(game):
     bluff(game, 7)
     game.answer("social_claim", 15, by="Kit")
     game.answer("social_call", "call")
-    assert game.read_by("Mox") == "Calamity · claimed 15, rolled 7: a lie"
+    assert game.read_by("Mox") == "Calamity · claimed 15, rolled 7: a lie · entered by hand"
 
 
 def test_an_open_natural_one_in_practice_is_no_calamity_either(game):
     game.house(unasked_rolls="practice")
     odds = game.odds("skill_check", operator="Kit", skill="tech", kind="d20", by="Kit")
     game.skill("Kit", 1, kind="d20", difficulty=10, by="Kit")
-    assert game.read_by("Mox") == "Failure · 1 against DC 10 · practice"
+    assert game.read_by("Mox") == "Failure · 1 against DC 10 · practice · entered by hand"
     assert "calamity" not in odds.chances
