@@ -53,5 +53,14 @@ def control_and(*operators: str) -> Audience:
     return CONTROL | frozenset(operators)
 
 
+def overlap(one: Audience, other: Audience) -> Audience:
+    """Those who are in both."""
+    if one >= EVERYONE:
+        return other
+    if other >= EVERYONE:
+        return one
+    return one & other
+
+
 def only(person: int | None) -> Audience:
     return NOBODY if person is None else frozenset({f"person:{person}"})

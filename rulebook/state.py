@@ -97,7 +97,7 @@ class Prompt:
     question: Json
     queue: tuple[Json, ...] = ()
     room: tuple[str, ...] = ()
-    """Who was being told of the chain when it stopped."""
+    """Who was told of its cause. A stored prompt that blocks nothing may have none."""
     since: datetime | None = None
 
 

@@ -116,6 +116,8 @@ class Question(Tagged):
     """Otherwise it is for the player of `operator`."""
     lapses: ClassVar[bool] = False
     """As its Scene ends, a blocking prompt that lapses is dropped; others take their default."""
+    keeps_audience: ClassVar[bool] = True
+    """Its answer is told only to those who were told of its cause."""
     takes_text: ClassVar[int] = 0
     """How long an answer in the person's own words can be, beside the choices."""
 

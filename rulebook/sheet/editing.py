@@ -78,6 +78,7 @@ class SheetEdit(FigureCommand):
 
 class ApproveEdit(Question, tag="approve_edit"):
     for_control: ClassVar[bool] = True
+    keeps_audience: ClassVar[bool] = False
 
     wish: str
     edit: Json
