@@ -7,7 +7,7 @@ from rulebook.events import Tone
 from rulebook.figures import Figure
 from rulebook.limits import Id, Reply
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import CLOCK, Seat
+from rulebook.seat import CLOCK, CONTROL, Audience, Seat, overlap
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Step, Table
 
@@ -70,17 +70,50 @@ def may_answer(question: Question, state: State, seat: Seat) -> bool:
     )
 
 
+def audience_of(prompt: Prompt, state: State) -> Audience:
+    """Who is told of the answer, and of what follows from it."""
+    question, cause = Question.load(prompt.question), frozenset(prompt.room)
+    if question.blocking:
+        return cause
+    usual = _usual_audience(question, state)
+    if not (cause and question.keeps_audience):
+        return usual
+    if question.operator and not question.for_control:
+        cause |= {question.operator}  # A player reads their own answer, though not its cause.
+    return overlap(cause, usual)
+
+
+def secrecy_of(prompt: Prompt, state: State) -> str:
+    """`secret` or `private`, if the answer is kept from some who can read its Scene."""
+    audience = audience_of(prompt, state)
+    if audience == _usual_audience(Question.load(prompt.question), state):
+        return ""
+    return "secret" if audience == CONTROL else "private"
+
+
+def _usual_audience(question: Question, state: State) -> Audience:
+    figure = state.find(Figure, question.operator)
+    if figure and figure.hidden:
+        return CONTROL
+    return state.readers(figure.scene if figure else None)
+
+
 def _open(table: Table, question: Question) -> None:
     number = table.state.next_number(Prompt)
     prompt = table.put(
-        Prompt(id=table.new_id(), number=number, question=question.dump(), since=table.now)
+        Prompt(
+            id=table.new_id(),
+            number=number,
+            question=question.dump(),
+            room=tuple(sorted(table.room)),
+            since=table.now,
+        )
     )
     if not question.blocking:
         return
     table.change(
         prompt,
         queue=tuple({"step": step.dump(), "room": sorted(room)} for step, room in table.queue),
-        room=tuple(sorted(table.room)),
     )
     table.queue.clear()
     owner = "Control" if question.for_control else table.figure(question.operator).handle
@@ -120,8 +153,8 @@ class Answer(Command, tag="answer"):
         question = Question.load(prompt.question)
         figure = table.state.find(Figure, question.operator)
         table.head(question.heading, figure)
-        if question.blocking and (room := frozenset(prompt.room)) != table.room:
-            table.room, table.aside = room, "private"
+        table.room = audience_of(prompt, table.state)
+        table.aside = secrecy_of(prompt, table.state)
         choices = question.choices(table.state)
         if self.by_default and question.blocking:
             choice = question.default(table.state)

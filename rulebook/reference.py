@@ -83,6 +83,13 @@ def _checks(settings: Settings) -> list[Rule]:
                 f"{degrees.EXCEPTIONAL_MARGIN} exceptional.",
             ),
         ),
+        Rule(
+            "Secret and private rolls",
+            house=(
+                "What such a roll sets off is told only to those who saw the roll, though sheets "
+                "show what has changed.",
+            ),
+        ),
     ]
 
 

@@ -157,6 +157,7 @@ class EndEncounter(Command, tag="end_encounter"):
 
 class StableOrDead(Question, tag="stable_or_dead"):
     for_control: ClassVar[bool] = True
+    keeps_audience: ClassVar[bool] = False  # Everyone can see on the sheet that they are bleeding.
 
     def text(self, state: State) -> str:
         return f"{state.get(Figure, self.operator).handle} is still bleeding."

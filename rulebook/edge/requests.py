@@ -76,6 +76,9 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
         table.speaker, table.caption = "", "rolls for them" if rolling else "calls for a roll"
         if len({operator.scene for operator in operators}) > 1:
             table.set_in(None)
+            table.narrow(self.visibility, None)
+        if self.visibility is Visibility.CONTROL:
+            table.room |= {operator.id for operator in operators}
 
     def _asked(self, table: Table) -> list[Operator]:
         if self.operators is None:

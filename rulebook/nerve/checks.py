@@ -219,13 +219,16 @@ class Settle(Step, tag="settle_check"):
             Step.load(self.sequel | {"outcome": outcome, "margin": self.target - self.result}).run(
                 table
             )
+        saw_the_roll = table.room
         with table.within(frozenset((self.sequel or {}).get("witnesses") or table.room)):
-            self._set_off(table, roller)
+            self._set_off(table, roller, saw_the_roll)
 
-    def _set_off(self, table: Table, roller: Operator) -> None:
+    def _set_off(self, table: Table, roller: Operator, saw_the_roll: Audience) -> None:
         check, outcome = self.check, self.outcome
         if outcome is Outcome.CRITICAL_FAILURE and check.score.is_save:
-            trigger_panic(table, roller.id, f"a Critical Failure on a {check.score.label}")
+            cause = f"a Critical Failure on a {check.score.label}"
+            known_to = None if saw_the_roll == table.room else saw_the_roll
+            trigger_panic(table, roller.id, cause, cause_known_to=known_to)
         settled = Settled(roller, check.score, outcome)
         for witness in [roller, *table.state.allies(roller)]:
             for trait in traits_of(witness):

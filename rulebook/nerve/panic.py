@@ -17,7 +17,7 @@ from rulebook.nerve.effects import end_effect
 from rulebook.nerve.sources import PRACTICE, roll_mark
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
 from rulebook.refusal import Refusal
-from rulebook.seat import CONTROL, Audience, control_and
+from rulebook.seat import CONTROL, Audience, control_and, overlap
 from rulebook.state import Scene, State
 from rulebook.table import Command, FigureCommand, Question, Step, Table
 
@@ -101,7 +101,7 @@ def _tell(
             text="Only they and Control know how.",
             tone=Tone.VOID,
         )
-        table.tell(event, to=control_and(operator.id), cover=cover)
+        table.tell(event, to=overlap(control_and(operator.id), table.room), cover=cover)
     else:
         table.tell(event)
 
@@ -110,13 +110,20 @@ def _land(table: Table, operator: Operator, row: PanicRow) -> None:
     if row.ends and not operator.has(row.key):
         effect = Effect(key=row.key, private=row.private and table.settings.private_panic)
         operator = table.change(operator, effects=(*operator.effects, effect))
-    if table.room == table.state.readers(operator.scene):
+    in_the_open = table.room == table.state.readers(operator.scene)
+    if in_the_open:
         note_panic(
             table, operator, "" if row.private and table.settings.private_panic else row.name
         )
     row.land(table, operator)
     if row.distorts:
         table.then(Distort(operator=operator.id, cause=row.name))
+    if in_the_open:
+        _count_among_those_seen(table, operator)
+
+
+def _count_among_those_seen(table: Table, operator: Operator) -> None:
+    """The second Operator who is seen to Panic in a Scene is a trigger for the rest."""
     scene = table.state.find(Scene, operator.scene)
     if scene and operator.id not in scene.panicked and len(scene.panicked) < 2:
         scene = table.change(scene, panicked=(*scene.panicked, operator.id))
@@ -126,7 +133,9 @@ def _land(table: Table, operator: Operator, row: PanicRow) -> None:
                     trigger_panic(table, witness.id, "seeing several squadmates Panic")
 
 
-def trigger_panic(table: Table, operator_id: str, cause: str) -> None:
+def trigger_panic(
+    table: Table, operator_id: str, cause: str, *, cause_known_to: Audience | None = None
+) -> None:
     """One of the usual triggers: offered to Control, rolled or ignored, as the campaign has it."""
     operator = table.operator(operator_id)
     if operator.id in table.triggered or not operator.conscious:
@@ -137,16 +146,23 @@ def trigger_panic(table: Table, operator_id: str, cause: str) -> None:
             return
         table.change(encounter, triggered=(*encounter.triggered, operator.id))
     if table.settings.panic_triggers == "auto":
-        table.then(ForcePanicCheck(operator=operator.id, cause=f"from {cause}"))
+        table.then(_check_from(operator.id, cause, cause_known_to))
     elif table.settings.panic_triggers == "ask":
-        table.ask(OfferPanicCheck(operator=operator.id, cause=cause, scene=operator.scene))
+        table.ask(
+            OfferPanicCheck(
+                operator=operator.id,
+                cause=cause,
+                cause_known_to=cause_known_to,
+                scene=operator.scene,
+            )
+        )
 
 
 class ForcePanicCheck(Step, tag="panic_check"):
     operator: str
     cause: str
     cause_known_to: Audience | None = None
-    """Set when the cause is a private effect, which the check must not give away."""
+    """Set when the cause is a private effect or Save, which the check must not give away."""
 
     def run(self, table: Table) -> None:
         operator = table.operator(self.operator)
@@ -154,10 +170,18 @@ class ForcePanicCheck(Step, tag="panic_check"):
             check_panic(table, operator, self.cause, cause_known_to=self.cause_known_to)
 
 
+def _check_from(operator_id: str, trigger: str, known_to: Audience | None) -> ForcePanicCheck:
+    """A cause that is kept from the room is told in a sentence of its own, which it begins."""
+    cause = f"from {trigger}" if known_to is None else trigger[0].upper() + trigger[1:]
+    return ForcePanicCheck(operator=operator_id, cause=cause, cause_known_to=known_to)
+
+
 class OfferPanicCheck(Question, tag="panic_trigger"):
+    heading: ClassVar[str] = "Panic Check"
     for_control: ClassVar[bool] = True
 
     cause: str
+    cause_known_to: Audience | None = None
     scene: str | None
 
     def text(self, state: State) -> str:
@@ -168,9 +192,8 @@ class OfferPanicCheck(Question, tag="panic_trigger"):
 
     def answer(self, table: Table, choice: str) -> None:
         operator = table.operator(self.operator)
-        table.head("Panic Check", operator)
         if choice == "roll":
-            check_panic(table, operator, f"from {self.cause}")
+            _check_from(operator.id, self.cause, self.cause_known_to).run(table)
         else:
             table.announce("panic_dismissed", f"None, despite {self.cause}.", to=CONTROL)
 

@@ -1,5 +1,6 @@
 """A Skill against a number: the Core check on 2d10, the d20 check, and the sealed social one."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import ClassVar, Self
 
@@ -15,7 +16,7 @@ from rulebook.figures import Figure, Operator, Stack
 from rulebook.nerve.sources import PRACTICE, training
 from rulebook.nerve.traits import Trial
 from rulebook.refusal import Refusal
-from rulebook.seat import CONTROL, Seat
+from rulebook.seat import CONTROL, Seat, Visibility
 from rulebook.sheet.scores import Sum
 from rulebook.sheet.terms import Skill, skill_label
 from rulebook.state import Prompt, State
@@ -179,7 +180,8 @@ class Conclude(bluffs.Concluding, tag="conclude_skill_check"):
             stack = Stack(
                 name=check.inflicts, count=0, difficulty=check.difficulty, hidden=check.hidden
             )
-            with table.felt_from(table.figure(check.operator)):
+            is_public = check.visibility is Visibility.PUBLIC
+            with table.felt_from(table.figure(check.operator)) if is_public else nullcontext():
                 stacks.inflict(table, check.target or check.operator, stack, self.margin)
         if self.degree is Degree.CALAMITY:
             befall(table, table.figure(check.operator))

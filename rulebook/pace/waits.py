@@ -70,6 +70,10 @@ def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
         None if question.for_control else question.operator,
     )
     sealed = question.sealed_for is not None
+    if question.blocking:
+        room = frozenset(prompt.room)
+    else:  # It holds nobody up, so only those who can answer it know of it.
+        room = control_and(owner) if owner else CONTROL
     wait = Wait(
         key=f"prompt:{prompt.id}",
         kind=question.tag,
@@ -78,7 +82,7 @@ def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
         operator=owner,
         sealed_for=question.sealed_for,
         since=prompt.since,
-        room=frozenset(prompt.room) or (control_and(owner) if owner else CONTROL),
+        room=room,
         otherwise=question.choices(state)[question.default(state)] if question.blocking else "",
     )
     if not question.blocking:
