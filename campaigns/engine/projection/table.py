@@ -25,7 +25,7 @@ from rulebook.edge import core_dice
 from rulebook.edge.tallies import Tally
 from rulebook.figures import Npc, Operator, Wound
 from rulebook.pace.pauses import pause_of
-from rulebook.prompts import may_answer
+from rulebook.prompts import may_answer, secrecy_of
 from rulebook.seat import Seat
 from rulebook.settings import Settings
 from rulebook.sheet.creation import recruit_of
@@ -63,6 +63,7 @@ class PromptView:
     about: dict[str, str]
     blocking: bool
     for_control: bool
+    secrecy: str
     default: str | None
     due: datetime | None
 
@@ -230,6 +231,7 @@ def _prompt(state: State, prompt: Prompt, seat: Seat) -> PromptView | None:
         about=question.about(),
         blocking=question.blocking,
         for_control=question.for_control,
+        secrecy=secrecy_of(prompt, state),
         default=choices[question.default(state)] if question.blocking else None,
         due=timer.due if timer and timer.runs else None,
     )
