@@ -48,6 +48,8 @@ def targets_for(viewer: Viewer, attacker: FigureView) -> list[FigureView]:
 class Proposal:
     command: Move | Attack
     plan: Plan
+    warning: str
+    """What the orders so far would fall short of, with this added."""
 
     @property
     def fields(self) -> Json:
@@ -92,12 +94,15 @@ class Aim:
         wanted = self.weapon_key or self.figure.last_weapon
         return min(self.figure.weapons, key=lambda each: each.key != wanted)
 
+    def _proposal(self, command: Move | Attack) -> Proposal:
+        return Proposal(command, self.viewer.plan(command), self.viewer.warning_with(command))
+
     @cached_property
     def move(self) -> Proposal | None:
         if self.square is None:
             return None
         move = Move(combatant=self.figure.id, to=self.square, turn=self.turn)
-        return Proposal(move, self.viewer.plan(move))
+        return self._proposal(move)
 
     @cached_property
     def attack(self) -> Proposal | None:
@@ -114,7 +119,7 @@ class Aim:
             square=self.square,
             turn=self.turn,
         )
-        return Proposal(attack, self.viewer.plan(attack))
+        return self._proposal(attack)
 
     @property
     def caught(self) -> list[FigureView]:

@@ -6,8 +6,8 @@ from rulebook.combat.actions import FLEE_AP, TAKE_COVER_AP, TakeCover, no_cover_
 from rulebook.combat.attack import attack_cost, out_of_reach
 from rulebook.combat.board import combatant_of
 from rulebook.combat.grid import Square
-from rulebook.combat.movement import Flee, Move, not_at_the_edge, within_reach
-from rulebook.combat.positions import blockers, footing, in_the_way
+from rulebook.combat.movement import Flee, Move, cost_of, not_at_the_edge, stride, within_reach
+from rulebook.combat.positions import blockers, footing, in_the_way, routes_of
 from rulebook.combat.weapons import Weapon
 from rulebook.figures import Figure
 from rulebook.state import State
@@ -76,11 +76,33 @@ def _free(state: State, figure: Figure, squares: frozenset[Square]) -> list[Squa
     return sorted(squares.difference(in_the_way(state, figure)))
 
 
+def square_toward_cover(state: State, figure: Figure, ap: int) -> Square | None:
+    """As near to cover as so many AP can take them, or None if it is at hand."""
+    where = footing(state, figure)
+    if where is None or not no_cover_at_hand(state, figure):
+        return None
+    return square_toward(state, figure, _free(state, figure, where[0].sheltered), ap)
+
+
+def short_of_cover(state: State, figure: Figure, ap: int) -> str:
+    """Why so many AP would not get them into cover, if they would not."""
+    needed = TAKE_COVER_AP
+    where = footing(state, figure)
+    if where and no_cover_at_hand(state, figure):
+        steps, pace = routes_of(state, figure).steps, stride(state, figure)
+        walks = [steps[at] for at in _free(state, figure, where[0].sheltered) if at in steps]
+        if not (walks and pace):
+            return "There is no cover to get to."
+        needed += cost_of(min(walks), pace)
+    if ap >= needed:
+        return ""
+    return f"Reaching cover and taking it needs {needed} AP, and there is {ap} AP for it."
+
+
 def get_to_cover(table: Table, figure: Figure, ap: int) -> bool:
     """Spends up to so many AP. Says whether they are in cover."""
     floor = ap_of(table.state, figure) - ap
-    if (where := footing(table.state, figure)) and no_cover_at_hand(table.state, figure):
-        head_for(table, figure, _free(table.state, figure, where[0].sheltered), ap)
+    walk_to(table, figure, square_toward_cover(table.state, figure, ap))
     if ap_of(table.state, figure) - TAKE_COVER_AP >= floor:
         table.attempt(TakeCover(combatant=figure.id))
     return combatant_of(table.state, figure.id).cover

@@ -9,10 +9,12 @@ from rulebook.combat.attack import living_target
 from rulebook.combat.board import ACTION_POINTS, combatant_of
 from rulebook.combat.compulsions import forbidden
 from rulebook.combat.positions import next_to, not_in_one_fight
-from rulebook.combat.tactics import ap_of, close_on, get_to_cover
-from rulebook.figures import Figure
+from rulebook.combat.tactics import ap_of, close_on, get_to_cover, short_of_cover
+from rulebook.events import Tone
+from rulebook.figures import Figure, Npc
 from rulebook.limits import Id
 from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL
 from rulebook.table import Table
 
 
@@ -58,6 +60,16 @@ class GetToCover(Intention, tag="get_to_cover"):
         before = combatant_of(table.state, figure.id)
         if before.cover:
             raise Refusal(f"{figure.handle} is already in cover.")
-        get_to_cover(table, figure, ap)
+        why_not = short_of_cover(table.state, figure, ap)
+        if get_to_cover(table, figure, ap):
+            return
         if combatant_of(table.state, figure.id) == before:
             raise Refusal("There is no cover to get to.")
+        table.announce(
+            "short_of_cover",
+            why_not,
+            about=figure,
+            verdict=f"{figure.handle} is not in cover",
+            tone=Tone.WARN,
+            to=CONTROL if isinstance(figure, Npc) else None,  # An NPC's orders are Control's.
+        )

@@ -11,9 +11,10 @@ from rulebook.combat.board import ACTION_POINTS, Encounter, combatant_of, encoun
 from rulebook.combat.grid import require_floor
 from rulebook.combat.movement import Move
 from rulebook.combat.programs import Deploy
+from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
-from rulebook.pace.rehearsal import aimed_at, describe, read_action, rehearsed
+from rulebook.pace.rehearsal import aimed_at, cover_warning, describe, read_action, rehearsed
 from rulebook.pace.standing import standing_of
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, control_and
@@ -83,6 +84,15 @@ def as_planned(state: State, figure_id: str) -> State:
         return state
     orders = all_orders(state, encounter).get(figure_id)
     return rehearsed(state, state.get(Figure, figure_id), orders.commands if orders else ())
+
+
+def warning_for(state: State, figure_id: str, *more: FigureCommand) -> str:
+    """What their orders so far would fall short of, with any more actions added."""
+    encounter = encounter_of(state, figure_id)
+    orders = all_orders(state, encounter).get(figure_id) if encounter else None
+    if orders is None:
+        return ""
+    return cover_warning(state, state.get(Figure, figure_id), [*orders.commands, *more])
 
 
 def drop_stale_orders(table: Table) -> None:
@@ -201,12 +211,10 @@ class SubmitOrders(_Ordering, tag="submit_orders"):
         is_operator = isinstance(figure, Operator)
         if is_operator and not before.handed_in:
             table.announce("orders_in", f"{figure.handle}’s orders are in.", about=figure)
-        table.announce(
-            "orders",
-            f"{words}.",
-            about=figure,
-            to=control_and(figure.id) if is_operator else CONTROL,
-        )
+        to = control_and(figure.id) if is_operator else CONTROL
+        table.announce("orders", f"{words}.", about=figure, to=to)
+        if warning := cover_warning(table.state, figure, orders.commands):
+            table.announce("orders_warning", warning, about=figure, tone=Tone.WARN, to=to)
         for timer in table.state.all(Timer):
             if timer.renewed and timer.command.get("encounter") == orders.encounter:
                 table.change(timer, renewed=False)

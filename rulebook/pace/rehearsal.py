@@ -1,6 +1,6 @@
 """The actions that orders are made of, and the board as it would be after some of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,18 +8,19 @@ from pydantic import ValidationError
 
 from rulebook.combat import actions
 from rulebook.combat.attack import Attack, attack_cost
-from rulebook.combat.board import ACTION_POINTS, Encounter, combatant_of, encounter_of
+from rulebook.combat.board import ACTION_POINTS, combatant_of, encounter_of
 from rulebook.combat.first_aid import FIRST_AID_AP
 from rulebook.combat.grid import Square
-from rulebook.combat.movement import MOVE_AP, Move
+from rulebook.combat.movement import MOVE_AP, Move, cost_of, stride
+from rulebook.combat.positions import footing, next_to, routes_of
 from rulebook.combat.programs import DEPLOY_AP, Deploy
 from rulebook.combat.skill_use import UseSkill, skill_cost
-from rulebook.combat.tactics import square_toward
+from rulebook.combat.tactics import short_of_cover, square_toward, square_toward_cover
 from rulebook.edge.helping import HELPING_HAND_AP
 from rulebook.figures import Figure
 from rulebook.invalid import refusal_for
 from rulebook.nerve.recovery import GIVING_AP
-from rulebook.pace.intentions import CloseOn
+from rulebook.pace.intentions import CloseOn, GetToCover, Intention
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import skill_label
 from rulebook.state import State
@@ -105,31 +106,88 @@ def describe(state: State, action: FigureCommand) -> str:
     return f"{name} {whom}".strip()
 
 
-def _with(state: State, encounter_id: str, figure_id: str, **changes: object) -> State:
-    encounter = state.get(Encounter, encounter_id)
+def _with(state: State, figure: Figure, **changes: object) -> State:
+    encounter = encounter_of(state, figure.id)
+    assert encounter is not None
     combatants = tuple(
-        replace(each, **changes) if each.id == figure_id else each  # type: ignore[arg-type]
+        replace(each, **changes) if each.id == figure.id else each  # type: ignore[arg-type]
         for each in encounter.combatants
     )
-    return state.including(replace(encounter, combatants=combatants, active=figure_id))
+    return state.including(replace(encounter, combatants=combatants, active=figure.id))
+
+
+def ap_for(state: State, intention: Intention, later: Iterable[FigureCommand]) -> int:
+    """What an intention may spend: what it names, or else what the later actions leave."""
+    left = combatant_of(state, intention.actor).ap
+    if intention.ap:
+        return min(intention.ap, left)
+    return max(1, left - sum(cost(state, each) for each in later))
+
+
+def _at_their_turn(state: State, figure: Figure) -> State:
+    return _with(state, figure, ap=ACTION_POINTS - combatant_of(state, figure.id).knocked_down)
+
+
+def _destination(state: State, figure: Figure, action: FigureCommand, ap: int) -> Square | None:
+    """Where an action would take them, if anywhere. An intention walks for up to so many AP."""
+    square = None
+    if isinstance(action, Move):
+        where = footing(state, figure)
+        square = action.to if where and action.to in where[0].floor else None
+    elif isinstance(action, GetToCover):
+        square = square_toward_cover(state, figure, ap)
+    elif isinstance(action, CloseOn) and (target := state.find(Figure, action.target)):
+        goal = combatant_of(state, target.id).square
+        if goal and not target.hidden and not next_to(state, figure, target):
+            square = square_toward(state, figure, [goal], ap)
+    return None if square == combatant_of(state, figure.id).square else square
+
+
+def _after(state: State, figure: Figure, action: FigureCommand, ap: int) -> State:
+    """The board after an action that takes so many AP."""
+    place, square = combatant_of(state, figure.id), _destination(state, figure, action, ap)
+    if isinstance(action, GetToCover):
+        cover = not short_of_cover(state, figure, ap)
+    else:
+        cover = isinstance(action, actions.TakeCover) or (place.cover and not square)
+    return _with(state, figure, ap=place.ap - ap, square=square or place.square, cover=cover)
 
 
 def rehearsed(state: State, figure: Figure, orders: Iterable[FigureCommand]) -> State:
-    """As if it were their turn and they had got this far. Nothing is rolled, nobody else moves."""
-    encounter = encounter_of(state, figure.id)
-    assert encounter is not None
-    ap = ACTION_POINTS - combatant_of(state, figure.id).knocked_down
-    state = _with(state, encounter.id, figure.id, ap=ap)
+    """As if it were their turn and they had got this far. Nothing is rolled, nobody else moves.
+
+    An intention gets its least AP, since the action that is planned next may take the rest.
+    """
+    state = _at_their_turn(state, figure)
     for action in orders:
-        place, square = combatant_of(state, figure.id), None
-        if isinstance(action, Move):
-            square = action.to if encounter.grid and action.to in encounter.grid.floor else None
-        elif isinstance(action, CloseOn) and (target := state.find(Figure, action.target)):
-            goal = None if target.hidden else combatant_of(state, target.id).square
-            square = square_toward(state, figure, [goal], MOVE_AP) if goal else None
-        cover = action.tag in ("take_cover", "get_to_cover") or (place.cover and not square)
-        ap -= cost(state, action)
-        state = _with(
-            state, encounter.id, figure.id, ap=ap, square=square or place.square, cover=cover
-        )
+        state = _after(state, figure, action, cost(state, action))
     return state
+
+
+def _ap_spent(state: State, figure: Figure, intention: Intention, most: int) -> int:
+    square, walking = _destination(state, figure, intention, most), 0
+    if square:
+        walking = cost_of(routes_of(state, figure).steps[square], stride(state, figure))
+    if isinstance(intention, GetToCover) and not short_of_cover(state, figure, most):
+        return walking + actions.TAKE_COVER_AP
+    return walking
+
+
+def cover_warning(state: State, figure: Figure, orders: Sequence[FigureCommand]) -> str:
+    """Why orders that seek cover would end without it, on the board as it is now."""
+    if not any(isinstance(each, GetToCover | actions.TakeCover) for each in orders):
+        return ""
+    state, why_not = _at_their_turn(state, figure), ""
+    for index, action in enumerate(orders):
+        ap = cost(state, action)
+        if isinstance(action, Intention):
+            most = ap_for(state, action, orders[index + 1 :])
+            ap = _ap_spent(state, figure, action, most)
+            if isinstance(action, GetToCover):
+                why_not = short_of_cover(state, figure, most)
+        elif isinstance(action, actions.TakeCover):
+            why_not = actions.no_cover_at_hand(state, figure)
+        if _destination(state, figure, action, ap) and not isinstance(action, GetToCover):
+            why_not = why_not or "Moving afterwards leaves it."
+        state = _after(state, figure, action, ap)
+    return f"{figure.handle} will not end in cover. {why_not}" if why_not else ""

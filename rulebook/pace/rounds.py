@@ -17,7 +17,7 @@ from rulebook.pace.fallbacks import carry_out
 from rulebook.pace.intentions import Intention
 from rulebook.pace.orders import Orders, all_orders, hand_back_the_post
 from rulebook.pace.recap import recap_of
-from rulebook.pace.rehearsal import cost
+from rulebook.pace.rehearsal import ap_for
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK, CONTROL, control_and
@@ -40,8 +40,7 @@ def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[st
             table.announce("orders_replaced", text, about=figure, tone=Tone.WARN, to=to)
             return
         if isinstance(action, Intention) and action.ap is None:
-            later = sum(cost(table.state, each) for each in actions[index + 1 :])
-            spare = max(1, combatant_of(table.state, figure.id).ap - later)
+            spare = ap_for(table.state, action, actions[index + 1 :])
             action = action.model_copy(update={"ap": spare})
         carry_out(table, figure, action, orders.fallback, were_up)
         run_chain(table)

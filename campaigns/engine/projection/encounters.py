@@ -63,7 +63,10 @@ class EncounterView:
     """What the active combatant can do, if the viewer can act for them."""
 
 
-def project_encounter(state: State, encounter: Encounter, seat: Seat) -> EncounterView:
+def project_encounter(
+    state: State, encounter: Encounter, seat: Seat, *, rehearsed_from: State | None = None
+) -> EncounterView:
+    """Of a rehearsal, orders are still judged from the board on which they would begin."""
     known = {
         each.id: each for each in encounter.figures(state) if seat.is_control or not each.hidden
     }
@@ -79,7 +82,7 @@ def project_encounter(state: State, encounter: Encounter, seat: Seat) -> Encount
         turn=encounter.turn,
         active=active.id if active else None,
         combatants=tuple(
-            _combatant(state, encounter, each, known[each.id], seat)
+            _combatant(state, encounter, each, known[each.id], seat, rehearsed_from or state)
             for each in encounter.order(state)
             if each.id in known
         ),
@@ -91,7 +94,7 @@ def project_encounter(state: State, encounter: Encounter, seat: Seat) -> Encount
 
 
 def _combatant(
-    state: State, encounter: Encounter, place: Combatant, figure: Figure, seat: Seat
+    state: State, encounter: Encounter, place: Combatant, figure: Figure, seat: Seat, actual: State
 ) -> CombatantView:
     orders, yours = (
         all_orders(state, encounter).get(place.id),
@@ -99,7 +102,7 @@ def _combatant(
     )
     return CombatantView(
         handed_in=bool(orders and orders.handed_in and (yours or not isinstance(figure, Npc))),
-        orders=project_orders(state, orders) if orders and yours else None,
+        orders=project_orders(actual, orders) if orders and yours else None,
         id=place.id,
         handle=figure.handle,
         npc=isinstance(figure, Npc),

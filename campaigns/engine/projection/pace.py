@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rulebook.figures import Operator
-from rulebook.pace.orders import Fallback, Orders
+from rulebook.pace.orders import Fallback, Orders, warning_for
 from rulebook.pace.rehearsal import describe
 from rulebook.pace.waits import waits
 from rulebook.seat import Seat
@@ -35,6 +35,7 @@ class OrdersView:
     actions: tuple[str, ...]
     fallback: Fallback
     says: str
+    warning: str
 
 
 def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
@@ -67,4 +68,5 @@ _OPEN_KINDS = ("turn", "orders", "held", "undone", "ready", "stalled", "paused")
 
 def project_orders(state: State, orders: Orders) -> OrdersView:
     actions = tuple(describe(state, each) for each in orders.commands)
-    return OrdersView(actions=actions, fallback=orders.fallback, says=orders.says)
+    warning = warning_for(state, orders.combatant)
+    return OrdersView(actions=actions, fallback=orders.fallback, says=orders.says, warning=warning)
