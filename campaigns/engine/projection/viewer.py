@@ -16,7 +16,7 @@ from rulebook.combat.grid import Square
 from rulebook.combat.movement import Move
 from rulebook.figures import Figure
 from rulebook.odds.forecasts import Forecast, forecast
-from rulebook.pace.orders import as_planned
+from rulebook.pace.orders import as_planned, warning_for
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat
 from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
@@ -68,10 +68,15 @@ class Viewer:
         state = self._state_for(Move(combatant=figure_id))
         encounter = encounter_of(state, figure_id)
         assert encounter is not None
-        return project_encounter(state, encounter, self.seat)
+        return project_encounter(state, encounter, self.seat, rehearsed_from=self._state)
 
     def plan(self, command: Move | Attack) -> options.Plan:
         return options.plan(self._state_for(command), command)
+
+    def warning_with(self, command: Move | Attack) -> str:
+        """What their orders would fall short of, with this added."""
+        command.authorize(self._state, self.seat)
+        return warning_for(self._state, command.actor, command)
 
     def reach(self, figure_id: str) -> dict[Square, int]:
         state = self._state_for(Move(combatant=figure_id))
