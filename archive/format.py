@@ -84,6 +84,8 @@ class PlannedScene(_Part):
     opening: Written
     notes: Written
     encounter: UUID | None
+    played_as: UUID | None = None
+    """The id of the Scene that it became."""
 
 
 class Plan(_Part):
@@ -128,6 +130,8 @@ class RollNote(_Part):
 class EarlierText(_Part):
     text: Annotated[str, StringConstraints(max_length=POST_LENGTH)]
     replaced_at: AwareDatetime
+    place: Annotated[int, Field(ge=0, lt=1_000)] = 0
+    """Which of the entry's posts it was, where there are several."""
 
 
 class Entry(_Part):

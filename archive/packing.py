@@ -76,7 +76,7 @@ class _Packer:
     def manifest(self) -> fmt.Manifest:
         campaign = self.campaign
         record = DistortionRecord.objects.filter(game=campaign.pk).select_related("entry")
-        plans = Plan.objects.filter(campaign=campaign).prefetch_related("scenes").order_by("pk")
+        plans = Plan.objects.filter(campaign=campaign).order_by("pk")
         fields: dict[str, Any] = {
             "kind": fmt.KIND,
             "format": fmt.FORMAT,
@@ -113,10 +113,7 @@ class _Packer:
                         for name in ("id", "name", "brief", "notes", "payout")
                     },
                     "mission": plan.mission_id,
-                    "scenes": [
-                        fmt.PlannedScene.model_validate(each, from_attributes=True)
-                        for each in plan.scenes.all()
-                    ],
+                    "scenes": list(plan.scenes.values(*fmt.PlannedScene.model_fields)),
                 }
                 for plan in plans
             ],
@@ -168,7 +165,9 @@ class _Packer:
                     }
                 )
             for text in EarlierText.objects.filter(entry__in=batch).order_by("pk"):
-                earlier[text.entry_id].append({"text": text.text, "replaced_at": text.replaced_at})
+                earlier[text.entry_id].append(
+                    fmt.EarlierText.model_validate(text, from_attributes=True)
+                )
             for entry in batch:
                 fields: dict[str, Any] = {name: getattr(entry, name) for name in _ENTRY_FIELDS}
                 fields |= {

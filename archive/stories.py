@@ -1,6 +1,5 @@
 """A Mission to read away from the site. It holds what the person who saves it may see."""
 
-import re
 from collections.abc import Iterator
 
 from django.template.loader import render_to_string
@@ -8,9 +7,8 @@ from django.template.loader import render_to_string
 from campaigns.engine.projection.log import EntryView, entries_after
 from campaigns.engine.projection.threads import Thread
 from missions.dossiers import Dossier
+from posts.as_markdown import of_post, plain, quoted
 from rulebook.events import Line
-from rulebook.markup import inline_rolls
-from rulebook.talk import Posted
 
 BATCH = 200
 _HOUSEKEEPING = {
@@ -21,7 +19,6 @@ _HOUSEKEEPING = {
     *("save_template", "delete_template"),
     *("prepare_encounter", "prepare_npc", "unprepare_npc", "delete_prepared"),
 }
-_MARKUP = re.compile(r"([\\`*_\[\]<>&#|~])")
 
 
 def _is_story(entry: EntryView) -> bool:
@@ -50,40 +47,26 @@ def as_html(dossier: Dossier, campaign: str) -> Iterator[str]:
         yield render_to_string("archive/story.html#entry", {"entry": entry})
 
 
-def _plain(text: str) -> str:
-    return _MARKUP.sub(r"\\\1", text)
-
-
 def _bullet(line: Line) -> str:
-    verdict = f"**{_plain(line.verdict)}** " * bool(line.verdict)
+    verdict = f"**{plain(line.verdict)}** " * bool(line.verdict)
     rolls = [f"{roll.label}: {roll.total}" for roll in line.rolls if roll.label]
     words = " · ".join(filter(None, (line.text, line.note, ", ".join(rolls))))
-    return f"- {verdict}{_plain(' '.join(words.split()))}".rstrip()
-
-
-def _with_totals(post: Posted) -> str:
-    text = post.text
-    for source, total in zip(inline_rolls(text), post.totals, strict=False):
-        text = text.replace(f"[[{source}]]", f"**{total}**", 1)
-    return text
+    return f"- {verdict}{plain(' '.join(words.split()))}".rstrip()
 
 
 def as_markdown(dossier: Dossier, campaign: str) -> Iterator[str]:
-    yield f"# {_plain(dossier.title)}\n\n{_plain(campaign)}\n"
+    yield f"# {plain(dossier.title)}\n\n{plain(campaign)}\n"
     for entry in _entries(dossier):
         yield (
-            f"\n**{_plain(entry.author)}** {_plain(entry.caption)}".rstrip()
+            f"\n**{plain(entry.author)}** {plain(entry.caption)}".rstrip()
             + " (undone)" * entry.undone
             + f" · {entry.at:%Y-%m-%d %H:%M} UTC\n"
         )
         for post, lines in entry.parts:
             if post and not post.deleted:
-                to = f"*Whispered to {_plain(', '.join(post.whispered_to))}*\n\n" * bool(
-                    post.whispered_to
-                )
-                # A post is Markdown already. Quoting it keeps an open code fence from running on.
-                words = _with_totals(post).replace("<", "&lt;").replace("![", "!&#91;")
-                text = (to + words).splitlines()
-                yield "\n" + "".join(f"> {line}\n" for line in text)
+                text = of_post(post)
+                if post.whispered_to:
+                    text = f"*Whispered to {plain(', '.join(post.whispered_to))}*\n\n{text}"
+                yield f"\n{quoted(text)}\n"
             if lines and not entry.undone:
                 yield "\n" + "".join(f"{_bullet(line)}\n" for line in lines)

@@ -24,7 +24,8 @@ from campaigns import membership, uploads
 from campaigns.engine import games, stores
 from campaigns.engine.models import Entry, Roll, RollNote
 from campaigns.engine.recording import rolls_of
-from campaigns.models import Boundary, Campaign, MissionRow
+from campaigns.models import Boundary, Campaign, MissionRow, SceneRow
+from missions import following
 from missions.models import Plan, PlannedScene
 from operators.models import DistortionRecord, OperatorRow
 from posts import index
@@ -191,7 +192,7 @@ class _Unpacker:
         )
         for row, entry, where in rows:
             for each in entry.earlier:
-                text = EarlierText.objects.create(entry=row, text=each.text)
+                text = EarlierText.objects.create(entry=row, place=each.place, text=each.text)
                 EarlierText.objects.filter(pk=text.pk).update(replaced_at=each.replaced_at)
             for note in entry.roll_notes:
                 with _at(f"{where}, roll_notes"):
@@ -277,6 +278,14 @@ class _Unpacker:
             raise Refusal("`mission` is the id of no Mission in `entities`.")
         fields = plan.model_dump(exclude={"mission", "scenes"})
         row = Plan.objects.create(campaign=self.campaign, mission_id=plan.mission, **fields)
+        played = {scene.played_as for scene in plan.scenes if scene.played_as}
+        if SceneRow.objects.filter(game_id=self.game_id, pk__in=played).count() < len(played):
+            raise Refusal("`played_as` is the id of no Scene in `entities`.")
         PlannedScene.objects.bulk_create(
-            PlannedScene(plan=row, **dict(scene)) for scene in plan.scenes
+            PlannedScene(
+                plan=row, played_as_id=scene.played_as, **scene.model_dump(exclude={"played_as"})
+            )
+            for scene in plan.scenes
         )
+        if not played:
+            following.tie_by_name(row)

@@ -30,20 +30,6 @@ class StartSceneForm(CommandForm):
         self.offer_figures("operators", (each for each in self.table.operators if each.scene))
 
 
-@served("end_scene")
-class EndSceneForm(CommandForm):
-    title, submit = "End the Scene", "End the Scene"
-    intro = "Its fight and its effects end, and its NPCs leave."
-
-    scene = forms.ChoiceField()
-    next_name = name_field("Name of the next Scene", required=False)
-
-    def prepare(self) -> None:
-        self.offer_scenes()
-        if len(self.table.scenes) > 1:
-            self.fields["next_name"].help_text = "Leave it empty, and the cast rejoins the others."
-
-
 @served("move_operator")
 class MoveOperatorForm(CommandForm):
     title, submit = "Move an Operator to another Scene", "Move"

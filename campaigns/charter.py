@@ -7,12 +7,13 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import Dialog, serve
+from campaigns.editors import Editor, Values
 from campaigns.models import Boundary, Campaign
 
 MOST_BOUNDARIES = 200
 
 
-class CharterForm(Dialog):
+class CharterForm(Editor):
     title = "The charter"
     charter = forms.CharField(
         label="What this campaign is, and what the group expects of each other",
@@ -21,11 +22,11 @@ class CharterForm(Dialog):
         widget=forms.Textarea({"rows": 10}),
     )
 
-    def prepare(self) -> None:
-        self.initial["charter"] = self.visit.campaign.charter
+    def stored(self) -> Values:
+        return dict(Campaign.objects.values("charter").get(pk=self.visit.campaign.pk))
 
-    def save(self) -> None:
-        Campaign.objects.filter(pk=self.visit.campaign.pk).update(**self.cleaned_data)
+    def write(self, edits: Values) -> None:
+        Campaign.objects.filter(pk=self.visit.campaign.pk).update(**edits)
 
     def next_url(self) -> str:
         return self.visit.url("charter")

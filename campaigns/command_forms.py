@@ -7,6 +7,7 @@ from django import forms
 
 from campaigns import uploads
 from campaigns.dialogs import Dialog, carry_out
+from campaigns.editors import Editor, Values
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import FigureView
 from rulebook.dice.source import read_faces
@@ -39,6 +40,8 @@ class CommandForm(Dialog):
     def command(self) -> Command:
         fields = {"type": self.tag, "override": "override" in self.data, **self.payload()}
         says = {"says": self.data.get("says") or None}
+        if "meant_for[]" in self.visit.request.POST:
+            fields["meant_for"] = self.visit.request.POST.getlist("meant_for[]")
         return parse_command(says | fields, from_form=True, settings=self.table.settings)
 
     def save(self) -> Entry | None:
@@ -58,6 +61,14 @@ class CommandForm(Dialog):
         if len(self.table.scenes) == 1:
             self.fields[name].widget = forms.HiddenInput()
             self.initial[name] = self.table.scenes[0].id
+
+
+class CommandEditor(Editor, CommandForm):
+    """An editor that writes by a command. `payload()` sees the stored values and the edits."""
+
+    def write(self, edits: Values) -> Entry | None:
+        self.edits = edits
+        return carry_out(self.visit, self.command())
 
 
 class PictureCommandForm(CommandForm):

@@ -6,18 +6,20 @@ A dialog sits outside every live region, so no update disturbs what is being typ
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Div, Fieldset, Layout
 from django import forms
+from django.forms.utils import pretty_name
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from accounts.guards import is_htmx
+from accounts.models import digest
 from campaigns.access import Visit
 from campaigns.engine.commands import execute, fingerprint
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, project_entry
 from campaigns.skill_fields import SkillField, SkillsField, skill_choices
 from rulebook.pace.orders import AddOrder
-from rulebook.refusal import NotYours, Refusal
+from rulebook.refusal import Invalid, NotYours, Refusal
 from rulebook.table import Command, FigureCommand
 
 
@@ -29,6 +31,14 @@ def folded(summary: str, *fields: Div, opened: bool) -> Fieldset:
     return Fieldset(
         summary, *fields, template="chrome/layout/details.html", css_class="open" * opened
     )
+
+
+_PLAIN_WORDS = {
+    "min_value": "Give a number greater than or equal to %(limit_value)s.",
+    "max_value": "Give a number less than or equal to %(limit_value)s.",
+    "max_length": "This can have at most %(limit_value)s characters, and it has %(show_value)s.",
+    "invalid_choice": "That is no longer on offer. Choose again.",
+}
 
 
 class Dialog(forms.Form):
@@ -48,10 +58,12 @@ class Dialog(forms.Form):
         self.visit = visit
         self.table = visit.viewer.table
         self.overridable = False
+        self.confirmation: tuple[str, str] | None = None
         self.prepare()
         for field in self.fields.values():
             if isinstance(field, SkillField | SkillsField) and not field.choices:
                 field.choices = [*field.first, *skill_choices(self.table.settings)]
+            field.error_messages.update(_PLAIN_WORDS)
             # The browser would silently cut pasted text short. Better to keep it and say so.
             field.widget.attrs.pop("maxlength", None)
 
@@ -69,8 +81,18 @@ class Dialog(forms.Form):
         """Where to go afterwards. None stays on the page, which is live."""
         return None
 
+    def ask_first(self, warning: str, button: str) -> None:
+        """Refuse, unless this very warning has been answered with its button."""
+        answer = digest(warning)
+        if self.data.get("confirmed") != answer:
+            self.confirmation = (answer, button)
+            raise Refusal(warning)
+
     def refused(self, refusal: Refusal) -> None:
-        self.add_error(refusal.field if self._shows(refusal.field) else None, refusal.message)
+        if self._shows(refusal.field):
+            self.add_error(refusal.field, refusal.message)
+        else:
+            self.add_error(None, by_itself(refusal))
         self.overridable = refusal.overridable and self.visit.seat.is_control
 
     def _shows(self, name: str) -> bool:
@@ -105,6 +127,13 @@ def _done(form: Dialog, entry: Entry | None) -> HttpResponse:
     if not is_htmx(form.visit.request):
         return redirect(url or form.visit.url("table"))
     return HttpResponseClientRedirect(url) if url else echo(form.visit, entry)
+
+
+def by_itself(refusal: Refusal) -> str:
+    """Its message, for where no field is beside it."""
+    if isinstance(refusal, Invalid) and refusal.field and not refusal.names_its_field:
+        return f"{pretty_name(refusal.field)}: {refusal.message}"
+    return refusal.message
 
 
 def status_of(refusal: Refusal) -> int:

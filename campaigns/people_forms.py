@@ -6,6 +6,7 @@ from django.utils import timezone
 from campaigns import membership
 from campaigns.access import Visit
 from campaigns.dialogs import Dialog
+from campaigns.editors import Editor, Values
 from campaigns.models import ROLES, Campaign, Invitation
 from rulebook.seat import Role
 
@@ -36,14 +37,14 @@ class RoleForm(forms.Form):
     role = forms.ChoiceField(choices=ROLES)
 
 
-class RenameForm(Dialog, CampaignForm):
+class RenameForm(Editor, CampaignForm):
     title, submit = "Rename the campaign", "Rename"
 
-    def prepare(self) -> None:
-        self.initial["name"] = self.visit.campaign.name
+    def stored(self) -> Values:
+        return dict(Campaign.objects.values("name").get(pk=self.visit.campaign.pk))
 
-    def save(self) -> None:
-        Campaign.objects.filter(pk=self.visit.campaign.pk).update(name=self.cleaned_data["name"])
+    def write(self, edits: Values) -> None:
+        Campaign.objects.filter(pk=self.visit.campaign.pk).update(**edits)
 
     def next_url(self) -> str:
         return self.visit.url("people")

@@ -4,14 +4,14 @@ from crispy_forms.layout import HTML, Fieldset, Layout
 from django import forms
 
 from accounts.zones import zone_names
-from campaigns.command_forms import CommandForm, name_field, remark_field, served
+from campaigns.command_forms import CommandEditor, name_field, remark_field, served
 from campaigns.dialogs import side_by_side
-from campaigns.editors import Editor
+from campaigns.editors import Values
 from campaigns.model_fields import form_field
 from rulebook.combat.mishaps import Setback
 from rulebook.house_rules import SETTINGS
 from rulebook.refusal import Refusal
-from rulebook.sheet.terms import Attribute, skill_key, skill_label
+from rulebook.sheet.terms import Attribute, skill_key, skill_label, well_formed
 from rulebook.tagged import Json
 
 _CHAPTERS = {
@@ -25,7 +25,7 @@ _CHAPTERS = {
     "Combat": ("move_squares", "cover_bonus", "bleed"),
     "Pace": ("deadline_hours", "skip_weekends", "time_zone"),
 }
-_TABLES = ("doubles", "extra_skills")
+_PLAIN = [name for name in SETTINGS if name not in ("doubles", "extra_skills")]
 _COLUMNS = ("name", "setback", "text")
 
 
@@ -34,40 +34,40 @@ def _hint(name: str) -> HTML:
 
 
 @served("change_settings")
-class SettingsForm(Editor, CommandForm):
+class SettingsForm(CommandEditor):
     title = "House rules"
     intro = "The log shows each change, and the Rules page shows this campaign’s values."
 
     def prepare(self) -> None:
-        settings = self.table.settings
-        for name in (each for each in SETTINGS if each not in _TABLES):
-            self.fields[name] = form_field(SETTINGS[name], initial=getattr(settings, name))
-        zone, zones = (
-            self.fields["time_zone"],
-            [(name, name.replace("_", " ")) for name in zone_names()],
-        )
+        for name in _PLAIN:
+            self.fields[name] = form_field(SETTINGS[name])
+        zone = self.fields["time_zone"]
+        zones = [(name, name.replace("_", " ")) for name in zone_names()]
         self.fields["time_zone"] = forms.ChoiceField(
-            label=zone.label, help_text=zone.help_text, initial=zone.initial, choices=zones
+            label=zone.label, help_text=zone.help_text, choices=zones
         )
         setbacks = [(each.value, each.summary[0].upper() + each.summary[1:]) for each in Setback]
-        for face, row in enumerate(settings.doubles, 1):
+        for face in self._faces():
             self.fields[f"name_{face}"] = name_field(f"On a {face}")
             self.fields[f"setback_{face}"] = forms.ChoiceField(
                 label="What happens", choices=setbacks
             )
             self.fields[f"text_{face}"] = remark_field("In your words")
-            self.initial.update({f"{name}_{face}": getattr(row, name) for name in _COLUMNS})
         for attribute in Attribute:
-            own = (
-                skill_label(key) for key, each in settings.extra_skills.items() if each is attribute
-            )
             self.fields[attribute.value] = forms.CharField(
-                label=f"{attribute.label} Skills",
-                required=False,
-                max_length=600,
-                initial=", ".join(own),
+                label=f"{attribute.label} Skills", required=False, max_length=600
             )
             self.fields[attribute.value].widget.attrs["placeholder"] = "Names, with commas between"
+
+    def stored(self) -> Values:
+        settings = self.table.settings
+        values = {name: getattr(settings, name) for name in _PLAIN}
+        for face, row in enumerate(settings.doubles, 1):
+            values |= {f"{name}_{face}": getattr(row, name) for name in _COLUMNS}
+        for attribute in Attribute:
+            own = (key for key, under in settings.extra_skills.items() if under is attribute)
+            values[attribute.value] = ", ".join(map(skill_label, own))
+        return values
 
     def _faces(self) -> range:
         return range(1, len(self.table.settings.doubles) + 1)
@@ -83,22 +83,36 @@ class SettingsForm(Editor, CommandForm):
             Fieldset("Extra Skills", _hint("extra_skills"), *(each.value for each in Attribute)),
         )
 
+    def _extra_skills(self) -> dict[str, Attribute]:
+        """A name that is as it was shown keeps its key."""
+        keys = {skill_label(key): key for key in self.table.settings.extra_skills}
+        skills: dict[str, Attribute] = {}
+        under: dict[str, Attribute] = {}
+        for attribute in Attribute:
+            for name in filter(None, map(str.strip, self.cleaned_data[attribute].split(","))):
+                try:
+                    key = keys.get(name) or well_formed(skill_key(name))
+                except ValueError as fault:
+                    raise Refusal(f"“{name}”: {fault}.", field=attribute.value) from None
+                if key.lower() not in under:
+                    skills[key] = under[key.lower()] = attribute
+                elif (other := under[key.lower()]) is not attribute:
+                    raise Refusal(
+                        f"“{name}” is under {other.label} already. A Skill has one attribute.",
+                        field=attribute.value,
+                    )
+        return skills
+
     def payload(self) -> Json:
-        given = self.stored | self.edits()
+        given = self.cleaned_data
         doubles = [{name: given[f"{name}_{face}"] for name in _COLUMNS} for face in self._faces()]
-        skills = {
-            skill_key(name): attribute
-            for attribute in Attribute
-            for name in given[attribute].split(",")
-            if name.strip()
-        }
-        plain = {name: given[name] for name in SETTINGS if name not in _TABLES}
-        return {"set": plain | {"doubles": doubles, "extra_skills": skills}}
+        plain = {name: given[name] for name in _PLAIN}
+        return {"set": plain | {"doubles": doubles, "extra_skills": self._extra_skills()}}
 
     def refused(self, refusal: Refusal) -> None:
-        if "Skill" in refusal.message:
-            typed = (each.value for each in Attribute if self.cleaned_data.get(each.value))
-            refusal.field = next(typed, Attribute.MIND.value)
+        if refusal.field == "extra_skills":
+            edited = (attribute.value for attribute in Attribute if attribute in self.edits)
+            refusal.field = next(edited, Attribute.MIND.value)
         super().refused(refusal)
 
     def next_url(self) -> str | None:

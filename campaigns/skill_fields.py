@@ -21,5 +21,11 @@ class SkillField(forms.ChoiceField):
 class SkillsField(forms.MultipleChoiceField):
     first: tuple[tuple[str, str], ...] = ()
 
-    def __init__(self, *, label: str) -> None:
+    def __init__(self, *, label: str, most: int | None = None) -> None:
         super().__init__(label=label, required=False, widget=forms.CheckboxSelectMultiple)
+        self._most = most
+
+    def validate(self, value: list[str]) -> None:
+        super().validate(value)
+        if self._most is not None and len(value) > self._most:
+            raise forms.ValidationError(f"Tick at most {self._most}. You have ticked {len(value)}.")

@@ -18,6 +18,7 @@ class UndoForm(CommandForm):
     with_later = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
+        self._shown: dict[str, object] = {}
         seat, game = self.visit.seat, self.visit.campaign.game
         try:
             found = reversal(
@@ -29,13 +30,18 @@ class UndoForm(CommandForm):
         self.title = f"Undo {title_of(found.first)}"
         self.later = [title_of(each.entry) for each in found.later]
         self.changes = differences(self.table, project(found.state, seat))
-        shown = {
+        self._shown = {
             "entry": found.first.number,
             "with_later": found.later[0].entry.number if found.later else "",
         }
-        self.initial.update(shown)
+        self.initial.update(self._shown)
         if self.later:
             self.submit = f"Undo all {len(self.later) + 1}"
+
+    def refused(self, refusal: Refusal) -> None:
+        """It is drawn again with what the undo would take now, and that is what it then sends."""
+        super().refused(refusal)
+        self.data.update(self._shown)  # type: ignore[attr-defined]
 
     def layout(self) -> Layout:
         return Layout(HTML('{% include "campaigns/undo.html" %}'))

@@ -2,7 +2,7 @@
 
 import re
 import socket
-from tempfile import SpooledTemporaryFile
+import sys
 from typing import cast
 
 import uvicorn
@@ -11,13 +11,17 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from archive import format as archive_format
-from campaigns.engine.live.asgi import App, Message, Receive, Scope, Send, respond
+from campaigns.engine.live.asgi import App, Receive, Scope, Send, respond
 from campaigns.engine.live.hub import Hub
 from campaigns.engine.live.stream import serve_stream
 from campaigns.watchers import seats_of_sessions
+from chrome_site import spooling
+from chrome_site.lanes import THREADS, Lanes
 
-THREADS = 6
-IN_MEMORY_BYTES = 1024 * 1024
+KEEP_ALIVE_SECONDS = 130
+"""Longer than Caddy's 2 minutes. A proxy that reuses a connection as we close it answers 502."""
+SWITCH_SECONDS = 0.0005
+"""A page gives up the interpreter at each query. By default a busy thread then keeps it 5 ms."""
 MOST_BODY_BYTES = 12 * 1024 * 1024
 LARGER_BODIES = {"/campaigns/import/": archive_format.MOST_BYTES + 64 * 1024}
 _STREAM = re.compile(r"/campaigns/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/stream")
@@ -26,39 +30,29 @@ _STREAM = re.compile(r"/campaigns/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/
 class Site:
     def __init__(self) -> None:
         self.hub = Hub(seats_of_sessions)
+        self._lanes = Lanes()
         self._django = cast(App, WSGIMiddleware(get_wsgi_application(), workers=THREADS))  # type: ignore[arg-type]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if stream := _STREAM.fullmatch(scope["path"]):
             await serve_stream(self.hub, stream[1], scope, receive, send)
         else:
-            await self._with_whole_body(scope, receive, send)
+            await self._through_django(scope, receive, send)
 
-    async def _with_whole_body(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """Read the body here, so that a slow upload never holds one of Django's threads."""
-        headers = dict(scope["headers"])
+    async def _through_django(self, scope: Scope, receive: Receive, send: Send) -> None:
         most = LARGER_BODIES.get(scope["path"], MOST_BODY_BYTES)
-        too_large, more = int(headers.get(b"content-length", 0)) > most, True
-        with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
-            while more and not too_large:
-                message = await receive()
-                if message["type"] == "http.disconnect":
+        with spooling.spool() as request_body, spooling.spool() as reply_body:
+            request = spooling.Request(request_body)
+            reply = spooling.Reply(reply_body)
+            try:
+                if not await request.arrives(scope, receive, most):
                     return
-                body.write(message.get("body", b""))
-                more, too_large = message.get("more_body", False), body.tell() > most
-            if too_large:
+            except spooling.TooLarge:
                 await respond(send, 413, f"This request can be {most >> 20} MB at most.")
                 return
-            size = body.tell()
-            if b"content-length" not in headers:
-                scope["headers"].append((b"content-length", str(size).encode()))
-            body.seek(0)
-
-            async def replay() -> Message:
-                piece = body.read(IN_MEMORY_BYTES)
-                return {"type": "http.request", "body": piece, "more_body": body.tell() < size}
-
-            await self._django(scope, replay, send)
+            async with self._lanes.turn_of(scope):
+                await self._django(scope, request.receive, reply.send)
+            await reply.deliver(send)
 
 
 class Server(uvicorn.Server):
@@ -74,11 +68,13 @@ class Server(uvicorn.Server):
                 access_log=False,
                 server_header=False,
                 forwarded_allow_ips=settings.TRUSTED_PROXIES,
+                timeout_keep_alive=KEEP_ALIVE_SECONDS,
                 timeout_graceful_shutdown=2,
             )
         )
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
         self._site.hub.start()
         await super().startup(sockets)
 

@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "chrome_site.outages.ExplainOutages",
 ]
 ROOT_URLCONF = "chrome_site.urls"
 TEMPLATES = [

@@ -14,6 +14,7 @@ class CombatConfig(AppConfig):
             map_forms,
             npc_forms,
             prep,
+            template_form,
         )
         from combat.models import EncounterRow, NpcRow, OrdersRow, PreparedRow, TemplateRow
         from rulebook.combat.board import Encounter

@@ -3,8 +3,17 @@
 from crispy_forms.layout import Layout
 from django import forms
 
-from campaigns.command_forms import CommandForm, checkboxes, hidden, remark_field, served
+from campaigns.command_forms import (
+    CommandEditor,
+    CommandForm,
+    checkboxes,
+    hidden,
+    remark_field,
+    served,
+)
 from campaigns.dialogs import side_by_side
+from campaigns.editors import Values
+from campaigns.engine.projection.encounters import CombatantView
 from campaigns.model_fields import form_field
 from campaigns.skill_fields import SkillField
 from combat.prep import summary
@@ -12,6 +21,7 @@ from rulebook.combat.heat import ChangeHeat
 from rulebook.combat.initiative import AdjustCombatant
 from rulebook.combat.skill_use import QUICK_AP, SKILL_AP
 from rulebook.figures import Wound
+from rulebook.tagged import Json
 
 
 @served("start_encounter")
@@ -54,21 +64,32 @@ class StartEncounterForm(CommandForm):
 
 
 @served("adjust_combatant")
-class AdjustCombatantForm(CommandForm):
+class AdjustCombatantForm(CommandEditor):
     title = "Initiative and AP"
     intro = "The turn that is running goes on as it is."
     combatant = hidden()
     initiative = form_field(AdjustCombatant.model_fields["initiative"], label="Initiative")
 
-    def prepare(self) -> None:
+    def _place(self) -> CombatantView | None:
         who = self.data.get("combatant") or self.initial.get("combatant", "")
-        encounter = self.table.encounter_of(who)
-        for place in (each for each in encounter.combatants if each.id == who) if encounter else ():
+        places = (place for fight in self.table.encounters for place in fight.combatants)
+        return next((place for place in places if place.id == who), None)
+
+    def prepare(self) -> None:
+        place = self._place()
+        if place:
             self.title = f"{place.handle}: initiative"
-            self.initial["initiative"] = place.initiative
-            if encounter and encounter.active == who:
-                info = AdjustCombatant.model_fields["ap"]
-                self.fields["ap"] = form_field(info, label="AP left", initial=place.ap)
+        is_acting = place and any(fight.active == place.id for fight in self.table.encounters)
+        if "ap" in self.data or (is_acting and not self.is_bound):
+            self.fields["ap"] = form_field(AdjustCombatant.model_fields["ap"], label="AP left")
+
+    def stored(self) -> Values:
+        place = self._place()
+        names = [name for name in ("initiative", "ap") if name in self.fields]
+        return {name: getattr(place, name) for name in names} if place else {}
+
+    def payload(self) -> Json:
+        return {"combatant": self.cleaned_data["combatant"], **self.edits}
 
 
 @served("set_skill_cost")

@@ -1,17 +1,29 @@
 """Control's dialogs for maps and prepared encounters."""
 
+from collections.abc import Iterable
+
 from crispy_forms.layout import Layout
 from django import forms
+from django.template.defaultfilters import pluralize
 
 from campaigns import uploads
-from campaigns.command_forms import CommandForm, PictureCommandForm, hidden, name_field, served
+from campaigns.command_forms import (
+    CommandEditor,
+    CommandForm,
+    PictureCommandForm,
+    hidden,
+    name_field,
+    served,
+)
 from campaigns.dialogs import side_by_side
+from campaigns.editors import Values
 from campaigns.engine.models import Entry
+from campaigns.engine.projection.encounters import EncounterView
 from campaigns.model_fields import form_field
 from combat.models import PreparedRow
 from rulebook.combat.grid import LONGEST_SIDE, Grid, Square
 from rulebook.combat.mapping import ResizeMap
-from rulebook.combat.prepared import PrepareNpc
+from rulebook.combat.prepared import Prepared, PrepareNpc
 from rulebook.tagged import Json
 
 BACKGROUND_PIXELS = 2_400
@@ -37,7 +49,7 @@ def _side(name: str) -> forms.Field:
 
 
 @served("resize_map")
-class ResizeForm(CommandForm):
+class ResizeForm(CommandEditor):
     title = "The map’s size"
     intro = "It grows or shrinks at the right and the bottom. Whoever is cut off steps inside."
     map = hidden()
@@ -50,8 +62,27 @@ class ResizeForm(CommandForm):
             self.title = "Add a map"
             self.intro = "The two sides start at opposite edges. Use Place to move them at once."
 
+    def _grid_among(self, places: Iterable[EncounterView | Prepared]) -> Grid | None:
+        wanted = self.data.get("map") or self.initial.get("map")
+        return next((place.grid for place in places if place.id == wanted), None)
+
+    def stored(self) -> Values:
+        grid = self._grid_among([*self.table.encounters, *self.table.prepared])
+        return {"width": grid.width, "height": grid.height} if grid else {}
+
     def layout(self) -> Layout:
         return Layout(side_by_side("width", "height"))
+
+    def write(self, edits: Values) -> Entry | None:
+        """In a fight it can be undone. Preparation cannot."""
+        if grid := self._grid_among(self.table.prepared):
+            lost = grid.painted_beyond(self.cleaned_data["width"], self.cleaned_data["height"])
+            if lost:
+                self.ask_first(
+                    f"That cuts off {lost} painted square{pluralize(lost)}, and cannot be undone.",
+                    "Cut them off",
+                )
+        return super().write(edits)
 
 
 @served("set_background")
@@ -73,7 +104,7 @@ class BackgroundForm(PictureCommandForm):
 
 
 @served("prepare_encounter")
-class PrepareForm(CommandForm):
+class PrepareForm(CommandEditor):
     title, submit = "Prepare an encounter", "Go on"
     prepared = hidden()
     name = name_field("Name", help_text="Only you see it.")
@@ -88,6 +119,13 @@ class PrepareForm(CommandForm):
             )
             self.fields.update(width=_side("width"), height=_side("height"))
 
+    def stored(self) -> Values:
+        wanted = self.data.get("prepared") or self.initial.get("prepared")
+        for prepared in self.table.prepared:
+            if prepared.id == wanted:
+                return {"name": prepared.name}
+        return {}
+
     def layout(self) -> Layout | None:
         sized = "width" in self.fields
         return Layout("name", "with_map", side_by_side("width", "height")) if sized else None
@@ -101,8 +139,8 @@ class PrepareForm(CommandForm):
             else fields
         )
 
-    def save(self) -> Entry | None:
-        entry = super().save()
+    def write(self, edits: Values) -> Entry | None:
+        entry = super().write(edits)
         self._made = PreparedRow.objects.filter(began=entry).values_list("pk", flat=True).first()
         return entry
 

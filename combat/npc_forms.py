@@ -1,4 +1,4 @@
-"""Control's dialogs for NPCs and their templates."""
+"""Control's dialogs for NPCs."""
 
 from crispy_forms.layout import Div, Layout
 from django import forms
@@ -6,18 +6,15 @@ from django import forms
 from campaigns.command_forms import (
     CommandForm,
     checkboxes,
-    hidden,
     name_field,
-    remark_field,
     served,
 )
-from campaigns.dialogs import folded, side_by_side
+from campaigns.dialogs import side_by_side
 from campaigns.model_fields import form_field
 from combat.map_forms import SquareField
-from operators.item_forms import ProgramFields, WeaponFields
 from operators.sheet_fields import CARRIED_CHOICES, as_numbers, sheet_field
 from rulebook.combat.npcs import AddNpc
-from rulebook.combat.templates import STARTERS, Profile
+from rulebook.combat.templates import Profile
 from rulebook.figures import Stance, Wound
 from rulebook.tagged import Json
 
@@ -26,7 +23,7 @@ NUMBERS = {"hp": "HP", "dr": "DR", "mind": "Mind", "body": "Body", "soul": "Soul
 FIGHTING_SKILLS = ("melee", "ranged", "athletics", "hacking")
 
 
-class _ProfileForm(CommandForm):
+class ProfileForm(CommandForm):
     """An NPC's numbers."""
 
     weapons = checkboxes("Weapons", CARRIED_CHOICES)
@@ -88,7 +85,7 @@ class AppearForm(_TagsForm):
 
 
 @served("add_npc")
-class AddNpcForm(_TagsForm, _ProfileForm):
+class AddNpcForm(_TagsForm, ProfileForm):
     title, submit = "Add NPCs", "Add"
     intro = "Players see an NPC’s name and wound state, not its numbers. It joins a running fight."
     scene = forms.ChoiceField()
@@ -134,69 +131,3 @@ class AddNpcForm(_TagsForm, _ProfileForm):
             *["horror"] * (not fields["horror"]),
         }
         return {name: value for name, value in fields.items() if name not in hidden_by_the_page}
-
-
-@served("save_template")
-class TemplateForm(_ProfileForm):
-    """`?like=` starts from a template: the campaign's own is replaced, a starter copied."""
-
-    title = "NPC template"
-    template = hidden()
-    name = name_field("Name")
-    stance = forms.ChoiceField(choices=STANCES)
-    horror = forms.BooleanField(label="A horror: meeting it is a Panic trigger", required=False)
-    note = remark_field("A note for yourself")
-
-    def prepare(self) -> None:
-        self.add_numbers(required=True)
-        self._others = [
-            skill for skill in self.table.settings.skills if skill not in FIGHTING_SKILLS
-        ]
-        for skill in self._others:
-            self.fields[skill] = sheet_field(skill, required=False)
-        self._items = {"weapon": WeaponFields().fields, "program": ProgramFields().fields}
-        for kind, fields in self._items.items():
-            for name, field in fields.items():
-                field.label = field.label or name.title()
-                field.required, self.fields[f"{kind}_{name}"] = False, field
-        self._kept: list[Json] = []
-        for template in (
-            each for each in self.table.templates if each.id == self.initial.get("like")
-        ):
-            profile = template.profile.model_dump(mode="json")
-            self.initial = profile | profile["skills"] | {"note": template.note}
-            self.initial["template"] = "" if template.id in STARTERS else template.id
-            for item in profile["items"]:
-                if f"{item['kind']}_name" in self.initial:
-                    self._kept.append(item)  # The API can give more than the one that is shown.
-                else:
-                    self.initial |= {
-                        f"{item['kind']}_{name}": value for name, value in item.items()
-                    }
-
-    def layout(self) -> Layout:
-        def item(summary: str, kind: str, rows: tuple[tuple[str, ...], ...]) -> object:
-            fields = (side_by_side(*(f"{kind}_{name}" for name in row)) for row in rows)
-            return folded(
-                summary,
-                *fields,
-                opened=any(self[f"{kind}_{name}"].value() for name in ("name", "damage")),
-            )
-
-        return Layout(
-            side_by_side("name", "stance"),
-            *self.numbers_layout(),
-            "horror",
-            "note",
-            item("A weapon of its own", "weapon", WeaponFields.rows),
-            item("A program", "program", ProgramFields.rows),
-            folded("Other Skills", side_by_side(*self._others), opened=False),
-        )
-
-    def payload(self) -> Json:
-        fields, items = super().payload(), []
-        for kind, names in self._items.items():
-            item = {name: fields.pop(key) for name in names if (key := f"{kind}_{name}") in fields}
-            if item.keys() & {"name", "damage"}:
-                items.append({"kind": kind, **item})
-        return as_numbers(fields, self.table.settings) | {"items": items + self._kept}

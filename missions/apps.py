@@ -5,7 +5,9 @@ class MissionsConfig(AppConfig):
     name = "missions"
 
     def ready(self) -> None:
+        from campaigns.engine import listeners
         from campaigns.engine.live import panels
-        from missions import dossiers, forms  # noqa: F401
+        from missions import dossiers, following, forms  # noqa: F401
 
+        listeners.recorded.append(following.on_recorded)
         panels.register("plans", "missions/plans.html", dossiers.plans_context, control_only=True)

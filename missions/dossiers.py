@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from campaigns.engine.models import Standing
 from campaigns.engine.projection.log import EntryView, entries_of, project_entry
 from campaigns.engine.projection.viewer import Viewer
-from campaigns.models import MissionRow, SceneRow
+from campaigns.models import MissionRow
 from missions.models import Plan, PlannedScene
 from rulebook.calendar.missions import EndMission
 from rulebook.combat.prepared import Prepared
@@ -40,14 +40,18 @@ class Dossier:
         return self._plan if self.viewer.is_control else None
 
     @property
-    def brief(self) -> str:
-        return self._plan.brief if self._plan else ""
-
-    @property
-    def opening(self) -> Posted | None:
-        """What was posted as it started, which stands in for a brief."""
+    def brief(self) -> Posted | None:
+        """The plan's, with its rolls as they fell, or else what was posted as the Mission began."""
         entry = project_entry(self.row.began, self.viewer)
-        return entry.post if entry and entry.post and not entry.post.deleted else None
+        posted = entry.post if entry and entry.post and not entry.post.deleted else None
+        if self._plan is None or not self._plan.brief:
+            return posted
+        if posted:
+            brief = posted.model_copy(update={"text": self._plan.brief})
+            rolls = brief.parsed.rolls
+            if rolls == posted.parsed.rolls[: len(rolls)]:
+                return brief
+        return Posted(text=self._plan.brief, mentions=())
 
     @cached_property
     def ending(self) -> EntryView | None:
@@ -69,20 +73,16 @@ class Dossier:
         """Each planned Scene, how far it has got, and its encounter."""
         if self.plan is None:
             return []
-        rows = SceneRow.objects.filter(
-            game_id=self.viewer.game_id, standing__in=PLAYED, began__gte=self.row.began_id
-        )
-        if self.ending:
-            rows = rows.filter(began__number__lt=self.ending.number)
-        standings = {
-            data["name"]: standing
-            for data, standing in rows.order_by("began").values_list("data", "standing")
-        }
-        prepared = {each.id: each for each in self.viewer.table.prepared}
+        prepared = {encounter.id: encounter for encounter in self.viewer.table.prepared}
         return [
-            (each, standings.get(each.name, ""), prepared.get(str(each.encounter)))
-            for each in self.plan.scenes.all()
+            (scene, _standing(scene), prepared.get(str(scene.encounter)))
+            for scene in self.plan.scenes.select_related("played_as")
         ]
+
+
+def _standing(scene: PlannedScene) -> str:
+    played_as = scene.played_as
+    return played_as.standing if played_as and played_as.standing in PLAYED else ""
 
 
 def unstarted(viewer: Viewer) -> QuerySet[Plan]:

@@ -5,20 +5,21 @@ from typing import Any, ClassVar
 from crispy_forms.layout import HTML, Layout
 from django import forms
 from django.db import models, transaction
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from campaigns.access import Visit
-from campaigns.calendar_forms import EndSceneForm, StartMissionForm
-from campaigns.command_forms import CommandForm, remark_field, served
-from campaigns.editors import Editor
+from campaigns.calendar_forms import StartMissionForm
+from campaigns.command_forms import CommandForm, name_field, remark_field, served
+from campaigns.editors import Editor, Values
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Standing
 from campaigns.models import MissionRow
+from missions import following
 from missions.dossiers import unstarted
 from missions.models import Plan, PlannedScene
+from rulebook.markup.drafts import read_narration
 from rulebook.refusal import Refusal
 from rulebook.tagged import Json
-from rulebook.talk import read_narration
 
 MOST_PLANS = 200
 MOST_SCENES = 50
@@ -36,7 +37,8 @@ class _WritingForm(Editor):
     def prepare(self) -> None:
         for name, field in forms.fields_for_model(type(self.row), list(self.written)).items():
             assert field is not None
-            self.fields[name], self.initial[name] = field, getattr(self.row, name)
+            self.fields[name] = field
+            self.initial[name] = getattr(self.row, name)
             if isinstance(field.widget, forms.Textarea):
                 field.widget.attrs["rows"] = 5
         if not self.row._state.adding:
@@ -45,21 +47,31 @@ class _WritingForm(Editor):
     def siblings(self) -> tuple[models.QuerySet[Any], int]:
         raise NotImplementedError
 
-    def save(self) -> None:
-        rows, most = self.siblings()
+    def stored(self) -> Values:
+        names = [name for name in self.fields if name not in ("seen", "deleting")]
+        return dict(type(self.row).objects.filter(pk=self.row.pk).values(*names).first() or {})
+
+    def acts_anyway(self) -> bool:
+        return bool(self.cleaned_data.get("deleting")) or super().acts_anyway()
+
+    def write(self, edits: Values) -> None:
         with games.revising(self.visit.campaign.pk):
             if self.cleaned_data.get("deleting"):
                 self.row.delete()
-                return
-            adding = self.row._state.adding
-            if adding and rows.count() >= most:
-                raise Refusal(f"There can be {most} of these. Delete one first.")
-            edits = {name: value for name, value in self.edits().items() if name != "deleting"}
-            for name, value in edits.items():
-                setattr(
-                    self.row, name, value.replace("\r\n", "\n") if isinstance(value, str) else value
-                )
-            self.row.save(update_fields=None if adding else edits)
+            elif self.row._state.adding:
+                self._add()
+            elif not (edits and type(self.row).objects.filter(pk=self.row.pk).update(**edits)):
+                raise Refusal("Someone has deleted this. Copy what you want to keep.")
+
+    def _add(self) -> None:
+        rows, most = self.siblings()
+        if rows.count() >= most:
+            raise Refusal(f"There can be {most} of these. Delete one first.")
+        for name, value in self.cleaned_data.items():
+            setattr(
+                self.row, name, value.replace("\r\n", "\n") if isinstance(value, str) else value
+            )
+        self.row.save()
 
 
 def _postable(text: str) -> str:
@@ -93,7 +105,6 @@ class SceneForm(_WritingForm):
             choices=choices,
             required=False,
             empty_value=None,
-            initial=self.row.encounter,
         )
         self.order_fields([*self.written, "encounter"])
 
@@ -126,28 +137,61 @@ class StartPlanForm(StartMissionForm):
             raise Refusal("That plan has been started or deleted.")
         entry = super().save()
         Plan.objects.filter(pk=self.plan.pk).update(mission=MissionRow.objects.get(began=entry))
+        if entry and self.first:
+            following.tie(self.first, entry)
         return entry
 
     def payload(self) -> Json:
         assert self.plan is not None
-        begins = self.first and self.first.name == self.cleaned_data["scene_name"]
-        parts = (self.plan.brief, self.first.opening if self.first and begins else "")
+        parts = (self.plan.brief, self.first.opening if self.first else "")
         return super().payload() | {"says": "\n\n".join(filter(None, parts)) or None}
 
 
+@served("end_scene")
+class EndSceneForm(CommandForm):
+    title, submit = "End the Scene", "End the Scene"
+    intro = "Its fight and its effects end, and its NPCs leave."
+
+    scene = forms.ChoiceField()
+    next_name = name_field("Name of the next Scene", required=False)
+
+    def prepare(self) -> None:
+        self.offer_scenes()
+        self.next_planned = following.still_to_come(self.visit.campaign.pk).first()
+        if len(self.table.scenes) > 1:
+            self.fields["next_name"].help_text = "Leave it empty, and the cast rejoins the others."
+
+    def layout(self) -> Layout:
+        return Layout(HTML('{% include "missions/next_scene.html" %}'))
+
+
 @served("end_scene", at="next_scene")
-class NextSceneForm(EndSceneForm):
+class NextSceneForm(CommandForm):
     title, submit = "On to a prepared Scene", "Begin it"
+    intro = "The Scene that is running ends, with its fight and its effects, and its NPCs leave."
+
+    scene = forms.ChoiceField(label="After")
+    next_name = name_field("Name of the next Scene", required=False)
     says = forms.CharField(label="Opening post", required=False, widget=forms.Textarea({"rows": 5}))
 
     def prepare(self) -> None:
-        super().prepare()
-        scenes = PlannedScene.objects.filter(plan__campaign=self.visit.campaign)
+        self.offer_scenes()
+        self.planned = None
         if number := self.visit.number("planned"):
-            planned = scenes.filter(pk=number).first()
-            if planned is None:
-                raise Http404
-            self.initial.update(next_name=planned.name, says=planned.opening)
+            scenes = PlannedScene.objects.filter(plan__campaign=self.visit.campaign)
+            self.planned = get_object_or_404(scenes, pk=number)
+            self.initial.update(next_name=self.planned.name, says=self.planned.opening)
+
+    def clean_next_name(self) -> str:
+        typed: str = self.cleaned_data["next_name"]
+        return typed or (self.planned.name if self.planned else "")
+
+    @transaction.atomic
+    def save(self) -> Entry | None:
+        entry = super().save()
+        if entry and self.planned:
+            following.tie(self.planned, entry)
+        return entry
 
 
 @served("end_mission")

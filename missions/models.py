@@ -2,7 +2,7 @@ from uuid import uuid4
 
 from django.db import models
 
-from campaigns.models import Campaign, MissionRow
+from campaigns.models import Campaign, MissionRow, SceneRow
 from rulebook.limits import NAME_LENGTH, REMARK_LENGTH
 
 TEXT_LENGTH = 20_000
@@ -43,6 +43,8 @@ class PlannedScene(models.Model):
     notes = models.TextField("private notes", max_length=TEXT_LENGTH, blank=True)
     encounter = models.UUIDField(null=True, blank=True)
     """The id of a prepared encounter."""
+    played_as = models.ForeignKey(SceneRow, models.SET_NULL, null=True, related_name="+")
+    """The Scene that it became. If that is undone, it can be begun again."""
 
     class Meta:
         ordering = ("pk",)

@@ -8,8 +8,9 @@ class NoticesConfig(AppConfig):
         from campaigns.engine import listeners
         from campaigns.engine.live import panels
         from notices import of_posts, telling, views
-        from posts import reading
+        from posts import editing, reading
 
         listeners.recorded.append(telling.on_recorded)
+        editing.listeners.append(of_posts.on_edited)
         reading.listeners.append(of_posts.on_read)
         panels.register("bell", "notices/bell.html", views.bell_context, personal=True)

@@ -23,7 +23,7 @@ from notices import outbox
 from notices.models import MailOut, Notice, Reach
 from notices.schedule import after_the_quiet, mail_time
 from posts.catching_up import is_here
-from rulebook.markup import inline_rolls
+from rulebook.markup.parsed import without_spoilers
 from rulebook.pace.recap import Recap
 from rulebook.talk import Posted
 
@@ -114,8 +114,8 @@ def _paragraph(notice: Notice, zone: ZoneInfo, *, with_recap: bool) -> str:
 
 def _excerpt(post: Posted) -> Iterator[str]:
     """As it was typed: Markdown reads well as plain text, and keeps its links."""
-    yield from Truncator(post.text).chars(EXCERPT).splitlines()
-    for roll, total in zip(inline_rolls(post.text), post.totals, strict=False):
+    yield from Truncator(without_spoilers(post.text)).chars(EXCERPT).splitlines()
+    for roll, total in zip(post.parsed.rolls, post.totals, strict=False):
         yield f"[[{roll}]] came to {total}."
 
 

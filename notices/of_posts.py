@@ -1,7 +1,5 @@
 """Notices of posts: whispers, mentions, and a Scene that is waiting for an answer."""
 
-from collections.abc import Iterator
-
 from django.db.models import Q
 
 from campaigns.engine.models import Entry
@@ -12,8 +10,7 @@ from campaigns.models import Member
 from notices.models import Notice
 from notices.teller import Teller
 from posts.conversation import floor_of
-from posts.mentions import mentioned
-from rulebook.figures import Operator
+from posts.mentions import Names
 from rulebook.pace.rounds import RunRound
 from rulebook.seat import EVERYONE
 from rulebook.state import State
@@ -31,30 +28,32 @@ def tell_of_posts(teller: Teller, entry: Entry, awaited: set[int]) -> None:
     It does not cover a mention somewhere in a round's report.
     """
     if any(each["event"]["type"] == Posted.tag for each in entry.told):
+        names = Names(teller.members, teller.state)
         for member in teller.members:
             covered = member.user_id in awaited and entry.command != RunRound.tag
             if not covered and member.user_id != entry.person_id:
-                _of_post(teller, member, entry)
+                _of_post(teller, member, entry, names)
 
 
-def _names(state: State, member: Member) -> Iterator[str]:
-    yield member.user.username
-    yield from (each.handle for each in state.all(Operator) if each.is_played_by(member.seat))
-    if member.seat.is_control:
-        yield "Control"
+def on_edited(entry: Entry, state: State, place: int, newly_mentioned: set[int]) -> None:
+    teller = Teller(entry.game_id, state)
+    for member in teller.members:
+        if member.user_id in newly_mentioned:
+            seen = project_entry(entry, Viewer(entry.game, member.seat))
+            if seen and seen.post_at(place):
+                teller.tell(member, Notice.Kind.POST, f"{seen.author} mentions you.", entry=entry)
 
 
-def _of_post(teller: Teller, member: Member, entry: Entry) -> None:
+def _of_post(teller: Teller, member: Member, entry: Entry, names: Names) -> None:
     viewer = Viewer(entry.game, member.seat)
     seen = project_entry(entry, viewer)
     if seen is None or seen.post is None:
         return
-    names = set(_names(teller.state, member))
-    everyone = [name for each in teller.members for name in _names(teller.state, each)]
-    if names.intersection(seen.post.whispered_to):
+    mentions = [name for post in seen.posts for name in post.mentions or ()]
+    if member.user_id in names.meant_by(seen.post.whispered_to):
         what = "has a handout for you" if seen.post.picture else "whispers to you"
         teller.tell(member, Notice.Kind.POST, f"{seen.author} {what}.", entry=entry)
-    elif any(names & mentioned(post.text, everyone) for post in seen.posts):
+    elif member.user_id in names.meant_by(mentions):
         teller.tell(member, Notice.Kind.POST, f"{seen.author} mentions you.", entry=entry)
     elif not seen.post.whispered_to and _gives_them_the_floor(viewer, entry):
         unread = Notice.objects.filter(member=member, read=False, entry__scene=entry.scene)
@@ -68,13 +67,19 @@ def _of_post(teller: Teller, member: Member, entry: Entry) -> None:
 def _gives_them_the_floor(viewer: Viewer, entry: Entry) -> bool:
     """Control's post gives it to the cast, even a hallucination. The last answer returns it."""
     table = viewer.table
-    if (scene := table.scene(str(entry.scene))) is None or table.fight_in(scene.id):
+    scenes = [
+        scene
+        for scene in table.scenes
+        if (entry.scene is None or scene.id == str(entry.scene)) and not table.fight_in(scene.id)
+    ]
+    if entry.ooc:
         return False
     if viewer.is_control:
-        floor = floor_of(table, scene)
-        return floor is not None and not floor.operators
-    cast = (each for each in table.operators if each.mine and each.scene == scene.id)
-    return entry.role == "control" and any(each.conscious and not each.away for each in cast)
+        floors = [floor_of(table, scene) for scene in scenes]
+        return any(floor and not floor.operators for floor in floors)
+    cast = [each for each in table.operators if any(each.scene == scene.id for scene in scenes)]
+    able = (operator for operator in cast if operator.conscious and not operator.away)
+    return entry.role == "control" and any(operator.mine for operator in able)
 
 
 def on_read(member: Member, thread: Thread, number: int) -> None:

@@ -1,29 +1,31 @@
 """Editing a sheet one field at a time, so that two people never overwrite each other's work."""
 
-import json
-from typing import Any
+import re
+from collections.abc import Mapping
 
 from crispy_forms.layout import Layout
 from django import forms
 
 from accounts.models import digest
 from campaigns.access import Visit
-from campaigns.command_forms import CommandForm
+from campaigns.command_forms import CommandEditor
 from campaigns.dialogs import Dialog, side_by_side
-from campaigns.editors import clash
+from campaigns.editors import Editor, Values
 from campaigns.engine import games
-from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.models import Member
+from operators.gauge_fields import Change, GaugeField
 from operators.models import OperatorRow
 from operators.sheet_fields import as_numbers, sheet_field
-from rulebook.refusal import Clash, Refusal
 from rulebook.seat import Role
+from rulebook.sheet.editing import Adjust, bottom_of
 from rulebook.sheet.numbers import label_of
 from rulebook.sheet.terms import SAVES, STATS, Attribute
+from rulebook.table import Command
 from rulebook.tagged import Json
 
 TEXT_FIELDS = ("handle", "pronouns", "credits", "bio", "gear", "notes")
+GAUGES = ("hp", "conviction", "luck")
 NUMBER_GROUPS: dict[str, tuple[str, ...]] = {
     **{name: (name,) for name in (*map(str, STATS), "weapons", "prophecy_dice")},
     **{str(save): (str(save), "prime_save") for save in SAVES},
@@ -44,13 +46,14 @@ class SheetDialog(Dialog):
         self.part = part
         super().__init__(visit)
 
+    @property
+    def current(self) -> OperatorView:
+        """`operator` is as the request found them, and this is as they are when saving."""
+        return self.table.operator(self.operator.id) or self.operator
 
-class NumbersForm(SheetDialog, CommandForm):
-    """Sends only the values that were changed, each with the value that the editor started from."""
 
+class NumbersForm(SheetDialog, CommandEditor):
     tag = "adjust"
-
-    seen = forms.JSONField(widget=forms.HiddenInput)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -58,12 +61,12 @@ class NumbersForm(SheetDialog, CommandForm):
         skills = self.table.settings.skills
         return (*NUMBER_GROUPS[self.part], *(each for each in skills if skills[each] == self.part))
 
-    def _current(self) -> dict[str, Any]:
-        values = {**dict.fromkeys(self.names, 0), **self.operator.skills, **self.operator.base}
-        current: dict[str, Any] = json.loads(
-            json.dumps({name: values[name] for name in self.names})
-        )
-        return current
+    def stored(self) -> Values:
+        operator = self.current
+        values: Values = {**dict.fromkeys(self.names, 0), **operator.skills, **operator.base}
+        if "weapons" in self.names:
+            values["weapons"] = [weapon for weapon in values["weapons"] if weapon != "unarmed"]
+        return {name: values[name] for name in self.names}
 
     def prepare(self) -> None:
         self.title = (
@@ -73,10 +76,13 @@ class NumbersForm(SheetDialog, CommandForm):
             self.intro = "This is the base value. CyberTech and Distortions are added to it."
         if not (self.visit.seat.is_control or self.table.settings.players_edit_numbers):
             self.submit = "Ask Control to approve"
-        current = self._current()
-        for name in current:
+        for name in self.names:
             self.fields[name] = sheet_field(name)
-        self.initial = {**current, "seen": current}
+        if self.part in GAUGES:
+            now, top = (self.stored()[name] for name in self.names)
+            self.fields[self.part] = GaugeField(
+                label=label_of(self.part), now=now, top=top, bottom=bottom_of(self.part, top)
+            )
 
     def layout(self) -> Layout:
         names = self.names
@@ -87,70 +93,57 @@ class NumbersForm(SheetDialog, CommandForm):
         ]
         return Layout(side_by_side(*short))
 
-    def clean_seen(self) -> Json:
-        seen = self.cleaned_data["seen"]
-        if not isinstance(seen, dict) or seen.keys() != set(self.names):
-            raise forms.ValidationError("This form is out of date. Close it and open it again.")
-        return seen
+    def clean(self) -> None:
+        """A change replaces nothing, so it is no edit and cannot clash."""
+        self._by: dict[str, int] = {}
+        if isinstance(typed := self.cleaned_data.get(self.part), Change):
+            self._by[self.part] = typed.amount
+            del self.cleaned_data[self.part]
 
-    def _changes(self) -> dict[str, Any]:
-        return {
-            name: self.cleaned_data[name]
-            for name, value in self.cleaned_data["seen"].items()
-            if _differs(self.cleaned_data[name], value)
-        }
+    def acts_anyway(self) -> bool:
+        return bool(self._by)
 
     def payload(self) -> Json:
-        changes, seen = self._changes(), self.cleaned_data["seen"]
-        return {
-            "operator": self.operator.id,
-            "set": as_numbers(changes, self.table.settings),
-            "seen": as_numbers({name: seen[name] for name in changes}, self.table.settings),
-        }
+        numbers = as_numbers(self.edits, self.table.settings)
+        return {"operator": self.operator.id, "set": numbers, "by": self._by}
 
-    def save(self) -> Entry | None:
-        return super().save() if self._changes() else None
-
-    def refused(self, refusal: Refusal) -> None:
-        if isinstance(refusal, Clash):
-            seen = self.cleaned_data["seen"] | {refusal.field: self._current()[refusal.field]}
-            self.data["seen"] = json.dumps(seen)  # type: ignore[index]
-        super().refused(refusal)
+    def command(self) -> Command:
+        command = super().command()
+        assert isinstance(command, Adjust)
+        if self.visit.viewer.would_kill(command):
+            handle = self.operator.handle
+            self.ask_first(f"At that HP, {handle} is dead. Is that meant?", f"Yes, {handle} dies")
+        return command
 
 
-def _differs(typed: object, seen: object) -> bool:
-    if isinstance(typed, list) and isinstance(seen, list):
-        return set(typed) != set(map(str, seen)) - {"unarmed"}
-    return typed != seen
+class _RowEditor(SheetDialog, Editor):
+    """`part` is a column of the Operator's row, which the rules do not read."""
+
+    def stored(self) -> Values:
+        return dict(OperatorRow.objects.values(self.part).get(pk=self.operator.id))
+
+    def write(self, edits: Values) -> None:
+        with games.revising(self.visit.campaign.pk):
+            OperatorRow.objects.filter(pk=self.operator.id).update(**edits)
 
 
-class TextForm(SheetDialog):
-    seen = forms.CharField(widget=forms.HiddenInput)
-
+class TextForm(_RowEditor):
     def prepare(self) -> None:
-        self.rows = OperatorRow.objects.filter(pk=self.operator.id)
         field = forms.fields_for_model(OperatorRow, [self.part])[self.part]
         assert field is not None
         self.fields[self.part] = field
         self.title = f"{self.operator.handle}: {field.label}"
-        text = self._stored()
-        self.initial = {self.part: text, "seen": digest(text)}
 
-    def _stored(self) -> str:
-        text: str = self.rows.values_list(self.part, flat=True).get()
-        return text
-
-    def save(self) -> None:
-        text = self.cleaned_data[self.part].replace("\r\n", "\n")
-        with games.revising(self.visit.campaign.pk):
-            theirs = self._stored()
-            if digest(theirs) != self.cleaned_data["seen"] and theirs != text:
-                self.data["seen"] = digest(theirs)  # type: ignore[index]
-                raise clash(self.part, theirs)
-            self.rows.update(**{self.part: text})
+    def clean_seen(self) -> Mapping[str, str] | None:
+        """A program can send the digest of the text that it saw."""
+        if self.cleaned_data["seen"] == digest(self.stored()[self.part]):
+            self.cleaned_data["seen"] = self.initial["seen"]
+        elif re.fullmatch("[0-9a-f]{64}", self.cleaned_data["seen"]):
+            return {self.part: self.cleaned_data["seen"]}
+        return super().clean_seen()
 
 
-class PlayerForm(SheetDialog):
+class PlayerForm(_RowEditor):
     player = forms.TypedChoiceField(label="Played by", coerce=int, empty_value=None, required=False)
 
     def prepare(self) -> None:
@@ -158,10 +151,3 @@ class PlayerForm(SheetDialog):
         members = Member.objects.filter(campaign=self.visit.campaign).exclude(role=Role.SPECTATOR)
         choices = [("", "Nobody but Control"), *members.values_list("user_id", "user__username")]
         self.fields["player"].choices = choices  # type: ignore[attr-defined]
-        self.initial = {"player": self.operator.player}
-
-    def save(self) -> None:
-        with games.revising(self.visit.campaign.pk):
-            OperatorRow.objects.filter(pk=self.operator.id).update(
-                player=self.cleaned_data["player"]
-            )

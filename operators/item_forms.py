@@ -6,15 +6,16 @@ from crispy_forms.layout import Layout
 from django import forms
 from django.http import Http404
 
-from campaigns.command_forms import CommandForm, name_field, remark_field
+from campaigns.command_forms import CommandEditor, name_field, remark_field
 from campaigns.dialogs import side_by_side
+from campaigns.editors import Values
 from campaigns.model_fields import form_field
 from campaigns.skill_fields import SkillField
 from operators.edit_forms import SheetDialog
 from operators.sheet_fields import WEAPON_CHOICES, weapon_choices
 from rulebook.combat.weapons import damage_dice
 from rulebook.dice.edges import LADDER
-from rulebook.sheet.gear import CustomWeapon, CyberTech, Program, Talent
+from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program, Talent
 from rulebook.sheet.terms import Score
 from rulebook.tagged import Json
 
@@ -33,10 +34,11 @@ class DamageField(forms.CharField):
             raise forms.ValidationError(f"{fault}.") from None
 
 
+USUAL_RANGE = 10
 _WILD_DICE = [(str(sides), f"d{sides}") for sides in LADDER]
 
 
-class ItemForm(SheetDialog, CommandForm):
+class ItemForm(SheetDialog, CommandEditor):
     """`part` is the kind of item. With `?id=` it edits one that is on the sheet."""
 
     tag = "equip"
@@ -47,13 +49,20 @@ class ItemForm(SheetDialog, CommandForm):
     name = name_field("Name")
     note = remark_field("What it does")
 
+    def _item(self) -> Item | None:
+        item_id = self.initial.get("id") or self.data.get("id")
+        same = (item for item in self.current.items if item.id == item_id)
+        return next((item for item in same if item.kind == self.part), None)
+
     def prepare(self) -> None:
-        self.title = f"Add {self.noun}"
-        if item_id := self.initial.get("id"):
-            item = next((each for each in self.operator.items if each.id == item_id), None)
-            if item is None or item.kind != self.part:
-                raise Http404
-            self.title, self.initial = item.name, item.model_dump(mode="json")
+        item = self._item()
+        if self.initial.get("id") and not (item or self.is_bound):
+            raise Http404
+        self.title = item.name if item else f"Add {self.noun}"
+
+    def stored(self) -> Values:
+        item = self._item()
+        return item.model_dump(mode="json", exclude={"id", "kind"}) if item else {}
 
     def layout(self) -> Layout:
         return Layout(*(side_by_side(*row) for row in self.rows))
@@ -101,6 +110,10 @@ class ProgramForm(ItemForm, ProgramFields):
     noun = "a program"
 
 
+def reach_of(typed: int | None, melee: bool) -> int:
+    return typed or (1 if melee else USUAL_RANGE)
+
+
 class WeaponFields(forms.Form):
     rows: ClassVar[tuple[tuple[str, ...], ...]] = (
         ("name", "damage"),
@@ -109,7 +122,12 @@ class WeaponFields(forms.Form):
     )
     name = name_field("Name")
     damage = DamageField(help_text="Such as 2d6+1.")
-    reach = form_field(CustomWeapon.model_fields["reach"], label="Reach in squares", initial=10)
+    reach = form_field(
+        CustomWeapon.model_fields["reach"],
+        label="Reach in squares",
+        required=False,
+        help_text=f"Left empty, 1 for melee and otherwise {USUAL_RANGE}.",
+    )
     radius = form_field(CustomWeapon.model_fields["radius"], label="Blast radius", required=False)
     melee = forms.BooleanField(label="Melee", required=False)
     cybertech = forms.BooleanField(label="It is CyberTech", required=False)
@@ -117,6 +135,14 @@ class WeaponFields(forms.Form):
 
 class WeaponForm(ItemForm, WeaponFields):
     noun = "a weapon of your own"
+
+    def payload(self) -> Json:
+        if "melee" in self.edits and "reach" not in self.edits:
+            self.cleaned_data["reach"] = None
+        self.cleaned_data["reach"] = reach_of(
+            self.cleaned_data["reach"], self.cleaned_data["melee"]
+        )
+        return super().payload()
 
 
 class TalentForm(ItemForm):

@@ -7,7 +7,8 @@ from django import forms
 from django.utils import timezone
 
 from accounts.zones import zone_names
-from campaigns.command_forms import CommandForm, served
+from campaigns.command_forms import CommandEditor, served
+from campaigns.editors import Values
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.model_fields import form_field
 from rulebook.pace.standing import DefaultTurn, Foresight, SetStandingOrders
@@ -20,7 +21,7 @@ _FORESIGHT = {
 }
 
 
-class _OwnOperatorForm(CommandForm):
+class _OwnOperatorForm(CommandEditor):
     for_players = True
     operator = forms.CharField(widget=forms.HiddenInput)
 
@@ -52,10 +53,14 @@ class StandingOrdersForm(_OwnOperatorForm):
     def prepare(self) -> None:
         if (operator := self.subject) and operator.standing_orders:
             self.title = f"{operator.handle}: standing orders"
-            self.initial.update(vars(operator.standing_orders))
             if operator.base["late_core"]:
                 label = "Add one of my largest Core dice after a roll"
                 self.fields["late_core"] = forms.BooleanField(label=label, required=False)
+
+    def stored(self) -> Values:
+        orders = self.subject.standing_orders if self.subject else None
+        values = vars(orders) if orders else {}
+        return {name: value for name, value in values.items() if name in self.fields}
 
 
 @served("set_away")
@@ -74,10 +79,16 @@ class AwayForm(_OwnOperatorForm):
         name = self.visit.member.user.time_zone or self.data.get("zone")
         return ZoneInfo(name if name in zone_names() else "UTC")
 
-    def prepare(self) -> None:
-        if (operator := self.subject) and operator.away_until:
-            self.initial["first"] = operator.away_from and self._day_from(operator.away_from)
-            self.initial["last"] = self._day_from(operator.away_until) - timedelta(days=1)
+    def stored(self) -> Values:
+        operator = self.subject
+        if operator is None:
+            return {}
+        if operator.away_until is None:
+            return {"first": None, "last": None}
+        return {
+            "first": operator.away_from and self._day_from(operator.away_from),
+            "last": self._day_from(operator.away_until) - timedelta(days=1),
+        }
 
     def _day_from(self, midnight: datetime) -> date:
         """A device's zone is not known until it sends the form. This holds from UTC-10 to +13."""

@@ -10,7 +10,7 @@ from campaigns.model_fields import form_field
 from campaigns.skill_fields import SkillsField
 from rulebook.combat.weapons import WEAPONS, Weapon
 from rulebook.settings import Settings
-from rulebook.sheet.numbers import Numbers, is_skill, label_of
+from rulebook.sheet.numbers import BACKGROUND_SKILLS, Numbers, is_skill, label_of
 from rulebook.sheet.terms import SAVES, TOP_SKILL_RANK
 
 
@@ -22,11 +22,24 @@ WEAPON_CHOICES = weapon_choices(WEAPONS.values())
 CARRIED_CHOICES = [choice for choice in WEAPON_CHOICES if choice[0] != "unarmed"]
 
 
+class RankField(forms.IntegerField):
+    """Left empty, it is 0."""
+
+    def __init__(self, **options: Any) -> None:
+        options["required"] = False
+        super().__init__(min_value=0, max_value=TOP_SKILL_RANK, **options)
+
+    def clean(self, value: object) -> int:
+        return super().clean(value) or 0
+
+
 def sheet_field(name: str, **options: Any) -> forms.Field:
     label = label_of(name)
     if is_skill(name):
-        return forms.IntegerField(label=label, min_value=0, max_value=TOP_SKILL_RANK, **options)
-    if name in ("background_skills", "organization_skills", "core_exceptions"):
+        return RankField(label=label, **options)
+    if name == "background_skills":
+        return SkillsField(label=label, most=BACKGROUND_SKILLS)
+    if name in ("organization_skills", "core_exceptions"):
         return SkillsField(label=label)
     if name == "weapons":
         return checkboxes(label, CARRIED_CHOICES)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 from uuid import UUID
 
 from django.core.exceptions import RequestDataTooBig
@@ -12,6 +12,7 @@ from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
 from pydantic import TypeAdapter
+from pydantic_core import ErrorDetails
 
 from accounts.models import ApiToken, User
 from campaigns.access import member_or_404
@@ -22,6 +23,7 @@ from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
 from play.openapi import REFS, command_schemas
+from rulebook.invalid import in_words
 from rulebook.limits import OptionalRemark
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
@@ -55,6 +57,7 @@ _TAKES_A_COMMAND = {
         403: {"description": "Not yours to do. `detail` says why."},
         404: {"description": "No such campaign, or you are not in it."},
         422: {"description": "Refused, with nothing changed: `detail`, `field` and `overridable`."},
+        503: {"description": "The database or the disk cannot take it now. `detail` says why."},
     },
 }
 
@@ -68,7 +71,12 @@ def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 @api.exception_handler(ValidationError)
 def invalid(request: HttpRequest, fault: ValidationError) -> HttpResponse:
     error = fault.errors[0]
-    return refused(request, Refusal(f"{error['loc'][-1]}: {error['msg']}.", field=error["loc"][-1]))
+    return refused(
+        request,
+        Refusal(
+            f"{error['loc'][-1]}: {in_words(cast(ErrorDetails, error))}.", field=error["loc"][-1]
+        ),
+    )
 
 
 def _viewer(request: HttpRequest, campaign_id: str) -> Viewer:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Q, Subquery
+
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.table import SceneView, TableView
+from campaigns.models import SceneRow
 from posts.models import PostRow
 from rulebook.combat.encounters import EndEncounter
 
@@ -18,13 +21,25 @@ class Floor:
     """Those who have yet to answer. With none, it is Control's turn."""
 
 
+def _latest_posts(scene: SceneView) -> list[tuple[bool, int, datetime, int]]:
+    """The Scene's own, and those that were told to every Scene since it began."""
+    began = Entry.objects.filter(pk__in=SceneRow.objects.filter(pk=scene.id).values("began"))
+    to_every_scene = Q(
+        game=Subquery(began.values("game")),
+        scene=None,
+        ooc__in=[False],
+        number__gt=Subquery(began.values("number")),
+    )
+    rows = PostRow.objects.filter(Q(scene=scene.id) | to_every_scene, whisper=False)
+    latest_first = rows.exclude(author=None).order_by("-number")
+    return list(latest_first.values_list("narration", "author", "entry__at", "number")[:LOOKS_BACK])
+
+
 def floor_of(table: TableView, scene: SceneView) -> Floor | None:
     """It has no deadline, since no standing order can write a post."""
-    if table.fight_in(scene.id) or scene.paused:
+    if table.fight_in(scene.id) or scene.paused or table.story_paused:
         return None
-    rows = PostRow.objects.filter(scene=scene.id, whisper=False).exclude(author=None)
-    facts = rows.order_by("-number").values_list("narration", "author", "entry__at", "number")
-    posts = list(facts[:LOOKS_BACK])
+    posts = _latest_posts(scene)
     since = Entry.objects.filter(
         scene=scene.id, number__gt=posts[0][3] if posts else 0, undone=False
     )

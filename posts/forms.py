@@ -1,8 +1,10 @@
+import json
 from typing import ClassVar
 
 from django import forms
 
 from campaigns.command_forms import CommandForm
+from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.figures import Wound
@@ -17,9 +19,10 @@ BLUR = "blur:"
 def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     private = {scene.id for scene in viewer.table.scenes if scene.cast_only}
     own = [each for each in viewer.table.squad if each.mine and not viewer.is_control]
+    thread = Thread.named(argument)
     return {
         "own": sorted(own, key=lambda each: each.wound is Wound.DEAD),
-        "thread": Thread.named(argument),
+        "thread": thread,
         "undecided": UNDECIDED,
         "blurred": [
             (BLUR + operator.id, operator.handle)
@@ -28,7 +31,28 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
         ],
         "some_are_private": bool(private),
         "behind_doors": any(each.scene in private for each in own),
+        "casts": json.dumps(_casts(viewer.table, thread)),
     }
+
+
+def _casts(table: TableView, thread: Thread) -> dict[str, list[str]]:
+    """Who would read a post, by its Scene or its speaker, wherever that is not everyone.
+
+    Under "" is the answer for a post that names neither.
+    """
+    casts = {scene.id: ["control", *scene.operators] for scene in table.scenes if scene.cast_only}
+    if thread.key != STORY:
+        cast = casts.get(thread.key)
+        return dict.fromkeys(["", *table.figures], cast) if cast else {}
+    for figure in table.figures.values():
+        if figure.scene in casts:
+            casts[figure.id] = casts[figure.scene]
+    usual = [operator.id for operator in table.operators if operator.mine and operator.id in casts]
+    if len(table.scenes) == 1:
+        usual.append(table.scenes[0].id)
+    if usual and usual[0] in casts:
+        casts[""] = casts[usual[0]]
+    return casts
 
 
 def decided(scene: str, *, addressed: bool) -> str:
@@ -57,6 +81,7 @@ class PostForm(CommandForm):
     speaker = forms.CharField(required=False)
     to = forms.CharField(required=False)
     scene = forms.CharField(required=False)
+    on_comms = forms.BooleanField(required=False)
 
     def clean_scene(self) -> str:
         addressed = bool(self.data.get("speaker") or self.data.get("to"))

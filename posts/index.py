@@ -1,5 +1,6 @@
 """Keeping a `PostRow` for each post, and reading through them as one viewer may."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -17,10 +18,19 @@ from rulebook.talk import Posted
 
 PAGE = 20
 MOST_TERMS = 10
+_TERM = re.compile(r'["«]([^"»]+)["»]|([^\s,;]+)')
+_WITHOUT_PUNCTUATION = re.compile(r"\w(?:\S*\w)?")
 
 
 def add(entry: Entry, before: State, after: State) -> None:
     PostRow.objects.bulk_create(rows_for(entry))
+
+
+def rebuild(entry: Entry) -> None:
+    rows = PostRow.objects.filter(entry=entry)
+    pinned = rows.filter(pinned=True).exists()
+    rows.delete()
+    PostRow.objects.bulk_create(rows_for(entry, pinned=pinned))
 
 
 def rows_for(entry: Entry, *, pinned: bool = False) -> list[PostRow]:
@@ -75,11 +85,25 @@ def latest(viewer: Viewer, rows: QuerySet[PostRow], most: int) -> list[EntryView
     return list(filter(None, (project_entry(each, viewer) for each in entries)))
 
 
+def _terms(query: str) -> list[list[str]]:
+    """Each is a word or the words of a phrase, less the punctuation around them."""
+    terms = []
+    for phrase, word in _TERM.findall(fold(query)):
+        typed = (phrase or word).split()
+        words = [found[0] for each in typed if (found := _WITHOUT_PUNCTUATION.search(each))]
+        terms.append((words or typed)[:MOST_TERMS])
+    has_a_word = [term for term in terms if term and _WITHOUT_PUNCTUATION.search(term[0])]
+    return has_a_word or [term for term in terms if term]
+
+
 def search(viewer: Viewer, query: str, before: int | None) -> tuple[list[EntryView], bool]:
-    """Posts that have every word, and whether there are earlier ones."""
-    rows, terms = rows_of(viewer), fold(query).split()[:MOST_TERMS]
+    """Posts that have every word and "quoted phrase", and whether there are earlier ones."""
+    rows, terms = rows_of(viewer), _terms(query)[:MOST_TERMS]
     for term in terms:
-        rows = rows.filter(words__contains=term)
+        for word in term:
+            rows = rows.filter(words__contains=word)
+        if len(term) > 1:
+            rows = rows.filter(words__regex=r"\W+".join(map(re.escape, term)))
     found = (
         latest(viewer, rows.filter(number__lt=before) if before else rows, PAGE + 1)
         if terms

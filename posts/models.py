@@ -9,6 +9,8 @@ class EarlierText(models.Model):
     """What a post said before an edit. Deleting the post deletes these too."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    place = models.PositiveSmallIntegerField(default=0)
+    """Which of the entry's posts. A round's report has several."""
     text = models.TextField()
     replaced_at = models.DateTimeField(auto_now_add=True)
 
@@ -84,9 +86,17 @@ class Draft(models.Model):
     text = models.TextField(blank=True)
     choices = models.JSONField(default=dict)
     """Who says it, to whom and where, and the last entry that the writer had seen."""
+    set_aside = models.BooleanField(default=False)
+    """Another text took its place in the composer. It is offered until it is used or discarded."""
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=["member", "thread"], name="one_draft_each"),)
+        constraints = (
+            models.UniqueConstraint(
+                fields=["member", "thread"],
+                condition=models.Q(set_aside=False),
+                name="one_draft_each",
+            ),
+        )
 
     def __str__(self) -> str:
         return self.text[:40]

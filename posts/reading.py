@@ -48,6 +48,8 @@ def _posts_after(game_id: UUID, whole: str, number: int) -> list[_Facts]:
 
 def unread(viewer: Viewer) -> dict[str, Unread]:
     """By thread. The story's are those of all its Scenes too."""
+    if viewer.by_proxy:  # Who has read a post would tell Control who paused the Scene over it.
+        return {STORY: Unread(), OOC: Unread()}
     marks = {key: at for person, key, at in viewer.ask(_marks) if person == viewer.seat.person}
     # What was told to every Scene shows in each, so reading any of them reads it.
     in_any_scene = max((number for key, number in marks.items() if key != OOC), default=0)

@@ -6,14 +6,17 @@ from django_htmx.http import reswap, retarget
 from accounts.guards import is_htmx
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import serve, status_of
-from campaigns.engine.projection.log import entry_numbered
+from campaigns.engine import games
+from campaigns.engine.projection.log import EntryView, entry_numbered
 from posts import drafts
-from posts.editing import EditPostForm
+from posts.editing import EditPostForm, RemovePostForm, earlier_texts
 from posts.forms import PostForm, PostText
-from posts.models import EarlierText
+from posts.mentions import Names
+from rulebook.markup.drafts import read_draft
+from rulebook.markup.parsed import parsed
 from rulebook.odds.forecasts import of_expression
 from rulebook.refusal import Refusal
-from rulebook.talk import read_draft
+from rulebook.talk import Posted
 
 
 def _under_the_composer(response: HttpResponse) -> HttpResponse:
@@ -21,9 +24,9 @@ def _under_the_composer(response: HttpResponse) -> HttpResponse:
     return reswap(retarget(response, "#composer-errors"), "innerHTML")
 
 
-def _errors(visit: Visit, errors: list[str], status: int) -> HttpResponse:
+def _errors(visit: Visit, errors: list[str], status: int, **context: object) -> HttpResponse:
     return _under_the_composer(
-        visit.render("posts/composer.html#errors", errors=errors, status=status)
+        visit.render("posts/composer.html#errors", errors=errors, status=status, **context)
     )
 
 
@@ -36,7 +39,8 @@ def post(visit: Visit) -> HttpResponse:
     try:
         form.save()
     except Refusal as refusal:
-        return _errors(visit, [refusal.message], status_of(refusal))
+        offers_comms = refusal.field == "on_comms"
+        return _errors(visit, [refusal.message], status_of(refusal), offers_comms=offers_comms)
     drafts.posted(visit, form.cleaned_data["text"])
     return _errors(visit, [], 200)
 
@@ -51,7 +55,8 @@ def preview(visit: Visit) -> HttpResponse:
         return _errors(visit, invalid.messages, 422)
     except Refusal as refusal:
         return _errors(visit, [refusal.message], 422)
-    context: dict[str, object] = {}
+    names = Names.in_game(visit.campaign.pk, games.state_of(visit.campaign.game))
+    context: dict[str, object] = {"mentions": names.found_in(parsed(draft.prose))}
     if draft.slash:
         try:
             context["odds"] = of_expression(draft.slash.text)
@@ -62,21 +67,30 @@ def preview(visit: Visit) -> HttpResponse:
     )
 
 
+def _post_or_404(visit: Visit, number: int) -> tuple[EntryView, int, Posted]:
+    entry, place = entry_numbered(visit.viewer, number), visit.number("place") or 0
+    post = entry.post_at(place) if entry else None
+    if entry is None or post is None:
+        raise Http404
+    return entry, place, post
+
+
 @for_members
 def edit(visit: Visit, number: int) -> HttpResponse:
-    entry = entry_numbered(visit.viewer, number)
-    if entry is None or entry.post is None:
-        raise Http404
-    if not entry.can_edit:
-        raise PermissionDenied("Only its writer can edit a post, and not once it is deleted.")
-    return serve(EditPostForm(visit, number, entry.post))
+    entry, place, post = _post_or_404(visit, number)
+    if post.deleted:
+        raise PermissionDenied("That post has been deleted.")
+    if place in entry.own_posts:
+        return serve(EditPostForm(visit, number, place, post))
+    if not visit.seat.is_control:
+        raise PermissionDenied("Only its writer can edit a post.")
+    if "text" in visit.request.POST:
+        raise PermissionDenied("Only its writer can edit a post. Control can remove it.")
+    return serve(RemovePostForm(visit, number, place, post))
 
 
 @for_members
 def history(visit: Visit, number: int) -> HttpResponse:
-    entry = entry_numbered(visit.viewer, number)
-    if entry is None or entry.post is None:
-        raise Http404
-    earlier = EarlierText.objects.filter(entry__game_id=visit.campaign.pk, entry__number=number)
-    template = "posts/history.html" + "#versions" * is_htmx(visit.request)
-    return visit.render(template, earlier=earlier, number=number)
+    _, place, _ = _post_or_404(visit, number)
+    template = "posts/history.html#versions" if is_htmx(visit.request) else "posts/history.html"
+    return visit.render(template, earlier=earlier_texts(visit, number, place), number=number)

@@ -7,4 +7,4 @@ from rulebook.combat import first_aid, initiative, mapping, programs, skill_use,
 from rulebook.edge import core_dice, helping, requests, stacks, tallies
 from rulebook.nerve import checks, distortion_table, meetings, panic_table, recovery, skill_checks
 from rulebook.pace import timekeeping
-from rulebook.sheet import creation, editing
+from rulebook.sheet import creation, editing, equipping

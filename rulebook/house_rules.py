@@ -1,7 +1,8 @@
-from dataclasses import asdict, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, fields, is_dataclass
 from typing import Any, get_type_hints
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from rulebook.combat.weapons import WEAPONS
@@ -25,6 +26,8 @@ SETTINGS: dict[str, FieldInfo] = {
 # A sheet's forms and log lines name a Skill beside these.
 _NOT_FOR_SKILLS = {*SKILLS, *Numbers.model_fields, *WEAPONS, "none", "seen", "says", "override"}
 _NOT_FOR_SKILLS |= {"handle", "name", "note", "template", "stance", "horror", "items"}
+_NOT_FOR_SKILLS |= {"confirmed"}
+_HOLDS_SKILLS = ("skill", "skills", "core_exceptions", "lost")
 
 
 def setting_in_words(settings: Settings, name: str) -> str:
@@ -38,14 +41,39 @@ def setting_in_words(settings: Settings, name: str) -> str:
     return str(worded(getattr(settings, name)))
 
 
+def _skills_named_in(value: object, *, is_a_skill: bool = False) -> Iterator[str]:
+    """Whatever is under a field whose name says that it holds Skills, however deep."""
+    if is_dataclass(value) or isinstance(value, BaseModel):
+        value = vars(value)
+    if isinstance(value, str) and is_a_skill:
+        yield value
+    elif isinstance(value, Mapping) and is_a_skill:
+        yield from value
+    elif isinstance(value, Mapping):
+        for name, part in value.items():
+            yield from _skills_named_in(part, is_a_skill=str(name).endswith(_HOLDS_SKILLS))
+    elif isinstance(value, list | tuple):
+        for part in value:
+            yield from _skills_named_in(part, is_a_skill=is_a_skill)
+
+
 def _refuse_bad_skills(state: State, after: Settings) -> None:
-    if taken := _NOT_FOR_SKILLS.intersection(after.extra_skills):
-        raise Refusal(f"“{skill_label(min(taken))}” is taken. Give that Skill another name.")
-    for skill in state.settings.extra_skills.keys() - after.extra_skills.keys():
-        users = (each for each in state.entities.values() if not isinstance(each, Settings))
-        if user := next((each for each in users if repr(skill) in repr(each)), None):
-            where = getattr(user, "handle", "A template, an order or an open prompt")
-            raise Refusal(f"{where} still has the Skill {skill_label(skill)}. Take it off first.")
+    names = set(_NOT_FOR_SKILLS)
+    for skill in after.extra_skills:
+        if skill.lower() in names:
+            raise Refusal(
+                f"“{skill_label(skill)}” is taken. Give that Skill another name.",
+                field="extra_skills",
+            )
+        names.add(skill.lower())
+    removed = state.settings.extra_skills.keys() - after.extra_skills.keys()
+    for entity in state.entities.values() if removed else ():
+        if not isinstance(entity, Settings) and (used := removed & set(_skills_named_in(entity))):
+            where = getattr(entity, "handle", "A template, an order or an open prompt")
+            raise Refusal(
+                f"{where} still has the Skill {skill_label(min(used))}. Take it off first.",
+                field="extra_skills",
+            )
 
 
 class ChangeSettings(Command, tag="change_settings"):

@@ -14,3 +14,9 @@ class NotYours(Refusal):
 
 class Clash(Refusal):
     """Someone changed a value after the person who is editing it last saw it."""
+
+
+class Invalid(Refusal):
+    """A value is of the wrong kind, or out of its range."""
+
+    names_its_field = False

@@ -15,7 +15,7 @@ from rulebook.refusal import NotYours
 from rulebook.seat import Seat
 from rulebook.state import State, Timer
 from rulebook.table import Command, Occasion, Table
-from rulebook.talk import narrate
+from rulebook.talk import narrate, refuse_more_readers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +43,7 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
     command.apply(table)
     refuse_in_a_paused_scene(table, command)
     if command.says and not command.tells_its_own_post:
+        refuse_more_readers(table, command, table.room)
         narrate(table, command.says, first=True)
     run_chain(table)
     drop_moot_prompts(table)

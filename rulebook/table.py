@@ -14,11 +14,12 @@ from rulebook.dice.source import Dice
 from rulebook.events import Announced, Event, Told, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import MOST_FACES, MOST_OPERATORS, Id, Prose
+from rulebook.markup.drafts import read_narration
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, only
 from rulebook.settings import Settings
 from rulebook.state import E, Entity, Prompt, State, Timer
-from rulebook.tagged import Tagged
+from rulebook.tagged import Tagged, added
 
 UNSEEN = "Someone unseen"
 
@@ -48,12 +49,19 @@ class Command(Tagged):
 
     says: Prose | None = None
     """A post that goes on the same card."""
+    meant_for: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS + 1)] | None = added(None)
+    """The Operators for whom its post was written. If more would read it, it is refused."""
     faces: Annotated[tuple[int, ...], Field(max_length=MOST_FACES)] = ()
     override: bool = False
 
     def authorize(self, state: State, seat: Seat) -> None:
         if not seat.is_control:
             raise NotYours("Only Control can do that.")
+
+    def read_ahead(self) -> None:
+        """Parse its post, which is then remembered, so that the game need not wait for that."""
+        if self.says:
+            read_narration(self.says)
 
     @property
     def goes_on_in_a_pause(self) -> bool:

@@ -1,6 +1,6 @@
 from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Json = dict[str, Any]
 
@@ -35,3 +35,11 @@ class Tagged(BaseModel):
         fields = dict(data)
         member: type[Self] = cls.family[fields.pop("type")]
         return member.model_validate(fields)
+
+
+def added(default: object) -> Any:
+    """For a field that a command of format 1 did not have.
+
+    Left at its default it is not dumped, so that a stored Idempotency-Key still knows its command.
+    """
+    return Field(default, exclude_if=lambda value: value == default)

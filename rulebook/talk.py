@@ -1,7 +1,6 @@
 """Posts, and the free rolls that go with them. Neither changes the game, so neither is undone."""
 
 import re
-from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -15,16 +14,14 @@ from rulebook.events import Event, Line, Told, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.folding import fold
 from rulebook.limits import MOST_OPERATORS, Id, Prose, Upload
-from rulebook.markup import inline_rolls, own_lines
+from rulebook.markup.drafts import Draft, read_draft, read_narration
+from rulebook.markup.parsed import Parsed, parsed
+from rulebook.markup.syntax import Dialect
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import CONTROL, EVERYONE, Seat, Visibility, control_and, only
+from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, control_and, only
 from rulebook.state import Scene, State
 from rulebook.table import Command, Table
-
-MOST_ROLLS = 50
-_SLASH = re.compile(r"\s*/([a-z]+?)(?=[\s\d(]|d[\d%]|$)([^\n]*)", re.IGNORECASE)
-_WHISPER = re.compile(r"\s*/w(?:hisper)?\s+(?:([^:\n]*):)?", re.IGNORECASE)
-_SLASHES = {"r": False, "roll": False, "gmr": True, "gmroll": True}
+from rulebook.tagged import added
 
 
 class Posted(Event, tag="posted"):
@@ -36,6 +33,20 @@ class Posted(Event, tag="posted"):
     """A handout: the name of an upload."""
     edited: bool = False
     deleted: bool = False
+    removed: bool = False
+    """It was Control who deleted it, and not its writer."""
+    dialect: Dialect = Dialect.FIRST
+    mentions: tuple[str, ...] | None = None
+    """The names after an @ that mean a member, as typed. Posts of format 1 do not say."""
+
+    @property
+    def read_in(self) -> Dialect:
+        """With no totals to misplace, an old post is read like a new one."""
+        return self.dialect if self.totals else Dialect.CURRENT
+
+    @property
+    def parsed(self) -> Parsed:
+        return parsed(self.text, self.read_in)
 
     def line(self) -> Line:
         return Line(text=self.text)
@@ -51,62 +62,6 @@ class FreeRolled(Event, tag="free_rolled"):
         return Line(verdict=str(self.roll.total), text=text, rolls=(self.roll,))
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A post's text taken apart, before anything is rolled."""
-
-    prose: str
-    inline: list[Expression]
-    slash: Expression | None = None
-    to_control: bool = False
-    whisper: tuple[str, ...] = ()
-    """Names as typed after /w."""
-
-
-def read_draft(text: str) -> Draft:
-    slash, to_control = None, False
-    whisper: tuple[str, ...] = ()
-    if found := _WHISPER.match(text):
-        whisper = tuple(filter(None, map(str.strip, (found[1] or "").split(","))))
-        text = text[found.end() :].strip()
-        if not (whisper and text):
-            raise Refusal("Whisper like this: /w Kit, Mox: the words.", field="text")
-    if found := _SLASH.match(text):
-        if found[1].lower() not in _SLASHES:
-            raise Refusal(
-                f"There is no /{found[1][:20]}. /r rolls for all to see, /gmr for Control, "
-                "and /w whispers. "
-                "To post it as text, put \\ before it.",
-                field="text",
-            )
-        slash, to_control = parse(found[2].strip()), _SLASHES[found[1].lower()]
-        text = text[found.end() :].strip()
-    for line in own_lines(text) if "/" in text else ():
-        if (stray := _SLASH.match(line)) and stray[1].lower() in (*_SLASHES, "w", "whisper"):
-            raise Refusal(
-                f"/{stray[1]} works only as the first line of a post. Post it by itself, "
-                "or roll inline with [[ ]].",
-                field="text",
-            )
-    sources = inline_rolls(text)
-    if len(sources) > MOST_ROLLS:
-        raise Refusal(
-            f"A post can have {MOST_ROLLS} rolls, and this has {len(sources)}.", field="text"
-        )
-    draft = Draft(text, list(map(_parse_inline, sources)), slash, to_control, whisper)
-    if sum(each.dice for each in (*draft.inline, slash) if each) > MOST_DICE:
-        raise Refusal(f"A post can roll {MOST_DICE:,} dice in all.", field="text")
-    return draft
-
-
-def _parse_inline(source: str) -> Expression:
-    try:
-        return parse(source)
-    except Refusal as refusal:
-        shown = source[:30] + "…" * (len(source) > 30)
-        raise Refusal(f"In [[{shown}]]. {refusal.message}", field="text") from None
-
-
 def _roll_all(table: Table, expressions: list[Expression]) -> list[FreeRolled]:
     rolled, budget = [], MOST_DICE
     for each in expressions:
@@ -117,18 +72,30 @@ def _roll_all(table: Table, expressions: list[Expression]) -> list[FreeRolled]:
     return rolled
 
 
-def read_narration(text: str) -> Draft:
-    draft = read_draft(text)
-    if draft.slash or draft.whisper:
-        raise Refusal("A post that goes with an action cannot start with a /.", field="says")
-    return draft
+def _posted(draft: Draft, rolled: list[FreeRolled]) -> Posted:
+    totals = tuple(each.roll.total for each in rolled)
+    return Posted(text=draft.prose, totals=totals, dialect=Dialect.CURRENT, mentions=())
+
+
+def refuse_more_readers(table: Table, command: Command, room: Audience) -> None:
+    """Scenes end and casts change while a post is being written. Only its writer widens it."""
+    if command.meant_for is None:
+        return
+    others = room - control_and(*command.meant_for) - only(table.seat.person)
+    if others:
+        handles = [each.handle for each in table.state.all(Operator) if each.id in others]
+        raise Refusal(
+            f"This was written for a Scene’s cast only, and now {', '.join(handles) or 'everyone'} "
+            "would read it. Nothing was sent.",
+            field="meant_for",
+        )
 
 
 def narrate(table: Table, text: str, *, first: bool = False) -> None:
     """Tell the post that goes with an action: next, or as the first thing on its card."""
     draft, place = read_narration(text), 0 if first else len(table.told)
     rolled = _roll_all(table, draft.inline)
-    post = Posted(text=draft.prose, totals=tuple(each.roll.total for each in rolled))
+    post = _posted(draft, rolled)
     table.told[place:place] = [Told(each, table.room) for each in (post, *rolled)]
 
 
@@ -156,6 +123,8 @@ class _Speech(Command):
     scene: Id | None = None
     ooc: bool = False
     """Out of character: in the campaign's own thread for that, and in no Scene."""
+    on_comms: bool = added(False)
+    """The speaker is in a cast-only Scene, and means to be heard in this other one."""
 
     def authorize(self, state: State, seat: Seat) -> None:
         if not seat.plays:
@@ -180,6 +149,18 @@ class _Speech(Command):
             table.set_in(_usual_scene(table))
         if not table.room & table.state.keys_of(table.seat):
             raise NotYours("That Scene is for its cast only.", field="scene")
+        if speaker and speaker.scene != table.scene:
+            self._speak_from_elsewhere(table, speaker)
+
+    def _speak_from_elsewhere(self, table: Table, speaker: Figure) -> None:
+        if self.on_comms:
+            table.caption = "on comms"
+        elif table.state.readers(speaker.scene) != EVERYONE:
+            raise Refusal(
+                f"{speaker.handle} is in another Scene, which is for its cast only. "
+                "To be heard in this one, speak on comms.",
+                field="on_comms",
+            )
 
 
 def _usual_scene(table: Table) -> str | None:
@@ -220,6 +201,9 @@ class Post(_Speech, tag="post"):
     """For Reality Blur: the whisper reaches its readers looking like any other post."""
 
     picture: Upload = ""
+
+    def read_ahead(self) -> None:
+        read_draft(self.text)
 
     @property
     def goes_on_in_a_pause(self) -> bool:
@@ -267,12 +251,12 @@ class Post(_Speech, tag="post"):
             table.room = control_and(*readers) | only(table.seat.person)
             names = tuple(table.operator(each).handle for each in readers)
             table.aside = "" if draft.prose else "whispered"
+        else:
+            refuse_more_readers(table, self, table.room)
         rolled = _roll_all(table, [*filter(None, [draft.slash]), *draft.inline])
         if draft.prose:
-            totals = tuple(each.roll.total for each in rolled[bool(draft.slash) :])
-            table.tell(
-                Posted(text=draft.prose, totals=totals, whispered_to=names, picture=self.picture)
-            )
+            post = _posted(draft, rolled[1:] if draft.slash else rolled)
+            table.tell(post.model_copy(update={"whispered_to": names, "picture": self.picture}))
         for each in rolled:
             table.tell(each)
 
@@ -281,10 +265,10 @@ def edited(post: Posted, text: str) -> Posted:
     """The post with new words. An edit never touches a roll, so it must keep each as it is."""
     if post.deleted:
         raise Refusal("That post has been deleted.")
-    if (draft := read_draft(text)).whisper or draft.slash:
+    if (draft := read_draft(text, post.read_in)).whisper or draft.slash:
         raise Refusal("An edit cannot whisper or roll. Write a new post for that.", field="text")
-    rolls = inline_rolls(post.text)
-    if inline_rolls(text) != rolls:
+    rolls = post.parsed.rolls
+    if parsed(text, post.read_in).rolls != rolls:
         kept = " and ".join(f"[[{each}]]" for each in rolls) or "none"
         raise Refusal(
             f"An edit cannot add, change or remove a roll. This post has: {kept}.", field="text"

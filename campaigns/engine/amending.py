@@ -1,4 +1,4 @@
-"""Rewording an entry's first event, as for a post that is edited. Its rolls are never touched."""
+"""Rewording one of an entry's events, as for a post that is edited. Its rolls are never touched."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,23 +8,31 @@ from uuid import UUID
 from campaigns.engine import games
 from campaigns.engine.models import Entry
 from rulebook.events import Event
+from rulebook.state import State
+from rulebook.tagged import Json
 
 
-@dataclass
+@dataclass(frozen=True)
 class Amendment:
     entry: Entry
-    event: Event
-    """Replace this."""
+    state: State
+    _told: Json
+
+    @property
+    def event(self) -> Event:
+        return Event.load(self._told["event"])
+
+    def replace(self, event: Event) -> None:
+        self._told["event"] = event.dump()
 
 
 @contextmanager
-def amending(game_id: UUID, number: int, tag: str) -> Iterator[Amendment]:
+def amending(game_id: UUID, number: int, tag: str, place: int = 0) -> Iterator[Amendment]:
+    """`place` counts among the entry's events that have this tag."""
     with games.locked(game_id) as game:
         entry = Entry.objects.get(game=game, number=number)
-        told = next(each for each in entry.told if each["event"]["type"] == tag)
-        amendment = Amendment(entry, Event.load(told["event"]))
-        yield amendment
-        told["event"] = amendment.event.dump()
+        tagged = [told for told in entry.told if told["event"]["type"] == tag]
+        yield Amendment(entry, games.state_of(game), tagged[place])
         games.advance(game)
         entry.revision = game.revision
         entry.save(update_fields=["told", "revision"])

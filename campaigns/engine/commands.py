@@ -1,13 +1,15 @@
 """`execute()`: the one way to change a game."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from uuid import UUID
 
 from django.utils import timezone
 
 from accounts.models import digest
 from campaigns.engine import games, listeners
-from campaigns.engine.models import Entry, Receipt
+from campaigns.engine.models import Entry, Game, Receipt
 from campaigns.engine.playing import play
 from campaigns.engine.tasks import ring_if_due
 from campaigns.engine.timers import fire_next, overdue
@@ -25,6 +27,8 @@ def execute(game_id: UUID, seat: Seat, command: Command, *, key: str = "") -> En
     Overdue timers fire first, so that nothing acts on a moment that has passed. A command that is
     sent again with the same `key` gets its first entry back.
     """
+    with suppress(Refusal):  # It is raised again in its turn, after who may do what.
+        command.read_ahead()
     entry, state = _execute(game_id, seat, command, "" if command.anonymous else key)
     # Those who are away, and a round whose orders are all in, are played before the reply.
     while (timer := overdue(state, timezone.now())) and kind_of(timer).ends_a_wait:
@@ -32,27 +36,33 @@ def execute(game_id: UUID, seat: Seat, command: Command, *, key: str = "") -> En
     return entry
 
 
-def _execute(game_id: UUID, seat: Seat, command: Command, key: str) -> tuple[Entry, State]:
-    scoped_key = digest(f"{game_id} {seat.person} {key}")
+@contextmanager
+def up_to_date(game_id: UUID) -> Iterator[Game]:
+    """The game, locked, once no timer of it is overdue."""
     while True:
         with games.locked(game_id) as game:
-            state, now = games.state_of(game), timezone.now()
-            if not overdue(state, now):
-                if key and (earlier := _already_done(scoped_key, command)):
-                    return earlier, state
-                for guard in listeners.guards:
-                    guard(game, seat, command)
-                if isinstance(command, Undo):
-                    entry = undo(game, seat, command, now)
-                else:
-                    entry = play(game, seat, command, now)
-                    ring_if_due(games.state_of(game), now)
-                if key:
-                    Receipt.objects.create(
-                        entry=entry, key=scoped_key, fingerprint=fingerprint(command)
-                    )
-                return entry, games.state_of(game)
+            if not overdue(games.state_of(game), timezone.now()):
+                yield game
+                return
         fire_next(game_id)
+
+
+def _execute(game_id: UUID, seat: Seat, command: Command, key: str) -> tuple[Entry, State]:
+    scoped_key = digest(f"{game_id} {seat.person} {key}")
+    with up_to_date(game_id) as game:
+        if key and (earlier := _already_done(scoped_key, command)):
+            return earlier, games.state_of(game)
+        for guard in listeners.guards:
+            guard(game, seat, command)
+        now = timezone.now()
+        if isinstance(command, Undo):
+            entry = undo(game, seat, command, now)
+        else:
+            entry = play(game, seat, command, now)
+            ring_if_due(games.state_of(game), now)
+        if key:
+            Receipt.objects.create(entry=entry, key=scoped_key, fingerprint=fingerprint(command))
+        return entry, games.state_of(game)
 
 
 def fingerprint(command: Command) -> str:

@@ -1,34 +1,42 @@
 """Reading a game's state, locking it for a change, and announcing that change."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from uuid import UUID, uuid4
 
+from cachetools import LRUCache
 from django.db import transaction
 
 from campaigns.engine import stores
 from campaigns.engine.live import bell
 from campaigns.engine.models import Game
+from rulebook.remembering import MEGABYTE
 from rulebook.state import State
 
-_KEPT_STATES = 256
-_states: OrderedDict[UUID, State] = OrderedDict()
+ENTITY_BYTES = 8_000
+"""A generous mean: an Operator takes less, and a large map more."""
+
+_states: LRUCache[UUID, State] = LRUCache(
+    64 * MEGABYTE, lambda state: min(ENTITY_BYTES * len(state.entities), 32 * MEGABYTE)
+)
 _states_lock = threading.Lock()
 
 
 def remember(game: Game, state: State) -> None:
     with _states_lock:
         _states[game.stamp] = state
-        if len(_states) > _KEPT_STATES:
-            _states.popitem(last=False)
+
+
+def _remembered(game: Game) -> State | None:
+    with _states_lock:
+        return _states.get(game.stamp)
 
 
 def state_of(game: Game) -> State:
     """The state as of `game`, which is brought up to date if it moves on during the reading."""
-    while (state := _states.get(game.stamp)) is None:
+    while (state := _remembered(game)) is None:
         stamp, state = game.stamp, stores.load(game.id)
         game.refresh_from_db()
         if game.stamp == stamp:
@@ -59,3 +67,16 @@ def revising(game_id: UUID) -> Iterator[Game]:
     with locked(game_id) as game:
         yield game
         advance(game)
+
+
+@contextmanager
+def restoring() -> Iterator[None]:
+    """Around the loading of a backup. A game that it sets back moves on to a new revision."""
+    before = {game.id: game for game in Game.objects.all()}
+    yield
+    for game in Game.objects.all():
+        replaced = before.get(game.id)
+        if replaced and replaced.stamp != game.stamp:
+            game.revision = max(game.revision, replaced.revision)
+            game.restored_at = game.revision + 1
+            advance(game)

@@ -16,6 +16,8 @@ class Game(models.Model):
     """Names this exact state for caches. Unlike a revision, it never recurs after a rollback."""
     entries = models.PositiveIntegerField(default=0)
     rolls = models.PositiveIntegerField(default=0)
+    restored_at = models.PositiveBigIntegerField(default=0)
+    """The revision at which a backup last replaced it. A page from before then is out of date."""
 
     def __str__(self) -> str:
         return f"Game {self.id}"

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.conf import settings
@@ -15,6 +15,8 @@ from django.core.management import CommandError
 from django.db import connections, models
 from django.utils import timezone
 
+from accounts.models import User
+from campaigns.engine import games
 from campaigns.engine.snapshot import one_moment
 from chrome_site.backups import tables
 
@@ -35,16 +37,17 @@ def new_path(occasion: str) -> Path:
 
 def write(path: Path) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
-    with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
-        try:
-            with ZipFile(draft, "w", ZIP_DEFLATED) as backup:
+    descriptor, draft = mkstemp(dir=path.parent, suffix=".part")
+    try:
+        with open(descriptor, "wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED) as backup:
                 _write_tables(backup)
                 _write_uploads(backup)  # Second, so that each one that the rows name is there.
-            draft.flush()
-            os.fsync(draft.fileno())
-            os.replace(draft.name, path)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)  # Windows renames a file only once it is closed.
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 def _write_tables(backup: ZipFile) -> None:
@@ -77,7 +80,13 @@ def check(backup: ZipFile) -> set[tables.Migration]:
     return migrations
 
 
-def restore(backup: ZipFile, migrations: set[tables.Migration]) -> None:
+def restore(backup: ZipFile, migrations: set[tables.Migration]) -> Path | None:
+    """Returns a backup of the site as it was, unless it had no people.
+
+    Nobody can write from the start of that backup to the end of the restore, so whatever the site
+    has acknowledged is in one of the two.
+    """
+
     def rows(model: type[models.Model]) -> Iterator[tables.Row]:
         with backup.open(_file_of(model)) as file:
             yield from map(json.loads, file)
@@ -88,5 +97,12 @@ def restore(backup: ZipFile, migrations: set[tables.Migration]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with backup.open(name) as packed, path.open("wb") as file:
             shutil.copyfileobj(packed, file)
-    with tables.brought_up_to_date(rows, migrations) as source:
-        tables.replace_all(connections["default"], source)
+    connection = connections["default"]
+    kept = None
+    with tables.brought_up_to_date(rows, migrations) as source, tables.held(connection):
+        if User.objects.exists():
+            kept = new_path("before-restoring")
+            write(kept)
+        with games.restoring():
+            tables.replace_all(connection, source)
+    return kept

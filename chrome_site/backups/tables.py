@@ -17,6 +17,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from campaigns.engine import append_only
+from campaigns.engine.models import Game
 
 BATCH = 500
 Migration = tuple[str, str]
@@ -46,6 +47,18 @@ def models_of(connection: BaseDatabaseWrapper) -> list[type[models.Model]]:
 
 def rows_in(connection: BaseDatabaseWrapper) -> Source:
     return lambda model: model._base_manager.using(connection.alias).values().iterator(BATCH)
+
+
+@contextmanager
+def held(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    """A transaction during which nobody else writes. On SQLite, any transaction is that."""
+    with transaction.atomic(connection.alias):
+        if connection.vendor == "postgresql":
+            # Play locks its game before any other table. In the same order there is no deadlock.
+            names = [Game._meta.db_table, *(each._meta.db_table for each in models_of(connection))]
+            with connection.cursor() as cursor:
+                cursor.execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, names))}")
+        yield
 
 
 def replace_all(connection: BaseDatabaseWrapper, source: Source) -> None:

@@ -9,7 +9,8 @@ from rulebook.figures import Operator, Project, Wound
 from rulebook.limits import MOST_ITEMS, Id
 from rulebook.prompts import close
 from rulebook.refusal import Refusal
-from rulebook.sheet.editing import Adjust, ApproveEdit, Equip, SheetEdit
+from rulebook.sheet.editing import Adjust, ApproveEdit, SheetEdit
+from rulebook.sheet.equipping import Equip
 from rulebook.sheet.gear import CyberTech
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.terms import TOP_SKILL_RANK, Skill, skill_label

@@ -220,6 +220,11 @@ class Grid:
             rows[square.y][square.x] = MARKS[terrain]
         return replace(self, rows=tuple(map("".join, rows)))
 
+    def painted_beyond(self, width: int, height: int) -> int:
+        """How many squares that are not bare floor a map of this size would lose."""
+        lost = [row[width:] for row in self.rows[:height]] + list(self.rows[height:])
+        return sum(len(row) - row.count(".") for row in lost)
+
     def resized(self, width: int, height: int) -> "Grid":
         rows = (*self.rows, *[""] * height)[:height]
         floor = MARKS[Terrain.FLOOR]

@@ -1,7 +1,5 @@
 """Exact odds of a typed expression. The work is estimated first, and declined above a budget."""
 
-from functools import lru_cache
-
 from icepool import Die
 
 from rulebook.dice.notation.parser import parse
@@ -16,12 +14,20 @@ from rulebook.dice.notation.tree import (
 )
 from rulebook.odds import pools, work
 from rulebook.refusal import Refusal
+from rulebook.remembering import MEGABYTE, Remembered
 
 BUDGET = 900_000
 
+_distributions: Remembered[Die] = Remembered(
+    16 * MEGABYTE, lambda die: len(die) * (100 + die.denominator().bit_length() // 8)
+)
 
-@lru_cache(maxsize=128)
+
 def distribution(text: str) -> Die:
+    return _distributions.get(text, lambda: _distribution(text))
+
+
+def _distribution(text: str) -> Die:
     expression = parse(text)
     if work.of_expression(expression) > BUDGET:
         raise Refusal(

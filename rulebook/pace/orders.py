@@ -14,6 +14,7 @@ from rulebook.combat.programs import Deploy
 from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
+from rulebook.markup.drafts import read_narration
 from rulebook.pace.rehearsal import aimed_at, cover_warning, describe, read_action, rehearsed
 from rulebook.pace.standing import standing_of
 from rulebook.refusal import Refusal
@@ -21,7 +22,7 @@ from rulebook.seat import CONTROL, control_and
 from rulebook.state import State, Timer
 from rulebook.table import FigureCommand, Table
 from rulebook.tagged import Json
-from rulebook.talk import read_narration
+from rulebook.talk import refuse_more_readers
 
 
 class Fallback(StrEnum):
@@ -40,6 +41,8 @@ class Orders:
     actions: tuple[Json, ...] = ()
     fallback: Fallback = Fallback.NEAREST
     says: str = ""
+    readers: tuple[str, ...] = ("everyone",)
+    """Who could read the Scene when `says` was written. Nobody who comes later reads that."""
     handed_in: bool = False
     """Until then the round does not count on them, though its deadline plays them as they are."""
 
@@ -147,7 +150,10 @@ class _Ordering(FigureCommand):
             read_narration(self.says)
             if orders.says not in self.says:
                 hand_back_the_post(table, orders)
-        return replace(orders, id=orders.id or table.new_id(), says=self.says or orders.says)
+            readers = table.state.readers(figure.scene)
+            refuse_more_readers(table, self, readers)
+            orders = replace(orders, says=self.says, readers=tuple(sorted(readers)))
+        return replace(orders, id=orders.id or table.new_id())
 
     def checked(self, table: Table, given: tuple[Json, ...]) -> tuple[Json, ...]:
         """Only what can never work is refused. The rest depends on the board at their turn."""

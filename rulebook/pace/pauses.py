@@ -8,8 +8,9 @@ from rulebook.events import Tone
 from rulebook.limits import Id
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
-from rulebook.state import State
+from rulebook.state import Scene, State
 from rulebook.table import Command, Table
+from rulebook.tagged import added
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,23 +19,46 @@ class Pause:
     scene: str | None
     """None for the whole campaign."""
     since: datetime
+    safety: bool = False
+    """With no Scene: someone paused the story between Missions. The clocks run on."""
 
 
 def pause_of(state: State, scene_id: str | None) -> Pause | None:
-    return next((each for each in state.all(Pause) if each.scene == scene_id), None)
+    pauses = (pause for pause in state.all(Pause) if not pause.safety)
+    return next((pause for pause in pauses if pause.scene == scene_id), None)
+
+
+def pause_of_the_story(state: State) -> Pause | None:
+    return next((pause for pause in state.all(Pause) if pause.safety), None)
 
 
 def is_stopped(state: State, scene_id: str | None) -> bool:
     return bool(pause_of(state, None) or pause_of(state, scene_id))
 
 
+def refuse_while_paused(state: State, seat: Seat, scene_id: str | None) -> None:
+    """What is told in no Scene shows in all of them, so it waits for any that its writer reads."""
+    if seat.is_control:
+        return
+    keys = state.keys_of(seat)
+    scenes = [scene_id] if scene_id else [scene.id for scene in state.all(Scene)]
+    if pause_of_the_story(state):
+        what = "The story"
+    elif any(pause_of(state, scene) and state.readers(scene) & keys for scene in scenes):
+        what = "This Scene" if scene_id else "A Scene that would show this"
+    else:
+        return
+    raise Refusal(
+        f"{what} is paused until Control resumes it. "
+        "You can still talk out of character, or whisper to Control."
+    )
+
+
 def refuse_in_a_paused_scene(table: Table, command: Command) -> None:
-    paused = table.scene and pause_of(table.state, table.scene)
-    if paused and not (table.seat.is_control or command.goes_on_in_a_pause):
-        raise Refusal(
-            "This Scene is paused until Control resumes it. "
-            "You can still talk out of character, or whisper to Control."
-        )
+    if table.ooc or command.goes_on_in_a_pause:
+        return
+    if table.scene or table.speaker or command.says or command.tells_its_own_post:
+        refuse_while_paused(table.state, table.seat, table.scene)
 
 
 class _Hold(Command):
@@ -53,7 +77,7 @@ class PauseCampaign(_Hold, tag="pause_campaign"):
 
 
 class PauseScene(_Hold, tag="pause_scene"):
-    """The safety button. Nothing records who pressed it."""
+    """The safety button. Nothing records who pressed it. Between Missions it pauses the story."""
 
     anonymous: ClassVar[bool] = True
 
@@ -68,11 +92,24 @@ class PauseScene(_Hold, tag="pause_scene"):
             raise NotYours("Only those who play in a Scene, or can read it, pause it.")
 
     def apply(self, table: Table) -> None:
+        table.speaker = "Someone"
+        if self.scene or table.state.mission:
+            self._pause_the_scene(table)
+        else:
+            self._pause_the_story(table)
+
+    def _pause_the_story(self, table: Table) -> None:
+        if pause_of_the_story(table.state):
+            raise Refusal("The story is already paused.")
+        table.put(Pause(id=table.new_id(), scene=None, since=table.now, safety=True))
+        text = "Nobody has to say why. Play stops until Control resumes it."
+        table.announce("scene_paused", text, verdict="The story is paused", tone=Tone.WARN)
+
+    def _pause_the_scene(self, table: Table) -> None:
         scene = table.state.scene(self.scene)
         if pause_of(table.state, scene.id):
             raise Refusal("That Scene is already paused.")
         table.set_in(scene.id)
-        table.speaker = "Someone"
         table.put(Pause(id=table.new_id(), scene=scene.id, since=table.now))
         text = "Nobody has to say why. Play and deadlines stop here until Control resumes it."
         table.announce(
@@ -85,9 +122,13 @@ class Resume(_Hold, tag="resume"):
 
     scene: Id | None = None
     """Left out, the campaign."""
+    story: bool = added(False)
+    """The pause that someone asked for between Missions."""
 
     def apply(self, table: Table) -> None:
         pause, what = pause_of(table.state, self.scene), "Scene" if self.scene else "campaign"
+        if self.story or (not (pause or self.scene) and pause_of_the_story(table.state)):
+            pause, what = pause_of_the_story(table.state), "story"
         if pause is None:
             raise Refusal(f"The {what} is not paused.")
         table.remove(pause)

@@ -11,6 +11,7 @@ from rulebook.combat.turns import pass_turn
 from rulebook.events import Told, Tone
 from rulebook.figures import Figure
 from rulebook.limits import Id
+from rulebook.markup.drafts import read_narration
 from rulebook.nerve.effects import who_knows
 from rulebook.pace.defaults import play_by_default
 from rulebook.pace.fallbacks import carry_out
@@ -20,10 +21,10 @@ from rulebook.pace.recap import recap_of
 from rulebook.pace.rehearsal import ap_for
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
-from rulebook.seat import CLOCK, CONTROL, control_and
+from rulebook.seat import CLOCK, CONTROL, control_and, shared
 from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
-from rulebook.talk import narrate, read_narration
+from rulebook.talk import narrate
 
 
 def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[str]) -> None:
@@ -53,7 +54,7 @@ def _tell_the_post(table: Table, figure: Figure, orders: Orders) -> None:
     except Refusal:
         hand_back_the_post(table, orders)
         return
-    with table.within(table.room_of(figure)):
+    with table.within(shared(table.room_of(figure), frozenset(orders.readers))):
         narrate(table, orders.says)
 
 

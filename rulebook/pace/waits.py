@@ -65,15 +65,13 @@ def timer_of(state: State, deadline: Deadline) -> Timer | None:
 
 def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
     question = Question.load(prompt.question)
-    figure, owner = (
-        state.find(Figure, question.operator),
-        None if question.for_control else question.operator,
-    )
+    figure = state.find(Figure, question.operator)
+    owner = None if question.for_control else question.operator
     sealed = question.sealed_for is not None
+    # If it holds nobody up, only those who can answer it know of it.
+    room = control_and(owner) if owner else CONTROL
     if question.blocking:
         room = frozenset(prompt.room)
-    else:  # It holds nobody up, so only those who can answer it know of it.
-        room = control_and(owner) if owner else CONTROL
     wait = Wait(
         key=f"prompt:{prompt.id}",
         kind=question.tag,
@@ -155,11 +153,11 @@ def _everything(state: State) -> Iterator[Wait | Deadline]:
     for prompt in state.all(Prompt):
         yield _of_prompt(state, prompt)
     for pause in state.all(Pause):
-        if pause.scene and pause.scene in state.entities:
+        if pause.safety or pause.scene in state.entities:
             yield Wait(
                 key=f"pause:{pause.id}",
                 kind="paused",
-                text="Someone has paused the Scene.",
+                text=f"Someone has paused the {'story' if pause.safety else 'Scene'}.",
                 scene=pause.scene,
                 since=pause.since,
                 room=state.readers(pause.scene),

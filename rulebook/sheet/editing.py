@@ -2,19 +2,19 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field
 
 from rulebook.combat.harm import die, revive
-from rulebook.combat.weapons import WEAPONS
 from rulebook.events import Changed, Tone
 from rulebook.figures import Operator
-from rulebook.limits import MOST_ITEMS, Id
+from rulebook.limits import Id
 from rulebook.refusal import Clash, Refusal
-from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers, is_skill, label_of, trained, worded
 from rulebook.state import State
 from rulebook.table import Command, FigureCommand, Question, Table
-from rulebook.tagged import Json
+from rulebook.tagged import Json, added
 
 _GAUGES = {"hp": "max_hp", "conviction": "max_conviction", "luck": "max_luck", "dr": "max_dr"}
 
@@ -23,16 +23,21 @@ def value_of(operator: Operator, name: str) -> object:
     return operator.skills.get(name, 0) if is_skill(name) else getattr(operator, name)
 
 
+def bottom_of(gauge: str, top: int) -> int:
+    return -top if gauge == "hp" else 0
+
+
 def with_numbers(operator: Operator, numbers: Numbers) -> Operator:
     """The sheet with these values. A lowered maximum takes its gauge down with it."""
     given: dict[str, Any] = numbers.given()
     skills = trained({**operator.skills, **(numbers.skills or {})})
     fields = {name: value for name, value in given.items() if not is_skill(name)}
     if "dr" in given and "max_dr" not in given:
-        fields["max_dr"] = max(operator.max_dr, given["dr"])
+        is_other_armor = given.get("armor", operator.armor) != operator.armor
+        fields["max_dr"] = given["dr"] if is_other_armor else max(operator.max_dr, given["dr"])
     for gauge, limit in _GAUGES.items():
         top = fields.get(limit, getattr(operator, limit))
-        bottom = -top if gauge == "hp" else 0
+        bottom = bottom_of(gauge, top)
         if gauge not in given:
             fields[gauge] = max(bottom, min(getattr(operator, gauge), top))
         elif not bottom <= given[gauge] <= top:
@@ -57,6 +62,14 @@ class SheetEdit(FigureCommand):
     def wish(self, operator: Operator) -> str:
         """The edit in words. Raises the refusal that making it would."""
 
+    def clash(self, operator: Operator) -> Clash | None:
+        """That something which it would replace has changed since its writer saw it."""
+        return None
+
+    def outcome_for(self, field: str) -> str:
+        """What saving again would do to the field that clashed."""
+        return "replace that"
+
     @abstractmethod
     def edit(self, table: Table, operator: Operator) -> None: ...
 
@@ -64,14 +77,25 @@ class SheetEdit(FigureCommand):
         """Whether a request for this edit can no longer be approved, and is to be dropped."""
         return False
 
+    def starting_from(self, operator: Operator) -> Self:
+        """The edit as it waits for Control: it knows what it would replace."""
+        return self
+
     def apply(self, table: Table) -> None:
         operator = table.operator(self.operator)
         table.head("sheet changed", operator)
+        if clash := self.clash(operator):
+            raise Clash(
+                f"{clash.message} while you were editing. "
+                f"Save again to {self.outcome_for(clash.field)}.",
+                field=clash.field,
+            )
         wish = self.wish(operator)
         if table.seat.is_control or table.settings.players_edit_numbers:
             self.edit(table, operator)
         else:
-            table.ask(ApproveEdit(operator=operator.id, wish=wish, edit=self.dump()))
+            waiting = self.starting_from(operator)
+            table.ask(ApproveEdit(operator=operator.id, wish=wish, edit=waiting.dump()))
             table.head("asks Control for a change", operator)
             table.announce("edit_requested", wish, about=operator)
 
@@ -84,16 +108,30 @@ class ApproveEdit(Question, tag="approve_edit"):
     edit: Json
 
     def text(self, state: State) -> str:
-        return f"{state.get(Operator, self.operator).handle} asks for a change: {self.wish}"
+        operator = state.get(Operator, self.operator)
+        text = f"{operator.handle} asks for a change: {self.wish}"
+        clash = self._edit.clash(operator)
+        return f"{text}. But {clash.message} since." if clash else text
+
+    @property
+    def _edit(self) -> SheetEdit:
+        edit = Command.load(self.edit)
+        assert isinstance(edit, SheetEdit)
+        return edit
 
     def choices(self, state: State) -> dict[str, str]:
         return {"approve": "Approve", "decline": "Decline"}
 
     def answer(self, table: Table, choice: str) -> None:
-        operator, edit = table.operator(self.operator), Command.load(self.edit)
-        assert isinstance(edit, SheetEdit)
+        operator, edit = table.operator(self.operator), self._edit
         if choice == "approve":
             table.head("sheet changed, with Control’s approval", operator)
+            if clash := edit.clash(operator):
+                table.forbid(
+                    f"{clash.message} after {operator.handle} asked, and approving would replace "
+                    "that. Decline it, or override."
+                )
+            edit.wish(operator)
             edit.edit(table, operator)
         else:
             table.announce("edit_declined", self.wish, verdict="Declined", tone=Tone.WARN)
@@ -106,31 +144,58 @@ class ApproveEdit(Question, tag="approve_edit"):
 class Adjust(SheetEdit, tag="adjust"):
     """Sets base values on a sheet."""
 
-    set: Numbers
+    set: Numbers = Numbers()
+    by: dict[Literal["hp", "conviction", "luck"], Annotated[int, Field(ge=-9_999, le=9_999)]] = (
+        added({})
+    )
+    """Changes to gauges, from wherever they then stand. Each stops at the end of its gauge."""
     seen: Numbers = Numbers()
     """The values that the editor started from. If one has moved since, nothing is overwritten."""
 
-    def wish(self, operator: Operator) -> str:
+    def numbers(self, operator: Operator) -> Numbers:
+        """What it sets, with each change worked out."""
+        changed: dict[str, int] = {}
+        for gauge, amount in self.by.items():
+            top = self.set.given().get(_GAUGES[gauge], getattr(operator, _GAUGES[gauge]))
+            assert isinstance(top, int)
+            changed[gauge] = max(bottom_of(gauge, top), min(getattr(operator, gauge) + amount, top))
+        return self.set.model_copy(update=changed)
+
+    def kills(self, operator: Operator) -> bool:
+        after = with_numbers(operator, self.numbers(operator))
+        return after.hp <= -after.max_hp and not operator.dead
+
+    def starting_from(self, operator: Operator) -> Self:
         given = self.set.given()
-        if not given:
-            raise Refusal("Name at least one value to set.", field="set")
+        seen = {name: value_of(operator, name) for name in given if not is_skill(name)}
+        seen["skills"] = {name: value_of(operator, name) for name in given if is_skill(name)}
+        return self.model_copy(update={"seen": self.seen.model_copy(update=seen)})
+
+    def clash(self, operator: Operator) -> Clash | None:
+        given = self.set.given()
         for name, seen in self.seen.given().items():
             now = value_of(operator, name)
             if now not in (seen, given.get(name, now)):
-                raise Clash(
-                    f"{label_of(name)} became {worded(now)} while you were editing. "
-                    f"Save again to make it {worded(given[name])}.",
-                    field=name,
-                )
-        with_numbers(operator, self.set)
+                return Clash(f"{label_of(name)} became {worded(now)}", field=name)
+        return None
+
+    def outcome_for(self, field: str) -> str:
+        return f"make it {worded(self.set.given()[field])}"
+
+    def wish(self, operator: Operator) -> str:
+        numbers = self.numbers(operator)
+        if not numbers.given():
+            raise Refusal("Name at least one value to set.", field="set")
+        with_numbers(operator, numbers)
         return "; ".join(
             f"{label_of(name)} {worded(value_of(operator, name))} → {worded(value)}"
-            for name, value in given.items()
+            for name, value in numbers.given().items()
         )
 
     def edit(self, table: Table, operator: Operator) -> None:
-        after = table.put(with_numbers(operator, self.set))
-        given = self.set.given()
+        numbers = self.numbers(operator)
+        after = table.put(with_numbers(operator, numbers))
+        given = numbers.given()
         for name in dict.fromkeys([*given, *_GAUGES]):
             old, new = value_of(operator, name), value_of(after, name)
             if old != new or name in given:
@@ -151,53 +216,3 @@ class Adjust(SheetEdit, tag="adjust"):
                 die(table, after.id)
         elif after.dead and "hp" in given:
             revive(table, after)
-
-
-def _carried(operator: Operator, item_id: str) -> Item:
-    for item in operator.items:
-        if item.id == item_id:
-            return item
-    raise Refusal(f"That is no longer on {operator.handle}’s sheet.")
-
-
-class Equip(SheetEdit, tag="equip"):
-    """Adds an item to a sheet. One with an `id` replaces the one that has it."""
-
-    item: Item
-
-    def wish(self, operator: Operator) -> str:
-        if self.item.id:
-            _carried(operator, self.item.id)
-        elif len(operator.items) >= MOST_ITEMS:
-            raise Refusal(f"A sheet holds {MOST_ITEMS} items at most. Remove one first.")
-        self._refuse_muddled_weapons(operator)
-        return f"{'changes' if self.item.id else 'adds'} {self.item.name} ({self.item.summary})"
-
-    def _refuse_muddled_weapons(self, operator: Operator) -> None:
-        item = self.item
-        own = (each for each in operator.items if each.kind == "weapon" and each.id != item.id)
-        known = [*WEAPONS, *(each.name for each in own)]
-        if item.kind == "weapon" and item.name in known:
-            raise Refusal(f"There is a weapon called {item.name} already.", field="name")
-        if item.kind == "talent" and item.weapon not in (None, *known):
-            raise Refusal(f"The weapons are {', '.join(known)}.", field="weapon")
-
-    def edit(self, table: Table, operator: Operator) -> None:
-        table.announce("equipped", f"{operator.handle} {self.wish(operator)}.", about=operator)
-        items = [self.item if each.id == self.item.id else each for each in operator.items]
-        if not self.item.id:
-            items.append(self.item.model_copy(update={"id": table.new_id()}))
-        table.change(operator, items=tuple(items))
-
-
-class Unequip(SheetEdit, tag="unequip"):
-    """Takes an item off a sheet."""
-
-    item: Id
-
-    def wish(self, operator: Operator) -> str:
-        return f"removes {_carried(operator, self.item).name}"
-
-    def edit(self, table: Table, operator: Operator) -> None:
-        table.announce("unequipped", f"{operator.handle} {self.wish(operator)}.", about=operator)
-        table.change(operator, items=tuple(each for each in operator.items if each.id != self.item))

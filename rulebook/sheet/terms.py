@@ -68,26 +68,35 @@ MOST_EXTRA_SKILLS = 30
 
 
 def skill_label(skill: str) -> str:
-    return skill.replace("_", " ").title()
+    """A key with a capital or a hyphen in it spells its own name."""
+    name = skill.replace("_", " ")
+    return name.title() if re.fullmatch(r"\w+", skill) and skill == skill.lower() else name
 
 
 def skill_key(name: str) -> str:
-    return "_".join(name.lower().split())
+    """In lower case, unless that would lose how the name is written, as it would for “AI Lore”."""
+    spelled = "_".join(name.split())
+    plain = spelled.lower()
+    return plain if skill_label(plain) == " ".join(name.split()) or spelled == plain else spelled
 
 
-def _well_formed(key: str) -> str:
-    if not (re.fullmatch(r"[^\W\d_]\w{0,23}", key) and key == skill_key(key)):
+def well_formed(key: str) -> str:
+    if not re.fullmatch(r"[^\W\d_][\w'’&/-]{0,23}", key):
         raise ValueError(
-            "A Skill’s name is up to 24 letters, digits and spaces; its key is in lower case"
+            "A Skill’s name starts with a letter, and is up to 24 letters, digits, hyphens and "
+            "spaces. Its key has _ for each space"
         )
     return key
 
 
 def _known_skill(skill: str, info: ValidationInfo) -> str:
     """The campaign's Skills come as the context. What is read back from storage has none."""
-    if info.context and skill not in (known := info.context["skills"]):
-        raise ValueError(f"There is no Skill {skill!r}. The Skills are {', '.join(known)}")
-    return skill
+    if not info.context or skill in (known := info.context["skills"]):
+        return skill
+    for key in known:
+        if key.lower() == skill:
+            return str(key)
+    raise ValueError(f"There is no Skill {skill!r}. The Skills are {', '.join(known)}")
 
 
 def _a_save(score: Score) -> Score:
@@ -97,5 +106,5 @@ def _a_save(score: Score) -> Score:
 
 
 Skill = Annotated[Id, AfterValidator(_known_skill)]
-SkillKey = Annotated[str, AfterValidator(_well_formed)]
+SkillKey = Annotated[str, AfterValidator(well_formed)]
 Save = Annotated[Score, AfterValidator(_a_save)]

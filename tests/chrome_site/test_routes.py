@@ -128,7 +128,7 @@ def campaign_routes(cast):
         ("command", [], "post", PLAYING),
         ("post", [], "post", PLAYING),
         ("preview", [], "post", PLAYING),
-        ("edit_post", [cast.kit.do("post", text="Mine").number], "get", {"kit"}),
+        ("edit_post", [cast.kit.do("post", text="Mine").number], "get", KITS),
         ("rules", [], "get", MEMBERS),
         ("memorial", [], "get", MEMBERS),
         ("rolls", [], "get", MEMBERS),

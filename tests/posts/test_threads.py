@@ -10,7 +10,6 @@ from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import PAGE
 from campaigns.engine.projection.viewer import Viewer
 from posts import throttle
-from posts.mentions import mentioned
 from posts.reading import unread
 
 
@@ -130,8 +129,13 @@ def test_search_follows_edits_and_readers_see_the_history(cast):
         ("> @Kit said\n\n`@Kit` mail@kit @Kitten", set()),
     ],
 )
-def test_a_mention_is_a_whole_name_in_the_writers_own_words(text, names):
-    assert mentioned(text, ["Kit", "Kit Two", "Zoë O’Hara"]) == names
+def test_a_mention_is_a_whole_name_in_the_writers_own_words(cast, text, names):
+    people = {"Kit": cast.kit, "Kit Two": cast.seat("Two"), "Zoë O’Hara": cast.seat("Zoe")}
+    for handle in ("Kit Two", "Zoë O’Hara"):
+        people[handle].recruit(handle)
+    cast.control.say(text)
+    told = {name for name, one in people.items() if any("mention" in n for n in one.notices)}
+    assert told == names
 
 
 def test_a_post_goes_on_its_actions_card_and_outlasts_an_undo(cast):

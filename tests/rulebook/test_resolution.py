@@ -57,10 +57,10 @@ def test_a_bad_house_rule_is_refused(game, setting, reason):
     [
         ([], 'JSON object with a "type"'),
         ({"type": "dance"}, "no command 'dance'.*new_day"),
-        ({"type": "check", "operator": "x"}, "score: Field required"),
+        ({"type": "check", "operator": "x"}, "score: This is required"),
         ({"type": "check", "operator": "x", "score": "charm"}, "score: .*'fear_save'"),
         ({"type": "check", "operator": "x", "score": "speed", "brun": 1}, "brun: There is no such"),
-        ({"type": "damage", "operator": "x", "amount": True}, "amount: .*integer"),
+        ({"type": "damage", "operator": "x", "amount": True}, "amount: Give a whole number"),
         ({"type": "damage", "operator": "x", "amount": -3}, "amount: .*1"),
         ({"type": "adjust", "operator": "x", "set": {"speed": 81}}, "set.speed: .*80"),
         ({"type": "post", "text": "  "}, "text: This cannot be blank"),

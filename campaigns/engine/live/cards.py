@@ -1,31 +1,22 @@
 """Log cards as HTML. They are most of a page and seldom change, so the latest are kept."""
 
-from dataclasses import dataclass, field
-from functools import lru_cache
+from hashlib import blake2s
 from uuid import UUID
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from campaigns.engine.projection.log import EntryView
+from rulebook.remembering import MEGABYTE, Remembered
 
-MOST_KEPT = 1_000
-
-
-@dataclass(frozen=True)
-class _Card:
-    game_id: UUID
-    looks: tuple[object, ...]
-    entry: EntryView = field(compare=False)
+_cards: Remembered[SafeString] = Remembered(16 * MEGABYTE)
 
 
 def render_card(entry: EntryView, game_id: UUID) -> SafeString:
     # A restored backup uses revisions again, so all that can change in an entry is named here.
-    posts = (each.model_dump_json() for each in entry.posts)
-    looks = (entry.sight, entry.at, entry.person, entry.undone, *posts)
-    return _rendered(_Card(game_id, looks, entry))
-
-
-@lru_cache(maxsize=MOST_KEPT)
-def _rendered(card: _Card) -> SafeString:
-    return render_to_string("engine/entry.html", {"entry": card.entry, "campaign_id": card.game_id})
+    posts = [post.model_dump_json() for post in entry.posts]
+    looks = repr((game_id, entry.sight, entry.at, entry.person, entry.undone, posts))
+    return _cards.get(
+        blake2s(looks.encode()).digest(),
+        lambda: render_to_string("engine/entry.html", {"entry": entry, "campaign_id": game_id}),
+    )

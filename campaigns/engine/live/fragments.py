@@ -1,15 +1,23 @@
 """Small parts of a panel, rendered once for everyone who is shown the same values."""
 
+import sys
 from collections.abc import Hashable
-from functools import lru_cache
+from threading import Lock
 
+from cachetools import LRUCache, cached
+from cachetools.keys import typedkey
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-MOST_KEPT = 2_000
+from rulebook.remembering import MEGABYTE
 
 
-@lru_cache(maxsize=MOST_KEPT, typed=True)
+def _bytes_of(html: SafeString) -> int:
+    """With its key, whose values are about as large as the HTML that shows them."""
+    return 500 + 2 * sys.getsizeof(html)
+
+
+@cached(LRUCache(16 * MEGABYTE, _bytes_of), key=typedkey, lock=Lock())
 def render_fragment(template: str, **values: Hashable) -> SafeString:
     """The template sees its key and nothing else, so a kept copy is never stale or another's."""
     return render_to_string(template, values)

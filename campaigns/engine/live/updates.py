@@ -39,7 +39,7 @@ def updates_for(game_id: UUID, watchers: Sequence[Watcher], seats: Seats) -> lis
     seated = seats(game_id, {watcher.session for watcher in watchers})
     answers: Answers = {}
     viewers = {seat: Viewer(game, seat, answers=answers) for seat in set(seated.values())}
-    renderer = _Renderer(game_id)
+    renderer = _Renderer(game)
     return [
         renderer.update(watcher, viewers[seated[watcher.session]])
         if watcher.session in seated
@@ -51,8 +51,9 @@ def updates_for(game_id: UUID, watchers: Sequence[Watcher], seats: Seats) -> lis
 class _Renderer:
     """Renders each thing once for all who see it alike."""
 
-    def __init__(self, game_id: UUID) -> None:
-        self._game_id = game_id
+    def __init__(self, game: Game) -> None:
+        self._game_id = game.id
+        self._restored_at = game.restored_at
         self._html: dict[object, str] = {}
         self._entries: dict[int, list[Entry]] = {}
 
@@ -61,10 +62,14 @@ class _Renderer:
         if not first and watcher.revision == viewer.revision:
             return {}
         update: Json = {}
+        restored = watcher.revision < self._restored_at
+        if restored:
+            update["restored"] = True
         if panels := self._changed_panels(watcher, viewer):
             update["panels"] = panels
         if watcher.wants_log:
-            update |= self._log(watcher, viewer, anew=not first and watcher.keys != viewer.keys)
+            reads_otherwise = not first and watcher.keys != viewer.keys
+            update |= self._log(watcher, viewer, anew=restored or reads_otherwise)
         watcher.revision, watcher.keys = viewer.revision, viewer.keys
         return update | {"revision": viewer.revision} if update or first else {}
 

@@ -53,6 +53,10 @@ class EntryView:
     can_pin: bool
     can_undo: bool
     by_viewer: bool
+    own_posts: frozenset[int]
+    """The places among its posts of those that the viewer wrote."""
+    post_places: tuple[int, ...]
+    """Where each post that the viewer reads is among all of the entry's."""
     events: tuple[EventView, ...]
     sight: tuple[object, ...]
     """Equal for viewers who see this entry alike, so that it is rendered once for them all."""
@@ -95,8 +99,12 @@ class EntryView:
         return self.command == RunRound.tag
 
     @property
-    def can_edit(self) -> bool:
-        return self.by_viewer and self.post is not None and not self.post.deleted
+    def placed_parts(self) -> list[tuple[int | None, Posted | None, list[Line]]]:
+        places = (None, *self.post_places)
+        return [(place, *part) for place, part in zip(places, self.parts, strict=True)]
+
+    def post_at(self, place: int) -> Posted | None:
+        return dict(zip(self.post_places, self.posts, strict=True)).get(place)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -141,6 +149,19 @@ def _secrecy(entry: Entry) -> str:
     return "secret" * all(CONTROL.issuperset(told["to"]) for told in entry.told)
 
 
+def _writers(entry: Entry) -> dict[int, str | None]:
+    """For the index of each post in `told`, the figure on whose turn it was told, if any."""
+    writers: dict[int, str | None] = {}
+    acting = None
+    for index, told in enumerate(entry.told):
+        event = told["event"]
+        if event.get("what") == "turn_played" and event["subject"]:
+            acting = event["subject"]
+        elif event["type"] == Posted.tag:
+            writers[index] = acting
+    return writers
+
+
 def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
     """None if the viewer may see nothing of it, not even that it is there."""
     visible = {index: told for index, told in enumerate(entry.told) if viewer.may_read(told)}
@@ -154,6 +175,12 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         and entry.person_id == viewer.seat.person
         and entry.command != RunRound.tag
     )
+    post_places, own_posts = [], set()
+    for place, (index, figure) in enumerate(_writers(entry).items()):
+        if index in visible:
+            post_places.append(place)
+            if by_viewer or (entry.command == RunRound.tag and viewer.writes_for(figure)):
+                own_posts.add(place)
     speaker, caption = heading(entry, viewer)
     return EntryView(
         number=entry.number,
@@ -172,10 +199,12 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         can_pin=viewer.is_control,
         can_undo=can_undo,
         by_viewer=by_viewer,
+        own_posts=frozenset(own_posts),
+        post_places=tuple(post_places),
         events=tuple(
             EventView(Event.load(each["event"]), each.get("roll")) for each in visible.values()
         ),
-        sight=(entry.pk, entry.revision, viewer.is_control, by_viewer, *visible),
+        sight=(entry.pk, entry.revision, viewer.is_control, by_viewer, tuple(own_posts), *visible),
     )
 
 

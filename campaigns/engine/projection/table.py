@@ -24,11 +24,12 @@ from rulebook.dice.edges import ladder
 from rulebook.edge import core_dice
 from rulebook.edge.tallies import Tally
 from rulebook.figures import Npc, Operator, Wound
-from rulebook.pace.pauses import pause_of
+from rulebook.pace.pauses import pause_of, pause_of_the_story
 from rulebook.prompts import may_answer, secrecy_of
-from rulebook.seat import Seat
+from rulebook.seat import Audience, Seat
 from rulebook.settings import Settings
 from rulebook.sheet.creation import recruit_of
+from rulebook.sheet.editing import ApproveEdit
 from rulebook.state import Phase, Prompt, Scene, State, Timer
 from rulebook.table import Question
 
@@ -103,10 +104,13 @@ class TableView:
     encounters: tuple[EncounterView, ...]
     prompts: tuple[PromptView, ...]
     """Those that the viewer can answer."""
+    requests: tuple[str, ...]
+    """The changes to their own sheets that the viewer has asked of Control."""
     tallies: tuple[TallyView, ...]
     timers: tuple[TimerView, ...]
     rolled_stats: tuple[int, ...]
     paused: bool
+    story_paused: bool
     waits: tuple[WaitView, ...]
     heat: int | None
     templates: tuple[Template, ...]
@@ -168,6 +172,7 @@ def project(state: State, seat: Seat) -> TableView:
             if each.scene in scenes
         ),
         prompts=tuple(filter(None, (_prompt(state, each, seat) for each in state.all(Prompt)))),
+        requests=_requests(state, keys) if not seat.is_control else (),
         tallies=tuple(
             TallyView(
                 id=each.id,
@@ -193,11 +198,18 @@ def project(state: State, seat: Seat) -> TableView:
         ),
         rolled_stats=recruit.totals if recruit else (),
         paused=pause_of(state, None) is not None,
+        story_paused=pause_of_the_story(state) is not None,
         waits=project_waits(state, seat),
         heat=heat_of(state) if seat.is_control else None,
         templates=project_templates(state, seat),
         prepared=project_prepared(state, seat),
     )
+
+
+def _requests(state: State, keys: Audience) -> tuple[str, ...]:
+    asked = (prompt.question for prompt in state.all(Prompt))
+    edits = (question for question in asked if question["type"] == ApproveEdit.tag)
+    return tuple(edit["wish"] for edit in edits if edit["operator"] in keys)
 
 
 def _scene(state: State, scene: Scene) -> SceneView:

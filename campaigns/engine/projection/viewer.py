@@ -14,10 +14,11 @@ from rulebook.combat.attack import Attack
 from rulebook.combat.board import encounter_of
 from rulebook.combat.grid import Square
 from rulebook.combat.movement import Move
-from rulebook.figures import Figure
+from rulebook.figures import Figure, Operator
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import as_planned, warning_for
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat
+from rulebook.sheet.editing import Adjust
 from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
 from rulebook.tagged import Json
@@ -70,6 +71,10 @@ class Viewer:
         assert encounter is not None
         return project_encounter(state, encounter, self.seat, rehearsed_from=self._state)
 
+    def would_kill(self, command: Adjust) -> bool:
+        command.authorize(self._state, self.seat)
+        return command.kills(self._state.get(Operator, command.operator))
+
     def plan(self, command: Move | Attack) -> options.Plan:
         return options.plan(self._state_for(command), command)
 
@@ -93,6 +98,13 @@ class Viewer:
         return replace(
             table, prompts=tuple(each for each in table.prompts if each.id not in sealed)
         )
+
+    def writes_for(self, figure_id: str | None) -> bool:
+        """A player writes for their Operators, and Control for everyone who has no player."""
+        operator = self._state.find(Operator, figure_id)
+        if operator and operator.player:
+            return operator.is_played_by(self.seat)
+        return self.is_control
 
     def may_read(self, told: Json) -> bool:
         if self.by_proxy and (EVERYONE | CONTROL).isdisjoint(told["to"]):

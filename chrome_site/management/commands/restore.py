@@ -7,7 +7,6 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError
 
-from accounts.models import User
 from chrome_site.backups import files
 
 
@@ -25,12 +24,11 @@ class Command(BaseCommand):
             with ZipFile(path) as backup:
                 migrations = files.check(backup)
                 call_command("migrate", verbosity=0)
-                if User.objects.exists():
-                    files.write(kept := files.new_path("before-restoring"))
-                    self.stdout.write(f"The site as it was is in {kept}")
-                files.restore(backup, migrations)
+                kept = files.restore(backup, migrations)
         except BadZipFile:
             raise CommandError(f"{path} is cut short, or is no file that `backup` wrote.") from None
         except (OSError, DatabaseError, KeyError, ValueError) as fault:
             raise CommandError(f"Nothing was restored from {path}: {fault}") from None
+        if kept:
+            self.stdout.write(f"The site as it was is in {kept}")
         self.stdout.write("Restored.")

@@ -1,4 +1,5 @@
 // The post being written. It is cleared only once the server has it.
+import { keptAudience } from "./audience.js";
 import { keptDraft } from "./drafts.js";
 import { choose } from "./swaps.js";
 
@@ -10,6 +11,8 @@ if (composer) {
   const { text } = composer.elements;
   const withAction = composer.querySelector("[data-goes-with]");
   const meanwhile = composer.querySelector(".meanwhile");
+  const audience = keptAudience(composer, () => draft.changed());
+  const listeningTo = new WeakMap(); // For each sender, what to do once its last request has arrived.
   let seen; // The last entry that was there when this draft began.
 
   const entries = () => [...log.querySelectorAll(".entry")];
@@ -27,20 +30,34 @@ if (composer) {
   // Who a draft is for is kept with it, even if they have gone, so that it never turns public.
   const draft = keptDraft({
     url: composer.dataset.draft,
-    key: `draft:${composer.dataset.writer}:${composer.dataset.draft}`,
     saved: JSON.parse(composer.dataset.saved),
     report: (words) => (composer.querySelector("[data-saving]").textContent = words),
+    offer,
     read() {
       const chosen = CHOICES.map((name) => composer.elements[name]).filter((field) => field && "touched" in field.dataset);
-      return { text: text.value, choices: { ...Object.fromEntries(chosen.map(({ name, value }) => [name, value])), seen: seen ?? "" } };
+      return { text: text.value, choices: { ...Object.fromEntries(chosen.map(({ name, value }) => [name, value])), seen: seen ?? "", meant_for: audience.meantFor()?.join(" ") ?? "" } };
     },
     write({ text: words, choices }) {
       text.value = words;
       for (const name of CHOICES) if (words && name in choices) choose(composer.elements[name], choices[name]);
       seen = Number(choices.seen) || undefined;
+      audience.restore(choices.meant_for ? choices.meant_for.split(" ") : undefined);
       restyle();
     },
   });
+
+  function offer(offers) {
+    const cards = offers.map(({ id, about, text: words }) => {
+      const card = composer.querySelector("template").content.cloneNode(true);
+      card.querySelector("[data-about]").textContent = about;
+      card.querySelector(".text").textContent = words;
+      for (const button of card.querySelectorAll("button")) {
+        button.addEventListener("click", () => draft.settle(button.name, id).then(() => text.focus()));
+      }
+      return card;
+    });
+    composer.querySelector("[data-offers]").replaceChildren(...cards);
+  }
 
   function sent(words) {
     // Whatever was typed while the post was on its way stays.
@@ -53,6 +70,7 @@ if (composer) {
     }
     if (withAction) withAction.checked = false;
     restyle();
+    audience.follow();
     draft.changed();
     draft.save();
     if (log.querySelector(".later")) location.search = `?thread=${log.dataset.thread}&at=0`;
@@ -75,7 +93,9 @@ if (composer) {
     const isAction = verb === "post" && !path.includes("as_order") && withAction?.dataset.goesWith.split(" ").includes(tag);
     const attached = isAction && withAction.checked && words.trim() && !composer.elements.to.value;
     if (attached) formData.set("says", words);
-    elt.whenSent = attached || elt === composer ? () => sent(words) : undefined;
+    if (attached || elt === composer) for (const reader of audience.meantFor() ?? []) formData.append("meant_for[]", reader);
+    if (!listeningTo.has(elt)) elt.addEventListener("sent", () => listeningTo.get(elt)?.());
+    listeningTo.set(elt, attached || elt === composer ? () => sent(words) : undefined);
   }, { capture: true });
 
   log.addEventListener("click", ({ target }) => {

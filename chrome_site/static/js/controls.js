@@ -51,6 +51,6 @@ document.addEventListener("htmx:load", fillInZones);
 
 // A form that fills a page, such as the house rules, is not left by accident.
 let unsaved = false;
-document.addEventListener("input", ({ target }) => (unsaved ||= target.matches("main form[data-then] :is(textarea, [type=text])")));
+document.addEventListener("input", ({ target }) => (unsaved ||= target.matches("main form[data-then] [type=text]")));
 document.addEventListener("submit", () => (unsaved = false), { capture: true });
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

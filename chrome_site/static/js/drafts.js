@@ -1,37 +1,47 @@
-// A draft is kept in this tab at every keystroke, and on the server a moment later.
+// The composer's draft is kept on this device at every keystroke, and on the server a moment later.
+import { forget, keep, keptNames, recall } from "./device.js";
 import { post } from "./requests.js";
 
 const SAVE_AFTER_MS = 800;
 const RETRY_MS = 5000;
 
-export function keptDraft({ url, key, saved, read, write, report }) {
+const send = async (url, { version, text, choices }, more) => (await post(url, { version, text, ...choices, ...more })).json();
+
+export function keptDraft({ url, saved, read, write, offer, report }) {
   let { version } = saved;
   let timer, saving;
   let dirty = false;
 
-  async function save() {
-    if (saving || !dirty) return;
+  async function exchange(more) {
     const sent = read();
-    saving = true;
     try {
-      const stored = await (await post(url, { version, text: sent.text, ...sent.choices })).json();
-      version = stored.version;
+      const stored = await send(url, { ...sent, version }, more);
       dirty = JSON.stringify(read()) !== JSON.stringify(sent);
-      // Another device had saved something else, and the server has kept both.
-      if (stored.text !== sent.text) write({ ...stored, text: dirty ? `${read().text}\n\n${stored.text}` : stored.text });
+      // While more is being typed, another text is not written over it. The old version number
+      // then has the server set that text aside.
+      if (!dirty || stored.text === sent.text) version = stored.version;
       if (dirty) changed();
-      else sessionStorage.removeItem(key);
+      else forget(url);
+      if (!dirty && (stored.text !== sent.text || stored.choices.to !== sent.choices.to)) write(stored);
+      offer(stored.offers);
       report(dirty || !stored.text ? "" : "Draft saved");
     } catch {
-      report("Draft kept in this tab only");
+      report(recall(url) ? "Draft kept on this device" : "Draft not saved");
       timer = setTimeout(save, RETRY_MS);
     }
-    saving = false;
+  }
+
+  async function save(more) {
+    while (saving) await saving;
+    if (!dirty && !more) return;
+    saving = exchange(more);
+    await saving;
+    saving = undefined;
   }
 
   function changed() {
     dirty = true;
-    sessionStorage.setItem(key, JSON.stringify({ ...read(), version }));
+    keep(url, { ...read(), version });
     report("");
     clearTimeout(timer);
     timer = setTimeout(save, SAVE_AFTER_MS);
@@ -43,15 +53,25 @@ export function keptDraft({ url, key, saved, read, write, report }) {
     if (!stored || dirty || saving || stored.version < version) return;
     version = stored.version;
     if (stored.text !== read().text) write(stored);
+    offer(stored.offers);
   }
 
-  const unsaved = JSON.parse(sessionStorage.getItem(key));
+  // What was written offline in another thread goes to the server too, since its Scene may be over.
+  async function sendOtherThreads() {
+    const others = keptNames().filter((name) => name !== url && name.split("?")[0] === url.split("?")[0]);
+    for (const other of others) await send(other, recall(other)).then(() => forget(other), () => {});
+    if (others.length) follow();
+  }
+
+  const unsaved = recall(url);
   write(unsaved ?? saved);
+  offer(saved.offers);
   if (unsaved) {
     version = unsaved.version;
     changed();
   }
+  sendOtherThreads();
   document.addEventListener("visibilitychange", follow);
   addEventListener("focus", follow);
-  return { changed, save };
+  return { changed, save, settle: (how, id) => save({ [how]: id }) };
 }

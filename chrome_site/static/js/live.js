@@ -4,6 +4,7 @@ import { applyUpdate } from "./swaps.js";
 
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
+const signedOut = document.getElementById("signed-out");
 const SILENCE_MS = 60000;
 const LONGEST_WAIT_MS = 5000;
 
@@ -30,8 +31,26 @@ function connect() {
   if (document.hidden) return;
   source = new EventSource(address());
   source.onmessage = ({ data }) => receive(JSON.parse(data));
-  source.onerror = retry;
+  source.onerror = ({ target }) => (target.readyState === EventSource.CLOSED ? askWhy() : retry());
   timer = setTimeout(retry, SILENCE_MS);
+}
+
+// An EventSource does not say with what status it was turned away. A proxy's 502 passes; a 404 does not.
+async function askWhy() {
+  const refused = source;
+  const asking = new AbortController();
+  const reply = await fetch(address(), { signal: asking.signal }).catch(() => null);
+  asking.abort();
+  if (source !== refused) return;
+  if (reply?.status === 404) shutOut();
+  else retry();
+}
+
+// Coming back to the tab connects again, which is enough after signing in from another.
+function shutOut() {
+  disconnect();
+  offline.hidden = true;
+  signedOut.hidden = false;
 }
 
 function retry() {
@@ -41,14 +60,11 @@ function retry() {
 }
 
 function receive(update) {
-  if (update.gone) {
-    disconnect();
-    offline.textContent = "You were signed out, or are no longer in this campaign.";
-    offline.hidden = false;
-    return;
-  }
+  if (update.gone) return shutOut();
   failures = 0;
   offline.hidden = true;
+  signedOut.hidden = true;
+  if (update.restored) document.getElementById("restored").hidden = false;
   clearTimeout(timer);
   timer = setTimeout(retry, SILENCE_MS);
   applyUpdate(update);

@@ -1,8 +1,11 @@
 import "./controls.js";
 import "./composer.js";
+import "./gauges.js";
 import "./live.js";
 import "./map.js";
 import "./print.js";
 import "./reading.js";
 import "./requests.js";
 import "./times.js";
+import "./unsent.js";
+import "./uploads.js";

@@ -126,7 +126,36 @@ document.addEventListener("input", ({ target }) => {
   htmx.trigger(document.body, "aim");
 });
 
-// An attack never waits for its preview: it goes with the weapon and target that are chosen now.
+// A plan's buttons were made for the choices that its request sent. Those can have changed since.
+const choicesIn = (aim) => [...aim.querySelectorAll("[name=square], [name=also]:checked, [data-area]:checked")].map((field) => field.value).join();
+const choicesAsked = new WeakMap();
+
+function showIfStale(plan) {
+  const stale = (plan.dataset.madeFor ?? "") !== choicesIn(plan.closest(".aim"));
+  plan.toggleAttribute("data-stale", stale);
+  return stale;
+}
+
+document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
+  if (elt.matches(".plan")) choicesAsked.set(xhr, choicesIn(elt.closest(".aim")));
+});
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+  if (!elt.matches(".plan") || !elt.isConnected) return;
+  if (xhr.status === 200) elt.dataset.madeFor = choicesAsked.get(xhr);
+  showIfStale(elt);
+});
+document.body.addEventListener("aim", () => document.querySelectorAll(".plan").forEach(showIfStale));
+
+// A button for another square than the chosen one does nothing but ask for the plan again.
+document.addEventListener("click", (event) => {
+  const plan = event.target.closest(".plan :is(button, a)")?.closest(".plan");
+  if (!plan || !showIfStale(plan)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  htmx.trigger(document.body, "aim");
+}, { capture: true });
+
+// An attack on a target need not wait: it goes with the weapon and target that are chosen now.
 document.addEventListener("htmx:configRequest", ({ detail: { elt, formData } }) => {
   if (!("followsAim" in elt.dataset)) return;
   for (const field of elt.closest(".aim").querySelectorAll("select")) {

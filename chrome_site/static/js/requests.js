@@ -80,18 +80,19 @@ function finish(xhr, sender, { verb, headers }) {
 }
 
 function succeeded(sender, xhr) {
+  sender.dispatchEvent(new Event("sent"));
   if (xhr.getResponseHeader("HX-Redirect")) return;
   if (dialog.contains(sender)) dialog.close();
   else if (sender.dataset.then) location.assign(sender.dataset.then);
-  sender.whenSent?.();
 }
 
 function explanation(xhr) {
-  if (xhr.status === 0 || xhr.status > 500) {
-    return "No reply from the server. What you typed is kept, and it is safe to try again.";
-  }
   if (xhr.status === 401) return "You are signed out. Sign in from another tab, then try again here.";
   const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
+  if (xhr.status === 0 || xhr.status > 500) {
+    const cause = page.querySelector("[data-problem]")?.textContent ?? "No reply from the server.";
+    return `${cause} What you typed is kept, and it is safe to try again.`;
+  }
   return (page.querySelector("[data-problem], p") ?? page.body).textContent.trim();
 }
 
@@ -107,11 +108,6 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 });
 
 dialog.addEventListener("close", () => dialog.open || htmx.swap("#dialog-body", "", { swapStyle: "innerHTML" }));
-
-dialog.addEventListener("cancel", (event) => {
-  const typed = [...dialog.querySelectorAll("textarea")].some((each) => each.value !== each.defaultValue);
-  if (typed && !confirm("Throw away what you typed?")) event.preventDefault();
-});
 
 dialog.addEventListener("click", (event) => {
   if (!event.target.closest("[data-close]")) return;

@@ -1,0 +1,29 @@
+// A file takes as long as its link needs. It is given up only when it stops moving.
+
+const STALLED_MS = 60000;
+
+document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
+  if (![...elt.querySelectorAll("[type=file]")].some((input) => input.files.length)) return;
+  const line = Object.assign(document.createElement("p"), { className: "row uploading", role: "status" });
+  const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Upload" });
+  const words = Object.assign(document.createElement("span"), { textContent: "Sending…" });
+  line.append(bar, words);
+  elt.querySelector(".submit").before(line);
+
+  let stalling;
+  const moved = () => {
+    clearTimeout(stalling);
+    stalling = setTimeout(() => xhr.abort(), STALLED_MS);
+  };
+  xhr.timeout = 0;
+  moved();
+  xhr.upload.addEventListener("progress", ({ loaded, total }) => {
+    moved();
+    bar.value = loaded / total;
+    words.textContent = loaded < total ? `${Math.floor((100 * loaded) / total)}%` : "Sent. One moment…";
+  });
+  xhr.addEventListener("loadend", () => {
+    clearTimeout(stalling);
+    line.remove();
+  });
+});
