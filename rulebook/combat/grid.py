@@ -192,9 +192,10 @@ class Grid:
         """Nobody squeezes between two walls that meet at a corner."""
         x, y = here
         for dx, dy in _STEPS:
-            there = Square(x + dx, y + dy)
-            if there in self.floor and not self._is_closed_corner(here, there):
-                yield there
+            if (x + dx, y + dy) in self.floor:
+                there = Square(x + dx, y + dy)
+                if not (dx and dy and self._is_closed_corner(here, there)):
+                    yield there
 
     @property
     def far_side(self) -> Square:
