@@ -68,10 +68,8 @@ def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
     figure = state.find(Figure, question.operator)
     owner = None if question.for_control else question.operator
     sealed = question.sealed_for is not None
-    # If it holds nobody up, only those who can answer it know of it.
-    room = control_and(owner) if owner else CONTROL
-    if question.blocking:
-        room = frozenset(prompt.room)
+    # A prompt that holds nobody up is known only to those who can answer it.
+    can_answer = control_and(owner) if owner else CONTROL
     wait = Wait(
         key=f"prompt:{prompt.id}",
         kind=question.tag,
@@ -80,7 +78,7 @@ def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
         operator=owner,
         sealed_for=question.sealed_for,
         since=prompt.since,
-        room=room,
+        room=frozenset(prompt.room) if question.blocking else can_answer,
         otherwise=question.choices(state)[question.default(state)] if question.blocking else "",
     )
     if not question.blocking:
