@@ -17,7 +17,7 @@ from rulebook.nerve.conviction import stress
 from rulebook.nerve.sources import PRACTICE, can_check, roll_mark
 from rulebook.prompts import close
 from rulebook.refusal import Refusal
-from rulebook.seat import Seat, Visibility
+from rulebook.seat import Audience, Seat, Visibility, control_and, overlap
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
 from rulebook.tagged import Json
@@ -136,8 +136,17 @@ class CheckCommand(RollCommand, Stakes):
         if fight and isinstance(figure, Operator) and figure.presence and mark != PRACTICE:
             table.change(fight, haunted=(*fight.haunted, figure.id))
         if tell_stake and self.at_stake:
-            table.announce("stake_shown", f"{self.at_stake}.", verdict="At stake", tone=Tone.WARN)
+            text, to = f"{self.at_stake}.", self._told_of_the_stake(table)
+            table.announce("stake_shown", text, verdict="At stake", tone=Tone.WARN, to=to)
         self.roll(table, mark, imposed)
+
+    def _told_of_the_stake(self, table: Table) -> Audience:
+        """While someone else has yet to roll for the same hidden stake, only this roller is."""
+        for prompt in table.state.all(Prompt):
+            request = Question.load(prompt.question)
+            if isinstance(request, Request) and request.hides(self.at_stake):
+                return overlap(table.room, control_and(self.operator))
+        return table.room
 
     def follow_through(self, table: Table, *, passed: bool) -> None:
         """Shake a stack off on a success, or pay the stake on a failure."""
@@ -146,7 +155,8 @@ class CheckCommand(RollCommand, Stakes):
                 stacks.shake_off(table, self.operator, self.shakes_off)
             return
         if self.stake:
-            table.announce("stake_lost", self.stake, verdict="The stake", tone=Tone.HARM)
+            to = self._told_of_the_stake(table)
+            table.announce("stake_lost", self.stake, verdict="The stake", tone=Tone.HARM, to=to)
         if self.stake_stress and table.state.find(Operator, self.operator):
             stress(table, self.operator, self.stake_stress, "the stake")
         hurt(table, self.operator, self.stake_damage, "the stake")
@@ -186,6 +196,9 @@ class Request(Question, tag="requested_roll"):
 
     def answer(self, table: Table, choice: str) -> None:
         self.have_rolled(table, self.roll)
+
+    def hides(self, at_stake: str) -> bool:
+        return self.stake_hidden and self.roll.at_stake == at_stake
 
     def have_rolled(self, table: Table, roll: CheckCommand) -> None:
         """`roll` is the one that was asked for, or what its player has built on that."""

@@ -147,3 +147,14 @@ def test_a_withdrawn_request_never_tells_its_hidden_stake(game):
     ask_kit(game, score="fear_save", **HIDDEN_STAKE)
     game.do("withdraw_request", prompt=game.state.all(Prompt)[0].id)
     assert "It sees you" not in game.read_by("Kit")
+
+
+@pytest.mark.parametrize("face", [10, 80])
+def test_one_roll_does_not_tell_a_hidden_stake_to_those_who_have_yet_to_roll(game, face):
+    game.do("request_roll", score="fear_save", **HIDDEN_STAKE)
+    game.answer("requested_roll", "roll", face, by="Kit")
+    assert "It sees you" in game.read_by("Kit")
+    assert "It sees you" not in game.read_by("Mox")
+    game.answer("requested_roll", "roll", face, by="Mox")
+    assert "It sees you" in game.read_by("Mox")
+    assert "It sees you" in game.read_by("Kit")
