@@ -1,3 +1,5 @@
+import unicodedata
+
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 from django.urls import reverse
@@ -14,6 +16,12 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         user, _, secret = key.partition("-")
         path = reverse("account_reset_password_from_key", kwargs={"uidb36": user, "key": secret})
         return public_link(self.request, path)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        """Wrong passwords count for the name alone. allauth would count for each Host header."""
+        name = credentials.get("email", credentials.get("username", ""))
+        # PostgreSQL matches names in capitals, where a dotless ı is the same as an i.
+        return unicodedata.normalize("NFKC", name).upper().casefold()
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

@@ -14,8 +14,8 @@ def sign_in(username, password):
     return Client().post("/accounts/login/", {"login": username, "password": password})
 
 
-def follow_reset(link):
-    client = Client()
+def follow_reset(link, client=None):
+    client = client or Client()
     form = client.get(link, follow=True).request["PATH_INFO"]
     return client.post(form, {"password1": "a brand new one", "password2": "a brand new one"})
 
@@ -56,6 +56,15 @@ def test_guessing_passwords_locks_that_account_for_a_while(cast):
         sign_in("gm", "guess")
     assert "Too many failed login attempts" in sign_in("gm", PASSWORD).text
     assert sign_in("watcher", PASSWORD).status_code == 302
+
+
+def test_the_lock_holds_under_every_name_of_the_site_and_spelling_of_the_account(cast):
+    for _ in range(5):
+        sign_in("kits-player", "guess")
+    for host, name in [("localhost", "kits-player"), ("127.0.0.1:1", "Kıts-player")]:
+        fields = {"login": name, "password": PASSWORD}
+        reply = Client(headers={"Host": host}).post("/accounts/login/", fields)
+        assert "Too many failed login attempts" in reply.text
 
 
 def test_without_mail_the_owner_hands_out_a_reset_link_that_works_once(cast, owner, client):
