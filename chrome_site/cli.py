@@ -1,8 +1,12 @@
 import os
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 
 def main() -> None:
+    # A label or a path can hold characters that the console's encoding lacks.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
     if sys.argv[1:2] in (["roll"], ["odds"]):
         from play import dice_cli
 

@@ -11,6 +11,7 @@ from typing import Any
 from rulebook.dice.notation import roller
 from rulebook.dice.notation.faults import NotationRefusal
 from rulebook.dice.notation.parser import parse
+from rulebook.dice.rolls import Die
 from rulebook.dice.source import Dice, read_faces
 from rulebook.refusal import Refusal
 
@@ -64,14 +65,19 @@ def _roll(text: str, faces: str) -> tuple[dict[str, Any], str]:
     }
     lines = [f"{roll.total}  {expression.label}".rstrip()]
     for index, attempt in enumerate(roll.attempts):
-        pieces = [
-            each.strip() if isinstance(each, str) else f"[{each}{'✗' * each.dropped}]"
-            for each in (*attempt.pieces, *map(str, roll.modifiers))
-        ]
-        lines.append(
-            f"  {' '.join(pieces)} = {attempt.total}{'  (not kept)' * (index != roll.kept)}"
-        )
+        pieces = map(_written, (*attempt.pieces, *map(str, roll.modifiers)))
+        line = f"  {' '.join(pieces)} = {attempt.total}"
+        if index != roll.kept:
+            line += "  (not kept)"
+        lines.append(line)
     return data, "\n".join(lines)
+
+
+def _written(piece: str | Die) -> str:
+    """In ASCII, which every console can show."""
+    if isinstance(piece, str):
+        return piece.strip()
+    return f"[{piece} dropped]" if piece.dropped else f"[{piece}]"
 
 
 def _odds(text: str, at_least: int | None) -> tuple[dict[str, Any], str]:

@@ -40,3 +40,12 @@ def test_odds_prints_the_mean_and_the_chance(manage):
 def test_both_are_management_commands_too():
     assert call_command("roll", "7/2").startswith("3")
     assert call_command("odds", "1d6").startswith("Mean 3.5")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
+def test_a_console_with_few_characters_still_gets_its_roll(tmp_path, encoding):
+    site = Site(tmp_path)
+    site.env["PYTHONIOENCODING"] = encoding
+    result = site.manage("roll", "2d6dl1 回避", "--faces", "1,5")
+    assert (result.returncode, result.stdout.splitlines()[0]) == (0, "5  ??")
+    assert "[1 dropped]" in result.stdout
