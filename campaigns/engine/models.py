@@ -168,7 +168,7 @@ class TimerRow(StateRow):
 
 
 class Heartbeat(models.Model):
-    """The one row that says when a worker last swept the timers."""
+    """When a kind of worker last made its round. Each `Pulse` has one row."""
 
     at = models.DateTimeField()
 
