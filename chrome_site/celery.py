@@ -2,17 +2,28 @@
 
 import os
 import threading
+import time
+from datetime import UTC, datetime, timedelta
 
 from celery import Celery
 from celery.beat import Service
+from celery.schedules import schedule
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chrome_site.settings")
 
 SWEEP_EVERY = 1.0
-
 DELIVER_EVERY = 2.0
 TIMERS, OUTBOX = "celery", "outbox"
+
+
+def _steady_now() -> datetime:
+    """A time that never goes back. By the wall clock, beat would pause for as long as it did."""
+    return datetime(2000, 1, 1, tzinfo=UTC) + timedelta(seconds=time.monotonic())
+
+
+def _every(seconds: float) -> schedule:
+    return schedule(timedelta(seconds=seconds), nowfun=_steady_now)
 
 
 def _new_app() -> Celery:
@@ -20,6 +31,7 @@ def _new_app() -> Celery:
     new = Celery("chrome_table", broker=broker, set_as_current=False)
     new.conf.update(
         task_ignore_result=True,
+        result_expires=None,  # Otherwise beat adds a clean-up task, which goes by the wall clock.
         task_routes={"chrome_table.deliver": {"queue": OUTBOX}},
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
@@ -32,8 +44,8 @@ def _new_app() -> Celery:
         worker_hijack_root_logger=False,
         beat_scheduler="celery.beat:Scheduler",
         beat_schedule={
-            "sweep": {"task": "chrome_table.sweep", "schedule": SWEEP_EVERY},
-            "deliver": {"task": "chrome_table.deliver", "schedule": DELIVER_EVERY},
+            "sweep": {"task": "chrome_table.sweep", "schedule": _every(SWEEP_EVERY)},
+            "deliver": {"task": "chrome_table.deliver", "schedule": _every(DELIVER_EVERY)},
         },
         # Read by Celery's Django support, which otherwise reconnects to the database each task.
         CELERY_DB_REUSE_MAX=10_000,

@@ -71,8 +71,10 @@ def reschedule(user: User) -> None:
 
 def next_due(row: MailOut) -> datetime | None:
     oldest = _unseen(row.user_id).order_by("at").first()
-    due = _due(row.user, oldest.at) if oldest else None
-    return due and after_the_quiet(max(due, timezone.now()), Reach.of(row.user_id), _zone(row.user))
+    now = timezone.now()
+    # A notice is dated in the future if the clock has since been set back.
+    due = _due(row.user, min(oldest.at, now)) if oldest else None
+    return due and after_the_quiet(max(due, now), Reach.of(row.user_id), _zone(row.user))
 
 
 def send(row: MailOut) -> None:

@@ -91,6 +91,8 @@ class Outbox(models.Model):
     failures = models.PositiveIntegerField(default=0)
     held_until = models.DateTimeField(null=True)
     """While a worker is sending. If the worker dies, another takes over after this."""
+    scheduled_at = models.DateTimeField(null=True)
+    """What the clock said when `due` or `held_until` was set."""
 
     class Meta:
         abstract = True

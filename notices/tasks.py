@@ -1,11 +1,13 @@
 from celery import shared_task
 from django.db import close_old_connections
 
+from campaigns.engine.tasks import ring
 from notices import discord, mail, of_waits, outbox
 from notices.models import MailOut, WebhookOut
 
 
 def send_what_is_due() -> None:
+    outbox.PULSE.beat()
     of_waits.send_reminders()
     outbox.deliver(WebhookOut, discord.send, discord.next_due)
     outbox.deliver(MailOut, mail.send, mail.next_due)
@@ -16,3 +18,9 @@ def deliver() -> None:
     """It has a queue and a worker of its own, so that a dead mail server delays no timer."""
     close_old_connections()
     send_what_is_due()
+
+
+def await_first_delivery() -> bool:
+    """Says whether a worker looked at the outbox in time."""
+    ring(deliver.name)
+    return outbox.PULSE.await_beat()

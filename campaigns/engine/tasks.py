@@ -1,7 +1,6 @@
 """Celery's part: beat starts the sweep every second, and a timer that is due now rings for it."""
 
 import logging
-import time
 from datetime import datetime
 
 from celery import current_app, shared_task
@@ -14,35 +13,30 @@ from rulebook.state import State
 
 logger = logging.getLogger(__name__)
 
-FIRST_SWEEP_SECONDS = 10
+SWEEP = "chrome_table.sweep"
 # The command has committed by the time it rings, so a dead broker must cost it next to nothing.
 _IMPATIENT = {"max_retries": 0, "socket_timeout": 0.25, "socket_connect_timeout": 0.25}
 
 
-@shared_task(name="chrome_table.sweep")
+@shared_task(name=SWEEP)
 def sweep() -> None:
     close_old_connections()
     if timers.sweep():
         ring()
 
 
-def ring() -> None:
+def ring(task: str = SWEEP) -> None:
     try:
         with current_app.connection_for_write(transport_options=_IMPATIENT) as connection:
-            current_app.send_task(
-                sweep.name, connection=connection, retry=False, ignore_result=True
-            )
+            current_app.send_task(task, connection=connection, retry=False, ignore_result=True)
     except (KombuError, RedisError, OSError) as fault:
-        logger.warning("The broker is out of reach, so timers wait for the next sweep: %s", fault)
+        logger.warning("The broker is out of reach, so %s waits for its next run: %s", task, fault)
 
 
 def await_first_sweep() -> bool:
     """Says whether a worker swept in time."""
     ring()
-    give_up = time.monotonic() + FIRST_SWEEP_SECONDS
-    while not (alive := timers.sweep_is_alive()) and time.monotonic() < give_up:
-        time.sleep(0.05)
-    return alive
+    return timers.PULSE.await_beat()
 
 
 def ring_if_due(state: State, now: datetime) -> None:

@@ -10,8 +10,9 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from campaigns.engine import games
-from campaigns.engine.models import Game, Heartbeat, TimerRow, UndoRecord
+from campaigns.engine.models import Game, TimerRow, UndoRecord
 from campaigns.engine.playing import play
+from campaigns.engine.pulse import Pulse
 from campaigns.engine.stores import TimerStore
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK
@@ -21,8 +22,7 @@ from rulebook.table import Command
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1.0
-HEARTBEAT_EVERY = timedelta(seconds=5)
-ALIVE_FOR = timedelta(seconds=30)
+PULSE = Pulse(row=1, alive_for=timedelta(seconds=30))
 _STORE = TimerStore()
 
 
@@ -78,7 +78,7 @@ def retry(game_id: UUID, timer_id: str) -> None:
 
 def sweep() -> bool:
     """Fire what is due, for about a second. Says whether more is waiting."""
-    _beat()
+    PULSE.beat()
     stop = time.monotonic() + SWEEP_SECONDS
     while True:
         due = TimerRow.objects.filter(due__lte=timezone.now()).order_by("due")
@@ -92,13 +92,3 @@ def sweep() -> bool:
                 fire_next(game_id)
             except Game.DoesNotExist:
                 continue
-
-
-def _beat() -> None:
-    now = timezone.now()
-    if not Heartbeat.objects.filter(at__range=(now - HEARTBEAT_EVERY, now)).exists():
-        Heartbeat.objects.update_or_create(pk=1, defaults={"at": now})
-
-
-def sweep_is_alive() -> bool:
-    return Heartbeat.objects.filter(at__gt=timezone.now() - ALIVE_FOR).exists()

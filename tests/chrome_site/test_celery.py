@@ -29,3 +29,32 @@ def test_timers_and_mail_each_keep_to_their_own_thread(site):
         ["chrome_table.deliver", "celery-outbox"],
         ["chrome_table.sweep", "celery-celery"],
     ]
+
+
+SET_THE_CLOCK_BACK = """
+import queue, time, time_machine
+from celery.signals import task_prerun
+from chrome_site.celery import start_in_threads
+
+ran = queue.Queue()
+
+@task_prerun.connect
+def note(task, **_):
+    ran.put(task.name)
+
+def await_each_task(times):
+    names = []
+    while min(map(names.count, ("chrome_table.sweep", "chrome_table.deliver"))) < times:
+        names.append(ran.get(timeout=60))
+
+start_in_threads()
+await_each_task(1)
+with time_machine.travel(time.time() - 3600):
+    await_each_task(2)
+"""
+
+
+def test_beat_goes_on_when_the_clock_is_set_back(site):
+    site.manage("migrate")
+    result = site.manage("shell", "--no-imports", "-c", SET_THE_CLOCK_BACK)
+    assert result.returncode == 0, result.stderr

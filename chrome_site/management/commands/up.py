@@ -15,6 +15,7 @@ from campaigns.engine.tasks import await_first_sweep
 from chrome_site.celery import start_in_threads
 from chrome_site.environment import as_host
 from chrome_site.server import Server
+from notices.tasks import await_first_delivery
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -45,7 +46,8 @@ class Command(BaseCommand):
         if not options["web_only"]:
             start_in_threads()
             # So that /healthz is green at once. With the broker down, serve regardless.
-            await_first_sweep()
+            if await_first_sweep():
+                await_first_delivery()
         self._greet(address, open_to_all=host in EVERY_ADDRESS)
         connection.close()
         gc.freeze()  # What is loaded by now stays, so no collection need stall to walk it.

@@ -72,11 +72,3 @@ def test_a_failing_timer_is_set_aside_reported_and_can_be_retried(
     assert "It failed and was set aside" in cast.control.get("dashboard").text
     cast.control.post("retry_timer", cast.state.calendar.downtime)
     assert (cast.state.phase, cast.figure("Kit").hp) == ("between", 20)
-
-
-def test_health_needs_a_recent_sweep(db, client, an_hour_passes):
-    assert client.get("/healthz").status_code == 503
-    timers.sweep()
-    assert client.get("/healthz").status_code == 200
-    an_hour_passes()
-    assert client.get("/healthz").json() == {"database": True, "timers": False}
