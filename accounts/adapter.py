@@ -4,18 +4,18 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 from django.urls import reverse
 
+from accounts import resets
 from accounts.links import public_link
-from accounts.models import Site
+from accounts.models import Site, User
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return Site.objects.filter(open_signup=True).exists()
 
-    def get_reset_password_from_key_url(self, key: str) -> str:
-        user, _, secret = key.partition("-")
-        path = reverse("account_reset_password_from_key", kwargs={"uidb36": user, "key": secret})
-        return public_link(self.request, path)
+    def send_password_reset_mail(self, user: User, email: str, context: object) -> None:
+        for listener in resets.on_request:
+            listener(user, public_link(self.request, "/").removesuffix("/"))
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
         """Wrong passwords count for the name alone. allauth would count for each Host header."""

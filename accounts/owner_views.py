@@ -1,16 +1,17 @@
 """Making the site's owner, and what only the owner does."""
 
-from allauth.account.adapter import get_adapter
-from allauth.account.forms import SignupForm, default_token_generator
-from allauth.account.utils import perform_login, user_pk_to_url_str
+from allauth.account.forms import SignupForm
+from allauth.account.utils import perform_login
 from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from accounts import resets
 from accounts.forms import ResetLinkForm, SiteForm
 from accounts.guards import site_owner
+from accounts.links import public_link
 from accounts.models import Site, digest
 
 
@@ -45,6 +46,5 @@ def site(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {"site_form": site_form, "link_form": link_form}
     if link_form.is_valid():
         person = link_form.cleaned_data["person"]
-        key = f"{user_pk_to_url_str(person)}-{default_token_generator.make_token(person)}"
-        context |= {"person": person, "link": get_adapter().get_reset_password_from_key_url(key)}
+        context |= {"person": person, "link": public_link(request, resets.new_path(person))}
     return render(request, "accounts/site.html", context)

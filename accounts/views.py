@@ -43,8 +43,5 @@ def revoke_token(request: HttpRequest, user: User, token_id: int) -> HttpRespons
 def forgot_password(request: HttpRequest) -> HttpResponse:
     if not settings.MAIL_IS_ON:
         return render(request, "accounts/no_mail.html")
-    try:
-        response: HttpResponse = allauth_views.password_reset(request)
-    except OSError:
-        return render(request, "accounts/no_mail.html", {"failed": True}, status=503)
+    response: HttpResponse = allauth_views.password_reset(request)
     return response

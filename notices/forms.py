@@ -44,6 +44,10 @@ class ReachForm(forms.ModelForm[Reach]):
             self.add_error("quiet_until", "Quiet hours need a start and an end.")
 
 
+class TestMailForm(forms.Form):
+    address = forms.EmailField(label="Send it to", max_length=254)
+
+
 class WebhookForm(Dialog):
     title = "Discord webhook"
     url = forms.CharField(

@@ -1,39 +1,31 @@
-"""One e-mail for all of a person's notices that they have not seen."""
+"""When a person is mailed the notices that they have not seen: one mail for each campaign."""
 
-import logging
-import smtplib
-from collections.abc import Iterator
+from collections import defaultdict
 from datetime import datetime, timedelta
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core import signing
-from django.core.mail import EmailMessage
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from accounts.links import site_link
 from accounts.models import User
-from campaigns.engine.projection.log import project_entry
-from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
-from notices import outbox
+from notices import mail_faults, mail_text, outbox
 from notices.models import MailOut, Notice, Reach
 from notices.schedule import after_the_quiet, mail_time
 from posts.catching_up import is_here
-from rulebook.markup.parsed import without_spoilers
-from rulebook.pace.recap import Recap
-from rulebook.talk import Posted
-
-logger = logging.getLogger(__name__)
 
 WHILE_AT_THE_TABLE = timedelta(minutes=5)
 """Someone who has the page open gets this long to see it there."""
-MOST_IN_ONE_MAIL = 50
-EXCERPT = 1_500
+MOST_AT_ONCE = 50
 SIGNER = signing.Signer(salt="unsubscribe")
+_WAITING_FIRST = Case(
+    When(kind=Notice.Kind.WAIT, then=0), When(kind=Notice.Kind.CALL, then=1), default=2
+)
 
 
 def _zone(user: User) -> ZoneInfo:
@@ -79,72 +71,14 @@ def next_due(row: MailOut) -> datetime | None:
 
 def send(row: MailOut) -> None:
     user, reach, now = row.user, Reach.of(row.user_id), timezone.now()
-    unseen = _unseen(user.pk).select_related("member__campaign__game", "entry__person")
-    notices = list(unseen.order_by("pk")[:MOST_IN_ONE_MAIL])
-    if not (notices and _wants_mail(user, reach)) or after_the_quiet(now, reach, _zone(user)) > now:
+    if not _wants_mail(user, reach) or after_the_quiet(now, reach, _zone(user)) > now:
         return
-    try:
-        _compose(user, notices).send()
-    except smtplib.SMTPRecipientsRefused as refusal:
-        if any(code < 500 for code, _ in refusal.recipients.values()):
-            raise outbox.Undelivered("the mail server put the recipient off") from refusal
-        logger.warning("The mail server refuses %s's address for good: %s", user, refusal)
-    except OSError as fault:
-        raise outbox.Undelivered(
-            f"the mail server did not take it ({fault})", all_down=True
-        ) from fault
-    Notice.objects.filter(pk__in=[each.pk for each in notices]).update(mailed=True)
-
-
-def _paragraph(notice: Notice, zone: ZoneInfo, *, with_recap: bool) -> str:
-    campaign = notice.member.campaign
-    lines = [f"{campaign.name}: {notice.text}"]
-    if notice.due:
-        lines.append(
-            f"With no word by {notice.due.astimezone(zone):%A %d %B, %H:%M %Z}: {notice.otherwise}."
-        )
-    # Read now, so that a post that has been edited or deleted goes out as it stands.
-    viewer = Viewer(campaign.game, notice.member.seat)
-    if entry := project_entry(notice.entry, viewer) if notice.entry else None:
-        if with_recap and not entry.undone:
-            recaps = (each.line for each in entry.events if isinstance(each.event, Recap))
-            lines += [f"{entry.author}, in short: {each.text}" for each in recaps]
-        if notice.is_of_a_post:
-            lines += [f"> {line}" for post in entry.posts for line in _excerpt(post)]
-    return "\n".join([*lines, site_link(link_of(notice))])
-
-
-def _excerpt(post: Posted) -> Iterator[str]:
-    """As it was typed: Markdown reads well as plain text, and keeps its links."""
-    yield from Truncator(without_spoilers(post.text)).chars(EXCERPT).splitlines()
-    for roll, total in zip(post.parsed.rolls, post.totals, strict=False):
-        yield f"[[{roll}]] came to {total}."
-
-
-def link_of(notice: Notice) -> str:
-    if notice.entry:
-        return reverse("permalink", args=[notice.member.campaign_id, notice.entry.number])
-    return reverse("table", args=[notice.member.campaign_id])
-
-
-def _compose(user: User, notices: list[Notice]) -> EmailMessage:
-    latest, more = notices[-1], len(notices) - 1
-    subject = " ".join(f"[{latest.member.campaign.name}] {latest.text}".split())
+    unseen = _unseen(user.pk).select_related("member__campaign__game", "entry__person")
+    by_campaign: dict[UUID, list[Notice]] = defaultdict(list)
+    for notice in unseen.order_by(_WAITING_FIRST, "pk")[:MOST_AT_ONCE]:
+        by_campaign[notice.member.campaign_id].append(notice)
     unsubscribe = site_link(reverse("unsubscribe", args=[SIGNER.sign(str(user.pk))]))
-    footer = f"-- \nChoose when to be told: {site_link(reverse('notices'))}\n"
-    footer += f"Stop these mails: {unsubscribe}"
-    last_of_entry = {each.entry_id: each for each in notices}
-    paragraphs = [
-        _paragraph(each, _zone(user), with_recap=each is last_of_entry[each.entry_id])
-        for each in notices
-    ]
-    return EmailMessage(
-        Truncator(subject).chars(120) + f" (and {more} more)" * bool(more),
-        "\n\n".join([*paragraphs, footer]),
-        to=[user.email],
-        headers={
-            "List-Unsubscribe": f"<{unsubscribe}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-            "Auto-Submitted": "auto-generated",
-        },
-    )
+    for notices in by_campaign.values():
+        message = mail_text.compose(user, notices, _zone(user), unsubscribe)
+        mail_faults.send_or_record(user, message)
+        Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(mailed=True)

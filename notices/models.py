@@ -109,6 +109,34 @@ class MailOut(Outbox):
         return f"Mail for {self.user_id}"
 
 
+class ResetOut(Outbox):
+    """A password reset mail. Its link is made as it is sent, so that no row or backup holds one."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    asked_at = models.DateTimeField()
+    site_address = models.TextField()
+    """Where the link leads. A worker has no request to tell it that."""
+
+    def __str__(self) -> str:
+        return f"Password reset for {self.user_id}"
+
+
+class MailFault(models.Model):
+    """Why the last mail to someone that failed did so, for the site's owner."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"
+    )
+    reason = models.TextField()
+    given_up = models.BooleanField()
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.reason
+
+
 class WebhookOut(Outbox):
     webhook = models.OneToOneField(Webhook, models.CASCADE, primary_key=True, related_name="+")
 

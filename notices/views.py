@@ -16,7 +16,7 @@ from campaigns.access import Visit, for_members
 from campaigns.dialogs import serve
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
-from notices import mail
+from notices import mail, mail_text
 from notices.forms import ReachForm, WebhookForm
 from notices.models import Notice, Reach
 
@@ -49,7 +49,7 @@ def notices(request: HttpRequest, user: User) -> HttpResponse:
     if any(not each.read for each in latest):
         mine.filter(read=False, pk__lte=latest[0].pk).update(read=True)
     context = {
-        "notices": [(each, mail.link_of(each)) for each in latest],
+        "notices": [(each, mail_text.link_of(each)) for each in latest],
         "form": form,
         "mail_is_on": settings.MAIL_IS_ON,
     }

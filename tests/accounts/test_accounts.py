@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from accounts.models import ApiToken, Site, User
+from notices.tasks import send_what_is_due
 from tests.cast import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -83,6 +84,7 @@ def test_with_mail_the_link_is_sent_and_names_the_public_address(
     cast.kit.browser.post("/accounts/", {"email": "Kit@example.org"})
     for address in ("kit@example.org", "nobody@example.org"):
         assert client.post("/accounts/password/reset/", {"email": address}).status_code == 302
+    send_what_is_due()
     (mail,) = mailoutbox
     follow_reset(re.search(r"https://table\.example\.org(\S+)", mail.body)[1])
     assert sign_in("kits-player", "a brand new one").status_code == 302

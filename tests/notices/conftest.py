@@ -9,25 +9,38 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import MISSING
 
 from notices import addresses
 from notices.models import Webhook
 
 
 class MailServer:
+    """`refusals` holds the replies that MAIL, RCPT and DATA give next, in place of taking it."""
+
     def __init__(self):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.received, self._controller = [], None
+        self.refusals = {"MAIL": [], "RCPT": [], "DATA": []}
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        return self.refusals["MAIL"].pop(0) if self.refusals["MAIL"] else MISSING
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        return self.refusals["RCPT"].pop(0) if self.refusals["RCPT"] else MISSING
 
     async def handle_DATA(self, server, session, envelope):
+        if self.refusals["DATA"]:
+            return self.refusals["DATA"].pop(0)
         self.received.append(
             email.message_from_bytes(envelope.content, policy=email.policy.default)
         )
         return "250 OK"
 
-    def start(self):
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
+    def start(self, **options):
+        self.stop()
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, **options)
         self._controller.start()
 
     def stop(self):

@@ -6,9 +6,11 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
+from campaigns import membership
 from campaigns.engine.models import Entry
 from notices.models import MailOut, Reach
 from notices.schedule import mail_time
+from rulebook.seat import Role
 from tests.sites import eventually
 
 
@@ -145,3 +147,52 @@ def test_real_workers_send_mail_and_a_hung_mail_server_holds_up_no_timer(site, m
         hanging.sendall(b"220 ready\r\n")
         assert hanging.recv(4).lower() == b"ehlo"
         hanging.close()
+
+
+def test_what_waits_on_the_reader_leads_however_much_else_there_is(clock, cast, mail):
+    for number in range(55):
+        cast.control.say(f"/w Kit: {number}")
+    cast.fight()
+    cast.control.say("/w Kit: Later")
+    clock(seconds=2)
+    clock(seconds=2)
+    first, rest = mail.received
+    assert first["Subject"].strip() == "[Night Shift] It is Kit’s turn. (and 49 more)"
+    assert first.get_content().startswith("Night Shift: It is Kit’s turn.")
+    assert "> Later" in rest.get_content()
+
+
+def test_a_name_that_looks_like_an_encoded_word_is_not_decoded(clock, cast, mail):
+    cast.campaign.name = "=?utf-8?q?Your_bank?="
+    cast.campaign.save(update_fields=["name"])
+    cast.control.say("/w Kit: Psst")
+    clock(seconds=2)
+    assert "?utf-8?q?Your_bank?=" in mail.received[0]["Subject"]
+
+
+def test_each_campaign_has_its_own_mails_in_one_thread(clock, cast, mail):
+    other = membership.found("Day Shift", cast.control.user)
+    membership.admit(other, cast.kit.user, Role.PLAYER)
+    for _ in range(2):
+        for campaign in (cast.campaign, other):
+            cast.control.campaign = campaign
+            cast.control.say("Hello @kits-player")
+        clock(seconds=2)
+    mails = mail.to("kit")
+    assert [each["Subject"][:4] for each in mails] == ["[Nig", "[Day"] * 2
+    night, day, *later = (each["References"] for each in mails)
+    assert (later, night == day) == ([night, day], False)
+    assert [each["In-Reply-To"] for each in mails] == [night, day] * 2
+    assert len({each["Message-ID"] for each in mails}) == 4
+
+
+@pytest.mark.parametrize(
+    ("scheme", "one_click"), [("https", "List-Unsubscribe=One-Click"), ("http", None)]
+)
+def test_one_click_is_offered_over_https_alone(clock, cast, mail, settings, scheme, one_click):
+    settings.PUBLIC_URL = f"{scheme}://table.example.org"
+    cast.control.say("/w Kit: Psst")
+    clock(seconds=2)
+    (message,) = mail.received
+    assert message["List-Unsubscribe"].strip().startswith(f"<{scheme}://table.example.org/")
+    assert message["List-Unsubscribe-Post"] == one_click
