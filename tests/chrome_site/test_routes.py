@@ -69,6 +69,7 @@ def site_routes(cast):
         ("new_campaign", [], "get", SIGNED_IN),
         ("revoke_token", [token.pk], "post", {"kit"}),
         ("site", [], "get", {"site_owner"}),
+        ("test_mail", [], "post", {"site_owner"}),
         ("add_demo", [], "post", {"site_owner"}),
         ("api:api-root", [], "get", set()),
         ("api:openapi-json", [], "get", ANYONE),
