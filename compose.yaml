@@ -13,6 +13,7 @@ x-app: &app
     DATABASE_URL: postgres://table:${DATABASE_PASSWORD:?Set DATABASE_PASSWORD in .env}@database/table
     REDIS_URL: redis://redis:6379/0
     EMAIL_URL: ${EMAIL_URL:-}
+    CHROME_TABLE_MAIL_FROM: ${CHROME_TABLE_MAIL_FROM:-}
   depends_on:
     database: {condition: service_healthy}
     redis: {condition: service_started}

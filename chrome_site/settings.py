@@ -6,7 +6,7 @@ import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 
-from chrome_site import environment
+from chrome_site import environment, service_urls
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -107,8 +107,8 @@ CONTENT_SECURITY_POLICY = {
 }
 
 database: dict[str, Any]
-if env.str("DATABASE_URL", ""):
-    database = {**env.db_url("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}
+if named_database := service_urls.database():
+    database = {**named_database, "CONN_HEALTH_CHECKS": True}
 else:
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "chrome-table.sqlite3"}
 if database["ENGINE"] == "django.db.backends.sqlite3":
@@ -121,7 +121,7 @@ if database["ENGINE"] == "django.db.backends.sqlite3":
 DATABASES = {"default": {**database, "CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = service_urls.redis()
 REDIS_PREFIX = env.str("CHROME_TABLE_REDIS_PREFIX", "chrome-table")
 # It holds the counts of wrong passwords. Every process shares it, also while Redis is down.
 CACHES = {
@@ -150,15 +150,14 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 
-MAIL_IS_ON = bool(env.str("EMAIL_URL", ""))
-if MAIL_IS_ON:
-    vars().update(env.email_url("EMAIL_URL"))
-else:
-    EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+mail_settings = service_urls.mail()
+MAIL_IS_ON = bool(mail_settings)
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+vars().update(mail_settings)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str(
-    "CHROME_TABLE_MAIL_FROM",
-    f"chrome-table@{ALLOWED_HOSTS[-1]}" if PUBLIC_URL else "chrome-table@localhost",
+# Compose passes an empty value for one that is not set.
+DEFAULT_FROM_EMAIL = env.str("CHROME_TABLE_MAIL_FROM", "") or (
+    f"chrome-table@{ALLOWED_HOSTS[-1]}" if PUBLIC_URL else "chrome-table@localhost"
 )
 
 USE_I18N = False
