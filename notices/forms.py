@@ -7,6 +7,7 @@ from django.db import transaction
 from campaigns.dialogs import Dialog
 from notices import discord
 from notices.addresses import is_public
+from notices.discord_text import inert
 from notices.models import Reach, Webhook
 
 _HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
@@ -67,7 +68,9 @@ class WebhookForm(Dialog):
         )
         if webhook := Webhook.objects.filter(pk=self.visit.campaign.pk).first():
             host, waiting = urlsplit(webhook.url).hostname, webhook.messages.count()
-            self.intro += f" It now goes to {host}, with {waiting} waiting. {webhook.fault}"
+            if not webhook.gone:
+                self.intro += f" It now goes to {host}, with {waiting} waiting."
+            self.intro += f" {webhook.fault}"
         else:
             del self.fields["stop"]
 
@@ -95,6 +98,6 @@ class WebhookForm(Dialog):
             webhook = Webhook.objects.create(campaign=campaign, url=self.cleaned_data["url"])
             discord.enqueue(
                 webhook,
-                f"**{discord.inert(campaign.name)}** now posts here.",
+                f"**{inert(campaign.name)}** now posts here.",
                 self.visit.url("table"),
             )

@@ -79,6 +79,10 @@ class Webhook(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
     url = models.URLField(max_length=500)
     fault = models.TextField(blank=True)
+    gone = models.BooleanField(default=False)
+    """Discord no longer knows its URL, so nothing more is sent."""
+    thread_id = models.CharField(max_length=20, blank=True)
+    """In a forum channel, the thread that it started."""
 
     def __str__(self) -> str:
         return f"Webhook of {self.campaign_id}"
@@ -148,6 +152,8 @@ class WebhookMessage(models.Model):
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="messages")
     content = models.TextField()
     pings = models.JSONField(default=list)
+    alone = models.BooleanField(default=False)
+    """It was refused along with others, so each is sent by itself to find the one at fault."""
 
     def __str__(self) -> str:
         return self.content[:40]

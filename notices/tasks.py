@@ -2,14 +2,14 @@ from celery import shared_task
 from django.db import close_old_connections
 
 from campaigns.engine.tasks import ring
-from notices import discord, mail, of_waits, outbox, reset_mail
+from notices import discord_delivery, mail, of_waits, outbox, reset_mail
 from notices.models import MailOut, ResetOut, WebhookOut
 
 
 def send_what_is_due() -> None:
     outbox.PULSE.beat()
     of_waits.send_reminders()
-    outbox.deliver(WebhookOut, discord.send, discord.next_due)
+    outbox.deliver(WebhookOut, discord_delivery.send, discord_delivery.next_due)
     outbox.deliver(ResetOut, reset_mail.send, reset_mail.next_due)
     outbox.deliver(MailOut, mail.send, mail.next_due)
 

@@ -11,8 +11,9 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import MISSING
 
-from notices import addresses
+from notices import addresses, forms
 from notices.models import Webhook
+from tests.certificates import Authority
 
 
 class MailServer:
@@ -76,8 +77,9 @@ class Channel(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.received.append(json.loads(body))
+        self.server.requests.append((self.path, self.headers))
         status, headers, reply = (
-            self.server.replies.pop(0) if self.server.replies else (204, {}, b"")
+            self.server.replies.pop(0) if self.server.replies else (200, {}, b'{"id": "1"}')
         )
         self.send_response(status)
         for name, value in {**headers, "Content-Length": len(reply)}.items():
@@ -90,12 +92,16 @@ class Channel(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def channel(cast, monkeypatch):
+def channel(cast, monkeypatch, tmp_path):
     """The guard is told that this one loopback address is public."""
-    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
+    for module in (addresses, forms):
+        monkeypatch.setattr(module, "is_public", lambda address: address == "127.0.0.1")
+    authority = Authority(tmp_path)
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority.root))
     with ThreadingHTTPServer(("127.0.0.1", 0), Channel) as server:
-        server.received, server.replies = [], []
-        server.url = f"http://127.0.0.1:{server.server_port}/hook"
+        server.socket = authority.server_context().wrap_socket(server.socket, server_side=True)
+        server.received, server.requests, server.replies = [], [], []
+        server.url = f"https://127.0.0.1:{server.server_port}/api/webhooks/1/zqtoken"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         Webhook.objects.create(campaign=cast.campaign, url=server.url)
         yield server

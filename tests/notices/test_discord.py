@@ -43,6 +43,28 @@ def test_it_pings_a_player_who_opted_in_and_can_ping_nobody_else(clock, cast, ch
     assert (said(channel).count("<@1"), "@everyone" in said(channel)) == (1, False)
 
 
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("See https://example.org/a_b-c#d_e.", "See <https://example.org/a_b-c#d_e>."),
+        ("(https://example.org/@kit/Rat_(film))", "(<https://example.org/@kit/Rat_(film)>)"),
+        ("**https://example.org/~kit**", r"\*\*<https://example.org/~kit>\*\*"),
+        ("[bank](https://example.org/a_b)", r"\[bank\](<https://example.org/a_b>)"),
+        ("https://example.org/><@1>", "<https://example.org/>\\>\\<@\u200b1\\>"),
+    ],
+)
+def test_a_url_arrives_whole_and_what_is_around_it_stays_text(clock, cast, channel, typed, sent):
+    cast.kit.say(typed)
+    clock(seconds=2)
+    assert sent in said(channel).splitlines()
+
+
+def test_a_url_is_not_cut_in_half(clock, cast, channel):
+    cast.kit.say(f"See https://example.org/{'a' * 2_000}")
+    clock(seconds=2)
+    assert "See …" in said(channel).splitlines()
+
+
 def test_a_long_post_is_cut_to_fit_and_keeps_its_link(clock, cast, channel):
     cast.kit.say("🦔*" * 5_000)
     cast.kit.say("Short")
