@@ -1,9 +1,10 @@
 """The roll log, as one viewer may read it. Its numbers are unbroken, so a secret shows as a gap."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from campaigns.engine.models import Roll, RollNote
@@ -55,12 +56,22 @@ def roll_page(viewer: Viewer, *, before: int = 0, person: str = "") -> tuple[lis
     if person:
         rolls = rolls.filter(Q(entry__person__username=person) | Q(entry__person__shown_as=person))
     found = []
-    for roll in rolls.iterator(chunk_size=PAGE + 1):
+    for roll in _in_batches(rolls):
         if (view := _project(roll, viewer)) or not person:
             found.append(Numbered(roll.number, view))
         if len(found) > PAGE:
             break
     return found[:PAGE], len(found) > PAGE
+
+
+def _in_batches(rolls: QuerySet[Roll]) -> Iterator[Roll]:
+    """They are ordered latest first. `iterator()` would have PostgreSQL send every one at once."""
+    batch = list(rolls[: PAGE + 1])
+    while batch:
+        yield from batch
+        if len(batch) <= PAGE:
+            return
+        batch = list(rolls.filter(number__lt=batch[-1].number)[: PAGE + 1])
 
 
 def rollers(viewer: Viewer) -> set[str]:
