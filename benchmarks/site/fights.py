@@ -104,7 +104,7 @@ def table_page(server: Server) -> None:
         reply = player.get(url).raise_for_status()
         size += reply.num_bytes_downloaded
         linked = re.findall(r'"(/static/[^"]+)"', reply.text)
-        linked += [f"/static/js/{name}" for name in re.findall(r'"\./(\w+\.js)"', reply.text)]
+        linked += [f"/static/js/{name}" for name in re.findall(r'"\./([\w.]+\.js)"', reply.text)]
         wanted += sorted(set(linked) - set(wanted))
     report(
         "Table page",
