@@ -1,6 +1,7 @@
 """The Celery app: for `celery -A chrome_site worker` and `beat`, or as threads of `up`."""
 
 import os
+import ssl
 import threading
 import time
 from datetime import UTC, datetime, timedelta
@@ -50,6 +51,9 @@ def _new_app() -> Celery:
         # Read by Celery's Django support, which otherwise reconnects to the database each task.
         CELERY_DB_REUSE_MAX=10_000,
     )
+    if broker.startswith("rediss:"):
+        # Celery would otherwise accept any certificate. Options in the URL still come first.
+        new.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
     new.autodiscover_tasks(["campaigns.engine", "notices"])
     return new
 

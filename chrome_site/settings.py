@@ -57,8 +57,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "chrome_site.compression.CompressText",
+    # Before compression, which would change a static file's ETag so that it never matched.
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "chrome_site.compression.CompressText",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -108,7 +109,8 @@ CONTENT_SECURITY_POLICY = {
 
 database: dict[str, Any]
 if named_database := service_urls.database():
-    database = {**named_database, "CONN_HEALTH_CHECKS": True}
+    # A cursor on the server outlives its transaction, which a pool in transaction mode forbids.
+    database = {"DISABLE_SERVER_SIDE_CURSORS": True, **named_database, "CONN_HEALTH_CHECKS": True}
 else:
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "chrome-table.sqlite3"}
 if database["ENGINE"] == "django.db.backends.sqlite3":
@@ -164,7 +166,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
-WHITENOISE_USE_FINDERS = True
+WHITENOISE_USE_FINDERS = True  # `up` serves collected files instead: see static_files.py.
 MEDIA_ROOT = DATA_DIR / "uploads"
 
 LOGGING = {

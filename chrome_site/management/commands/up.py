@@ -12,6 +12,7 @@ from django.urls import reverse
 from accounts.models import Site
 from campaigns.engine import append_only
 from campaigns.engine.tasks import await_first_sweep
+from chrome_site import static_files
 from chrome_site.celery import start_in_threads
 from chrome_site.environment import as_host
 from chrome_site.server import Server
@@ -42,6 +43,7 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS.append(shown)
         address = settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}"
         settings.LOCAL_URL = address
+        static_files.serve_collected()
         server = Server()
         if not options["web_only"]:
             start_in_threads()
