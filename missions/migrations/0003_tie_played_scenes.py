@@ -6,9 +6,10 @@ from django.db import migrations
 
 
 def tie_by_name(apps: Any, schema_editor: Any) -> None:
-    planned_scenes = apps.get_model("missions", "PlannedScene").objects
-    played = apps.get_model("campaigns", "SceneRow").objects.filter(standing__in=("live", "ended"))
-    for scene in played.order_by("began"):
+    alias = schema_editor.connection.alias
+    planned_scenes = apps.get_model("missions", "PlannedScene").objects.using(alias)
+    scenes = apps.get_model("campaigns", "SceneRow").objects.using(alias)
+    for scene in scenes.filter(standing__in=("live", "ended")).order_by("began"):
         of_that_name = planned_scenes.filter(
             plan__mission=scene.data["mission"], name=scene.data["name"], played_as=None
         )
