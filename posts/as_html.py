@@ -89,7 +89,9 @@ class _Renderer(RendererHTML):
             attributes["dir"] = "auto"
         if (tag, attributes) == (token.tag, token.attrs):
             return super().renderToken(tokens, idx, options, env)
-        return super().renderToken([token.copy(tag=tag, attrs=attributes)], 0, options, env)
+        # Whether a line break follows the tag depends on the next token.
+        changed = [token.copy(tag=tag, attrs=attributes), *tokens[idx + 1 : idx + 2]]
+        return super().renderToken(changed, 0, options, env)
 
 
 _RENDERER = _Renderer()

@@ -13,6 +13,10 @@ def tap(scope, name):
     scope.locator("button:visible, a:visible").filter(has_text=name).first.click()
 
 
+def composer(page):
+    return page.get_by_label("Post", exact=True)
+
+
 def fill(scope, **fields):
     for name, value in fields.items():
         field = scope.locator(f"[name={name}]")

@@ -1,10 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, scrolls_sideways, submit_dialog, tap, tap_square
-
-
-def composer(page):
-    return page.get_by_label("Post", exact=True)
+from tests.browser.pages import PHONE, composer, scrolls_sideways, submit_dialog, tap, tap_square
 
 
 def test_orders_are_written_on_the_map_revised_and_read_in_one_report(demo, page_of):

@@ -3,11 +3,7 @@ import re
 import pytest
 
 from campaigns.engine.projection.log import PAGE
-
-
-def error_beside(response, field):
-    assert response.status_code == 422
-    return re.search(rf'id="field-{field}_error"[^>]*>([^<]*)', response.text)[1]
+from tests.dialogs import error_beside
 
 
 def test_bad_input_gets_a_message_beside_its_field_and_is_kept(cast):

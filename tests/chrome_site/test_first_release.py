@@ -62,6 +62,12 @@ def test_each_total_of_a_post_is_on_its_own_roll(demo):
         assert_each_total_is_on_its_roll(mox.get(f"{demo.path}/").text)
 
 
+def test_planned_scenes_know_how_far_they_have_got(demo):
+    with demo.control.session() as control:
+        offer = control.get(f"{demo.path}/do/end_scene/").text
+    assert "On to “Roof”" in offer
+
+
 def test_play_goes_on(demo):
     demo.control.do("undo")
     assert demo.mox.sheet()["hp"] == THEN["hp"]["Mox"] + 1

@@ -1,12 +1,22 @@
 import io
+import os
+import re
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
+from django.db import connection
 from PIL import Image
 
+from campaigns.engine import append_only
+from chrome_site.backups import files
 from tests.sites import Site
+
+OPEN_FILES = Path("/proc/self/fd")
 
 
 def give_a_handout(demo):
@@ -93,3 +103,40 @@ def test_a_file_that_cannot_be_restored_changes_nothing(site, tmp_path):
     assert "no file that `backup` wrote" in site.manage("restore", "console.txt").stderr
     assert "is there already" in site.manage("backup", tmp_path / "good.zip").stderr
     assert demo.kit.log()[-1]["events"][0]["text"] == "Since the backup"
+
+
+def test_each_post_made_during_a_restore_is_in_the_site_or_its_backup_or_was_refused(
+    site, tmp_path
+):
+    site.start()
+    demo, acknowledged = site.demo(), []
+    site.manage("backup", tmp_path / "site.zip")
+    with ThreadPoolExecutor() as pool:
+        restoring = pool.submit(site.manage, "restore", tmp_path / "site.zip")
+        for number in count():
+            text = f"Post {number} of the night."
+            if demo.control.send(text, "post", text=text).is_success:
+                acknowledged.append(text)
+            if restoring.done():
+                break
+            time.sleep(0.05)
+    with ZipFile(re.search(r"as it was is in (.*)", restoring.result().stdout)[1]) as backup:
+        kept = backup.read("tables/engine_entry.jsonl").decode() + str(demo.control.log())
+    assert len(acknowledged) > 1
+    assert [text for text in acknowledged if text not in kept] == []
+
+
+@pytest.mark.skipif(not OPEN_FILES.exists(), reason="it reads Linux's /proc")
+def test_a_backup_is_closed_before_it_is_renamed_as_windows_requires(
+    transactional_db, tmp_path, monkeypatch
+):
+    replace, were_open = os.replace, []
+
+    def watched(source, target):
+        were_open.append(source in {str(link.resolve()) for link in OPEN_FILES.iterdir()})
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", watched)
+    files.write(tmp_path / "site.zip")
+    append_only.remove(connection)
+    assert were_open == [False]

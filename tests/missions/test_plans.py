@@ -1,8 +1,13 @@
+import re
+
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaigns.engine import timers
 from campaigns.models import MissionRow
 from missions.models import Plan
+from tests.cast import saved
+from tests.dialogs import OpenDialog
 
 
 def submit(person, form, query, **fields):
@@ -77,3 +82,60 @@ def test_the_debrief_counts_conviction_lost_for_good(cast):
     cast.control.do("end_mission")
     debrief = cast.mox.get("mission", MissionRow.objects.get().pk).text
     assert debrief.count("Maximum Conviction 20 → 19") == 1
+
+
+def scenes_of(cast):
+    """Each planned Scene's name, and how far it has got."""
+    dossier = cast.control.get("mission", Plan.objects.get().mission_id).context["dossier"]
+    return [(planned.name, standing) for planned, standing, _ in dossier.scenes]
+
+
+def begin(cast, planned, **typed):
+    return OpenDialog(cast.control, "do", "next_scene", planned=planned.pk).save(**typed)
+
+
+def test_a_planned_scene_keeps_its_opening_and_notes_under_another_name(cast, plan):
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist", scene_name="Up top")
+    assert "Rain." in cast.kit.everything()
+    begin(cast, plan.scenes.last(), next_name="Down below")
+    OpenDialog(cast.control, "planned_scene", plan.pk, plan.scenes.last().pk).save(name="Safe")
+    assert scenes_of(cast) == [("Roof", "ended"), ("Safe", "live")]
+
+
+def test_two_planned_scenes_of_one_name_are_played_one_by_one(cast, plan):
+    cast.control.post("new_planned_scene", plan.pk, name="Roof", opening="Back up.")
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist", scene_name="Roof")
+    assert scenes_of(cast) == [("Roof", "live"), ("Vault", ""), ("Roof", "")]
+    cast.control.do("end_scene", next_name="Roof")
+    assert scenes_of(cast) == [("Roof", "ended"), ("Vault", ""), ("Roof", "live")]
+
+
+def test_ending_a_scene_offers_the_next_planned_one_and_again_after_an_undo(cast, plan):
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist", scene_name="Roof")
+    assert "On to “Vault”" in cast.control.get("do", "end_scene").text
+    begin(cast, plan.scenes.last())
+    assert "On to “" not in cast.control.get("do", "end_scene").text
+    cast.control.do("undo")
+    assert "On to “Vault”" in cast.control.get("do", "end_scene").text
+
+
+def test_an_archive_keeps_which_scene_a_plan_became(cast, plan):
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist", scene_name="Up top")
+    archive = SimpleUploadedFile("campaign.zip", saved(cast.control.get("export_campaign")))
+    cast.outsider.browser.post("/campaigns/import/", {"archive": archive})
+    roof = Plan.objects.exclude(pk=plan.pk).get().scenes.first()
+    assert roof.played_as.data["name"] == "Up top"
+    assert roof.played_as.game_id != cast.campaign.pk
+
+
+def test_the_missions_page_shows_what_its_brief_rolled(cast, plan):
+    Plan.objects.update(brief="There are [[1d6+2]] guards.")
+    submit(cast.control, "start_plan", f"plan={plan.pk}", name="Heist")
+    page = cast.kit.get("mission", Plan.objects.get().mission_id).text
+    assert re.search(r'There are <b title="1d6\+2">[3-8]</b> guards', page)
+
+
+def test_a_plan_with_a_damaged_seen_is_refused_and_its_text_is_kept(cast, plan):
+    dialog = OpenDialog(cast.control, "edit_plan", plan.pk)
+    refused = dialog.save(seen="9" * 5_000, brief="Typed with care")
+    assert (refused.status_code, "Typed with care" in refused.text) == (422, True)

@@ -9,7 +9,7 @@ from PIL import Image
 from campaigns import uploads
 from operators.models import OperatorRow
 from rulebook.sheet.terms import STATS
-from tests.campaigns.test_dialogs import error_beside
+from tests.dialogs import error_beside
 
 
 def seen_in(response):

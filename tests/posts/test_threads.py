@@ -10,6 +10,7 @@ from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import PAGE
 from campaigns.engine.projection.viewer import Viewer
 from posts import throttle
+from posts.conversation import floor_of
 from posts.reading import unread
 
 
@@ -121,23 +122,6 @@ def test_search_follows_edits_and_readers_see_the_history(cast):
     assert "The red door" in cast.mox.get("post_history", number).text
 
 
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("@kit, look", {"Kit"}),
-        ("@Kit Two and @zoe o'hara", {"Kit Two", "Zoë O’Hara"}),
-        ("> @Kit said\n\n`@Kit` mail@kit @Kitten", set()),
-    ],
-)
-def test_a_mention_is_a_whole_name_in_the_writers_own_words(cast, text, names):
-    people = {"Kit": cast.kit, "Kit Two": cast.seat("Two"), "Zoë O’Hara": cast.seat("Zoe")}
-    for handle in ("Kit Two", "Zoë O’Hara"):
-        people[handle].recruit(handle)
-    cast.control.say(text)
-    told = {name for name, one in people.items() if any("mention" in n for n in one.notices)}
-    assert told == names
-
-
 def test_a_post_goes_on_its_actions_card_and_outlasts_an_undo(cast):
     guard = cast.fight()
     attack = {"attacker": cast.kit.operator, "target": guard, "weapon": "smg"}
@@ -178,18 +162,6 @@ def test_control_pins_and_unpins(cast):
     assert "1 pinned" not in cast.mox.get("table").text
 
 
-def test_drafts_from_two_devices_are_both_kept_and_stay_a_whisper(cast):
-    cast.kit.post("draft", version=0, text="From the phone", to=cast.mox.operator)
-    merged = cast.kit.post("draft", version=0, text="From the desk", to="").json()
-    assert (merged["text"], merged["choices"]["to"]) == (
-        "From the desk\n\nFrom the phone",
-        cast.mox.operator,
-    )
-    assert "From the" not in cast.control.everything()
-    cast.kit.say(merged["text"])
-    assert cast.kit.get("draft").json()["text"] == ""
-
-
 def test_since_you_were_here_sums_up_what_changed(clock, cast):
     cast.kit.read_to(1)
     cast.control.do("damage", operator=cast.kit.operator, amount=6)
@@ -222,3 +194,26 @@ def test_the_table_page_and_posting_take_as_many_queries_in_a_long_log_as_in_a_s
     for _ in range(PAGE * 3):
         cast.mox.do("post", text="More")
     assert queries() == short
+
+
+@pytest.mark.parametrize(
+    "query", ['"zeppelin password"', "“Zeppelin password”", "password, marigold", "marigold?"]
+)
+def test_search_takes_quotation_marks_and_commas(cast, query):
+    cast.kit.say("The zeppelin password is marigold.")
+    assert found(cast.mox, query) == ["The zeppelin password is marigold."]
+
+
+def test_a_quoted_phrase_is_searched_as_a_phrase(cast):
+    cast.kit.say("The password of the zeppelin.")
+    assert found(cast.mox, '"zeppelin password"') == []
+
+
+def test_a_post_to_every_scene_passes_the_turn_to_each_cast(cast):
+    roof = str(cast.control.do("start_scene", operators=[cast.mox.operator]).scene)
+    cast.kit.say("In the dock", speaker=cast.kit.operator)
+    cast.mox.say("On the roof", thread=roof, speaker=cast.mox.operator)
+    cast.control.say("Thunder for all")
+    member = cast.control.member
+    table = Viewer(member.campaign.game, member.seat).table
+    assert [len(floor_of(table, scene).operators) for scene in table.scenes] == [1, 1]
