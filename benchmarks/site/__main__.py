@@ -25,7 +25,7 @@ with TemporaryDirectory() as folder:
     )
     django.setup()
 
-    from benchmarks.site import crowds, fights, long_logs, rig
+    from benchmarks.site import crowds, fights, long_logs, neighbours, rig
 
     every = (
         fights.attacks,
@@ -35,6 +35,7 @@ with TemporaryDirectory() as folder:
         crowds.idle_streams,
         crowds.many_tables,
         crowds.many_timers,
+        neighbours.neighbours,
     )
     benchmarks = {each.__name__: each for each in every}
     if unknown := set(options.names) - benchmarks.keys():

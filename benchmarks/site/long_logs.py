@@ -25,7 +25,7 @@ REQUESTS = {
 }
 
 
-def _with_a_log_of(server: Server, length: int) -> Table:
+def with_a_log_of(server: Server, length: int) -> Table:
     """Posts in one Scene, of which the reader has read all but the last 20."""
     table = Table(server)
     post = table.do("post", text="The rain keeps on, and *nobody* comes to the door. " * 4)
@@ -66,7 +66,7 @@ def _export_peak(table: Table) -> int:
 
 
 def long_logs(server: Server) -> None:
-    tables = short, long = [_with_a_log_of(server, length) for length in (100, 100_000)]
+    tables = short, long = [with_a_log_of(server, length) for length in (100, 100_000)]
     for name, request in REQUESTS.items():
         few, many = medians(*(_request(each.players[0], *request) for each in tables))
         queries = f"{_queries(long, *request)} queries against {_queries(short, *request)}"
@@ -74,7 +74,7 @@ def long_logs(server: Server) -> None:
             f"{name} at 100,000 entries",
             f"{many:.1f} ms, {many / few:.2f} x that at 100; {queries}",
         )
-    few, many = _export_peak(_with_a_log_of(server, 10_000)), _export_peak(long)
+    few, many = _export_peak(with_a_log_of(server, 10_000)), _export_peak(long)
     report(
         "Export of 100,000 entries", f"{many / 2**20:.1f} MiB, {many / few:.2f} x that for 10,000"
     )
