@@ -64,10 +64,3 @@ def overlap(one: Audience, other: Audience) -> Audience:
 
 def only(person: int | None) -> Audience:
     return NOBODY if person is None else frozenset({f"person:{person}"})
-
-
-def shared(one: Audience, other: Audience) -> Audience:
-    """Those who are in both."""
-    if one == EVERYONE:
-        return other
-    return one if other == EVERYONE else one & other

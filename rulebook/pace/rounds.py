@@ -21,7 +21,7 @@ from rulebook.pace.recap import recap_of
 from rulebook.pace.rehearsal import ap_for
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
-from rulebook.seat import CLOCK, CONTROL, control_and, shared
+from rulebook.seat import CLOCK, CONTROL, control_and, overlap
 from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
 from rulebook.talk import narrate
@@ -54,7 +54,7 @@ def _tell_the_post(table: Table, figure: Figure, orders: Orders) -> None:
     except Refusal:
         hand_back_the_post(table, orders)
         return
-    with table.within(shared(table.room_of(figure), frozenset(orders.readers))):
+    with table.within(overlap(table.room_of(figure), frozenset(orders.readers))):
         narrate(table, orders.says)
 
 
