@@ -17,6 +17,7 @@ from archive import packing, roll_log, sheets, stories, unpacking
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import Dialog, serve
 from missions.views import dossier_or_404
+from operators.retired import readable_or_404
 from rulebook.refusal import Refusal
 
 _STORIES = {"html": (stories.as_html, "text/html"), "md": (stories.as_markdown, "text/markdown")}
@@ -49,8 +50,7 @@ def export_campaign(visit: Visit) -> FileResponse:
 
 @for_members
 def export_sheet(visit: Visit, operator_id: UUID) -> FileResponse:
-    if (operator := visit.viewer.table.operator(operator_id)) is None:
-        raise Http404
+    operator = readable_or_404(visit.viewer, operator_id)
     return _text_download([sheets.written(operator)], operator.handle, "json", "application/json")
 
 

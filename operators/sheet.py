@@ -1,18 +1,16 @@
 """Laying out a sheet for one viewer."""
 
-from dataclasses import dataclass
-from datetime import datetime
-from uuid import UUID
+from dataclasses import replace
 
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.engine.projection.viewer import Viewer
-from operators.models import DistortionRecord, OperatorRow
-from rulebook.nerve.traits import DISTORTIONS, Distortion
+from operators.models import OperatorRow
+from operators.record import record_of
+from operators.retired import serving_or_retired
 from rulebook.sheet.numbers import worded
 from rulebook.sheet.scores import attribute_bonus
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score, skill_label
 
-Kind = DistortionRecord.Kind
 PUBLIC_TEXT = (
     "pronouns",
     "credits",
@@ -24,24 +22,18 @@ PUBLIC_TEXT = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class RecordItem:
-    distortion: Distortion
-    at: datetime
-    where: str
-    cause: str
-    faces: str
-    choice: str
-    annulled: str
-
-
 def sheet_context(viewer: Viewer, operator_id: str) -> dict[str, object]:
-    operator = viewer.table.operator(operator_id)
-    if operator is None:
-        return {}
+    operator = serving_or_retired(viewer, operator_id)
+    return laid_out(viewer, operator) if operator else {}
+
+
+def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
     readable = (*PUBLIC_TEXT, "notes") if operator.yours else PUBLIC_TEXT
+    retired = viewer.table.operator(operator.id) is None
     return {
-        "operator": operator,
+        # Nobody acts for the retired, though their player and Control still read their secrets.
+        "operator": replace(operator, yours=False) if retired else operator,
+        "retired": retired,
         "text": OperatorRow.objects.values(*readable).get(pk=operator.id),
         "worded": {name: worded(value) for name, value in operator.base.items()},
         "stats": [_score(operator, stat) for stat in STATS],
@@ -56,7 +48,7 @@ def sheet_context(viewer: Viewer, operator_id: str) -> dict[str, object]:
                 ("program", "Programs"),
             )
         ],
-        "record": _record(operator),
+        "record": record_of(operator),
         "has_a_namesake": sum(each.handle == operator.handle for each in viewer.table.squad) > 1,
     }
 
@@ -92,30 +84,3 @@ def _attribute(viewer: Viewer, operator: OperatorView, attribute: Attribute) -> 
             if governed_by is attribute
         ],
     }
-
-
-def _record(operator: OperatorView) -> list[RecordItem]:
-    """Every Distortion that ever landed, those that were annulled or undone included."""
-    gained: dict[UUID, datetime] = {}
-    latest: dict[UUID, DistortionRecord] = {}
-    for line in DistortionRecord.objects.filter(operator_id=UUID(operator.id)):
-        gained.setdefault(line.distortion, line.at)
-        latest[line.distortion] = line
-    items = []
-    for key, line in latest.items():
-        data, distortion = line.data, DISTORTIONS[line.data["key"]]
-        items.append(
-            RecordItem(
-                distortion=distortion,
-                at=gained[key],
-                where=", ".join(filter(None, (data["mission"], data["scene"])))
-                or "Between Missions",
-                cause=data["cause"] if operator.yours or not data["private"] else "",
-                faces=", then ".join(map(str, data["faces"])),
-                choice=distortion.describe_choice(data["choice"]) if data["choice"] else "",
-                annulled="Control undid the command."
-                if line.kind == Kind.UNDONE
-                else data["annulled"],
-            )
-        )
-    return items

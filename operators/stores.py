@@ -2,6 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
+from django.db.models import QuerySet
 from pydantic import TypeAdapter
 
 from campaigns.engine.models import Standing
@@ -21,15 +22,32 @@ class OperatorStore(RowStore[Operator]):
         super().__init__("operator", Operator, OperatorRow)
 
     def load(self, game_id: UUID) -> Iterable[Operator]:
+        return self._of(self._rows(game_id, Standing.LIVE))
+
+    def retired(self, game_id: UUID) -> list[Operator]:
+        """Each as they were when they left the squad."""
+        return self._of(self._rows(game_id, Standing.ENDED).order_by("began"))
+
+    def one_retired(self, game_id: UUID, operator_id: str) -> Operator | None:
+        rows = self._rows(game_id, Standing.ENDED).filter(pk=operator_id)
+        return next(iter(self._of(rows)), None)
+
+    def _rows(self, game_id: UUID, standing: Standing) -> QuerySet[OperatorRow]:
+        return OperatorRow.objects.filter(game_id=game_id, standing=standing)
+
+    def _of(self, rows: QuerySet[OperatorRow]) -> list[Operator]:
         records: dict[UUID, dict[UUID, Json]] = defaultdict(dict)
-        for line in DistortionRecord.objects.filter(game_id=game_id):
+        for line in DistortionRecord.objects.filter(operator__in=rows):
             records[line.operator_id][line.distortion] = line.data
             if line.kind == Kind.UNDONE:
                 del records[line.operator_id][line.distortion]
-        rows = OperatorRow.objects.filter(game_id=game_id, standing=Standing.LIVE)
+        operators = []
         for key, data, handle, player in rows.values_list("id", "data", "handle", "player"):
             record = list(records[key].values())
-            yield self.parse({**data, "handle": handle, "player": player, "record": record})
+            operators.append(
+                self.parse({**data, "handle": handle, "player": player, "record": record})
+            )
+        return operators
 
     def columns(self, entity: Operator | None) -> dict[str, object]:
         if entity is None:
@@ -41,8 +59,14 @@ class OperatorStore(RowStore[Operator]):
         return {"handle": entity.handle, "player_id": entity.player}
 
     def save(self, saving: Saving, before: Operator | None, after: Operator | None) -> None:
+        if before and isinstance(last := saving.removed.get(before.id), Operator) and not after:
+            # Retiring settles open prompts first, which can hurt or bring a Distortion.
+            self.save(saving, before, last)
+        recorded = before
+        if after and not before and saving.undoing:
+            recorded = self.one_retired(saving.entry.game_id, after.id)
         super().save(saving, before, after)
-        if after and (before or not saving.undoing):
+        if after and (recorded or not saving.undoing):
             DistortionRecord.objects.bulk_create(
                 DistortionRecord(
                     game_id=saving.entry.game_id,
@@ -53,7 +77,7 @@ class OperatorStore(RowStore[Operator]):
                     at=saving.entry.at,
                     data=_HELD.dump_python(held, mode="json"),
                 )
-                for kind, held in _new_lines(before, after)
+                for kind, held in _new_lines(recorded, after)
             )
 
 

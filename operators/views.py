@@ -8,6 +8,7 @@ from campaigns import uploads
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import serve
 from campaigns.engine.projection.figures import OperatorView
+from operators import retired
 from operators.creation_forms import GuidedForm, TypedForm
 from operators.edit_forms import (
     NUMBER_GROUPS,
@@ -20,7 +21,7 @@ from operators.edit_forms import (
 from operators.item_forms import ITEM_FORMS
 from operators.models import OperatorRow
 from operators.portraits import PortraitForm
-from operators.sheet import sheet_context
+from operators.sheet import laid_out
 from rulebook.figures import Wound
 
 EDITORS: dict[str, type[SheetDialog]] = {
@@ -71,14 +72,21 @@ def mine(visit: Visit) -> HttpResponse:
 
 @for_members
 def sheet(visit: Visit, operator_id: UUID) -> HttpResponse:
-    return visit.render("operators/sheet.html", operator=_operator(visit, operator_id))
+    operator = retired.readable_or_404(visit.viewer, operator_id)
+    return visit.render("operators/sheet.html", operator=operator)
 
 
 @for_members
 def memorial(visit: Visit) -> HttpResponse:
-    dead = [each for each in visit.viewer.table.operators if each.wound is Wound.DEAD]
-    sheets = [sheet_context(visit.viewer, each.id) for each in dead]
-    return visit.render("operators/memorial.html", sheets=sheets)
+    viewer = visit.viewer
+    former = retired.everyone(viewer)
+    dead = [
+        laid_out(viewer, operator)
+        for operator in (*former, *viewer.table.operators)
+        if operator.wound is Wound.DEAD
+    ]
+    living = [laid_out(viewer, operator) for operator in former if operator.wound is not Wound.DEAD]
+    return visit.render("operators/memorial.html", dead=dead, living=living)
 
 
 @for_members
@@ -95,7 +103,8 @@ def edit(visit: Visit, operator_id: UUID, part: str) -> HttpResponse:
 
 @for_members
 def portrait(visit: Visit, operator_id: UUID, name: str) -> FileResponse:
-    rows = OperatorRow.objects.filter(pk=_operator(visit, operator_id).id, portrait=name)
+    operator = retired.readable_or_404(visit.viewer, operator_id)
+    rows = OperatorRow.objects.filter(pk=operator.id, portrait=name)
     if not rows.exists():
         raise Http404
     return uploads.response(visit.campaign.pk, name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 
 from rulebook.combat.weapons import UNARMED, WEAPONS, Weapon
@@ -212,6 +213,11 @@ class Entrance:
     max_conviction: int | None = None
     distortions: int = 0
     panics: tuple[str, ...] = ()
+    """Those that the squad saw. The name is empty where they were not told the row."""
+    private_panics: tuple[str, ...] = ()
+    """The rows that only their player and Control were told."""
+    secret_panics: tuple[str, ...] = ()
+    """The rows that only Control was told."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -233,6 +239,10 @@ class HeldDistortion:
     choice: str = ""
     annulled: str = ""
     """Control's reason. An annulled Distortion stays on the record and does nothing."""
+    brought: bool = False
+    """It came with the Operator, from earlier play."""
+    gained_at: datetime | None = None
+    """For one that was brought. Any other dates from its first line in the record."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,5 @@
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from random import Random
 
@@ -13,7 +14,7 @@ from rulebook.pace.timekeeping import keep_time, kind_of, renew
 from rulebook.prompts import drop_moot_prompts, run_chain
 from rulebook.refusal import NotYours
 from rulebook.seat import Seat
-from rulebook.state import State, Timer
+from rulebook.state import Entity, State, Timer
 from rulebook.table import Command, Occasion, Table
 from rulebook.talk import narrate, refuse_more_readers
 
@@ -26,6 +27,8 @@ class Resolution:
     told: tuple[Told, ...]
     touched: frozenset[str] = frozenset()
     """What it changed or rolled for. An earlier command that shares any cannot be undone."""
+    removed: Mapping[str, Entity] = field(default_factory=dict)
+    """What it took out of play, each as it was at that moment."""
     speaker: str = ""
     caption: str = ""
     cover: tuple[str, str] | None = None
@@ -56,6 +59,7 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
         state=table.state,
         told=tuple(table.told),
         touched=frozenset(table.touched),
+        removed=table.removed,
         speaker=table.speaker,
         caption=table.caption,
         cover=table.cover,

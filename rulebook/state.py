@@ -45,6 +45,8 @@ class Mission:
     name: str
     scenes: int = 0
     heat: int = 0
+    retired: tuple[Operator, ...] = ()
+    """Those who left the squad during it, as they then were, for the debrief."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -184,6 +184,7 @@ class Table:
         self.room: Audience = EVERYONE
         self.told: list[Told] = []
         self.touched: set[str] = set()
+        self.removed: dict[str, Entity] = {}
         # Each goes with the room in which it arose, so that a private cause has private effects.
         self.queue: deque[tuple[Step, Audience]] = deque()
         self.asked: list[tuple[Question, Audience]] = []
@@ -211,6 +212,7 @@ class Table:
         return self.put(cast(E, replace(current, **changes)))
 
     def remove(self, entity: Entity) -> None:
+        self.removed[entity.id] = self.state.entities.get(entity.id, entity)
         self.state = self.state.without(entity.id)
         self.touched.add(entity.id)
 

@@ -63,7 +63,7 @@ def record(
             touched=sorted(resolution.touched),
             final=resolution.final,
         )
-    stores.save(stores.Saving(entry, undoing), before, after)
+    stores.save(stores.Saving(entry, undoing, resolution.removed), before, after)
     if not undoing:  # A before-image can hold an old handle, which the rows rightly ignore.
         games.remember(game, after)
     for listener in listeners.recorded:

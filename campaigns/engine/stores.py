@@ -1,7 +1,7 @@
 """How entities of the rulebook get to and from rows. Each app registers the stores for its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 from uuid import UUID
@@ -17,6 +17,8 @@ from rulebook.tagged import Json
 class Saving:
     entry: Entry
     undoing: bool
+    removed: Mapping[str, Entity]
+    """What the command took out of play, each as it was at that moment."""
 
 
 class Store(ABC, Generic[E]):

@@ -2,22 +2,25 @@
 
 from dataclasses import dataclass
 
-from rulebook.combat.aftermath import toll_of
+from rulebook.combat.aftermath import tell_toll
 from rulebook.figures import Operator
 from rulebook.nerve.traits import DISTORTIONS, Ends, effects_of
-from rulebook.state import State
+from rulebook.state import Mission, State
 from rulebook.table import Table
 
 CLEARED = set(Ends) - {Ends.DOWNTIME}
 
 
-def tell_debrief(table: Table, payout: str) -> None:
+def tell_debrief(table: Table, mission: Mission, payout: str) -> None:
     if payout:
         table.announce("payout", payout, verdict="Payout")
     for operator in table.state.all(Operator):
         if operator.briefed:
-            table.tell(toll_of(operator, operator.briefed))
+            tell_toll(table, operator, operator.briefed)
             table.change(operator, briefed=None)
+    for operator in mission.retired:
+        if operator.briefed:
+            tell_toll(table, operator, operator.briefed)
 
 
 @dataclass(frozen=True)

@@ -190,7 +190,7 @@ class EndMission(Command, tag="end_mission"):
         table.room = EVERYONE
         table.head("ends the Mission")
         table.announce("mission_ended", "is over.", about=mission, verdict=mission.name)
-        tell_debrief(table, self.payout)
+        tell_debrief(table, mission, self.payout)
         timer = table.set_timer(timedelta(0), ClearMission())
         table.change(table.state.calendar, clearing=timer.id)
 

@@ -1,13 +1,15 @@
 """What a fight cost: each figure as it came in, against how it is now."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from rulebook.combat.board import Encounter, encounter_of
 from rulebook.combat.heat import heat_of
-from rulebook.events import Event, Line, Tone
+from rulebook.events import Event, Line, Told, Tone
 from rulebook.figures import Entrance, Figure, Npc, Operator, Wound
 from rulebook.nerve.traits import DISTORTIONS
-from rulebook.seat import CONTROL
+from rulebook.seat import CONTROL, NOBODY, control_and, overlap
+from rulebook.state import State
 from rulebook.table import Table
 
 
@@ -23,16 +25,51 @@ def entrance_of(figure: Figure) -> Entrance:
     return entrance
 
 
-def note_panic(table: Table, operator: Operator, name: str) -> None:
-    """`name` is empty for a row that the squad is not told."""
+def _note(table: Table, operator: Operator, noted: Callable[[Entrance], Entrance]) -> None:
+    """Change what is kept on them for the Mission's debrief, and for their fight's aftermath."""
     if briefed := table.operator(operator.id).briefed:
-        table.change(operator, briefed=replace(briefed, panics=(*briefed.panics, name)))
+        table.change(operator, briefed=noted(briefed))
     if encounter := encounter_of(table.state, operator.id):
         entrances = tuple(
-            replace(each, panics=(*each.panics, name)) if each.id == operator.id else each
-            for each in encounter.entrances
+            noted(entrance) if entrance.id == operator.id else entrance
+            for entrance in encounter.entrances
         )
         table.change(encounter, entrances=entrances)
+
+
+def note_panic(table: Table, operator: Operator, name: str, *, private: bool) -> None:
+    """`private` is for a row whose name is kept from the squad, even if they see the Panic."""
+    seen_by_the_squad = table.room == table.state.readers(operator.scene)
+    told_to_the_player = table.hears(operator)
+
+    def noted(entrance: Entrance) -> Entrance:
+        if seen_by_the_squad and not private:
+            return replace(entrance, panics=(*entrance.panics, name))
+        if seen_by_the_squad:
+            entrance = replace(entrance, panics=(*entrance.panics, ""))
+        if told_to_the_player:
+            return replace(entrance, private_panics=(*entrance.private_panics, name))
+        return replace(entrance, secret_panics=(*entrance.secret_panics, name))
+
+    _note(table, operator, noted)
+
+
+def note_shown(table: Table, operator: Operator, name: str) -> None:
+    """A private row that they show the squad is no secret in the debrief either."""
+
+    def noted(entrance: Entrance) -> Entrance:
+        if name not in entrance.private_panics:
+            return entrance
+        seen = list(entrance.panics)
+        if "" in seen:
+            seen[seen.index("")] = name
+        else:
+            seen.append(name)
+        private = list(entrance.private_panics)
+        private.remove(name)
+        return replace(entrance, panics=tuple(seen), private_panics=tuple(private))
+
+    _note(table, operator, noted)
 
 
 class Toll(Event, tag="toll"):
@@ -46,6 +83,8 @@ class Toll(Event, tag="toll"):
     panics: tuple[str, ...]
     distortions: tuple[str, ...]
     left: bool
+    half_life: bool = False
+    retired: bool = False
 
     @property
     def facts(self) -> list[str]:
@@ -59,13 +98,42 @@ class Toll(Event, tag="toll"):
         return facts + [f"◆ {DISTORTIONS[key].name}" for key in self.distortions]
 
     def line(self) -> Line:
-        tone = Tone.PLAIN if self.wound is Wound.HEALTHY else Tone.HARM
+        tone = Tone.PLAIN if self.wound is Wound.HEALTHY and not self.half_life else Tone.HARM
+        text = "Unconscious, in Half-Life" if self.half_life else self.wound.label
+        if self.retired:
+            text += ", and left the squad"
+        elif self.left:
+            text += ", and left the fight"
         return Line(
             verdict=self.name,
-            text=self.wound.label + ", and left the fight" * self.left,
+            text=text,
             note=" · ".join(self.facts) or "as they came in",
             tone=Tone.VOID if self.distortions else tone,
         )
+
+
+def retired_in_this_mission(state: State) -> dict[str, Operator]:
+    mission = state.mission
+    return {operator.id: operator for operator in mission.retired} if mission else {}
+
+
+def tell_toll(table: Table, operator: Operator, entrance: Entrance, *, left: bool = False) -> None:
+    """Each reader gets one version, which names the Panics that they were told of."""
+    toll = toll_of(operator, entrance, left=left)
+    if table.state.find(Operator, operator.id) is None:
+        toll = toll.model_copy(update={"retired": True})
+    private, secret = entrance.private_panics, entrance.secret_panics
+    already_told = NOBODY
+    if secret:
+        whole = toll.model_copy(update={"panics": (*toll.panics, *private, *secret)})
+        table.tell(whole, to=CONTROL)
+        already_told = CONTROL
+    if private:
+        theirs = toll.model_copy(update={"panics": (*toll.panics, *private)})
+        readers = overlap(control_and(operator.id), table.room)
+        table.told.append(Told(theirs, readers, unless=already_told))
+        already_told = readers
+    table.told.append(Told(toll, table.room, unless=already_told))
 
 
 def tell_aftermath(table: Table, encounter: Encounter) -> None:
@@ -75,10 +143,12 @@ def tell_aftermath(table: Table, encounter: Encounter) -> None:
         "Left the fight": [],
         "Still standing": [],
     }
+    retired = retired_in_this_mission(table.state)
     for entrance in encounter.entrances:
-        figure, left = table.state.find(Figure, entrance.id), not encounter.combatant(entrance.id)
+        figure = table.state.find(Figure, entrance.id) or retired.get(entrance.id)
+        left = not encounter.combatant(entrance.id)
         if isinstance(figure, Operator):
-            table.tell(toll_of(figure, entrance, left=left and not figure.dead))
+            tell_toll(table, figure, entrance, left=left and not figure.dead)
             fates["Dead"] += [figure.handle] * figure.dead
         elif isinstance(figure, Npc) and not figure.hidden:
             standing = "Left the fight" if left else "Still standing"
@@ -104,4 +174,5 @@ def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> To
         panics=entrance.panics,
         distortions=tuple(each.key for each in gained if not each.annulled),
         left=left,
+        half_life=operator.has("half_life"),
     )

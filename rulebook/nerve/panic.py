@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from rulebook.combat.aftermath import note_panic
+from rulebook.combat.aftermath import note_panic, note_shown
 from rulebook.combat.board import encounter_of
 from rulebook.dice.rolls import Roll, plain
 from rulebook.edge.core_dice import end_briefing
@@ -111,10 +111,7 @@ def _land(table: Table, operator: Operator, row: PanicRow) -> None:
         effect = Effect(key=row.key, private=row.private and table.settings.private_panic)
         operator = table.change(operator, effects=(*operator.effects, effect))
     in_the_open = table.room == table.state.readers(operator.scene)
-    if in_the_open:
-        note_panic(
-            table, operator, "" if row.private and table.settings.private_panic else row.name
-        )
+    note_panic(table, operator, row.name, private=row.private and table.settings.private_panic)
     row.land(table, operator)
     if row.distorts:
         table.then(Distort(operator=operator.id, cause=row.name))
@@ -267,6 +264,7 @@ class ShowEffect(FigureCommand, tag="show_effect"):
             for each in operator.effects
         )
         table.change(operator, effects=effects)
+        note_shown(table, operator, row.name)
         table.announce(
             "effect_shown", row.summary, about=operator, verdict=row.name, tone=Tone.VOID
         )

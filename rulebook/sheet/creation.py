@@ -205,7 +205,7 @@ class CreateOperator(_Creation, tag="create_operator"):
 
 
 class RetireOperator(Command, tag="retire_operator"):
-    """Takes an Operator and their sheet out of the squad."""
+    """Takes an Operator out of the squad. Their sheet and record can still be read."""
 
     operator: Id
 
@@ -219,5 +219,8 @@ class RetireOperator(Command, tag="retire_operator"):
             if Question.load(prompt.question).operator == operator.id:
                 close(table, prompt)
         table.cancel_timer(operator.project.timer if operator.project else None)
+        if mission := table.state.mission:
+            last_seen = replace(table.operator(operator.id), player=None)
+            table.change(mission, retired=(*mission.retired, last_seen))
         table.remove(operator)
         table.announce("operator_retired", f"{operator.handle} leaves the squad.", about=operator)

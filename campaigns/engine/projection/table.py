@@ -125,10 +125,6 @@ class TableView:
         """Those who are still at the table, alive or as a Death Presence."""
         return [each for each in self.operators if each.wound is not Wound.DEAD or each.presence]
 
-    @property
-    def has_dead(self) -> bool:
-        return any(each.wound is Wound.DEAD for each in self.operators)
-
     def operator(self, operator_id: object) -> OperatorView | None:
         return next((each for each in self.operators if each.id == str(operator_id)), None)
 

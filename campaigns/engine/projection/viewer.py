@@ -7,6 +7,7 @@ from uuid import UUID
 from campaigns.engine import games
 from campaigns.engine.models import Game
 from campaigns.engine.projection.encounters import EncounterView, project_encounter
+from campaigns.engine.projection.figures import OperatorView, project_operator
 from campaigns.engine.projection.table import TableView, project
 from rulebook.calendar.debrief import Outlook, outlook
 from rulebook.combat import options
@@ -98,6 +99,21 @@ class Viewer:
         return replace(
             table, prompts=tuple(each for each in table.prompts if each.id not in sealed)
         )
+
+    def retired(self, operator: Operator) -> OperatorView:
+        """Whatever was only passing ended when they left the squad."""
+        at_rest = replace(
+            operator,
+            scene=None,
+            project=None,
+            effects=(),
+            compulsions=(),
+            stacks=(),
+            next_roll=(),
+            trail=(),
+            lingers=False,
+        )
+        return project_operator(self._state, at_rest, self.seat)
 
     def writes_for(self, figure_id: str | None) -> bool:
         """A player writes for their Operators, and Control for everyone who has no player."""
