@@ -1,8 +1,11 @@
 """Pictures that members upload: checked, re-encoded, and kept in a folder for each campaign."""
 
+import logging
 import re
 import secrets
 import shutil
+import subprocess
+import sys
 from io import BytesIO
 from pathlib import Path
 from uuid import UUID
@@ -10,25 +13,54 @@ from uuid import UUID
 from django import forms
 from django.conf import settings
 from django.http import FileResponse, Http404
-from PIL import Image, ImageOps
+from PIL import Image
 
+from campaigns import picture_converter
+from campaigns.picture_converter import MOST_PIXELS, Outcome
 from rulebook.refusal import Refusal
 
+logger = logging.getLogger(__name__)
+
 MOST_BYTES = 10 * 1024 * 1024
-MOST_PIXELS = 50_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+_KINDS = "JPEG, PNG, WebP, GIF, AVIF or HEIC"
 _TOO_MANY_PIXELS = f"A picture can have {MOST_PIXELS // 10**6} megapixels at most."
+_TOO_HEAVY = "That picture takes too much time or memory to read. Save it smaller, or as a JPEG."
+_REFUSALS: dict[int, str] = {
+    Outcome.NO_PICTURE: f"That is not a {_KINDS} picture, or it is damaged.",
+    Outcome.TOO_MANY_PIXELS: _TOO_MANY_PIXELS,
+}
+
+
+def as_webp(picture: bytes, longest_side: int) -> bytes:
+    """Converted in a process of its own, which is ended if it takes too long."""
+    # With -P, the modules beside the program do not hide those of Python's own library.
+    program = [sys.executable, "-P", picture_converter.__file__, str(longest_side)]
+    try:
+        finished = subprocess.run(
+            program, input=picture, capture_output=True, timeout=picture_converter.MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise Refusal(_TOO_HEAVY) from None
+    if finished.returncode == Outcome.CONVERTED:
+        return finished.stdout
+    if finished.returncode not in set(Outcome):
+        logger.error(
+            "The picture converter ended with %s: %s", finished.returncode, finished.stderr
+        )
+    raise Refusal(_REFUSALS.get(finished.returncode, _TOO_HEAVY))
 
 
 class PictureField(forms.FileField):
     """Cleans to WebP bytes: upright, scaled down, and with none of the file's metadata."""
 
     def __init__(self, *, longest_side: int, required: bool = True) -> None:
-        self._box = (longest_side, longest_side)
+        self._longest_side = longest_side
         super().__init__(
             required=required,
-            help_text=f"JPEG, PNG, WebP or GIF, up to {MOST_BYTES >> 20} MB.",
-            widget=forms.FileInput({"accept": "image/*", "data-most-bytes": MOST_BYTES}),
+            help_text=f"{_KINDS}, up to {MOST_BYTES >> 20} MB.",
+            widget=forms.FileInput(
+                {"accept": "image/*,.heic,.heif", "data-most-bytes": MOST_BYTES}
+            ),
         )
 
     def clean(self, data: object, initial: object = None) -> bytes | None:
@@ -37,20 +69,10 @@ class PictureField(forms.FileField):
             return None
         if upload.size > MOST_BYTES:
             raise forms.ValidationError(f"A picture can be {MOST_BYTES >> 20} MB at most.")
-        encoded = BytesIO()
         try:
-            with Image.open(upload, formats=_FORMATS) as image:
-                if image.width * image.height > MOST_PIXELS:
-                    raise forms.ValidationError(_TOO_MANY_PIXELS)
-                image.thumbnail(self._box)
-                upright = ImageOps.exif_transpose(image).convert("RGBA")
-            upright.info.clear()
-            upright.save(encoded, "WEBP", quality=85)
-        except Image.DecompressionBombError:
-            raise forms.ValidationError(_TOO_MANY_PIXELS) from None
-        except (OSError, ValueError, SyntaxError):
-            raise forms.ValidationError("That is not a JPEG, PNG, WebP or GIF picture.") from None
-        return encoded.getvalue()
+            return as_webp(upload.read(), self._longest_side)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.message) from None
 
 
 def _folder(game_id: UUID) -> Path:

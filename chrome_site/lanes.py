@@ -14,14 +14,18 @@ from django.http.cookie import parse_cookie
 
 from campaigns.engine.live.asgi import Scope
 
-THREADS = 8
 READS_OF_A_PERSON = 2
 WRITES_OF_A_PERSON = 1
 READS_IN_A_CAMPAIGN = 3
 WRITES_IN_A_CAMPAIGN = 2
 WRITES_IN_ALL = 5
-"""All of them may be waiting for SQLite's one write lock, and pages must still be read."""
+UPLOADS_IN_ALL = 2
+IMPORTS_IN_ALL = 1
+"""An upload or an import waits for another process. It has a lane of its own, so play goes on."""
+THREADS = WRITES_IN_ALL + UPLOADS_IN_ALL + IMPORTS_IN_ALL + READS_IN_A_CAMPAIGN
+"""All the others may be waiting, as for SQLite's one write lock, and pages must still be read."""
 
+IMPORT_PATH = "/campaigns/import/"
 _CAMPAIGN = re.compile(r"/campaigns/([0-9a-fA-F-]{32,36})")
 Lane = tuple[str, ...]
 
@@ -34,6 +38,11 @@ def _person(scope: Scope) -> str:
     return headers.get(b"authorization") or session or address
 
 
+def _may_hold_a_file(scope: Scope) -> bool:
+    content_type: bytes = dict(scope["headers"]).get(b"content-type", b"")
+    return content_type.lower().startswith(b"multipart/")
+
+
 def _lanes_of(scope: Scope) -> dict[Lane, int]:
     """Each lane with its width, narrowest first, so that waiting in one blocks no wider one."""
     campaign = _CAMPAIGN.search(scope["path"])
@@ -42,6 +51,12 @@ def _lanes_of(scope: Scope) -> dict[Lane, int]:
         lanes["reads of", _person(scope)] = READS_OF_A_PERSON
         if campaign:
             lanes["reads in", campaign[1]] = READS_IN_A_CAMPAIGN
+    elif scope["path"] == IMPORT_PATH:
+        lanes["imports of", _person(scope)] = WRITES_OF_A_PERSON
+        lanes["imports",] = IMPORTS_IN_ALL
+    elif _may_hold_a_file(scope):
+        lanes["uploads of", _person(scope)] = WRITES_OF_A_PERSON
+        lanes["uploads",] = UPLOADS_IN_ALL
     else:
         lanes["writes of", _person(scope)] = WRITES_OF_A_PERSON
         if campaign:

@@ -16,14 +16,14 @@ from campaigns.engine.live.hub import Hub
 from campaigns.engine.live.stream import serve_stream
 from campaigns.watchers import seats_of_sessions
 from chrome_site import spooling
-from chrome_site.lanes import THREADS, Lanes
+from chrome_site.lanes import IMPORT_PATH, THREADS, Lanes
 
 KEEP_ALIVE_SECONDS = 130
 """Longer than Caddy's 2 minutes. A proxy that reuses a connection as we close it answers 502."""
 SWITCH_SECONDS = 0.0005
 """A page gives up the interpreter at each query. By default a busy thread then keeps it 5 ms."""
 MOST_BODY_BYTES = 12 * 1024 * 1024
-LARGER_BODIES = {"/campaigns/import/": archive_format.MOST_BYTES + 64 * 1024}
+LARGER_BODIES = {IMPORT_PATH: archive_format.MOST_BYTES + 64 * 1024}
 _STREAM = re.compile(r"/campaigns/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/stream")
 
 

@@ -182,8 +182,8 @@ def test_a_file_that_is_no_good_picture_is_refused(cast, content, reason):
 
 def test_a_picture_with_too_many_pixels_is_refused(cast):
     file = BytesIO()
-    Image.new("1", (8000, 7000)).save(file, "PNG")
-    assert "50 megapixels" in error_beside(upload(cast, file.getvalue()), "portrait")
+    Image.new("1", (8400, 8400)).save(file, "PNG")
+    assert "70 megapixels" in error_beside(upload(cast, file.getvalue()), "portrait")
 
 
 def test_guided_creation_shows_every_broken_rule_at_once(cast):
