@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from archive.retyped import plain_fields
 from missions.models import TEXT_LENGTH
 from rulebook.limits import POST_LENGTH, Name, OptionalRemark, Upload
 from rulebook.seat import Role
@@ -49,8 +50,8 @@ class SheetText(_Part):
 
 class Sheet(SheetText):
     handle: Name
-    player: Number | None
-    portrait: Upload
+    player: Number | None = None
+    portrait: Upload = ""
 
 
 class Entity(_Part):
@@ -58,7 +59,7 @@ class Entity(_Part):
     standing: Literal["live", "ended", "undone"]
     began: Number
     data: Json
-    sheet: Sheet | None = None
+    sheet: Annotated[Sheet | None, BeforeValidator(plain_fields)] = None
 
     @property
     def pictures(self) -> set[str]:

@@ -1,35 +1,34 @@
 """The one place where a file's bytes become data, however it was saved or edited."""
 
-import codecs
 import json
+import re
 import unicodedata
 from typing import Any, TypeVar
 
+from bs4.dammit import UnicodeDammit
 from pydantic import TypeAdapter, ValidationError
 
 from rulebook.invalid import refusal_for
 from rulebook.refusal import Refusal
 
 T = TypeVar("T")
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class _Unsound(ValueError):
+    """Python's JSON takes it, and no database would."""
 
 
 def decoded(raw: bytes) -> str:
     """UTF-8 with a mark or without, UTF-16 with one, or what Windows calls ANSI."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    return UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def tidied(data: Any) -> Any:
     """An accent is one character and a line ends one way, whichever way they were typed."""
     if isinstance(data, str):
-        if "\x00" in data or (
-            not data.isascii() and any("\ud800" <= each <= "\udfff" for each in data)
-        ):
-            raise ValueError("Text holds a NUL, or half of a character")
+        if _UNSTORABLE.search(data):
+            raise _Unsound("Text holds a NUL, or half of a character")
         return unicodedata.normalize("NFC", data).replace("\r\n", "\n")
     if isinstance(data, dict):
         return {tidied(key): tidied(value) for key, value in data.items()}
@@ -37,14 +36,25 @@ def tidied(data: Any) -> Any:
 
 
 def _no_number(name: str) -> None:
-    raise ValueError(f"{name} is no number")
+    raise _Unsound(f"{name} is no number")
 
 
 def parsed(text: str, where: str) -> Any:
     try:
         return tidied(json.loads(text, parse_constant=_no_number))
-    except (ValueError, RecursionError) as fault:
-        raise Refusal(f"{where} is not sound JSON: {fault}.") from None
+    except json.JSONDecodeError as fault:
+        line = f"line {fault.lineno}, " if "\n" in text else ""
+        cause = (
+            f"Reading stopped at {line}column {fault.colno}. Look just before there for a comma, "
+            "quotation mark or bracket that is missing or extra"
+        )
+    except _Unsound as fault:
+        cause = str(fault)
+    except ValueError:
+        cause = "A number has too many digits"
+    except RecursionError:
+        cause = "Its brackets are nested too deeply"
+    raise Refusal(f"{where} is not sound JSON: {cause}.")
 
 
 def validated(kind: TypeAdapter[T], data: Any, where: str, **context: object) -> T:

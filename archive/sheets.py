@@ -1,6 +1,8 @@
-"""One Operator as a JSON file. Panic effects and the portrait stay behind."""
+"""One Operator as a JSON file. Panic effects stay behind."""
 
 import json
+from base64 import b64decode, b64encode
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from django.db import transaction
@@ -8,17 +10,22 @@ from pydantic import Field, TypeAdapter
 
 from archive.format import SheetText
 from archive.reading import decoded, parsed, require_format, validated
+from archive.retyped import plain_sheet
+from campaigns import uploads
 from campaigns.access import Visit
 from campaigns.dialogs import carry_out
 from campaigns.engine import games
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import OperatorView
+from operators import portraits
 from operators.models import OperatorRow
-from rulebook.limits import MOST_ITEMS, Name
+from operators.record import RecordItem, record_of
+from rulebook.limits import MOST_ITEMS, Name, OptionalRemark
 from rulebook.refusal import Refusal
-from rulebook.sheet.creation import CreateOperator, OldDistortion
+from rulebook.sheet.creation import LONGEST_RECORD, CreateOperator, OldDistortion, OldDistortions
 from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers
+from rulebook.tagged import Json
 
 FORMAT = 1
 KIND = "chrome-table sheet"
@@ -31,21 +38,84 @@ class SheetFile(SheetText):
     handle: Name
     numbers: Numbers
     items: Annotated[tuple[Item, ...], Field(max_length=MOST_ITEMS)] = ()
-    distortions: Annotated[tuple[OldDistortion, ...], Field(max_length=10)] = ()
+    distortions: OldDistortions = ()
+    annulled_distortions: OldDistortions = ()
+    fate: OptionalRemark = ""
+    portrait: str = ""
+    """A picture, in Base64."""
+
+    @property
+    def record(self) -> list[OldDistortion]:
+        """Earliest first. Those of no known date come before the rest."""
+        annulled = [
+            distortion.model_copy(update={"annulled": distortion.annulled or "No reason is given."})
+            for distortion in self.annulled_distortions
+        ]
+        return sorted(
+            [*annulled, *self.distortions],
+            key=lambda distortion: distortion.gained_at or datetime.min.replace(tzinfo=UTC),
+        )
+
+
+_SHEET_FILE = TypeAdapter(SheetFile)
+
+
+def _written_distortion(item: RecordItem) -> Json:
+    held = item.held
+    distortion: Json = {
+        "key": held.key,
+        "choice": held.choice,
+        "gained_at": item.at.isoformat() if item.at else None,
+        "mission": held.mission,
+        "scene": held.scene,
+        "cause": held.cause,
+        "faces": held.faces,
+        "private": held.private,
+    }
+    if held.annulled:
+        distortion["annulled"] = held.annulled
+    return distortion
+
+
+def _written_portrait(row: OperatorRow) -> str:
+    try:
+        return b64encode(uploads.path_of(row.game_id, row.portrait).read_bytes()).decode()
+    except FileNotFoundError:  # They have none, or an archive came without it.
+        return ""
 
 
 def written(operator: OperatorView) -> str:
+    row = OperatorRow.objects.get(pk=operator.id)
     readable = [name for name in SheetText.model_fields if operator.yours or name != "notes"]
+    record = record_of(operator)
     sheet = {
         "kind": KIND,
         "format": FORMAT,
         "handle": operator.handle,
-        **OperatorRow.objects.values(*readable).get(pk=operator.id),
+        **{name: getattr(row, name) for name in readable},
         "numbers": {**operator.base, "skills": operator.skills},
-        "items": [each.model_dump(mode="json", exclude={"id"}) for each in operator.items],
-        "distortions": [{"key": each.key, "choice": each.chosen} for each in operator.distortions],
+        "items": [item.model_dump(mode="json", exclude={"id"}) for item in operator.items],
+        "distortions": [_written_distortion(item) for item in record if not item.held.annulled],
     }
+    optional = {
+        "annulled_distortions": [
+            _written_distortion(item) for item in record if item.held.annulled
+        ],
+        "fate": operator.fate,
+        "portrait": _written_portrait(row),
+    }
+    sheet |= {name: value for name, value in optional.items() if value}
     return json.dumps(sheet, ensure_ascii=False, indent=2) + "\n"
+
+
+def _portrait_of(sheet: SheetFile) -> bytes:
+    try:
+        return uploads.as_webp(b64decode(sheet.portrait), portraits.SIDE)
+    except (ValueError, Refusal):
+        raise Refusal(
+            "In the file, portrait: That is not a picture in Base64, or it is damaged. "
+            "Take the field out to import the rest."
+        ) from None
 
 
 def _created(visit: Visit, command: CreateOperator) -> Entry:
@@ -65,12 +135,22 @@ def read(visit: Visit, raw: bytes) -> str:
         raise Refusal("That is a zip file. A campaign’s archive is imported on the home page.")
     data = parsed(decoded(raw), "The file")
     require_format(data, KIND, FORMAT, "The file")
-    sheet = validated(TypeAdapter(SheetFile), data, "the file", skills=visit.viewer.settings.skills)
+    skills = visit.viewer.settings.skills
+    sheet = validated(_SHEET_FILE, plain_sheet(data), "the file", skills=skills)
+    if len(sheet.record) > LONGEST_RECORD:
+        raise Refusal(f"A record can bring {LONGEST_RECORD} Distortions at most, annulled or not.")
     command = CreateOperator(
-        handle=sheet.handle, sheet=sheet.numbers, items=sheet.items, distortions=sheet.distortions
+        handle=sheet.handle,
+        sheet=sheet.numbers,
+        items=sheet.items,
+        distortions=tuple(sheet.record),
+        fate=sheet.fate,
     )
+    portrait = _portrait_of(sheet) if sheet.portrait else None
     with transaction.atomic():
         row = OperatorRow.objects.filter(began=_created(visit, command))
         with games.revising(visit.campaign.pk):
             row.update(**sheet.model_dump(include=set(SheetText.model_fields)))
+            if portrait and not row.get().portrait:  # A request that is sent again has one.
+                row.update(portrait=uploads.keep(visit.campaign.pk, portrait))
     return str(row.get().pk)

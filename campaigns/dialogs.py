@@ -27,7 +27,7 @@ def side_by_side(*names: str) -> Div:
     return Div(*names, css_class="fields")
 
 
-def folded(summary: str, *fields: Div, opened: bool) -> Fieldset:
+def folded(summary: str, *fields: Div | str, opened: bool) -> Fieldset:
     return Fieldset(
         summary, *fields, template="chrome/layout/details.html", css_class="open" * opened
     )

@@ -1,4 +1,5 @@
 from typing import ClassVar
+from zoneinfo import ZoneInfo
 
 from crispy_forms.layout import HTML, Fieldset, Layout
 from django import forms
@@ -7,6 +8,7 @@ from campaigns.command_forms import CommandForm, name_field
 from campaigns.dialogs import side_by_side
 from campaigns.engine.models import Entry
 from campaigns.skill_fields import SkillField
+from operators import distortion_fields
 from operators.models import OperatorRow
 from operators.sheet_fields import as_numbers, sheet_field
 from rulebook.figures import Operator
@@ -155,13 +157,20 @@ class TypedForm(_CreationForm):
             self.fields[name] = sheet_field(name, initial=getattr(Operator, name))
         for skill in self.table.settings.skills:
             self.fields[skill] = sheet_field(skill, required=False)
+        self.fields.update(distortion_fields.fields())
+
+    def clean(self) -> None:
+        distortion_fields.check(self)
 
     def layout(self) -> Layout:
         return Layout(
             Fieldset("Who they are", side_by_side("handle", "background"), "background_skills"),
             Fieldset(
                 "Stats and Saves",
-                _hint("Give the values before CyberTech, with the Prime Save’s bonus in."),
+                _hint(
+                    "Give the values before CyberTech and Distortions, "
+                    "with the Prime Save’s bonus in."
+                ),
                 side_by_side(*_STATS),
                 side_by_side(*(save.value for save in SAVES), "prime_save"),
             ),
@@ -176,8 +185,22 @@ class TypedForm(_CreationForm):
                 side_by_side(*self.table.settings.skills),
             ),
             *self._loadout(),
+            Fieldset(
+                "Distortions from earlier play",
+                _hint("Their changes to Stats and Saves are made for you. Details are optional."),
+                *distortion_fields.layout(self),
+            ),
         )
 
     def payload(self) -> Json:
-        sheet = as_numbers(self.cleaned_data, self.table.settings)
-        return {"handle": sheet.pop("handle"), "sheet": sheet}
+        of_distortions = distortion_fields.fields()
+        values = {
+            name: value for name, value in self.cleaned_data.items() if name not in of_distortions
+        }
+        sheet = as_numbers(values, self.table.settings)
+        zone = ZoneInfo(self.visit.member.user.time_zone or "UTC")
+        return {
+            "handle": sheet.pop("handle"),
+            "sheet": sheet,
+            "distortions": distortion_fields.brought(self.cleaned_data, zone),
+        }

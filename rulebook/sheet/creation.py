@@ -1,16 +1,18 @@
 """Making an Operator: by the rules, from rolled Stats, or by typing in one that exists."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from rulebook.combat.aftermath import entrance_of
 from rulebook.combat.encounters import leave
 from rulebook.dice.rolls import Roll, plain
 from rulebook.events import Event, Line, Tone
 from rulebook.figures import HeldDistortion, Operator
-from rulebook.limits import MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark
+from rulebook.limits import MOST_FACES, MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark
+from rulebook.nerve.distortion import DISTORTION_DIE
 from rulebook.nerve.meetings import arrive
 from rulebook.nerve.traits import DISTORTIONS
 from rulebook.prompts import close, run_chain, take_defaults
@@ -22,6 +24,7 @@ from rulebook.sheet.numbers import BACKGROUND_SKILLS, Numbers, label_of, trained
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
+from rulebook.tagged import added
 
 STAT_DICE = 6
 STARTING_SAVE = 30
@@ -29,6 +32,8 @@ PRIME_BONUS = 10
 ATTRIBUTE_POINTS = 18
 BASE_HP = 10
 STARTING_RANKS = [2, 2, 1, 1]
+LONGEST_RECORD = 500
+INSIGHT_CHOICES = (Score.SANITY_SAVE, Score.FEAR_SAVE)
 
 _REQUIRED = (*STATS, *Attribute, "prime_save")
 _CHOSEN_BY_A_RECRUIT = {
@@ -84,6 +89,16 @@ class RollStats(_Creation, tag="roll_stats"):
         table.tell(StatsRolled(rolls=rolls))
 
 
+def _in_our_era(moment: datetime) -> datetime:
+    """At the very ends of the calendar, a time cannot be put into another zone."""
+    if not 1900 <= moment.year <= 9000:
+        raise ValueError("Give a year from 1900 to 9000")
+    return moment
+
+
+_Face = Annotated[int, Field(ge=1, le=DISTORTION_DIE)]
+
+
 class OldDistortion(BaseModel):
     """One that an Operator brings from earlier play. Its changes apply, and nothing else fires."""
 
@@ -92,16 +107,30 @@ class OldDistortion(BaseModel):
     key: Id
     cause: OptionalRemark = ""
     choice: OptionalRemark = ""
+    gained_at: Annotated[AwareDatetime, AfterValidator(_in_our_era)] | None = added(None)
+    mission: OptionalRemark = added("")
+    scene: OptionalRemark = added("")
+    faces: Annotated[tuple[_Face, ...], Field(max_length=MOST_FACES)] = added(())
+    """Each roll of the d10. Left out, it is the Distortion's own face."""
+    private: bool = added(False)
+    """Its cause is for their player and Control."""
+    annulled: OptionalRemark = added("")
+    """Why it was lifted. It is then on the record, and does nothing."""
 
     @model_validator(mode="after")
     def _could_be_held(self) -> Self:
-        if self.key not in DISTORTIONS or self.key == "annihilation":
-            raise ValueError(
-                f"The living can hold: {', '.join(DISTORTIONS).replace('annihilation, ', '')}"
-            )
-        if self.key == "insight" and self.choice not in ("", Score.SANITY_SAVE, Score.FEAR_SAVE):
+        if self.key not in DISTORTIONS:
+            raise ValueError(f"Its `key` is one of: {', '.join(DISTORTIONS)}")
+        if self.key == "insight" and self.choice not in ("", *INSIGHT_CHOICES):
             raise ValueError("Insight’s choice is sanity_save or fear_save")
         return self
+
+    def held_as(self, held_id: str) -> HeldDistortion:
+        held = HeldDistortion(id=held_id, brought=True, **dict(self))
+        return replace(held, faces=self.faces or (DISTORTIONS[self.key].face,))
+
+
+OldDistortions = Annotated[tuple[OldDistortion, ...], Field(max_length=LONGEST_RECORD)]
 
 
 def broken_rules(sheet: Numbers, rolled: tuple[int, ...]) -> dict[str, str]:
@@ -126,7 +155,9 @@ class CreateOperator(_Creation, tag="create_operator"):
     handle: Name
     sheet: Numbers
     items: Annotated[tuple[Item, ...], Field(max_length=MOST_ITEMS)] = ()
-    distortions: Annotated[tuple[OldDistortion, ...], Field(max_length=10)] = ()
+    distortions: OldDistortions = ()
+    fate: OptionalRemark = added("")
+    """How they died, for one who comes only to be remembered."""
     rolled: bool = False
     """Made by the rules from `roll_stats`. Otherwise the numbers are taken as typed."""
 
@@ -141,9 +172,13 @@ class CreateOperator(_Creation, tag="create_operator"):
         operator = with_numbers(self._blank(table), self.sheet)
         if self.sheet.dr is None:
             operator = replace(operator, dr=operator.max_dr)
-        operator = table.put(replace(operator, dead=operator.hp <= -operator.max_hp))
         operator = self._with_history(table, operator)
-        table.head("joins the squad", operator)
+        if fate := self._fate_of(operator):
+            operator = replace(operator, dead=True, fate=fate, scene=None)
+        elif operator.scene:
+            operator = replace(operator, briefed=entrance_of(operator))
+        table.put(operator)
+        table.head("joins the Memorial" if operator.dead else "joins the squad", operator)
         stats = ", ".join(f"{stat.label} {operator.base(stat)}" for stat in STATS)
         table.announce(
             "operator_created",
@@ -152,22 +187,26 @@ class CreateOperator(_Creation, tag="create_operator"):
             verdict="Rolled" if self.rolled else "Typed in",
             tone=Tone.GOOD,
         )
-        arrive(table, [operator], operator.scene)
+        if not operator.dead:
+            arrive(table, [operator], operator.scene)
 
     def _with_history(self, table: Table, operator: Operator) -> Operator:
         if self.rolled and (self.items or self.distortions):
             raise Refusal("A rolled Operator starts with no items and no Distortions.")
-        if len({each.key for each in self.distortions}) < len(self.distortions):
+        held = [distortion.key for distortion in self.distortions if not distortion.annulled]
+        if len(set(held)) < len(held):
             raise Refusal("Each Distortion is held only once.", field="distortions")
-        record = tuple(
-            HeldDistortion(
-                id=table.new_id(), faces=(DISTORTIONS[each.key].face,), **each.model_dump()
-            )
-            for each in self.distortions
-        )
-        items = tuple(each.model_copy(update={"id": table.new_id()}) for each in self.items)
-        operator = table.change(operator, items=items, record=record)
-        return table.change(operator, briefed=entrance_of(operator) if operator.scene else None)
+        record = tuple(distortion.held_as(table.new_id()) for distortion in self.distortions)
+        items = tuple(item.model_copy(update={"id": table.new_id()}) for item in self.items)
+        return replace(operator, items=items, record=record)
+
+    def _fate_of(self, operator: Operator) -> str:
+        """Empty for the living."""
+        if self.fate:
+            return self.fate
+        if operator.has("annihilation"):
+            return "Annihilated in earlier play."
+        return "Died in earlier play." if operator.hp <= -operator.max_hp else ""
 
     def _blank(self, table: Table) -> Operator:
         """A sheet with the starting values for whatever the command leaves out."""
