@@ -1,15 +1,17 @@
-"""Making a new campaign from an archive: all of it, or nothing."""
+"""Making a new campaign from an archive: all of it, or nothing.
+
+It is written in batches, and gets its first member and its running timers only with the last.
+"""
 
 import hashlib
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
-from itertools import islice
-from typing import IO, Any
-from uuid import uuid4
+from datetime import datetime, timedelta
+from typing import IO, Any, TypeVar
+from uuid import UUID, uuid4
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -17,14 +19,17 @@ from pydantic import TypeAdapter, ValidationError
 
 from accounts.models import User
 from archive import format as fmt
+from archive import leftovers
+from archive.batches import BATCH, Batches, in_batches
+from archive.models import UnfinishedImport
 from archive.reading import parsed, require_format, validated
 from archive.soundness import check_entry, check_state
 from archive.unzipping import Contents, opened
-from campaigns import membership, uploads
+from campaigns import uploads
 from campaigns.engine import games, stores
-from campaigns.engine.models import Entry, Roll, RollNote
+from campaigns.engine.models import Entry, Game, Roll, RollNote, TimerRow
 from campaigns.engine.recording import rolls_of
-from campaigns.models import Boundary, Campaign, MissionRow, SceneRow
+from campaigns.models import Campaign, MissionRow, SceneRow
 from missions import following
 from missions.models import Plan, PlannedScene
 from operators.models import DistortionRecord, OperatorRow
@@ -34,13 +39,30 @@ from rulebook.figures import HeldDistortion
 from rulebook.invalid import refusal_for
 from rulebook.nerve.traits import DISTORTIONS
 from rulebook.refusal import Refusal
+from rulebook.seat import Role
 from rulebook.settings import Settings
+from rulebook.sheet.creation import INSIGHT_CHOICES
 from rulebook.state import Calendar, Timer
 
-BATCH = 500
+T = TypeVar("T")
+PARTS_IN_A_BATCH = 20
+CHARACTERS_IN_A_BATCH = 500_000
+LOG_PERCENT = 90
+"""How far an import is said to have got once its log is written."""
 INVITED_FOR = timedelta(days=365)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MANIFEST, _ENTRY = TypeAdapter(fmt.Manifest), TypeAdapter(fmt.Entry)
+_HELD = TypeAdapter(HeldDistortion)
+
+
+@dataclass(frozen=True)
+class _Line:
+    """A line of the log, checked and ready to be written."""
+
+    number: int
+    entry: fmt.Entry
+    row: Entry
+    posts: list[PostRow]
 
 
 @dataclass(frozen=True)
@@ -50,15 +72,14 @@ class Imported:
     """Pictures that it names and does not hold. Taking some out is a way under the size limit."""
 
 
-def read(file: IO[bytes], owner: User) -> Imported:
+def read(file: IO[bytes], owner: User, game_id: UUID | None = None) -> Imported:
     """Whoever imports it takes the place of its owner."""
     with opened(file) as contents:
-        unpacker = _Unpacker(contents, owner)
+        unpacker = _Unpacker(contents, owner, game_id or uuid4())
         try:
-            with transaction.atomic():
-                return unpacker.unpack()
+            return unpacker.unpack()
         except BaseException:
-            uploads.delete_all(unpacker.game_id)
+            leftovers.discard(unpacker.game_id)
             raise
 
 
@@ -76,12 +97,16 @@ def _at(where: str) -> Iterator[None]:
     except KeyError as missing:
         raise Refusal(f"In {where}, {str(missing)[:60]} is missing or unknown.") from None
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as fault:
-        raise Refusal(f"In {where}, something is not as this site writes it: {fault}.") from None
+        raise Refusal(f"In {where}, something is not as this site writes it.") from fault
 
 
 class _Unpacker:
-    def __init__(self, contents: Contents, owner: User) -> None:
-        self.contents, self.owner, self.game_id = contents, owner, uuid4()
+    def __init__(self, contents: Contents, owner: User, game_id: UUID) -> None:
+        self.contents = contents
+        self.owner = owner
+        self.game_id = game_id
+        self.batches = Batches(game_id)
+        self.timers_due: dict[str, datetime] = {}
         self.people: dict[int | None, int | None] = {None: None}
         self.entries: dict[int, int] = {}
         self.pictures: set[str] = set()
@@ -114,89 +139,142 @@ class _Unpacker:
         return sorted(map(self._key, audience))
 
     def unpack(self) -> Imported:
+        self._begin()
+        self._people()
+        self._log()
+        self._parts("boundaries", self.manifest.boundaries, self._boundary)
+        self._parts("entities", self.manifest.entities, self._entity)
+        self._parts("distortions", self.manifest.distortions, self._record)
+        self._parts("plans", self.manifest.plans, self._plan)
+        with _at(f"{fmt.MANIFEST}, entities"):
+            check_state(stores.load(self.game_id))
+        self._pictures()
+        self._finish()
+        missing = sorted(f"{fmt.UPLOADS}/{name}.webp" for name in self.pictures if name)
+        return Imported(self.campaign, missing)
+
+    def _begin(self) -> None:
         manifest = self.manifest
-        self.campaign = campaign = membership.found(manifest.name, self.owner, self.game_id)
-        campaign.charter, campaign.settings, campaign.calendar = (
-            manifest.charter,
-            manifest.settings,
-            manifest.calendar,
-        )
         for name, kind in (("settings", Settings), ("calendar", Calendar)):
             validated(TypeAdapter(kind), getattr(manifest, name), f"{fmt.MANIFEST}, {name}")
-        campaign.save()
-        Boundary.objects.bulk_create(
-            Boundary(campaign=campaign, **dict(each)) for each in manifest.boundaries
-        )
-        with _at(f"{fmt.MANIFEST}, people"):
-            self._people()
-        lines = self.contents.log()
-        while batch := list(islice(lines, BATCH)):
-            self._log(batch)
-        for number, entity in enumerate(manifest.entities):
-            with _at(f"{fmt.MANIFEST}, entities.{number} ({entity.kind[:20]})"):
-                self._entity(entity)
-        for number, line in enumerate(manifest.distortions):
-            with _at(f"{fmt.MANIFEST}, distortions.{number}"):
-                self._record(line)
-        for number, plan in enumerate(manifest.plans):
-            with _at(f"{fmt.MANIFEST}, plans.{number}"):
-                self._plan(plan)
-        with _at(f"{fmt.MANIFEST}, entities"):
-            check_state(stores.load(campaign.pk))
-        for name, picture in self.contents.pictures():
-            uploads.restore(campaign.pk, name, picture)
-            self.pictures.discard(name)
-        campaign.game.entries = max(self.entries, default=0)
-        games.advance(campaign.game)
-        missing = sorted(f"{fmt.UPLOADS}/{name}.webp" for name in self.pictures if name)
-        return Imported(campaign, missing)
+        with transaction.atomic():
+            self.campaign = Campaign.objects.create(
+                game=Game.objects.create(id=self.game_id),
+                name=manifest.name,
+                owner=self.owner,
+                charter=manifest.charter,
+                settings=manifest.settings,
+                calendar=manifest.calendar,
+            )
+            self.unfinished = UnfinishedImport.objects.create(
+                campaign=self.campaign, moved_at=timezone.now()
+            )
+
+    def _finish(self) -> None:
+        with self.batches.write(percent=100):
+            for timer_id, due in self.timers_due.items():
+                TimerRow.objects.filter(pk=timer_id).update(due=due)
+            self.campaign.members.create(user=self.owner, role=Role.CONTROL)
+            self.campaign.game.entries = max(self.entries, default=0)
+            games.advance(self.campaign.game)
+            self.unfinished.delete()
+
+    def _parts(self, field: str, parts: list[T], write: Callable[[T], None]) -> None:
+        """One of the manifest's lists."""
+        for batch in in_batches(enumerate(parts), PARTS_IN_A_BATCH):
+            with self.batches.write(LOG_PERCENT):
+                for number, part in batch:
+                    where = f"{fmt.MANIFEST}, {field}.{number}"
+                    if isinstance(part, fmt.Entity):
+                        where += f" ({part.kind[:20]})"
+                    with _at(where):
+                        write(part)
+
+    def _pictures(self) -> None:
+        names = self.contents.picture_names
+        for done, name in enumerate(names, 1):
+            uploads.restore(self.game_id, name, self.contents.picture(name))
+            with self.batches.write(LOG_PERCENT + (99 - LOG_PERCENT) * done / len(names)):
+                self.pictures.discard(name)
+
+    def _boundary(self, boundary: fmt.Boundary) -> None:
+        self.campaign.boundaries.create(kind=boundary.kind, text=boundary.text)
 
     def _people(self) -> None:
-        """Each of the others gets a stand-in, and a link by which to take its place."""
-        for person in self.manifest.people:
-            if person.number in self.people:
-                raise Refusal(f"Two have the `number` {person.number}.")
-            if person.number == self.manifest.owner:
-                self.people[person.number] = self.owner.pk
-                continue
-            stand_in = User.objects.create_user(
-                f"imported-{secrets.token_hex(8)}", is_active=False, shown_as=person.name
-            )
-            self.people[person.number] = stand_in.pk
-            if person.role:
-                self.campaign.invitations.create(
-                    role=person.role,
-                    reclaims=stand_in,
-                    made_by=self.owner,
-                    expires_at=timezone.now() + INVITED_FOR,
-                )
-        self._person(self.manifest.owner, "owner")
+        with _at(f"{fmt.MANIFEST}, people"):
+            for batch in in_batches(self.manifest.people, PARTS_IN_A_BATCH):
+                with self.batches.write(percent=0):
+                    for person in batch:
+                        self._admit(person)
+                    self.unfinished.save(update_fields=["stand_ins"])
+            self._person(self.manifest.owner, "owner")
 
-    def _log(self, lines: list[tuple[int, str]]) -> None:
-        rows: list[tuple[Entry, fmt.Entry, str]] = []
-        for number, line in lines:
-            where = f"{fmt.LOG}, line {number}"
-            entry = validated(_ENTRY, fmt.rewritten(parsed(line, where), self._new_id), where)
-            with _at(where):
-                if entry.number <= next(reversed(self.entries), 0):
-                    raise Refusal("Each number must be higher than the last.")
-                self.entries[entry.number] = 0
-                rows.append((check_entry(self._entry(entry)), entry, where))
-        Entry.objects.bulk_create(row for row, _, _ in rows)
-        self.entries |= {row.number: row.pk for row, _, _ in rows}
-        with _at(f"{fmt.LOG}, the `roll` numbers of lines {lines[0][0]} to {lines[-1][0]}"):
-            rolls = Roll.objects.bulk_create(roll for row, _, _ in rows for roll in rolls_of(row))
-        self.campaign.game.rolls = max([self.campaign.game.rolls, *(each.number for each in rolls)])
-        PostRow.objects.bulk_create(
-            post for row, entry, _ in rows for post in index.rows_for(row, pinned=entry.pinned)
+    def _admit(self, person: fmt.Person) -> None:
+        """Each but the owner gets a stand-in, and a link by which to take its place."""
+        if person.number in self.people:
+            raise Refusal(f"Two have the `number` {person.number}.")
+        if person.number == self.manifest.owner:
+            self.people[person.number] = self.owner.pk
+            return
+        stand_in = User.objects.create_user(
+            f"imported-{secrets.token_hex(8)}", is_active=False, shown_as=person.name
         )
-        for row, entry, where in rows:
-            for each in entry.earlier:
-                text = EarlierText.objects.create(entry=row, place=each.place, text=each.text)
-                EarlierText.objects.filter(pk=text.pk).update(replaced_at=each.replaced_at)
-            for note in entry.roll_notes:
-                with _at(f"{where}, roll_notes"):
-                    self._roll_note(row, note)
+        self.people[person.number] = stand_in.pk
+        self.unfinished.stand_ins.append(stand_in.pk)
+        if person.role:
+            self.campaign.invitations.create(
+                role=person.role,
+                reclaims=stand_in,
+                made_by=self.owner,
+                expires_at=timezone.now() + INVITED_FOR,
+            )
+
+    def _log(self) -> None:
+        """Lines are parsed between the writes, while nothing is locked."""
+        batch: list[_Line] = []
+        characters = 0
+        for number, text, share in self.contents.log():
+            batch.append(self._line(number, text))
+            characters += len(text)
+            if len(batch) >= BATCH or characters >= CHARACTERS_IN_A_BATCH:
+                self._write_lines(batch, LOG_PERCENT * share)
+                batch = []
+                characters = 0
+        if batch:
+            self._write_lines(batch, LOG_PERCENT)
+
+    def _line(self, number: int, text: str) -> _Line:
+        where = f"{fmt.LOG}, line {number}"
+        entry = validated(_ENTRY, fmt.rewritten(parsed(text, where), self._new_id), where)
+        with _at(where):
+            if entry.number <= next(reversed(self.entries), 0):
+                raise Refusal("Each number must be higher than the last.")
+            self.entries[entry.number] = 0
+            row = check_entry(self._entry(entry))
+            return _Line(number, entry, row, index.rows_for(row, pinned=entry.pinned))
+
+    def _write_lines(self, lines: list[_Line], percent: float) -> None:
+        game = self.campaign.game
+        span = f"lines {lines[0].number} to {lines[-1].number}"
+        with self.batches.write(percent):
+            Entry.objects.bulk_create(line.row for line in lines)
+            with _at(f"{fmt.LOG}, the `roll` numbers of {span}"):
+                rolls = Roll.objects.bulk_create(
+                    roll for line in lines for roll in rolls_of(line.row)
+                )
+            PostRow.objects.bulk_create(post for line in lines for post in line.posts)
+            for line in lines:
+                for earlier in line.entry.earlier:
+                    self._earlier_text(line.row, earlier)
+                for note in line.entry.roll_notes:
+                    with _at(f"{fmt.LOG}, line {line.number}, roll_notes"):
+                        self._roll_note(line.row, note)
+        self.entries.update((line.row.number, line.row.pk) for line in lines)
+        game.rolls = max([game.rolls, *(roll.number for roll in rolls)])
+
+    def _earlier_text(self, row: Entry, earlier: fmt.EarlierText) -> None:
+        text = EarlierText.objects.create(entry=row, place=earlier.place, text=earlier.text)
+        EarlierText.objects.filter(pk=text.pk).update(replaced_at=earlier.replaced_at)
 
     def _roll_note(self, row: Entry, note: fmt.RollNote) -> None:
         roll = Roll.objects.filter(game=self.game_id, number=note.roll).first()
@@ -245,7 +323,7 @@ class _Unpacker:
         if not _UUID.fullmatch(loaded.id):
             raise Refusal("Its id is no UUID.")
         if isinstance(loaded, Timer) and loaded.runs and entity.standing == "live":
-            columns["due"] = loaded.due
+            self.timers_due[loaded.id] = loaded.due
         store.rows.create(
             id=loaded.id,
             game_id=self.game_id,
@@ -259,9 +337,11 @@ class _Unpacker:
     def _record(self, line: fmt.RecordLine) -> None:
         if not OperatorRow.objects.filter(game_id=self.game_id, pk=line.operator).exists():
             raise Refusal("`operator` is the id of no Operator in `entities`.")
-        held = TypeAdapter(HeldDistortion).validate_python(line.data)
+        held = _HELD.validate_python(line.data)
         if held.key not in DISTORTIONS:
             raise Refusal(f"`data.key` must be one of: {', '.join(DISTORTIONS)}.")
+        if held.key == "insight" and held.choice not in ("", *INSIGHT_CHOICES):
+            raise Refusal(f"`data.choice` must be one of: {', '.join(INSIGHT_CHOICES)}.")
         DistortionRecord.objects.create(
             game_id=self.game_id,
             entry_id=self._entry_id(line.entry, "entry"),

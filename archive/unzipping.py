@@ -1,69 +1,128 @@
 """Opening an archive within its limits. Nothing in it is ever written to a path that it names."""
 
-import codecs
+import bz2
 import io
-import zlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_BZIP2, ZIP_LZMA, ZipFile, ZipInfo
 
 from archive import format as fmt
 from archive.reading import decoded
 from campaigns import uploads
 from rulebook.refusal import Refusal
 
+PIECE_BYTES = 2**20
+LZMA_PIECE_BYTES = 4096
+"""Python inflates at once all the LZMA that it reads, and that can grow 7,000 times."""
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+_DAMAGED = "That is not a zip file, or it is damaged"
+
 
 class Contents:
     def __init__(self, archive: ZipFile) -> None:
         """Zipping a folder again adds its name in front, and a Mac adds files of its own."""
         files = archive.infolist()
-        if len(files) > fmt.MOST_FILES:
-            raise Refusal(
-                f"An archive can hold {fmt.MOST_FILES:,} files, and this has {len(files):,}."
-            )
+        _require_few_files(len(files))
+        if any(file.flag_bits & 1 for file in files):
+            raise Refusal("The archive has a password. Zip it again without one.")
         # Reading stops at a file's stated size, so a size that lies gains nothing.
-        if sum(each.file_size for each in files) > fmt.MOST_UNPACKED:
+        if sum(file.file_size for file in files) > fmt.MOST_UNPACKED:
             raise Refusal(f"An archive can unpack to {fmt.MOST_UNPACKED >> 20} MB at most.")
         self._archive = archive
-        self._files = {each.filename.replace("\\", "/").rpartition("/")[2]: each for each in files}
+        self._files = {file.filename.replace("\\", "/").rpartition("/")[2]: file for file in files}
+        self.picture_names = [
+            name.removesuffix(".webp")
+            for name in self._files
+            if name.endswith(".webp") and uploads.is_a_name(name.removesuffix(".webp"))
+        ]
 
-    def _file(self, name: str, most: int) -> ZipInfo:
+    def check(self) -> None:
+        """Refuse a file that is missing, too large or damaged. It keeps and parses nothing."""
+        for name in (fmt.MANIFEST, fmt.LOG, *(f"{name}.webp" for name in self.picture_names)):
+            since_a_line_end = 0
+            for piece in self._pieces(name):
+                ends_a_line = b"\n" in piece or b"\r" in piece
+                since_a_line_end = 0 if ends_a_line else since_a_line_end + len(piece)
+                if name == fmt.LOG and since_a_line_end > fmt.MOST_LINE:
+                    raise Refusal(f"A line of {fmt.LOG} is over {fmt.MOST_LINE >> 20} MB.")
+
+    def manifest(self) -> str:
+        return decoded(self._read(fmt.MANIFEST))
+
+    def log(self) -> Iterator[tuple[int, str, float]]:
+        """Each line that is not blank, with its number and the share of the log that it ends."""
+        text = decoded(self._read(fmt.LOG))
+        for number, found in enumerate(_LINE.finditer(text), 1):
+            line = found[1]
+            if len(line) >= fmt.MOST_LINE:
+                raise Refusal(f"{fmt.LOG}, line {number}, is over {fmt.MOST_LINE >> 20} MB.")
+            if line.strip():
+                yield number, line, found.end() / len(text)
+
+    def picture(self, name: str) -> bytes:
+        return self._read(f"{name}.webp")
+
+    def _read(self, name: str) -> bytes:
+        return b"".join(self._pieces(name))
+
+    def _file(self, name: str) -> ZipInfo:
         if name not in self._files:
             raise Refusal(f"The archive has no {name}.")
+        limits = {fmt.MANIFEST: fmt.MOST_MANIFEST, fmt.LOG: fmt.MOST_UNPACKED}
+        most = limits.get(name, uploads.MOST_BYTES)
         if self._files[name].file_size > most:
             raise Refusal(f"{name} can be {most >> 20} MB at most.")
         return self._files[name]
 
-    def manifest(self) -> str:
-        return decoded(self._archive.read(self._file(fmt.MANIFEST, fmt.MOST_MANIFEST)))
+    def _pieces(self, name: str) -> Iterator[bytes]:
+        """Asked for a whole file, Python would inflate it all before it compared the sizes."""
+        file = self._file(name)
+        at_a_time = LZMA_PIECE_BYTES if file.compress_type == ZIP_LZMA else PIECE_BYTES
+        damaged = Refusal(f"{_DAMAGED}: {name} cannot be unpacked. Export or zip it again.")
+        size = 0
+        try:
+            with self._open(file) as stream:
+                while size <= file.file_size and (piece := stream.read(at_a_time)):
+                    size += len(piece)
+                    yield piece
+        except Exception as fault:  # Each way of packing has its own ways to fail.
+            raise damaged from fault
+        if size != file.file_size:
+            raise damaged
 
-    def log(self) -> Iterator[tuple[int, str]]:
-        """Each line that is not blank, with its number."""
-        with self._archive.open(self._file(fmt.LOG, fmt.MOST_UNPACKED)) as raw:
-            wide = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # type: ignore[attr-defined]
-            text = io.TextIOWrapper(raw, "utf-16" if wide else "latin-1", "replace")
-            for number, line in enumerate(iter(lambda: text.readline(fmt.MOST_LINE), ""), 1):
-                if len(line) >= fmt.MOST_LINE:
-                    raise Refusal(f"{fmt.LOG}, line {number}, is over {fmt.MOST_LINE >> 20} MB.")
-                if (line := line if wide else decoded(line.encode("latin-1"))).strip():
-                    yield number, line
+    def _open(self, file: ZipInfo) -> IO[bytes]:
+        if file.compress_type != ZIP_BZIP2:
+            return self._archive.open(file)
+        # A few bytes of bzip2 can hold gigabytes, and only `bz2.open` stops where it is asked to.
+        packed = ZipInfo(file.orig_filename)
+        packed.header_offset = file.header_offset
+        packed.file_size = packed.compress_size = file.compress_size
+        return bz2.open(self._archive.open(packed))
 
-    def pictures(self) -> Iterator[tuple[str, bytes]]:
-        for name in self._files:
-            stem = name.removesuffix(".webp")
-            if stem != name and uploads.is_a_name(stem):
-                yield stem, self._archive.read(self._file(name, uploads.MOST_BYTES))
+
+def _require_few_files(count: int) -> None:
+    if count > fmt.MOST_FILES:
+        raise Refusal(f"An archive can hold {fmt.MOST_FILES:,} files, and this has {count:,}.")
+
+
+def _count_of_files(file: IO[bytes]) -> int:
+    """Roughly, and without the gigabyte that listing a million files would take."""
+    file.seek(0)
+    pieces = iter(lambda: file.read(PIECE_BYTES), b"")
+    return sum(piece.count(_DIRECTORY_ENTRY) for piece in pieces)
 
 
 @contextmanager
 def opened(file: IO[bytes]) -> Iterator[Contents]:
     if file.seek(0, io.SEEK_END) > fmt.MOST_BYTES:
         raise Refusal(f"An archive can be {fmt.MOST_BYTES >> 20} MB at most.")
+    _require_few_files(_count_of_files(file))
     try:
-        with ZipFile(file) as archive:
-            if any(each.flag_bits & 1 for each in archive.infolist()):
-                raise Refusal("The archive has a password. Zip it again without one.")
-            yield Contents(archive)
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError) as fault:
-        raise Refusal(f"That is not a zip file, or it is damaged: {fault}.") from None
+        archive = ZipFile(file)
+    except Exception as fault:  # A damaged list of files fails in many ways.
+        raise Refusal(f"{_DAMAGED}: its list of files cannot be read.") from fault
+    with archive:
+        yield Contents(archive)

@@ -12,5 +12,6 @@ in_a_campaign = [
 
 urlpatterns = [
     path("campaigns/import/", views.import_campaign, name="import_campaign"),
+    path("campaigns/import/progress/", views.import_progress, name="import_progress"),
     path("campaigns/<uuid:campaign_id>/", include(in_a_campaign)),
 ]

@@ -5,15 +5,19 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRedirect
 
-from accounts.guards import signed_in
+from accounts.guards import is_htmx, signed_in
 from accounts.models import User
 from archive import format as fmt
-from archive import packing, roll_log, sheets, stories, unpacking
+from archive import importing, packing, roll_log, sheets, stories
+from archive.unpacking import Imported
 from campaigns.access import Visit, for_members
 from campaigns.dialogs import Dialog, serve
 from missions.views import dossier_or_404
@@ -83,25 +87,36 @@ class ArchiveForm(forms.Form):
     )
 
 
+def _welcome(request: HttpRequest, imported: Imported) -> HttpResponse:
+    messages.success(request, "Imported. Send each person their own link, below.")
+    if missing := imported.missing:
+        names = ", ".join(missing[:3])
+        if len(missing) > 3:
+            names += f" and {len(missing) - 3} more"
+        messages.warning(request, f"These pictures were not in the archive: {names}.")
+    people = reverse("people", args=[imported.campaign.pk])
+    return HttpResponseClientRedirect(people) if is_htmx(request) else redirect(people)
+
+
 @signed_in
 def import_campaign(request: HttpRequest, user: User) -> HttpResponse:
     form = ArchiveForm(request.POST, request.FILES) if request.method == "POST" else ArchiveForm()
     if form.is_valid():
         try:
-            imported = unpacking.read(form.cleaned_data["archive"].file, user)
+            return _welcome(request, importing.run(form.cleaned_data["archive"].file, user))
         except Refusal as refusal:
             form.add_error("archive", f"Nothing was imported. {refusal.message}")
-        else:
-            messages.success(request, "Imported. Send each person their own link, below.")
-            if missing := imported.missing:
-                names = ", ".join(missing[:3]) + f" and {len(missing) - 3} more" * (
-                    len(missing) > 3
-                )
-                messages.warning(request, f"These pictures were not in the archive: {names}.")
-            return redirect("people", imported.campaign.pk)
-    return render(
-        request, "archive/import.html", {"form": form}, status=422 if form.errors else 200
-    )
+    template = "archive/import.html#form" if is_htmx(request) else "archive/import.html"
+    context = {"form": form, "under_way": importing.under_way(user)}
+    return render(request, template, context, status=422 if form.errors else 200)
+
+
+@never_cache
+@signed_in
+def import_progress(request: HttpRequest, user: User) -> JsonResponse:
+    """`percent` is null until their import has its turn, and again once it has ended."""
+    unfinished = importing.under_way(user)
+    return JsonResponse({"percent": unfinished.percent if unfinished else None})
 
 
 class SheetImportForm(Dialog):

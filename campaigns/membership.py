@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from uuid import UUID, uuid4
 
 from django.db import transaction
 
@@ -17,8 +16,8 @@ from rulebook.seat import Role
 
 
 @transaction.atomic
-def found(name: str, owner: User, game_id: UUID | None = None) -> Campaign:
-    game = Game.objects.create(id=game_id or uuid4())
+def found(name: str, owner: User) -> Campaign:
+    game = Game.objects.create()
     campaign = Campaign.objects.create(game=game, name=name, owner=owner)
     Member.objects.create(campaign=campaign, user=owner, role=Role.CONTROL)
     return campaign

@@ -15,6 +15,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chrome_site.settings")
 
 SWEEP_EVERY = 1.0
 DELIVER_EVERY = 2.0
+SWEEP_IMPORTS_EVERY = 60.0
 TIMERS, OUTBOX = "celery", "outbox"
 
 
@@ -33,7 +34,11 @@ def _new_app() -> Celery:
     new.conf.update(
         task_ignore_result=True,
         result_expires=None,  # Otherwise beat adds a clean-up task, which goes by the wall clock.
-        task_routes={"chrome_table.deliver": {"queue": OUTBOX}},
+        task_routes={
+            "chrome_table.deliver": {"queue": OUTBOX},
+            # It can take many seconds, which no timer should wait for.
+            "chrome_table.sweep_imports": {"queue": OUTBOX},
+        },
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options=(
@@ -47,6 +52,10 @@ def _new_app() -> Celery:
         beat_schedule={
             "sweep": {"task": "chrome_table.sweep", "schedule": _every(SWEEP_EVERY)},
             "deliver": {"task": "chrome_table.deliver", "schedule": _every(DELIVER_EVERY)},
+            "sweep_imports": {
+                "task": "chrome_table.sweep_imports",
+                "schedule": _every(SWEEP_IMPORTS_EVERY),
+            },
         },
         # Read by Celery's Django support, which otherwise reconnects to the database each task.
         CELERY_DB_REUSE_MAX=10_000,
@@ -54,7 +63,7 @@ def _new_app() -> Celery:
     if broker.startswith("rediss:"):
         # Celery would otherwise accept any certificate. Options in the URL still come first.
         new.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
-    new.autodiscover_tasks(["campaigns.engine", "notices"])
+    new.autodiscover_tasks(["archive", "campaigns.engine", "notices"])
     return new
 
 

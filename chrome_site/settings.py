@@ -168,6 +168,7 @@ TIME_ZONE = "UTC"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # `up` serves collected files instead: see static_files.py.
 MEDIA_ROOT = DATA_DIR / "uploads"
+IMPORT_IN_ANOTHER_PROCESS = False  # `up` turns it on, since its interpreter serves everyone.
 
 LOGGING = {
     "version": 1,

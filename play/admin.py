@@ -14,6 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.models import User
+from archive.models import UnfinishedImport
 from campaigns.engine.models import Roll
 from campaigns.models import Campaign, Member
 from operators.models import OperatorRow
@@ -84,6 +85,12 @@ class ReadOnly(admin.ModelAdmin[Any]):
     """It shows only the listed columns, none of which holds a secret of the game."""
 
     show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        """A campaign that is still being imported is not there yet."""
+        its_campaign = "campaign" if self.model is Member else "game"
+        unfinished = UnfinishedImport.objects.values("pk")
+        return super().get_queryset(request).exclude(**{f"{its_campaign}__in": unfinished})
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self.list_display

@@ -75,6 +75,7 @@ def site_routes(cast):
         ("api:openapi-json", [], "get", ANYONE),
         ("api_docs", [], "get", ANYONE),
         ("import_campaign", [], "get", SIGNED_IN),
+        ("import_progress", [], "get", SIGNED_IN),
         ("leave_site", [], "get", SIGNED_IN),
     ]
 

@@ -43,6 +43,7 @@ class Command(BaseCommand):
         settings.ALLOWED_HOSTS.append(shown)
         address = settings.PUBLIC_URL or f"http://{shown}:{listener.getsockname()[1]}"
         settings.LOCAL_URL = address
+        settings.IMPORT_IN_ANOTHER_PROCESS = True
         static_files.serve_collected()
         server = Server()
         if not options["web_only"]:
