@@ -34,3 +34,25 @@ def comparable(files):
     uuid = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     text = re.sub(uuid, lambda found: f"id{ids.setdefault(found[0], len(ids))}", text)
     return text.splitlines(), {name: each for name, each in files.items() if "uploads" in name}
+
+
+def with_a_long_log(files, posts):
+    """The last entry is repeated. If it has a roll, each copy has one of its own."""
+    lines = files["log.jsonl"].splitlines()
+    last = json.loads(lines[-1])
+    for _ in range(posts):
+        last["number"] += 1
+        for told in last["told"]:
+            if "roll" in told:
+                told["roll"] += 1
+        lines.append(json.dumps(last).encode())
+    return files | {"log.jsonl": b"\n".join(lines)}
+
+
+def long_archive(login, posts):
+    """The files of a campaign on a running server, lengthened by so many posts with a roll."""
+    login.do("post", text="The rain keeps on, and *nobody* comes for [[1d6]] hours.")
+    with login.session() as session:
+        download = session.get(f"{login.demo.path}/export/")
+    with ZipFile(io.BytesIO(download.content)) as archive:
+        return with_a_long_log({name: archive.read(name) for name in archive.namelist()}, posts)
