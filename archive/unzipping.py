@@ -17,7 +17,7 @@ PIECE_BYTES = 2**20
 LZMA_PIECE_BYTES = 4096
 """Python inflates at once all the LZMA that it reads, and that can grow 7,000 times."""
 _DIRECTORY_ENTRY = b"PK\x01\x02"
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
+_LINE = re.compile(r"\S[^\r\n]*")
 _DAMAGED = "That is not a zip file, or it is damaged"
 
 
@@ -55,12 +55,14 @@ class Contents:
     def log(self) -> Iterator[tuple[int, str, float]]:
         """Each line that is not blank, with its number and the share of the log that it ends."""
         text = decoded(self._read(fmt.LOG))
-        for number, found in enumerate(_LINE.finditer(text), 1):
-            line = found[1]
-            if len(line) >= fmt.MOST_LINE:
+        number = 1
+        last_end = 0
+        for line in _LINE.finditer(text):
+            number += max(text.count(line_end, last_end, line.start()) for line_end in "\r\n")
+            last_end = line.end()
+            if last_end - line.start() >= fmt.MOST_LINE:
                 raise Refusal(f"{fmt.LOG}, line {number}, is over {fmt.MOST_LINE >> 20} MB.")
-            if line.strip():
-                yield number, line, found.end() / len(text)
+            yield number, line[0], last_end / len(text)
 
     def picture(self, name: str) -> bytes:
         return self._read(f"{name}.webp")

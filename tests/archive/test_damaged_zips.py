@@ -77,3 +77,11 @@ def test_an_archive_saved_as_windows_ansi_keeps_its_accents(cast):
     ansi = {name: content.decode().encode("cp1252") for name, content in files.items()}
     people = sent(cast.outsider, packed(ansi, ZIP_DEFLATED))["Location"]
     assert "Zoë’s café" in cast.outsider.browser.get(people.removesuffix("people/")).text
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_blank_lines_count_towards_the_number_of_a_faulty_one(cast, line_end):
+    files = exported(cast.campaign)
+    lines = [b"", files["log.jsonl"].splitlines()[0], b" ", b"", b"{"]
+    content = packed(files | {"log.jsonl": line_end.join(lines)}, ZIP_DEFLATED)
+    assert "log.jsonl, line 5 is not sound JSON" in sent(cast.outsider, content).text

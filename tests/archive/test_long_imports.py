@@ -1,6 +1,7 @@
 """A long import on a real server."""
 
 import os
+import shutil
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +32,7 @@ with time_machine.travel(time.time() + 11 * 60):
     while ran.get(timeout=60) != "chrome_table.sweep_imports":
         pass
 """
+needs_pgrep = pytest.mark.skipif(not shutil.which("pgrep"), reason="needs pgrep")
 
 
 @pytest.fixture
@@ -86,6 +88,7 @@ def test_a_refusal_comes_back_from_the_other_process(demo, site):
     assert shell(site, COUNT_ROWS) == before
 
 
+@needs_pgrep
 def test_an_import_whose_process_dies_is_refused_and_taken_away(demo, site):
     files = long_archive(demo.control, POSTS)
     before = shell(site, COUNT_ROWS)
@@ -96,6 +99,7 @@ def test_an_import_whose_process_dies_is_refused_and_taken_away(demo, site):
     assert shell(site, COUNT_ROWS) == before
 
 
+@needs_pgrep
 def test_what_is_left_when_the_server_dies_too_is_swept(demo, site):
     files = long_archive(demo.control, POSTS)
     before = shell(site, COUNT_ROWS)
