@@ -64,15 +64,13 @@ def importer_of(site):
 
 def test_play_goes_on_during_an_import_even_for_its_sender(demo):
     files = long_archive(demo.control, POSTS)
-    posted_at = set()
     with demo.control.session() as session, importing(session, files) as reply:
         eventually(lambda: percent(session))
-        while not reply.done():
-            assert (
-                session.post(f"{demo.path}/posts/", data={"text": "Still here"}).status_code < 400
-            )
-            posted_at.add(percent(session))
-        assert len(posted_at - {None}) > 1
+        for _ in range(3):
+            session.post(f"{demo.path}/posts/", data={"text": "Still here"})
+        assert percent(session), "The posts waited for the import to end"
+        said = [entry["events"][0].get("text") for entry in demo.control.log()[-3:]]
+        assert said == ["Still here"] * 3
         people = reply.result().headers["Location"]
         assert (reply.result().status_code, people.endswith("/people/")) == (302, True)
         assert "The rain keeps on" in session.get(people.removesuffix("people/")).text
