@@ -39,15 +39,23 @@ def _no_number(name: str) -> None:
     raise _Unsound(f"{name} is no number")
 
 
+def _what_stopped(fault: json.JSONDecodeError) -> str:
+    if not fault.doc.lstrip().startswith("{"):
+        return "It must begin with {"
+    place = f"column {fault.colno}"
+    if "\n" in fault.doc:
+        place = f"line {fault.lineno}, {place}"
+    return (
+        f"Reading stopped at {place}. Look just before there for a comma, quotation mark or "
+        "bracket that is missing or extra"
+    )
+
+
 def parsed(text: str, where: str) -> Any:
     try:
         return tidied(json.loads(text, parse_constant=_no_number))
     except json.JSONDecodeError as fault:
-        line = f"line {fault.lineno}, " if "\n" in text else ""
-        cause = (
-            f"Reading stopped at {line}column {fault.colno}. Look just before there for a comma, "
-            "quotation mark or bracket that is missing or extra"
-        )
+        cause = _what_stopped(fault)
     except _Unsound as fault:
         cause = str(fault)
     except ValueError:

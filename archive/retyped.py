@@ -81,6 +81,8 @@ def _distortion(part: Any) -> Any:
 def plain_sheet(data: dict[str, Any]) -> dict[str, Any]:
     """The file's data as Export would have written it."""
     sheet: dict[str, Any] = plain_fields(data) | {"kind": data["kind"]}
+    if sheet.get("format") == "1":
+        sheet["format"] = 1
     if isinstance(sheet.get("numbers"), dict):
         sheet["numbers"] = _numbers(sheet["numbers"])
     if isinstance(sheet.get("items"), list):

@@ -62,9 +62,9 @@ def layout(form: forms.Form) -> list[Fieldset]:
     """Each Distortion is folded away until something is typed into it."""
     sections = []
     for distortion in _in_order():
-        held, *details = _fields_of(distortion)
-        typed_in = any(form.data.get(name) for name in (held, *details))
-        sections.append(folded(distortion.name, held, side_by_side(*details), opened=typed_in))
+        held, day, *details = _fields_of(distortion)
+        typed_in = any(form.data.get(name) for name in (held, day, *details))
+        sections.append(folded(distortion.name, held, day, side_by_side(*details), opened=typed_in))
     return sections
 
 

@@ -156,7 +156,7 @@ def test_half_a_distortion_is_pointed_out_and_kept(cast):
 def test_a_file_is_read_as_a_person_would_edit_it(cast):
     cast.control.do("change_settings", set={"extra_skills": {"AI_Lore": "mind"}})
     data = json.loads(file_of(cast.kit, cast.kit.operator))
-    data |= {"handle": 47, "credits": 1200, "notes": None}
+    data |= {"format": "1", "handle": 47, "credits": 1200, "notes": None}
     data["numbers"] |= {
         "background": "Street",
         "prime_save": "Sanity Save",
@@ -201,10 +201,11 @@ def test_so_is_a_sheet_in_an_archive(cast):
     ("content", "cause"),
     [
         (b'{\n "kind": 1,\n "format" 1}', "line 3, column 11. Look just before there"),
+        (b"```json\n{}\n```", "must begin with {"),
         (b"[" * 100_000, "nested too deeply"),
         (b"9" * 5_000, "too many digits"),
     ],
-    ids=["a colon is missing", "deep", "long"],
+    ids=["a colon is missing", "fenced", "deep", "long"],
 )
 def test_broken_json_is_explained_in_plain_words(cast, content, cause):
     assert cause in import_sheet(cast.mox, content).text
