@@ -23,8 +23,13 @@ PAGE = 40
 
 @dataclass(frozen=True)
 class EventView:
-    event: Event
+    stored: Json
     roll_number: int | None
+
+    @cached_property
+    def event(self) -> Event:
+        """It is loaded when needed, which for a card that is in the cache is never."""
+        return Event.load(self.stored)
 
     @cached_property
     def line(self) -> Line:
@@ -73,7 +78,8 @@ class EntryView:
 
     @cached_property
     def posts(self) -> list[Posted]:
-        return [each.event for each in self.events if isinstance(each.event, Posted)]
+        posts = (view for view in self.events if view.stored["type"] == Posted.tag)
+        return [Posted.load(view.stored) for view in posts]
 
     @property
     def post(self) -> Posted | None:
@@ -201,9 +207,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         by_viewer=by_viewer,
         own_posts=frozenset(own_posts),
         post_places=tuple(post_places),
-        events=tuple(
-            EventView(Event.load(each["event"]), each.get("roll")) for each in visible.values()
-        ),
+        events=tuple(EventView(each["event"], each.get("roll")) for each in visible.values()),
         sight=(entry.pk, entry.revision, viewer.is_control, by_viewer, tuple(own_posts), *visible),
     )
 

@@ -123,5 +123,5 @@ def _project(roll: Roll, viewer: Viewer) -> RollView | None:
         speaker=speaker,
         caption=title or caption,
         void=any(note.kind == RollNote.Kind.VOID for note in notes),
-        event=EventView(event, roll.number),
+        event=EventView(seen, roll.number),
     )
