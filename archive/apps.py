@@ -5,7 +5,7 @@ class ArchiveConfig(AppConfig):
     name = "archive"
 
     def ready(self) -> None:
-        from archive import returning
+        from archive import stand_ins
         from campaigns import invitations
 
-        invitations.on_return.append(returning.take_over)
+        invitations.on_return.append(stand_ins.take_over)

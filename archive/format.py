@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
-from archive.retyped import plain_fields
+from archive.edited_sheets import plain_fields
 from missions.models import TEXT_LENGTH
 from rulebook.limits import POST_LENGTH, Name, OptionalRemark, Upload
 from rulebook.seat import Role

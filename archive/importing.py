@@ -15,7 +15,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import User
-from archive import leftovers, unpacking
+from archive import cleanup, unpacking
 from archive.models import UnfinishedImport
 from archive.unpacking import Imported
 from archive.unzipping import opened
@@ -38,7 +38,7 @@ def run(file: IO[bytes], owner: User) -> Imported:
         outcome = json.loads(_unpack_apart(file, owner, game_id))
     except subprocess.SubprocessError as fault:
         logger.error("An import's process failed: %s", fault)
-        leftovers.discard(game_id)
+        cleanup.discard(game_id)
         if whole := Campaign.objects.filter(pk=game_id).first():  # It died after its last write.
             return Imported(whole, missing=[])
         raise Refusal(

@@ -20,7 +20,7 @@ from campaigns.models import Campaign
 from missions.models import Plan
 from operators.models import DistortionRecord, OperatorRow
 from posts.models import EarlierText, PostRow
-from rulebook.edge.bluffs import AcceptOrCall, Claim, Sealed
+from rulebook.checks.bluffs import AcceptOrCall, Claim, Sealed
 from rulebook.events import Announced
 from rulebook.table import Command
 from rulebook.tagged import Json

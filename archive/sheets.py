@@ -8,23 +8,23 @@ from typing import Annotated, Literal
 from django.db import transaction
 from pydantic import Field, TypeAdapter
 
+from archive.edited_sheets import plain_sheet
 from archive.format import SheetText
 from archive.reading import decoded, parsed, require_format, validated
-from archive.retyped import plain_sheet
 from campaigns import uploads
 from campaigns.access import Visit
-from campaigns.dialogs import carry_out
 from campaigns.engine import games
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import OperatorView
+from campaigns.replies import carry_out
 from operators import portraits
 from operators.models import OperatorRow
 from operators.record import RecordItem, record_of
 from rulebook.limits import MOST_ITEMS, Name, OptionalRemark
 from rulebook.refusal import Refusal
-from rulebook.sheet.creation import LONGEST_RECORD, CreateOperator, OldDistortion, OldDistortions
 from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers
+from rulebook.squad.creation import LONGEST_RECORD, CreateOperator, OldDistortion, OldDistortions
 from rulebook.tagged import Json
 
 FORMAT = 1

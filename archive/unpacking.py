@@ -18,19 +18,19 @@ from django.utils import timezone
 from pydantic import TypeAdapter, ValidationError
 
 from accounts.models import User
+from archive import cleanup
 from archive import format as fmt
-from archive import leftovers
 from archive.batches import BATCH, Batches, in_batches
 from archive.models import UnfinishedImport
 from archive.reading import parsed, require_format, validated
-from archive.soundness import check_entry, check_state
 from archive.unzipping import Contents, opened
+from archive.validation import check_entry, check_state
 from campaigns import uploads
 from campaigns.engine import games, stores
 from campaigns.engine.models import Entry, Game, Roll, RollNote, TimerRow
 from campaigns.engine.recording import rolls_of
 from campaigns.models import Campaign, MissionRow, SceneRow
-from missions import following
+from missions import played_scenes
 from missions.models import Plan, PlannedScene
 from operators.models import DistortionRecord, OperatorRow
 from posts import index
@@ -41,7 +41,7 @@ from rulebook.nerve.traits import DISTORTIONS
 from rulebook.refusal import Refusal
 from rulebook.seat import Role
 from rulebook.settings import Settings
-from rulebook.sheet.creation import INSIGHT_CHOICES
+from rulebook.squad.creation import INSIGHT_CHOICES
 from rulebook.state import Calendar, Timer
 
 T = TypeVar("T")
@@ -79,7 +79,7 @@ def read(file: IO[bytes], owner: User, game_id: UUID | None = None) -> Imported:
         try:
             return unpacker.unpack()
         except BaseException:
-            leftovers.discard(unpacker.game_id)
+            cleanup.discard(unpacker.game_id)
             raise
 
 
@@ -368,4 +368,4 @@ class _Unpacker:
             for scene in plan.scenes
         )
         if not played:
-            following.tie_by_name(row)
+            played_scenes.tie_by_name(row)

@@ -19,7 +19,8 @@ from archive import format as fmt
 from archive import importing, packing, roll_log, sheets, stories
 from archive.unpacking import Imported
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import Dialog, serve
+from campaigns.forms import Dialog
+from campaigns.replies import serve
 from missions.views import dossier_or_404
 from operators.retired import readable_or_404
 from rulebook.refusal import Refusal

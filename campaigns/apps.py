@@ -6,7 +6,12 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
-        from campaigns import calendar_forms, settings_form, undo_form, watchers  # noqa: F401
+        from campaigns import watchers
+        from campaigns.dialogs import (
+            calendar,  # noqa: F401
+            settings,  # noqa: F401
+            undo,  # noqa: F401
+        )
         from campaigns.engine import stores
         from campaigns.models import MissionRow, PauseRow, SceneRow
         from campaigns.stores import ColumnStore

@@ -6,9 +6,10 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import Dialog, serve
 from campaigns.editors import Editor, Values
+from campaigns.forms import Dialog
 from campaigns.models import Boundary, Campaign
+from campaigns.replies import serve
 
 MOST_BOUNDARIES = 200
 

@@ -6,10 +6,11 @@ from typing import Any, ClassVar, TypeVar
 from django import forms
 
 from campaigns import uploads
-from campaigns.dialogs import Dialog, carry_out
 from campaigns.editors import Editor, Values
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import FigureView
+from campaigns.forms import Dialog
+from campaigns.replies import carry_out
 from rulebook.dice.source import read_faces
 from rulebook.limits import NAME_LENGTH, REMARK_LENGTH
 from rulebook.parsing import parse_command

@@ -5,9 +5,9 @@ from django.views.decorators.http import require_POST
 from accounts.guards import is_htmx
 from campaigns.access import Visit, for_members
 from campaigns.command_forms import FORMS
-from campaigns.dialogs import carry_out, echo, notice, serve, status_of
 from campaigns.engine import timers
 from campaigns.engine.live.panels import render_log_page
+from campaigns.replies import carry_out, echo, serve, status_of, toast
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
 
@@ -27,7 +27,7 @@ def command(visit: Visit) -> HttpResponse:
         )
     except Refusal as refusal:
         override = sent if refusal.overridable and visit.seat.is_control else None
-        return notice(visit, refusal=refusal, override=override, status=status_of(refusal))
+        return toast(visit, refusal=refusal, override=override, status=status_of(refusal))
     return echo(visit, entry) if is_htmx(visit.request) else redirect(visit.url("table"))
 
 
@@ -58,5 +58,5 @@ def retry_timer(visit: Visit, timer_id: object) -> HttpResponse:
     try:
         timers.retry(visit.campaign.pk, str(timer_id))
     except Refusal as refusal:
-        return notice(visit, refusal=refusal, status=422)
-    return notice(visit)
+        return toast(visit, refusal=refusal, status=422)
+    return toast(visit)

@@ -12,10 +12,10 @@ from django import forms
 from django.http import QueryDict
 
 from accounts.models import digest
-from campaigns.dialogs import Dialog
 from campaigns.engine.commands import up_to_date
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.viewer import Viewer
+from campaigns.forms import Dialog
 from rulebook.refusal import Clash
 
 LONGEST_MARK = 80

@@ -14,9 +14,9 @@ from accounts.links import public_link
 from accounts.models import User
 from campaigns import membership
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import serve
+from campaigns.dialogs.people import CampaignForm, DeleteForm, InviteForm, RenameForm, RoleForm
 from campaigns.models import ROLES, Invitation, Member
-from campaigns.people_forms import CampaignForm, DeleteForm, InviteForm, RenameForm, RoleForm
+from campaigns.replies import serve
 from rulebook.refusal import Refusal
 from rulebook.seat import Role
 

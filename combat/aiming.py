@@ -8,11 +8,11 @@ from campaigns.engine.projection.figures import FigureView, OperatorView
 from campaigns.engine.projection.viewer import Viewer
 from combat import drawing
 from rulebook.combat.attack import MOST_TARGETS, Attack
-from rulebook.combat.grid import Square
 from rulebook.combat.movement import Move
 from rulebook.combat.options import Plan
-from rulebook.combat.weapons import Weapon
 from rulebook.figures import Wound
+from rulebook.maps.grid import Square
+from rulebook.sheet.weapons import Weapon
 from rulebook.tagged import Json
 
 

@@ -7,17 +7,16 @@ class CombatConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import stores
         from campaigns.engine.live import panels
-        from combat import (  # noqa: F401
-            action_forms,
-            board,
-            encounter_forms,
-            map_forms,
-            npc_forms,
-            prep,
-            template_form,
+        from combat import board, prep
+        from combat.dialogs import (
+            actions,  # noqa: F401
+            encounters,  # noqa: F401
+            maps,  # noqa: F401
+            npc_templates,  # noqa: F401
+            npcs,  # noqa: F401
         )
         from combat.models import EncounterRow, NpcRow, OrdersRow, PreparedRow, TemplateRow
-        from rulebook.combat.board import Encounter
+        from rulebook.board.encounter import Encounter
         from rulebook.combat.prepared import Prepared
         from rulebook.combat.templates import Template
         from rulebook.figures import Npc

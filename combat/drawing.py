@@ -8,7 +8,7 @@ from itertools import groupby
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from rulebook.combat.grid import Grid, Square, Terrain, column_name
+from rulebook.maps.grid import Grid, Square, Terrain, column_name
 
 UNIT = 40
 """A square's side in the drawing's own units."""

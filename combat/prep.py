@@ -8,8 +8,8 @@ from campaigns.engine.projection.viewer import Viewer
 from combat.drawing import Drawing, Token
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import STARTERS, Template
-from rulebook.combat.weapons import WEAPONS
 from rulebook.sheet.terms import skill_label
+from rulebook.sheet.weapons import WEAPONS
 
 
 @dataclass(frozen=True)

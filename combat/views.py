@@ -6,7 +6,7 @@ from django.http import FileResponse, Http404, HttpResponse
 from campaigns import uploads
 from campaigns.access import Visit, for_members
 from combat.aiming import Aim
-from rulebook.combat.grid import Square
+from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
 
 

@@ -7,7 +7,8 @@ class MissionsConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import listeners
         from campaigns.engine.live import panels
-        from missions import dossiers, following, forms  # noqa: F401
+        from missions import dossiers, played_scenes
+        from missions.dialogs import missions  # noqa: F401
 
-        listeners.recorded.append(following.on_recorded)
+        listeners.recorded.append(played_scenes.on_recorded)
         panels.register("plans", "missions/plans.html", dossiers.plans_context, control_only=True)

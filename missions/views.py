@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import serve
+from campaigns.replies import serve
+from missions.dialogs.missions import PlanForm, SceneForm
 from missions.dossiers import Dossier, played
-from missions.forms import PlanForm, SceneForm
 from missions.models import Plan, PlannedScene
 
 

@@ -4,7 +4,7 @@ from django import forms
 from django.core.validators import RegexValidator, URLValidator
 from django.db import transaction
 
-from campaigns.dialogs import Dialog
+from campaigns.forms import Dialog
 from notices import discord
 from notices.addresses import is_public
 from notices.discord_text import inert

@@ -1,14 +1,14 @@
 from celery import shared_task
 from django.db import close_old_connections
 
-from campaigns.engine.tasks import ring
-from notices import discord_delivery, mail, of_waits, outbox, reset_mail
+from campaigns.engine.tasks import wake_worker
+from notices import discord_delivery, mail, outbox, reset_mail, wait_notices
 from notices.models import MailOut, ResetOut, WebhookOut
 
 
 def send_what_is_due() -> None:
     outbox.PULSE.beat()
-    of_waits.send_reminders()
+    wait_notices.send_reminders()
     outbox.deliver(WebhookOut, discord_delivery.send, discord_delivery.next_due)
     outbox.deliver(ResetOut, reset_mail.send, reset_mail.next_due)
     outbox.deliver(MailOut, mail.send, mail.next_due)
@@ -23,5 +23,5 @@ def deliver() -> None:
 
 def await_first_delivery() -> bool:
     """Says whether a worker looked at the outbox in time."""
-    ring(deliver.name)
+    wake_worker(deliver.name)
     return outbox.PULSE.await_beat()

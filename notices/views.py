@@ -13,9 +13,9 @@ from django.views.decorators.csrf import csrf_exempt
 from accounts.guards import signed_in
 from accounts.models import User
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import serve
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
+from campaigns.replies import serve
 from notices import mail, mail_text
 from notices.forms import ReachForm, WebhookForm
 from notices.models import Notice, Reach

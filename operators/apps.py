@@ -7,19 +7,19 @@ class OperatorsConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import stores
         from campaigns.engine.live import panels
-        from operators import (  # noqa: F401
-            control_forms,
-            edge_forms,
-            pace_forms,
-            recovery_forms,
-            roll_forms,
-            sheet,
+        from operators import sheet
+        from operators.dialogs import (
+            control,  # noqa: F401
+            recovery,  # noqa: F401
+            roll_requests,  # noqa: F401
+            rolls,  # noqa: F401
+            standing_orders,  # noqa: F401
         )
         from operators.models import RecruitRow, StandingOrdersRow, TallyRow
         from operators.stores import OperatorStore
-        from rulebook.edge.tallies import Tally
-        from rulebook.pace.standing import StandingOrders
-        from rulebook.sheet.creation import Recruit
+        from rulebook.checks.tallies import Tally
+        from rulebook.squad.creation import Recruit
+        from rulebook.standing_orders import StandingOrders
 
         stores.register(OperatorStore())
         stores.register(stores.RowStore("recruit", Recruit, RecruitRow))

@@ -2,7 +2,7 @@ from django import forms
 
 from campaigns import uploads
 from campaigns.engine import games
-from operators.edit_forms import SheetDialog
+from operators.dialogs.sheet_edits import SheetDialog
 from operators.models import OperatorRow
 
 SIDE = 512

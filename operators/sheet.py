@@ -7,8 +7,8 @@ from campaigns.engine.projection.viewer import Viewer
 from operators.models import OperatorRow
 from operators.record import record_of
 from operators.retired import serving_or_retired
+from rulebook.checks.sources import attribute_bonus
 from rulebook.sheet.numbers import worded
-from rulebook.sheet.scores import attribute_bonus
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score, skill_label
 
 PUBLIC_TEXT = (

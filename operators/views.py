@@ -6,11 +6,12 @@ from django.shortcuts import redirect
 
 from campaigns import uploads
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import serve
 from campaigns.engine.projection.figures import OperatorView
+from campaigns.replies import serve
 from operators import retired
-from operators.creation_forms import GuidedForm, TypedForm
-from operators.edit_forms import (
+from operators.dialogs.creation import GuidedForm, TypedForm
+from operators.dialogs.items import ITEM_FORMS
+from operators.dialogs.sheet_edits import (
     NUMBER_GROUPS,
     TEXT_FIELDS,
     NumbersForm,
@@ -18,7 +19,6 @@ from operators.edit_forms import (
     SheetDialog,
     TextForm,
 )
-from operators.item_forms import ITEM_FORMS
 from operators.models import OperatorRow
 from operators.portraits import PortraitForm
 from operators.sheet import laid_out

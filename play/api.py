@@ -16,12 +16,12 @@ from pydantic_core import ErrorDetails
 
 from accounts.models import ApiToken, User
 from campaigns.access import member_or_404
-from campaigns.dialogs import status_of
 from campaigns.engine.commands import execute
 from campaigns.engine.projection.log import entries_after, project_entry
 from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
+from campaigns.replies import status_of
 from play.openapi import REFS, command_schemas
 from rulebook.invalid import in_words
 from rulebook.limits import OptionalRemark

@@ -1,6 +1,6 @@
 """The made-up Operators and NPCs of the demo campaigns."""
 
-from rulebook.combat.weapons import WEAPONS
+from rulebook.sheet.weapons import WEAPONS
 from rulebook.tagged import Json
 
 

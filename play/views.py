@@ -11,7 +11,7 @@ from campaigns.engine.projection.viewer import Viewer
 from play import demo, inbox
 from play.api import api
 from play.openapi import command_schemas, described
-from rulebook.reference import reference
+from rulebook.reference.chapters import reference
 from rulebook.seat import Role
 from rulebook.table import Command
 

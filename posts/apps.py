@@ -7,7 +7,8 @@ class PostsConfig(AppConfig):
     def ready(self) -> None:
         from campaigns.engine import listeners
         from campaigns.engine.live import panels
-        from posts import handouts, index, mentions, throttle  # noqa: F401
+        from posts import index, mentions, throttle
+        from posts.dialogs import handouts  # noqa: F401
         from posts.forms import voices_context
         from posts.panels import notes_context, tabs_context
 

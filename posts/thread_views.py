@@ -8,13 +8,13 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import notice
 from campaigns.engine import games
 from campaigns.engine.live.panels import render_panel
 from campaigns.engine.models import Standing
 from campaigns.engine.projection.log import entry_numbered
 from campaigns.engine.projection.threads import OOC, STORY
 from campaigns.models import MissionRow, SceneRow
+from campaigns.replies import toast
 from posts import index
 from posts.catching_up import note_visit
 from posts.panels import MOST_PINNED
@@ -116,5 +116,5 @@ def pin(visit: Visit, number: int) -> HttpResponse:
             if not rows.filter(number=min(number, 2**31 - 1)).update(pinned=pinned):
                 raise Refusal("That post has been deleted.")
     except Refusal as refusal:
-        return notice(visit, refusal=refusal, status=422)
-    return notice(visit)
+        return toast(visit, refusal=refusal, status=422)
+    return toast(visit)

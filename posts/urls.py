@@ -1,6 +1,7 @@
 from django.urls import path
 
-from posts import drafts, handouts, thread_views, views
+from posts import drafts, thread_views, views
+from posts.dialogs import handouts
 
 urlpatterns = [
     path("posts/", views.post, name="post"),

@@ -5,11 +5,11 @@ from django_htmx.http import reswap, retarget
 
 from accounts.guards import is_htmx
 from campaigns.access import Visit, for_members
-from campaigns.dialogs import serve, status_of
 from campaigns.engine import games
 from campaigns.engine.projection.log import EntryView, entry_numbered
+from campaigns.replies import serve, status_of
 from posts import drafts
-from posts.editing import EditPostForm, RemovePostForm, earlier_texts
+from posts.dialogs.editing import EditPostForm, RemovePostForm, earlier_texts
 from posts.forms import PostForm, PostText
 from posts.mentions import Names
 from rulebook.markup.drafts import read_draft

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
 from rulebook.combat.templates import Profile, Template
 from rulebook.figures import Figure, Operator
 from rulebook.state import Mission, Prompt, Scene, State

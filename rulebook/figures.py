@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from rulebook.combat.weapons import UNARMED, WEAPONS, Weapon
 from rulebook.dice.edges import Edge
 from rulebook.seat import Seat
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program
 from rulebook.sheet.terms import Attribute, Background, Organization, Score
+from rulebook.sheet.weapons import UNARMED, WEAPONS, Weapon
 
 
 class Wound(StrEnum):
@@ -247,7 +247,7 @@ class HeldDistortion:
 
 @dataclass(frozen=True, kw_only=True)
 class Operator(Figure):
-    """Stats and Saves here are base values; `rulebook.sheet.scores` derives those in play."""
+    """Stats and Saves here are base values; `rulebook.nerve.scores` derives those in play."""
 
     player: int | None = None
     background: Background = Background.STREET

@@ -5,13 +5,13 @@ from typing import Any, get_type_hints
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
-from rulebook.combat.weapons import WEAPONS
 from rulebook.events import Changed
 from rulebook.invalid import refusal_for
 from rulebook.refusal import Refusal
 from rulebook.settings import Settings
 from rulebook.sheet.numbers import Numbers, worded
 from rulebook.sheet.terms import SKILLS, skill_label
+from rulebook.sheet.weapons import WEAPONS
 from rulebook.state import State
 from rulebook.table import Command, Table
 

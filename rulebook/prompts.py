@@ -14,14 +14,14 @@ from rulebook.table import Command, Question, Step, Table
 LONGEST_CHAIN = 50
 
 
-def run_chain(table: Table, *, hurried: bool = False) -> None:
-    """Run the queue in order. When hurried, a blocking prompt takes its default at once."""
+def run_chain(table: Table, *, by_default: bool = False) -> None:
+    """Run the queue in order. With `by_default`, a blocking prompt takes its default at once."""
     steps = 0
     while True:
         while table.asked:
             question, room = table.asked.pop(0)
             with table.within(room):
-                if question.blocking and (hurried or table.hurried):
+                if question.blocking and (by_default or table.takes_defaults):
                     question.answer(table, question.default(table.state))
                 else:
                     _open(table, question)
@@ -48,7 +48,7 @@ def take_defaults(table: Table, scene_id: str | None) -> None:
         else:
             with table.within(frozenset(prompt.room)):
                 _resume(table, prompt, question.default(table.state))
-            run_chain(table, hurried=True)
+            run_chain(table, by_default=True)
 
 
 def close(table: Table, prompt: Prompt) -> None:

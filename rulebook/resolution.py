@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 from random import Random
 
 from rulebook import catalog  # noqa: F401
-from rulebook.combat.compulsions import lift_spent_compulsions
 from rulebook.dice.source import Dice
 from rulebook.events import Told
+from rulebook.nerve.compelling import lift_spent_compulsions
 from rulebook.nerve.conviction import extend_trails
 from rulebook.pace.orders import drop_stale_orders
 from rulebook.pace.pauses import refuse_in_a_paused_scene

@@ -5,7 +5,7 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, Field
 
-from rulebook.combat.mishaps import MISHAPS, Mishap
+from rulebook.mishaps import MISHAPS, Mishap
 from rulebook.sheet.terms import MOST_EXTRA_SKILLS, SKILLS, Attribute, SkillKey
 
 _zones = cache(available_timezones)

@@ -178,7 +178,7 @@ class Table:
         self.aside = ""
         self.final = ""
         self.ooc = False
-        self.hurried = False
+        self.takes_defaults = False
         """Blocking prompts take their default at once."""
         self.scene: str | None = None
         self.room: Audience = EVERYONE
@@ -194,6 +194,15 @@ class Table:
     @property
     def settings(self) -> Settings:
         return self.state.settings
+
+    @property
+    def hurried(self) -> bool:
+        """The released name of `takes_defaults`."""
+        return self.takes_defaults
+
+    @hurried.setter
+    def hurried(self, value: bool) -> None:
+        self.takes_defaults = value
 
     def operator(self, operator_id: str | None) -> Operator:
         return self.state.get(Operator, operator_id)
@@ -247,9 +256,11 @@ class Table:
             self.cover = (UNSEEN * bool(unseen), unseen) if figure.hidden else None
 
     def _subhead(self, caption: str, figure: Figure, unseen: str) -> None:
-        self.announce("acts", caption, about=figure, verdict=figure.handle * (not self.hurried))
+        self.announce(
+            "acts", caption, about=figure, verdict=figure.handle * (not self.takes_defaults)
+        )
         if figure.hidden and unseen:
-            what = "turn_played" if self.hurried else "acts"
+            what = "turn_played" if self.takes_defaults else "acts"
             cover = Announced(what=what, verdict=UNSEEN, text=unseen)
             self.told.append(Told(cover, self.state.readers(figure.scene), unless=CONTROL))
 

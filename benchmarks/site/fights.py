@@ -12,7 +12,7 @@ from functools import partial
 import httpx
 
 from benchmarks.site.rig import Browser, Server, Table, medians, milliseconds, p95, report
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
 from rulebook.figures import Npc, Operator
 
 ATTACKS = 60

@@ -21,7 +21,7 @@ from benchmarks.site.long_logs import with_a_log_of
 from benchmarks.site.rig import Browser, Server, Table, milliseconds, p95, report
 from campaigns.engine.models import Entry
 from campaigns.models import Campaign
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
 from rulebook.figures import Operator
 
 SECONDS = 8

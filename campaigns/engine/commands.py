@@ -11,7 +11,7 @@ from accounts.models import digest
 from campaigns.engine import games, listeners
 from campaigns.engine.models import Entry, Game, Receipt
 from campaigns.engine.playing import play
-from campaigns.engine.tasks import ring_if_due
+from campaigns.engine.tasks import wake_worker_if_due
 from campaigns.engine.timers import fire_next, overdue
 from campaigns.engine.undo import Undo, undo
 from rulebook.pace.timekeeping import kind_of
@@ -59,7 +59,7 @@ def _execute(game_id: UUID, seat: Seat, command: Command, key: str) -> tuple[Ent
             entry = undo(game, seat, command, now)
         else:
             entry = play(game, seat, command, now)
-            ring_if_due(games.state_of(game), now)
+            wake_worker_if_due(games.state_of(game), now)
         if key:
             Receipt.objects.create(entry=entry, key=scoped_key, fingerprint=fingerprint(command))
         return entry, games.state_of(game)

@@ -12,7 +12,7 @@ from django.db import transaction
 from campaigns.engine import stores
 from campaigns.engine.live import bell
 from campaigns.engine.models import Game
-from rulebook.remembering import MEGABYTE
+from rulebook.caches import MEGABYTE
 from rulebook.state import State
 
 ENTITY_BYTES = 8_000

@@ -22,10 +22,10 @@ _IMPATIENT = {"max_retries": 0, "socket_timeout": 0.25, "socket_connect_timeout"
 def sweep() -> None:
     close_old_connections()
     if timers.sweep():
-        ring()
+        wake_worker()
 
 
-def ring(task: str = SWEEP) -> None:
+def wake_worker(task: str = SWEEP) -> None:
     try:
         with current_app.connection_for_write(transport_options=_IMPATIENT) as connection:
             current_app.send_task(task, connection=connection, retry=False, ignore_result=True)
@@ -35,10 +35,10 @@ def ring(task: str = SWEEP) -> None:
 
 def await_first_sweep() -> bool:
     """Says whether a worker swept in time."""
-    ring()
+    wake_worker()
     return timers.PULSE.await_beat()
 
 
-def ring_if_due(state: State, now: datetime) -> None:
+def wake_worker_if_due(state: State, now: datetime) -> None:
     if timers.overdue(state, now):
-        transaction.on_commit(ring, robust=True)
+        transaction.on_commit(wake_worker, robust=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from rulebook.combat.aftermath import tell_toll
 from rulebook.figures import Operator
 from rulebook.nerve.traits import DISTORTIONS, Ends, effects_of
 from rulebook.state import Mission, State
 from rulebook.table import Table
+from rulebook.tolls import tell_toll
 
 CLEARED = set(Ends) - {Ends.DOWNTIME}
 

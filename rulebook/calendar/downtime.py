@@ -5,9 +5,9 @@ from datetime import timedelta
 from rulebook.calendar.missions import require_cleared
 from rulebook.calendar.projects import wind_up_projects
 from rulebook.calendar.spans import LONGEST_DAYS, Seconds, span
-from rulebook.combat.harm import heal
 from rulebook.events import Tone
 from rulebook.figures import Operator
+from rulebook.harm import heal
 from rulebook.nerve.conviction import gain_conviction
 from rulebook.nerve.effects import end_effects
 from rulebook.nerve.traits import Ends

@@ -5,15 +5,14 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook.board.encounter import encounter_in
 from rulebook.calendar.debrief import CLEARED, tell_debrief
-from rulebook.combat.aftermath import entrance_of
-from rulebook.combat.board import encounter_in
 from rulebook.combat.encounters import end_encounter, leave
 from rulebook.events import Tone
 from rulebook.figures import Npc, Operator
 from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName, OptionalRemark
+from rulebook.meetings import arrive
 from rulebook.nerve.effects import end_effects
-from rulebook.nerve.meetings import arrive
 from rulebook.nerve.traits import Ends, traits_of
 from rulebook.prompts import take_defaults
 from rulebook.refusal import Refusal
@@ -21,6 +20,7 @@ from rulebook.seat import EVERYONE
 from rulebook.state import Mission, Scene
 from rulebook.table import Command, Table
 from rulebook.talk import narrate
+from rulebook.tolls import entrance_of
 
 MOST_OPEN_SCENES = 10
 

@@ -9,11 +9,11 @@ from rulebook.figures import Operator, Project, Wound
 from rulebook.limits import MOST_ITEMS, Id
 from rulebook.prompts import close
 from rulebook.refusal import Refusal
-from rulebook.sheet.editing import Adjust, ApproveEdit, SheetEdit
-from rulebook.sheet.equipping import Equip
 from rulebook.sheet.gear import CyberTech
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.terms import TOP_SKILL_RANK, Skill, skill_label
+from rulebook.squad.editing import Adjust, ApproveEdit, SheetEdit
+from rulebook.squad.equipping import Equip
 from rulebook.state import Prompt, State, Timer
 from rulebook.table import Command, FigureCommand, Question, Table
 

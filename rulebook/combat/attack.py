@@ -4,23 +4,23 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.actions import ATTACK_AP, spend_ap
-from rulebook.combat.board import change_combatant, combatant_of, encounter_of
-from rulebook.combat.compulsions import compulsion_of
+from rulebook.board.action_points import spend_ap
+from rulebook.board.compulsions import compulsion_of
+from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
+from rulebook.board.positions import distance, not_in_one_fight, place_on_map
+from rulebook.checks.late_core import Judge, judge_or_offer
+from rulebook.checks.roll_command import RollCommand
+from rulebook.checks.sources import training, wounds
+from rulebook.checks.trials import Trial
 from rulebook.combat.exchanges import Strike
-from rulebook.combat.grid import Grid, Square, require_floor
-from rulebook.combat.positions import distance, footing, not_in_one_fight
-from rulebook.combat.weapons import WEAPONS, Weapon
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import throw
-from rulebook.edge.late_core import Judge, judge_or_offer
-from rulebook.edge.rolling import RollCommand
 from rulebook.figures import Figure
 from rulebook.limits import Count, Id
-from rulebook.nerve.sources import training, wounds
-from rulebook.nerve.traits import Trial
+from rulebook.maps.grid import Grid, Square, require_floor
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score
+from rulebook.sheet.weapons import WEAPONS, Weapon
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -83,7 +83,7 @@ class Attack(RollCommand, tag="attack"):
         return self.square or combatant_of(state, self.target or "").square
 
     def blast(self, state: State) -> list[Square]:
-        where, center = footing(state, state.get(Figure, self.attacker)), self.aimed_at(state)
+        where, center = place_on_map(state, state.get(Figure, self.attacker)), self.aimed_at(state)
         radius = self.arm(state).radius
         return where[0].around(center, radius) if where and center and radius else []
 
@@ -118,7 +118,7 @@ class Attack(RollCommand, tag="attack"):
         return Pool.of(2, 10, edges)
 
     def _refuse_a_senseless_aim(self, state: State, attacker: Figure, weapon: Weapon) -> None:
-        where = footing(state, attacker)
+        where = place_on_map(state, attacker)
         if not (self.target or self.targets or self.square):
             raise Refusal("Choose a target.", field="target")
         if not weapon.radius and (self.square or self.targets):
@@ -139,7 +139,7 @@ class Attack(RollCommand, tag="attack"):
                 objections["target"] = "Choose a target other than the attacker."
             elif apart := not_in_one_fight(state, attacker, target):
                 objections["target"] = apart
-        where, end = footing(state, attacker), self.aimed_at(state)
+        where, end = place_on_map(state, attacker), self.aimed_at(state)
         if where and end and (objection := out_of_reach(*where, end, weapon)):
             objections["target"] = objection
         if all(each.key != weapon.key for each in attacker.arms):
@@ -204,3 +204,6 @@ class JudgeAttack(Judge, tag="judge_attack"):
                 table.announce(
                     "target_gone", "The target is gone, and the attack comes to nothing."
                 )
+
+
+ATTACK_AP = 2

@@ -1,9 +1,10 @@
 """Doing what a compulsion demands: by passing the turn, or at once."""
 
-from rulebook.combat.actions import Action, not_their_turn, refuse_if_passed, spend_ap
+from rulebook.board.action_points import not_their_turn, refuse_if_passed, spend_ap
+from rulebook.board.actions import Action
+from rulebook.board.compulsions import compulsion_of, obey
+from rulebook.board.encounter import Encounter, encounter_of
 from rulebook.combat.attack import Attack, attack_cost
-from rulebook.combat.board import Encounter, encounter_of
-from rulebook.combat.compulsions import compulsion_of, obey
 from rulebook.combat.tactics import can_hit, get_in_reach, run_for_it
 from rulebook.combat.turns import pass_turn
 from rulebook.figures import Figure

@@ -1,12 +1,12 @@
 """The doubles table: a mishap for whoever lost an exchange in which either side rolled doubles."""
 
-from rulebook.combat.board import change_combatant
-from rulebook.combat.harm import wear_armor
-from rulebook.combat.mishaps import Mishap, Setback
+from rulebook.board.encounter import change_combatant
 from rulebook.dice.edges import Edge, Kind
 from rulebook.dice.rolls import plain
 from rulebook.events import TableRolled, Tone
 from rulebook.figures import Figure, Operator
+from rulebook.harm import wear_armor
+from rulebook.mishaps import Mishap, Setback
 from rulebook.nerve.conviction import stress
 from rulebook.table import Table
 

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rulebook.combat.aftermath import entrance_of, tell_aftermath
-from rulebook.combat.board import (
+from rulebook.board.encounter import (
     Combatant,
     Encounter,
     Precedence,
@@ -13,16 +12,18 @@ from rulebook.combat.board import (
     encounter_in,
     encounter_of,
 )
-from rulebook.combat.grid import Square
-from rulebook.combat.harm import die, stabilize
+from rulebook.board.positions import find_room
+from rulebook.combat.aftermath import tell_aftermath
 from rulebook.combat.heat import bank_heat
-from rulebook.combat.positions import find_room
 from rulebook.combat.turns import face_the_fight, pass_turn, roll_initiative
 from rulebook.figures import Figure
+from rulebook.harm import die, stabilize
 from rulebook.limits import Id
+from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
 from rulebook.state import Scene, State
 from rulebook.table import Command, Question, Table
+from rulebook.tolls import entrance_of
 
 
 def require_free_to_fight(state: State, figure: Figure, scene: Scene) -> None:

@@ -3,18 +3,19 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from rulebook.combat.actions import FULL_DEFENSE_BONUS
-from rulebook.combat.board import combatant_of
+from rulebook.board.encounter import combatant_of
+from rulebook.checks.sources import sheet_edges, training, wounds
+from rulebook.checks.trials import Trial
+from rulebook.combat.defenses import FULL_DEFENSE_BONUS
 from rulebook.combat.doubles import roll_doubles
-from rulebook.combat.harm import hurt, wear_armor
-from rulebook.combat.veils import tell_numbers, tell_veiled, veiled
-from rulebook.combat.weapons import Weapon
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, plain, throw
 from rulebook.events import Announced, Event, Line, Tone
 from rulebook.figures import Figure, Operator
-from rulebook.nerve.sources import standing_edges, training, wounds
-from rulebook.nerve.traits import Trial, traits_of
+from rulebook.harm import hurt, wear_armor
+from rulebook.nerve.traits import traits_of
+from rulebook.secrecy import redacted_roll, tell_numbers, tell_redacted
+from rulebook.sheet.weapons import Weapon
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -99,7 +100,7 @@ def defense_pool(state: State, target: Figure, weapon: Weapon) -> Pool:
     stance = combatant_of(state, target.id)
     edges = [
         *training(target, weapon.defended_by, state.settings),
-        *standing_edges(target, Trial(skill=weapon.defended_by)),
+        *sheet_edges(target, Trial(skill=weapon.defended_by)),
         wounds(target),
     ]
     if stance.cover and not weapon.melee:
@@ -117,7 +118,7 @@ class Exchange:
 
     @property
     def seen_defense(self) -> Roll | None:
-        return self.defense and veiled(self.defense, self.target)
+        return self.defense and redacted_roll(self.defense, self.target)
 
 
 @dataclass(frozen=True)
@@ -142,11 +143,11 @@ class Strike:
             defense=exchange.defense,
             damage=damage,
         )
-        seen = {"attack": veiled(self.roll, self.attacker), "defense": exchange.seen_defense}
+        seen = {"attack": redacted_roll(self.roll, self.attacker), "defense": exchange.seen_defense}
         if self.attacker.hidden:
-            tell_veiled(table, truth, _defended(exchange, exchange.seen_defense, None))
+            tell_redacted(table, truth, _defended(exchange, exchange.seen_defense, None))
         else:
-            tell_veiled(table, truth, truth.model_copy(update=seen))
+            tell_redacted(table, truth, truth.model_copy(update=seen))
         if damage:
             self._land(table, exchange, damage.total)
         self._doubles(table, [exchange])
@@ -176,15 +177,15 @@ class Strike:
         )
         seen = {
             "unseen": (),
-            "attack": veiled(self.roll, self.attacker),
+            "attack": redacted_roll(self.roll, self.attacker),
             "damage": damage if any(not each.target.hidden for each in hit) else None,
         }
-        tell_veiled(table, fired, fired.model_copy(update=seen))
+        tell_redacted(table, fired, fired.model_copy(update=seen))
         if all(each.hidden for each in targets):
             table.announce("blast_empty", "The blast catches nobody in sight.")
         for each in exchanges:
             extra = extras.get(each.target.id)
-            tell_veiled(
+            tell_redacted(
                 table,
                 _defended(each, each.defense, extra),
                 _defended(each, each.seen_defense, extra),

@@ -1,23 +1,23 @@
 """First aid: Medicine at TN 14, which stabilizes, and heals a patient once a Scene."""
 
-from rulebook.combat.actions import spend_ap_if_fighting
+from rulebook.board.action_points import spend_ap_if_fighting
+from rulebook.board.positions import next_to, not_in_one_fight
+from rulebook.checks.degrees import CheckKind, Degree
+from rulebook.checks.late_core import Judge, judge_or_offer
+from rulebook.checks.roll_command import RollCommand
+from rulebook.checks.skill_checks import SkillRolled, tell_skill_roll
+from rulebook.checks.sources import training
+from rulebook.checks.stacks import CHALLENGING
+from rulebook.checks.trials import Trial
 from rulebook.combat.attack import living_target
-from rulebook.combat.harm import heal, stabilize
-from rulebook.combat.positions import next_to, not_in_one_fight
 from rulebook.dice.edges import Modifier, Pool
 from rulebook.dice.rolls import plain, throw
-from rulebook.edge.degrees import CheckKind, Degree
-from rulebook.edge.late_core import Judge, judge_or_offer
-from rulebook.edge.rolling import RollCommand
-from rulebook.edge.stacks import CHALLENGING
+from rulebook.dice.sums import Sum
 from rulebook.events import TableRolled, Tone
 from rulebook.figures import Figure
+from rulebook.harm import heal, stabilize
 from rulebook.limits import Id
-from rulebook.nerve.skill_checks import SkillRolled, tell_skill_roll
-from rulebook.nerve.sources import training
-from rulebook.nerve.traits import Trial
 from rulebook.refusal import Refusal
-from rulebook.sheet.scores import Sum
 from rulebook.state import State
 from rulebook.table import Table
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.board import Encounter, encounter_of
+from rulebook.board.encounter import Encounter, encounter_of
 from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import OptionalRemark

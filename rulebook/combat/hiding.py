@@ -3,7 +3,7 @@
 from rulebook.events import Tone
 from rulebook.figures import Npc
 from rulebook.limits import Id
-from rulebook.nerve.meetings import meet, meeting_of, someone_joins
+from rulebook.meetings import meet, meeting_of, someone_joins
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.actions import Action
-from rulebook.combat.board import ACTION_POINTS, change_combatant, combatant_of, encounter_of
+from rulebook.board.actions import Action
+from rulebook.board.encounter import ACTION_POINTS, change_combatant, combatant_of, encounter_of
 from rulebook.combat.turns import spend_luck_on_initiative
 from rulebook.events import Changed
 from rulebook.figures import Figure, Operator

@@ -6,11 +6,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.board import Encounter, change_combatant, encounter_of
-from rulebook.combat.grid import LONGEST_SIDE, Grid, Side, Square, Terrain, require_floor
-from rulebook.combat.positions import find_room, standing
+from rulebook.board.encounter import Encounter, change_combatant, encounter_of
+from rulebook.board.positions import find_room, occupants
 from rulebook.combat.prepared import Prepared
 from rulebook.limits import Id, Upload
+from rulebook.maps.grid import LONGEST_SIDE, Grid, Side, Square, Terrain, require_floor
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Command, Table
@@ -105,7 +105,7 @@ class Place(Command, tag="place"):
         if encounter is None:
             raise Refusal(f"{figure.handle} is not in an encounter.")
         require_floor(encounter.grid, self.to, "to")
-        if other := standing(table.state, encounter).get(self.to):
+        if other := occupants(table.state, encounter).get(self.to):
             raise Refusal(f"{other.handle} is on {self.to}.", field="to")
         table.set_in(figure.scene)
         change_combatant(table, figure.id, square=self.to, cover=False)

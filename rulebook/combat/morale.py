@@ -1,6 +1,6 @@
 from typing import ClassVar
 
-from rulebook.combat.board import encounter_of
+from rulebook.board.encounter import encounter_of
 from rulebook.figures import Npc, Stance, Wound
 from rulebook.seat import CONTROL
 from rulebook.state import State

@@ -2,25 +2,26 @@
 
 from dataclasses import dataclass
 
-from rulebook.combat.actions import FLEE_AP, Action, spend_ap
-from rulebook.combat.board import change_combatant, combatant_of
-from rulebook.combat.compulsions import compulsion_of
-from rulebook.combat.encounters import leave
-from rulebook.combat.grid import Square
-from rulebook.combat.hiding import reveal
-from rulebook.combat.positions import (
+from rulebook.board.action_points import spend_ap
+from rulebook.board.actions import Action
+from rulebook.board.compulsions import compulsion_of
+from rulebook.board.encounter import change_combatant, combatant_of
+from rulebook.board.positions import (
     blockers,
     find_room,
-    footing,
     in_the_way,
+    occupants,
+    place_on_map,
     routes_of,
-    standing,
 )
+from rulebook.checks.stacks import stack_edges
+from rulebook.combat.encounters import leave
+from rulebook.combat.hiding import reveal
 from rulebook.dice.edges import BOOST, Kind
-from rulebook.edge.stacks import stack_edges
 from rulebook.events import Event, Line
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Count
+from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
@@ -48,7 +49,7 @@ def cost_of(steps: int, stride: int) -> int:
 
 def brings_them_closer(state: State, figure: Figure, square: Square | None) -> bool:
     """To the edge that they must flee by, or to whom they must attack."""
-    compulsion, where = compulsion_of(state, figure), footing(state, figure)
+    compulsion, where = compulsion_of(state, figure), place_on_map(state, figure)
     if not (compulsion and where and square):
         return False
     grid, here = where
@@ -87,7 +88,7 @@ class Move(Action, tag="move"):
 
     def walk(self, state: State) -> Walk:
         figure = state.get(Figure, self.combatant)
-        where, pace = footing(state, figure), stride(state, figure, self.boosts - self.bothers)
+        where, pace = place_on_map(state, figure), stride(state, figure, self.boosts - self.bothers)
         if not pace:
             raise Refusal(f"Bothers leave {figure.handle} no squares to move.")
         if where is None:
@@ -115,7 +116,7 @@ class Move(Action, tag="move"):
             f"{pace} squares a Move" * (pace != table.settings.move_squares),
             "out of cover" * combatant_of(table.state, figure.id).cover,
         )
-        found = standing(table.state, encounter).get(self.to) if self.to else None
+        found = occupants(table.state, encounter).get(self.to) if self.to else None
         change_combatant(table, figure.id, square=self.to, cover=False)
         note = " · ".join(filter(None, notes))
         table.tell(
@@ -127,7 +128,7 @@ class Move(Action, tag="move"):
 
 
 def not_at_the_edge(state: State, figure: Figure) -> str:
-    where = footing(state, figure)
+    where = place_on_map(state, figure)
     return "Reach the edge of the map first." * bool(where and where[1] not in where[0].edge)
 
 
@@ -139,3 +140,6 @@ class Flee(Action, tag="flee"):
         spend_ap(table, figure, FLEE_AP, self.turn, flee=True)
         table.forbid(not_at_the_edge(table.state, figure))
         leave(table, figure)
+
+
+FLEE_AP = 1

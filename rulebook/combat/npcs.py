@@ -5,14 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.board import encounter_in
+from rulebook.board.encounter import encounter_in
 from rulebook.combat.encounters import join, leave
-from rulebook.combat.grid import Square, require_floor
 from rulebook.combat.hiding import make_an_entrance
 from rulebook.combat.templates import Profile, template_of
 from rulebook.figures import Npc
 from rulebook.limits import MOST_NPCS, Id
-from rulebook.nerve.meetings import Tags
+from rulebook.maps.grid import Square, require_floor
+from rulebook.meetings import Tags
 from rulebook.refusal import Refusal
 from rulebook.sheet.numbers import trained
 from rulebook.state import Scene

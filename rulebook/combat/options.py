@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from rulebook.combat import actions
+from rulebook.board.action_points import cannot_afford
+from rulebook.board.compulsions import forbidden
+from rulebook.board.encounter import combatant_of, encounter_of
+from rulebook.board.positions import nearby, others_in_the_fight, place_on_map, routes_of
+from rulebook.checks.helping import HELPING_HAND_AP
 from rulebook.combat.attack import Attack, attack_cost
-from rulebook.combat.board import combatant_of, encounter_of
-from rulebook.combat.compulsions import forbidden
+from rulebook.combat.defenses import FULL_DEFENSE_AP, TAKE_COVER_AP, no_cover_at_hand
 from rulebook.combat.first_aid import FIRST_AID_AP, needs_no_aid, too_far_to_aid
-from rulebook.combat.grid import Square
 from rulebook.combat.movement import (
+    FLEE_AP,
     MOVE_AP,
     Move,
     brings_them_closer,
@@ -16,11 +19,10 @@ from rulebook.combat.movement import (
     not_at_the_edge,
     stride,
 )
-from rulebook.combat.positions import footing, nearby, others_in_the_fight, routes_of
 from rulebook.combat.programs import DEPLOY_AP
-from rulebook.combat.skill_use import QUICK_AP, SKILL_AP
-from rulebook.edge.helping import HELPING_HAND_AP
+from rulebook.combat.skill_action import QUICK_AP, SKILL_AP
 from rulebook.figures import Figure, Operator
+from rulebook.maps.grid import Square
 from rulebook.nerve.recovery import GIVING_AP
 from rulebook.refusal import Refusal
 from rulebook.state import State
@@ -39,16 +41,14 @@ def options(state: State, figure: Figure) -> list[Option]:
 
     def option(command: str, name: str, ap: int, reason: str = "") -> Option:
         bound = forbidden(state, figure, flee=command == "flee")
-        return Option(
-            command, name, ap, bound or actions.cannot_afford(state, figure, ap) or reason
-        )
+        return Option(command, name, ap, bound or cannot_afford(state, figure, ap) or reason)
 
     encounter, in_cover = encounter_of(state, figure.id), combatant_of(state, figure.id).cover
-    no_cover = "Already in cover." if in_cover else actions.no_cover_at_hand(state, figure)
-    found = [] if footing(state, figure) else [option("move", "Move", MOVE_AP)]
+    no_cover = "Already in cover." if in_cover else no_cover_at_hand(state, figure)
+    found = [] if place_on_map(state, figure) else [option("move", "Move", MOVE_AP)]
     found += [
-        option("take_cover", "Take Cover", actions.TAKE_COVER_AP, no_cover),
-        option("full_defense", "Full Defense", actions.FULL_DEFENSE_AP),
+        option("take_cover", "Take Cover", TAKE_COVER_AP, no_cover),
+        option("full_defense", "Full Defense", FULL_DEFENSE_AP),
         option(
             "use_skill", "Skill", QUICK_AP if encounter and encounter.quick_skills else SKILL_AP
         ),
@@ -64,7 +64,7 @@ def options(state: State, figure: Figure) -> list[Option]:
                 "give_conviction", "Give Conviction", GIVING_AP, alone * (not nearby(state, figure))
             ),
         ]
-    return [*found, option("flee", "Flee", actions.FLEE_AP, not_at_the_edge(state, figure))]
+    return [*found, option("flee", "Flee", FLEE_AP, not_at_the_edge(state, figure))]
 
 
 def _nobody_to_aid(state: State, medic: Figure) -> str:
@@ -115,8 +115,8 @@ def _plan_move(state: State, figure: Figure, move: Move) -> Plan:
     bound = "" if brings_them_closer(state, figure, move.to) else forbidden(state, figure)
     return Plan(
         ap=walk.ap,
-        affordable=not actions.cannot_afford(state, figure, walk.ap),
-        why_not=bound or actions.cannot_afford(state, figure, walk.ap),
+        affordable=not cannot_afford(state, figure, walk.ap),
+        why_not=bound or cannot_afford(state, figure, walk.ap),
         squares=max(0, len(walk.path) - 1),
         path=walk.path,
     )
@@ -128,10 +128,8 @@ def _plan_attack(state: State, figure: Figure, attack: Attack) -> Plan:
     bound = forbidden(state, figure, target=None if attack.square else attack.target)
     return Plan(
         ap=cost,
-        affordable=not actions.cannot_afford(state, figure, cost),
-        why_not=bound
-        or actions.cannot_afford(state, figure, cost)
-        or next(iter(objections.values()), ""),
+        affordable=not cannot_afford(state, figure, cost),
+        why_not=bound or cannot_afford(state, figure, cost) or next(iter(objections.values()), ""),
         squares=start.distance(end) if start and end else 0,
         path=(start, end) if start and end else (),
         blast=tuple(attack.blast(state)),

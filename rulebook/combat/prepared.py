@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.grid import Drawing, Grid, Square, require_floor
 from rulebook.combat.templates import Preparation, Template, template_of
 from rulebook.limits import Id, Name
+from rulebook.maps.grid import Drawing, Grid, Square, require_floor
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.table import Table

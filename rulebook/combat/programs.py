@@ -2,25 +2,25 @@
 
 from typing import ClassVar
 
-from rulebook.combat.actions import spend_ap_if_fighting
+from rulebook.board.action_points import spend_ap_if_fighting
+from rulebook.board.positions import not_in_one_fight
+from rulebook.checks import stacks
+from rulebook.checks.late_core import Judge, judge_or_offer
+from rulebook.checks.roll_command import RollCommand
+from rulebook.checks.sources import sheet_edges, training, wounds
+from rulebook.checks.trials import Trial
 from rulebook.combat.attack import living_target
 from rulebook.combat.exchanges import against
-from rulebook.combat.harm import hurt
-from rulebook.combat.positions import not_in_one_fight
-from rulebook.combat.veils import tell_veiled, veiled
-from rulebook.combat.weapons import damage_dice
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
-from rulebook.edge import stacks
-from rulebook.edge.late_core import Judge, judge_or_offer
-from rulebook.edge.rolling import RollCommand
 from rulebook.events import Event, Line, Tone
 from rulebook.figures import Figure, Stack
+from rulebook.harm import hurt
 from rulebook.limits import Difficulty, Id
-from rulebook.nerve.sources import standing_edges, training, wounds
-from rulebook.nerve.traits import Trial
 from rulebook.refusal import Refusal
+from rulebook.secrecy import redacted_roll, tell_redacted
 from rulebook.sheet.gear import Program
+from rulebook.sheet.weapons import damage_dice
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -29,7 +29,7 @@ SKILL = "hacking"
 
 
 def firewall(state: State, target: Figure) -> Pool:
-    edges = [*training(target, SKILL, state.settings), *standing_edges(target, Trial(skill=SKILL))]
+    edges = [*training(target, SKILL, state.settings), *sheet_edges(target, Trial(skill=SKILL))]
     return Pool.of(2, 10, [*edges, wounds(target)])
 
 
@@ -148,10 +148,10 @@ class JudgeProgram(Judge, tag="judge_program"):
             damage=damage,
         )
         seen = {
-            "roll": veiled(self.roll, hacker),
-            "defense": target and defense and veiled(defense, target),
+            "roll": redacted_roll(self.roll, hacker),
+            "defense": target and defense and redacted_roll(defense, target),
         }
-        tell_veiled(table, truth, truth.model_copy(update=seen))
+        tell_redacted(table, truth, truth.model_copy(update=seen))
         if target and truth.runs:
             with table.felt_from(hacker):
                 self._take_hold(table, target, damage, margin)

@@ -1,10 +1,10 @@
 """A turn that plays itself: an NPC's by its stance, or an Operator's by their standing order."""
 
-from rulebook.combat.actions import FULL_DEFENSE_AP, FullDefense, TakeCover
+from rulebook.board.encounter import Encounter, combatant_of
+from rulebook.board.positions import distance, enemies
 from rulebook.combat.attack import Attack
-from rulebook.combat.board import Encounter, combatant_of
 from rulebook.combat.compelled import TurnAction, finish_turn
-from rulebook.combat.positions import distance, enemies
+from rulebook.combat.defenses import FULL_DEFENSE_AP, FullDefense, TakeCover
 from rulebook.combat.programs import Deploy
 from rulebook.combat.tactics import (
     ap_of,
@@ -15,12 +15,12 @@ from rulebook.combat.tactics import (
     get_to_cover,
     run_for_it,
 )
-from rulebook.combat.weapons import Weapon
 from rulebook.figures import Figure, Npc, Stance, Wound
 from rulebook.limits import Id
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
+from rulebook.sheet.weapons import Weapon
 from rulebook.state import State
 from rulebook.table import Command, Table
 

@@ -5,9 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.combat.board import Encounter, Pace, encounter_in
+from rulebook.board.encounter import Encounter, Pace, encounter_in
 from rulebook.combat.encounters import enlist, require_free_to_fight
-from rulebook.combat.grid import Drawing, Grid, Square, require_floor
 from rulebook.combat.hiding import make_an_entrance
 from rulebook.combat.npcs import announce_arrival, spawn
 from rulebook.combat.prepared import Prepared
@@ -15,6 +14,7 @@ from rulebook.combat.templates import template_of
 from rulebook.combat.turns import begin_round, face_the_fight
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
+from rulebook.maps.grid import Drawing, Grid, Square, require_floor
 from rulebook.refusal import Refusal
 from rulebook.state import Scene, State
 from rulebook.table import Command, Table

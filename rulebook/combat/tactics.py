@@ -2,14 +2,22 @@
 
 from collections.abc import Collection
 
-from rulebook.combat.actions import FLEE_AP, TAKE_COVER_AP, TakeCover, no_cover_at_hand
+from rulebook.board.encounter import combatant_of
+from rulebook.board.positions import blockers, in_the_way, place_on_map, routes_of
 from rulebook.combat.attack import attack_cost, out_of_reach
-from rulebook.combat.board import combatant_of
-from rulebook.combat.grid import Square
-from rulebook.combat.movement import Flee, Move, cost_of, not_at_the_edge, stride, within_reach
-from rulebook.combat.positions import blockers, footing, in_the_way, routes_of
-from rulebook.combat.weapons import Weapon
+from rulebook.combat.defenses import TAKE_COVER_AP, TakeCover, no_cover_at_hand
+from rulebook.combat.movement import (
+    FLEE_AP,
+    Flee,
+    Move,
+    cost_of,
+    not_at_the_edge,
+    stride,
+    within_reach,
+)
 from rulebook.figures import Figure
+from rulebook.maps.grid import Square
+from rulebook.sheet.weapons import Weapon
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -19,13 +27,13 @@ def ap_of(state: State, figure: Figure) -> int:
 
 
 def can_hit(state: State, figure: Figure, target: Figure, weapon: Weapon) -> bool:
-    where, end = footing(state, figure), combatant_of(state, target.id).square
+    where, end = place_on_map(state, figure), combatant_of(state, target.id).square
     return not (where and end and out_of_reach(*where, end, weapon))
 
 
 def firing_square(state: State, figure: Figure, target: Figure, weapon: Weapon) -> Square | None:
     """The nearest square that they can reach and still afford the attack from."""
-    where, end = footing(state, figure), combatant_of(state, target.id).square
+    where, end = place_on_map(state, figure), combatant_of(state, target.id).square
     if not (where and end):
         return None
     spare = ap_of(state, figure) - attack_cost(state, figure.id)
@@ -44,7 +52,7 @@ def square_toward(
     state: State, figure: Figure, goals: Collection[Square], ap: int
 ) -> Square | None:
     """As near to one of the goals as so many AP can take them."""
-    if not (where := footing(state, figure)):
+    if not (where := place_on_map(state, figure)):
         return None
     grid, reachable = where[0], within_reach(state, figure, ap)
     left = grid.routes(goals, blockers(state, figure)).steps
@@ -78,7 +86,7 @@ def _free(state: State, figure: Figure, squares: frozenset[Square]) -> list[Squa
 
 def square_toward_cover(state: State, figure: Figure, ap: int) -> Square | None:
     """As near to cover as so many AP can take them, or None if it is at hand."""
-    where = footing(state, figure)
+    where = place_on_map(state, figure)
     if where is None or not no_cover_at_hand(state, figure):
         return None
     return square_toward(state, figure, _free(state, figure, where[0].sheltered), ap)
@@ -87,7 +95,7 @@ def square_toward_cover(state: State, figure: Figure, ap: int) -> Square | None:
 def short_of_cover(state: State, figure: Figure, ap: int) -> str:
     """Why so many AP would not get them into cover, if they would not."""
     needed = TAKE_COVER_AP
-    where = footing(state, figure)
+    where = place_on_map(state, figure)
     if where and no_cover_at_hand(state, figure):
         steps, pace = routes_of(state, figure).steps, stride(state, figure)
         walks = [steps[at] for at in _free(state, figure, where[0].sheltered) if at in steps]
@@ -109,7 +117,7 @@ def get_to_cover(table: Table, figure: Figure, ap: int) -> bool:
 
 
 def run_for_it(table: Table, figure: Figure) -> None:
-    if (where := footing(table.state, figure)) and not_at_the_edge(table.state, figure):
+    if (where := place_on_map(table.state, figure)) and not_at_the_edge(table.state, figure):
         goals = _free(table.state, figure, where[0].edge)
         head_for(table, figure, goals, ap_of(table.state, figure))
     if ap_of(table.state, figure) >= FLEE_AP:

@@ -1,23 +1,23 @@
 """Initiative, rounds and the passing of the turn."""
 
-from rulebook.combat.board import (
+from rulebook.board.encounter import (
     ACTION_POINTS,
     Encounter,
     Precedence,
     change_combatant,
     combatant_of,
 )
-from rulebook.combat.harm import BLEEDING, hurt
-from rulebook.combat.veils import tell_veiled, veiled
+from rulebook.checks.core_dice import end_briefing
+from rulebook.checks.sources import attribute_bonus
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
-from rulebook.edge.core_dice import end_briefing
 from rulebook.events import Event, Line, TableRolled
 from rulebook.figures import Figure, Operator
+from rulebook.harm import BLEEDING, hurt
 from rulebook.nerve.traits import traits_of
-from rulebook.pace.standing import standing_of
 from rulebook.seat import CLOCK
-from rulebook.sheet.scores import attribute_bonus
+from rulebook.secrecy import redacted_roll, tell_redacted
+from rulebook.standing_orders import standing_orders_of
 from rulebook.table import Table
 
 
@@ -49,10 +49,10 @@ def roll_initiative(
         rolls=tuple(roll for _, roll in rolled),
         late=late,
     )
-    seen = tuple(veiled(roll, figure) for figure, roll in rolled if not figure.hidden)
-    tell_veiled(table, truth, truth.model_copy(update={"rolls": seen}) if seen else None)
+    seen = tuple(redacted_roll(roll, figure) for figure, roll in rolled if not figure.hidden)
+    tell_redacted(table, truth, truth.model_copy(update={"rolls": seen}) if seen else None)
     for figure, roll in rolled:
-        below = standing_of(table.state, figure.id).reroll_below
+        below = standing_orders_of(table.state, figure.id).reroll_below
         if (
             isinstance(figure, Operator)
             and figure.conscious

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from markdown_it.token import Token
 
+from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.markup.syntax import MOST_CELLS, MOST_DEPTH, PARSERS, Dialect
 from rulebook.refusal import Refusal
-from rulebook.remembering import MEGABYTE, Remembered
 
 TOKEN_BYTES = 600
 
@@ -77,7 +77,7 @@ def _parse(text: str, dialect: Dialect) -> Parsed:
     )
 
 
-_parsed: Remembered[Parsed] = Remembered(32 * MEGABYTE, lambda parsed: parsed.bytes)
+_parsed: BoundedCache[Parsed] = BoundedCache(32 * MEGABYTE, lambda parsed: parsed.bytes)
 
 
 def parsed(text: str, dialect: Dialect = Dialect.CURRENT) -> Parsed:

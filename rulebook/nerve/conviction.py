@@ -1,9 +1,9 @@
 from rulebook.events import Changed
 from rulebook.figures import Operator
 from rulebook.limits import Amount
-from rulebook.nerve.effects import who_knows
 from rulebook.nerve.traits import effects_of
 from rulebook.refusal import Refusal
+from rulebook.secrecy import who_knows
 from rulebook.state import State
 from rulebook.table import GroupCommand, Table
 

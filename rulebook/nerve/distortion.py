@@ -6,10 +6,10 @@ from rulebook.dice.rolls import Roll, plain
 from rulebook.events import Event, Line, Tone
 from rulebook.figures import HeldDistortion, Operator
 from rulebook.limits import Id, OptionalRemark, Remark
+from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS
 from rulebook.refusal import Refusal
 from rulebook.seat import EVERYONE
-from rulebook.sheet.scores import in_play
 from rulebook.sheet.terms import Score
 from rulebook.state import Scene
 from rulebook.table import Command, Step, Table

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from rulebook.combat.compulsions import compel
-from rulebook.combat.harm import STANDARD_DAMAGE, die, hurt
-from rulebook.combat.horrors import become_horror
+from rulebook.checks.trials import Trial
 from rulebook.dice.edges import Edge, Kind
 from rulebook.dice.rolls import plain
 from rulebook.events import Changed, TableRolled, Tone
 from rulebook.figures import Compulsion, FacedDown, Figure, HeldDistortion, Npc, Operator, Wound
-from rulebook.nerve.checks import Sequel
+from rulebook.harm import STANDARD_DAMAGE, die, hurt
+from rulebook.nerve.compelling import compel
 from rulebook.nerve.conviction import gain_conviction, lose_conviction
 from rulebook.nerve.distortion import amend_record
-from rulebook.nerve.forced import ForceFearSave
+from rulebook.nerve.forced_saves import ForceFearSave
+from rulebook.nerve.horrors import become_horror
 from rulebook.nerve.panic import ForcePanicCheck
-from rulebook.nerve.traits import DISTORTIONS, Distortion, Meeting, Outcome, Settled, Trial
+from rulebook.nerve.stats_and_saves import Sequel
+from rulebook.nerve.traits import DISTORTIONS, Distortion, Meeting, Outcome, Settled
 from rulebook.sheet.terms import Score, skill_label
 from rulebook.state import State
 from rulebook.table import Question, Table

@@ -2,16 +2,9 @@
 
 from collections.abc import Collection
 
-from rulebook.figures import Operator
 from rulebook.nerve.traits import Ends, PanicRow, effects_of
-from rulebook.seat import Audience, control_and, overlap
+from rulebook.secrecy import who_knows
 from rulebook.table import Table
-
-
-def who_knows(table: Table, operator: Operator, key: str) -> Audience:
-    """A private effect is for its player and Control, and for no more than are told its cause."""
-    private = any(each.key == key and each.private for each in operator.effects)
-    return overlap(control_and(operator.id), table.room) if private else table.room
 
 
 def end_effect(table: Table, operator_id: str, row: PanicRow) -> None:

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from rulebook.combat.positions import distance, nearby
+from rulebook.board.positions import distance, nearby
 from rulebook.figures import Operator
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
 from rulebook.state import State

@@ -5,16 +5,16 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from rulebook.combat.aftermath import note_panic, note_shown
-from rulebook.combat.board import encounter_of
+from rulebook.board.encounter import encounter_of
+from rulebook.checks.core_dice import end_briefing
+from rulebook.checks.sources import PRACTICE, roll_mark
 from rulebook.dice.rolls import Roll, plain
-from rulebook.edge.core_dice import end_briefing
 from rulebook.events import Announced, Event, Line, Tone
 from rulebook.figures import Effect, Operator
 from rulebook.limits import Id, OptionalRemark
 from rulebook.nerve.distortion import Distort
 from rulebook.nerve.effects import end_effect
-from rulebook.nerve.sources import PRACTICE, roll_mark
+from rulebook.nerve.panic_notes import note_panic, note_shown
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Audience, control_and, overlap

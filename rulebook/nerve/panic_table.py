@@ -2,21 +2,24 @@
 
 from dataclasses import replace
 
-from rulebook.combat.board import change_combatant, combatant_of, encounter_of
+from rulebook.board.compulsions import closest_victim
+from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
+from rulebook.board.positions import nearby
+from rulebook.checks.trials import Trial
 from rulebook.combat.compelled import AttackAtOnce
-from rulebook.combat.compulsions import closest_victim, compel
-from rulebook.combat.harm import DEADLY_DAMAGE, STANDARD_DAMAGE, hurt
-from rulebook.combat.positions import nearby
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed
 from rulebook.figures import Compulsion, Figure, Operator
-from rulebook.nerve.checks import Sequel
+from rulebook.harm import DEADLY_DAMAGE, STANDARD_DAMAGE, hurt
+from rulebook.nerve.compelling import compel
 from rulebook.nerve.conviction import set_conviction, stress
-from rulebook.nerve.effects import end_effect, who_knows
-from rulebook.nerve.forced import ForceFearSave
+from rulebook.nerve.effects import end_effect
+from rulebook.nerve.forced_saves import ForceFearSave
 from rulebook.nerve.nearest import reach_nearest
 from rulebook.nerve.panic import ForcePanicCheck
-from rulebook.nerve.traits import Ends, Meeting, PanicRow, Settled, Trial
+from rulebook.nerve.stats_and_saves import Sequel
+from rulebook.nerve.traits import Ends, Meeting, PanicRow, Settled
+from rulebook.secrecy import who_knows
 from rulebook.table import Table
 
 

@@ -2,15 +2,15 @@
 
 from typing import ClassVar
 
-from rulebook.combat.actions import spend_ap_if_fighting
-from rulebook.combat.board import encounter_in, encounter_of
-from rulebook.combat.harm import STANDARD_DAMAGE, heal, hurt
-from rulebook.combat.positions import NEARBY, nearby
+from rulebook.board.action_points import spend_ap_if_fighting
+from rulebook.board.encounter import encounter_in, encounter_of
+from rulebook.board.positions import NEARBY, nearby
 from rulebook.figures import Operator
+from rulebook.harm import STANDARD_DAMAGE, heal, hurt
 from rulebook.limits import Amount, Id
-from rulebook.nerve.checks import Sequel
 from rulebook.nerve.conviction import gain_conviction, lose_conviction, stress
-from rulebook.nerve.forced import roll_save
+from rulebook.nerve.forced_saves import roll_save
+from rulebook.nerve.stats_and_saves import Sequel
 from rulebook.nerve.traits import Outcome
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import ClassVar
 
+from rulebook.checks.trials import Trial
 from rulebook.dice.edges import Edge
 from rulebook.figures import Figure, HeldDistortion, Operator
 from rulebook.sheet.terms import Score
@@ -31,25 +32,6 @@ class Outcome(IntEnum):
     @property
     def label(self) -> str:
         return self.name.replace("_", " ").title()
-
-
-@dataclass(frozen=True, kw_only=True)
-class Trial:
-    """What is being rolled. An attack stands in for a Combat Stat Check, so its score is Combat."""
-
-    score: Score | None = None
-    skill: str | None = None
-    weapon: str | None = None
-    target: str | None = None
-    cybertech: bool = False
-
-    @property
-    def is_stat_check(self) -> bool:
-        return self.score is not None and not self.score.is_save
-
-    @property
-    def is_save(self) -> bool:
-        return self.score is not None and self.score.is_save
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from typing import Generic, TypeVar
 import icepool
 from icepool import Die
 
+from rulebook.checks.degrees import CheckKind, Degree
 from rulebook.combat.exchanges import Blow
 from rulebook.dice.edges import Pool
-from rulebook.edge.degrees import CheckKind, Degree
 from rulebook.nerve.traits import Outcome
 from rulebook.odds import work
 from rulebook.odds.pools import bonus, kept, one_attempt

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from rulebook.checks.degrees import CheckKind, Degree
+from rulebook.checks.roll_command import RollCommand
+from rulebook.checks.skill_checks import SkillCheck
+from rulebook.checks.sources import PRACTICE
 from rulebook.combat.attack import Attack
 from rulebook.combat.exchanges import Blow, defense_pool
 from rulebook.combat.first_aid import FirstAid
 from rulebook.combat.programs import Deploy, firewall
 from rulebook.dice.edges import Pool
-from rulebook.edge.degrees import CheckKind, Degree
-from rulebook.edge.rolling import RollCommand
 from rulebook.figures import Figure, Operator
-from rulebook.nerve.checks import Check
 from rulebook.nerve.panic import PANIC_DIE, PanicCheck, row_for
-from rulebook.nerve.skill_checks import SkillCheck
-from rulebook.nerve.sources import PRACTICE
+from rulebook.nerve.stats_and_saves import Check
 from rulebook.nerve.traits import Outcome
 from rulebook.odds import chances, notation
 from rulebook.odds.histogram import Bar, histogram

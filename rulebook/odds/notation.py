@@ -2,6 +2,7 @@
 
 from icepool import Die
 
+from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.dice.notation.parser import parse
 from rulebook.dice.notation.tree import (
     OPERATIONS,
@@ -14,11 +15,10 @@ from rulebook.dice.notation.tree import (
 )
 from rulebook.odds import pools, work
 from rulebook.refusal import Refusal
-from rulebook.remembering import MEGABYTE, Remembered
 
 BUDGET = 900_000
 
-_distributions: Remembered[Die] = Remembered(
+_distributions: BoundedCache[Die] = BoundedCache(
     16 * MEGABYTE, lambda die: len(die) * (100 + die.denominator().bit_length() // 8)
 )
 

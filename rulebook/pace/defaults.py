@@ -2,16 +2,16 @@
 
 from typing import ClassVar
 
-from rulebook.combat.actions import FullDefense
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
 from rulebook.combat.compelled import finish_turn, give_in
+from rulebook.combat.defenses import FullDefense
 from rulebook.combat.stances import follow_stance
 from rulebook.combat.tactics import run_for_it
 from rulebook.figures import Figure, Npc, Stance
 from rulebook.limits import Id
-from rulebook.pace.standing import DefaultTurn, standing_of
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
+from rulebook.standing_orders import DefaultTurn, standing_orders_of
 from rulebook.table import Command, Table
 
 
@@ -21,7 +21,7 @@ def play_by_default(table: Table, figure: Figure) -> None:
         return
     if give_in(table, figure):
         return
-    orders = standing_of(table.state, figure.id)
+    orders = standing_orders_of(table.state, figure.id)
     why = "They are away" if orders.away else "No word from them"
     table.announce(
         "standing_order", f"{why}, so: {orders.turn.label}.", about=figure, verdict="Standing order"

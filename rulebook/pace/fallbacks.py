@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from rulebook.board.positions import enemies, others_in_the_fight
 from rulebook.combat.attack import Attack
-from rulebook.combat.positions import enemies, others_in_the_fight
 from rulebook.combat.programs import Deploy
 from rulebook.combat.stances import spares_friends
 from rulebook.events import Tone

@@ -4,11 +4,12 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from rulebook.combat.actions import Action, cannot_afford, refuse_if_passed
+from rulebook.board.action_points import cannot_afford, refuse_if_passed
+from rulebook.board.actions import Action
+from rulebook.board.compulsions import forbidden
+from rulebook.board.encounter import ACTION_POINTS, combatant_of
+from rulebook.board.positions import next_to, not_in_one_fight
 from rulebook.combat.attack import living_target
-from rulebook.combat.board import ACTION_POINTS, combatant_of
-from rulebook.combat.compulsions import forbidden
-from rulebook.combat.positions import next_to, not_in_one_fight
 from rulebook.combat.tactics import ap_of, close_on, get_to_cover, short_of_cover
 from rulebook.events import Tone
 from rulebook.figures import Figure, Npc

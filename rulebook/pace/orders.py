@@ -6,19 +6,19 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook.board.encounter import ACTION_POINTS, Encounter, combatant_of, encounter_of
 from rulebook.combat.attack import Attack, living_target
-from rulebook.combat.board import ACTION_POINTS, Encounter, combatant_of, encounter_of
-from rulebook.combat.grid import require_floor
 from rulebook.combat.movement import Move
 from rulebook.combat.programs import Deploy
 from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
+from rulebook.maps.grid import require_floor
 from rulebook.markup.drafts import read_narration
 from rulebook.pace.rehearsal import aimed_at, cover_warning, describe, read_action, rehearsed
-from rulebook.pace.standing import standing_of
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, control_and
+from rulebook.standing_orders import standing_orders_of
 from rulebook.state import State, Timer
 from rulebook.table import FigureCommand, Table
 from rulebook.tagged import Json
@@ -70,7 +70,7 @@ def awaited(state: State, encounter: Encounter) -> list[Operator]:
         for each in encounter.figures(state)
         if isinstance(each, Operator)
         and each.conscious
-        and not (each.id in done or standing_of(state, each.id).away)
+        and not (each.id in done or standing_orders_of(state, each.id).away)
     ]
 
 

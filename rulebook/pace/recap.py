@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from rulebook.combat.aftermath import entrance_of, toll_of
-from rulebook.combat.board import Encounter
-from rulebook.combat.harm import Hurt
+from rulebook.board.encounter import Encounter
 from rulebook.events import Event, Line
 from rulebook.figures import Figure, Operator, Wound
+from rulebook.harm import Hurt
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tolls import entrance_of, toll_of
 
 
 class Recap(Event, tag="recap"):

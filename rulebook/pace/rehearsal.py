@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from rulebook.combat import actions
-from rulebook.combat.attack import Attack, attack_cost
-from rulebook.combat.board import ACTION_POINTS, combatant_of, encounter_of
+from rulebook.board.encounter import ACTION_POINTS, combatant_of, encounter_of
+from rulebook.board.positions import next_to, place_on_map, routes_of
+from rulebook.checks.helping import HELPING_HAND_AP
+from rulebook.combat.attack import ATTACK_AP, Attack, attack_cost
+from rulebook.combat.defenses import FULL_DEFENSE_AP, TAKE_COVER_AP, TakeCover, no_cover_at_hand
 from rulebook.combat.first_aid import FIRST_AID_AP
-from rulebook.combat.grid import Square
-from rulebook.combat.movement import MOVE_AP, Move, cost_of, stride
-from rulebook.combat.positions import footing, next_to, routes_of
+from rulebook.combat.movement import FLEE_AP, MOVE_AP, Move, cost_of, stride
 from rulebook.combat.programs import DEPLOY_AP, Deploy
-from rulebook.combat.skill_use import UseSkill, skill_cost
+from rulebook.combat.skill_action import UseSkill, skill_cost
 from rulebook.combat.tactics import short_of_cover, square_toward, square_toward_cover
-from rulebook.edge.helping import HELPING_HAND_AP
 from rulebook.figures import Figure
 from rulebook.invalid import refusal_for
+from rulebook.maps.grid import Square
 from rulebook.nerve.recovery import GIVING_AP
 from rulebook.pace.intentions import CloseOn, GetToCover, Intention
 from rulebook.refusal import Refusal
@@ -29,18 +29,18 @@ from rulebook.tagged import Json
 
 # For each action: what it is called, its least AP, and the fields that name who acts and on whom.
 ACTIONS = {
-    "attack": ("Attack", actions.ATTACK_AP, "attacker", "target"),
+    "attack": ("Attack", ATTACK_AP, "attacker", "target"),
     "move": ("Move", MOVE_AP, "combatant", ""),
     "close_on": ("Close on", MOVE_AP, "combatant", "target"),
-    "get_to_cover": ("Get to cover", actions.TAKE_COVER_AP, "combatant", ""),
-    "take_cover": ("Take Cover", actions.TAKE_COVER_AP, "combatant", ""),
-    "full_defense": ("Full Defense", actions.FULL_DEFENSE_AP, "combatant", ""),
+    "get_to_cover": ("Get to cover", TAKE_COVER_AP, "combatant", ""),
+    "take_cover": ("Take Cover", TAKE_COVER_AP, "combatant", ""),
+    "full_defense": ("Full Defense", FULL_DEFENSE_AP, "combatant", ""),
     "use_skill": ("Use", 0, "operator", ""),
     "deploy": ("Deploy", DEPLOY_AP, "combatant", "target"),
     "first_aid": ("First aid for", FIRST_AID_AP, "combatant", "patient"),
     "helping_hand": ("Helping Hand for", HELPING_HAND_AP, "helper", "operator"),
     "give_conviction": ("Give Conviction to", GIVING_AP, "giver", "operator"),
-    "flee": ("Flee", actions.FLEE_AP, "combatant", ""),
+    "flee": ("Flee", FLEE_AP, "combatant", ""),
     "end_turn": ("End the turn", 0, "combatant", ""),
 }
 
@@ -132,7 +132,7 @@ def _destination(state: State, figure: Figure, action: FigureCommand, ap: int) -
     """Where an action would take them, if anywhere. An intention walks for up to so many AP."""
     square = None
     if isinstance(action, Move):
-        where = footing(state, figure)
+        where = place_on_map(state, figure)
         square = action.to if where and action.to in where[0].floor else None
     elif isinstance(action, GetToCover):
         square = square_toward_cover(state, figure, ap)
@@ -149,7 +149,7 @@ def _after(state: State, figure: Figure, action: FigureCommand, ap: int) -> Stat
     if isinstance(action, GetToCover):
         cover = not short_of_cover(state, figure, ap)
     else:
-        cover = isinstance(action, actions.TakeCover) or (place.cover and not square)
+        cover = isinstance(action, TakeCover) or (place.cover and not square)
     return _with(state, figure, ap=place.ap - ap, square=square or place.square, cover=cover)
 
 
@@ -169,13 +169,13 @@ def _ap_spent(state: State, figure: Figure, intention: Intention, most: int) -> 
     if square:
         walking = cost_of(routes_of(state, figure).steps[square], stride(state, figure))
     if isinstance(intention, GetToCover) and not short_of_cover(state, figure, most):
-        return walking + actions.TAKE_COVER_AP
+        return walking + TAKE_COVER_AP
     return walking
 
 
 def cover_warning(state: State, figure: Figure, orders: Sequence[FigureCommand]) -> str:
     """Why orders that seek cover would end without it, on the board as it is now."""
-    if not any(isinstance(each, GetToCover | actions.TakeCover) for each in orders):
+    if not any(isinstance(each, GetToCover | TakeCover) for each in orders):
         return ""
     state, why_not = _at_their_turn(state, figure), ""
     for index, action in enumerate(orders):
@@ -185,8 +185,8 @@ def cover_warning(state: State, figure: Figure, orders: Sequence[FigureCommand])
             ap = _ap_spent(state, figure, action, most)
             if isinstance(action, GetToCover):
                 why_not = short_of_cover(state, figure, most)
-        elif isinstance(action, actions.TakeCover):
-            why_not = actions.no_cover_at_hand(state, figure)
+        elif isinstance(action, TakeCover):
+            why_not = no_cover_at_hand(state, figure)
         if _destination(state, figure, action, ap) and not isinstance(action, GetToCover):
             why_not = why_not or "Moving afterwards leaves it."
         state = _after(state, figure, action, ap)

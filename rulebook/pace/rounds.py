@@ -3,16 +3,15 @@
 from collections.abc import Collection
 from typing import ClassVar
 
-from rulebook.combat.board import ACTION_POINTS, Encounter, Pace, change_combatant, combatant_of
+from rulebook.board.compulsions import compulsion_of
+from rulebook.board.encounter import ACTION_POINTS, Encounter, Pace, change_combatant, combatant_of
 from rulebook.combat.compelled import finish_turn, give_in
-from rulebook.combat.compulsions import compulsion_of
 from rulebook.combat.encounters import running
 from rulebook.combat.turns import pass_turn
 from rulebook.events import Told, Tone
 from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.markup.drafts import read_narration
-from rulebook.nerve.effects import who_knows
 from rulebook.pace.defaults import play_by_default
 from rulebook.pace.fallbacks import carry_out
 from rulebook.pace.intentions import Intention
@@ -22,6 +21,7 @@ from rulebook.pace.rehearsal import ap_for
 from rulebook.prompts import run_chain
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK, CONTROL, control_and, overlap
+from rulebook.secrecy import who_knows
 from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
 from rulebook.talk import narrate
@@ -95,7 +95,7 @@ class RunRound(Command, tag="run_round"):
             text = "Nobody has given orders. It goes on when someone does, or Control runs it."
             table.announce("fight_stalled", text, verdict="The fight pauses", tone=Tone.WARN)
             return
-        table.caption, table.hurried = "report", True
+        table.caption, table.takes_defaults = "report", True
         were_up = {each.id for each in encounter.figures(table.state) if each.conscious}
         before = table.state
         pass_turn(table, table.change(encounter, stalled=False, held=False))
@@ -107,7 +107,7 @@ class RunRound(Command, tag="run_round"):
                 run_chain(table)
                 finish_turn(table, now)
         run_chain(table)
-        table.hurried = False
+        table.takes_defaults = False
         _list_what_waits(table, before.all(Prompt))
         if encounter.id in table.state.entities:  # Otherwise the aftermath sums it up.
             recap = recap_of(encounter.id, before, table)

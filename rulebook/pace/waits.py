@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from rulebook.combat.board import Encounter
-from rulebook.edge.checking import Request
+from rulebook.board.encounter import Encounter
+from rulebook.checks.check_command import Request
 from rulebook.figures import Figure, Operator
 from rulebook.pace.defaults import DefaultTheTurn
 from rulebook.pace.orders import all_are_in, all_orders, awaited
 from rulebook.pace.pauses import Pause
 from rulebook.pace.rounds import RunRound
-from rulebook.pace.standing import standing_of
 from rulebook.prompts import Answer
 from rulebook.seat import CONTROL, Audience, Seat, control_and
+from rulebook.standing_orders import standing_orders_of
 from rulebook.state import Prompt, State, Timer
 from rulebook.table import Command, Question
 from rulebook.tagged import Json
@@ -83,7 +83,7 @@ def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
     )
     if not question.blocking:
         return wait
-    standing = standing_of(state, owner)
+    standing = standing_orders_of(state, owner)
     now = standing.away or (standing.auto_roll and isinstance(question, Request))
     return Deadline(Answer(prompt=prompt.id, by_default=True), (wait,), wait.scene, now)
 
@@ -94,7 +94,7 @@ def _otherwise(state: State, encounter: Encounter, figure: Figure) -> str:
     orders = all_orders(state, encounter).get(figure.id) if encounter.pace == "orders" else None
     if orders and orders.actions:
         return "The orders run as they stand"
-    return standing_of(state, figure.id).turn.label
+    return standing_orders_of(state, figure.id).turn.label
 
 
 def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
@@ -140,7 +140,7 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
             yield from (turn, stalled)
         else:
             default = DefaultTheTurn(encounter=encounter.id, turn=encounter.turn)
-            yield Deadline(default, (turn,), scene, standing_of(state, active.id).away)
+            yield Deadline(default, (turn,), scene, standing_orders_of(state, active.id).away)
     else:
         yield wait("stalled", "Nobody can act in this round.")
 

@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from rulebook.combat.grid import LONGEST_SIDE
-from rulebook.combat.weapons import WEAPONS, DamageDice, Weapon, damage_dice
 from rulebook.dice.edges import DieSize
 from rulebook.limits import Condition, Difficulty, Id, Name, OptionalRemark
+from rulebook.maps.grid import LONGEST_SIDE
 from rulebook.sheet.terms import Score, Skill, Term, skill_label
+from rulebook.sheet.weapons import WEAPONS, DamageDice, Weapon, damage_dice
 
 
 class Slot(Term):

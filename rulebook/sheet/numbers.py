@@ -5,12 +5,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from rulebook.combat.weapons import WEAPONS, WeaponKey
 from rulebook.limits import Count, OptionalName
-from rulebook.sheet.scores import TOP_SCORE
 from rulebook.sheet.terms import (
     MOST_EXTRA_SKILLS,
     SKILLS,
+    TOP_SCORE,
     TOP_SKILL_RANK,
     Background,
     Organization,
@@ -18,6 +17,7 @@ from rulebook.sheet.terms import (
     Skill,
     skill_label,
 )
+from rulebook.sheet.weapons import WEAPONS, WeaponKey
 
 BACKGROUND_SKILLS = 2
 TOP_RANK = 10

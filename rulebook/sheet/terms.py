@@ -108,3 +108,5 @@ def _a_save(score: Score) -> Score:
 Skill = Annotated[Id, AfterValidator(_known_skill)]
 SkillKey = Annotated[str, AfterValidator(well_formed)]
 Save = Annotated[Score, AfterValidator(_a_save)]
+
+TOP_SCORE = 80

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from accounts.models import User
-from archive import leftovers, unpacking
+from archive import cleanup, unpacking
 from archive.models import UnfinishedImport
 from campaigns.engine.models import TimerRow
 from rulebook.refusal import Refusal
@@ -84,17 +84,17 @@ def test_until_it_is_whole_nobody_sees_it_and_no_timer_runs(
 def test_a_sweep_takes_only_an_import_that_has_stood_still(
     committed_cast, files, before_the_last_write, time_machine
 ):
-    before_the_last_write(leftovers.sweep)
+    before_the_last_write(cleanup.sweep)
     whole = imported(files, committed_cast.outsider)
     before = row_counts()
 
     def stand_still():
         time_machine.move_to(UnfinishedImport.objects.get().moved_at + timedelta(minutes=11))
-        leftovers.sweep()
+        cleanup.sweep()
         assert row_counts() == before
 
     before_the_last_write(stand_still)
     with pytest.raises(Refusal, match="stood still too long"):
         imported(files, committed_cast.outsider)
-    leftovers.discard(whole.pk)
+    cleanup.discard(whole.pk)
     assert row_counts() == before

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from rulebook.combat.grid import Square
+from rulebook.maps.grid import Square
 
 DESKTOP = {"width": 1360, "height": 820}
 PHONE = {"width": 360, "height": 740}

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import get_resolver
 
-from campaigns.dialogs import Dialog
+from campaigns.forms import Dialog
 from missions.models import Plan
 from tests.dialogs import OpenDialog, error_beside
 

@@ -8,10 +8,10 @@ from django.db import connection
 from PIL import Image
 
 from combat.drawing import area, initials, listed
-from rulebook.combat.board import Encounter
-from rulebook.combat.grid import Square
+from rulebook.board.encounter import Encounter
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import Template
+from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
 
 

@@ -9,7 +9,7 @@ from campaigns.command_forms import FORMS
 from campaigns.models import MissionRow
 from missions.models import Plan
 from notices.models import Webhook
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import Template
 from rulebook.figures import Figure

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from campaigns.engine.models import Entry, Receipt
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
 from rulebook.state import Timer
 
 

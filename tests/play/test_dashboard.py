@@ -1,7 +1,7 @@
 from html import unescape
 
-from rulebook.combat.mishaps import MISHAPS
 from rulebook.house_rules import SETTINGS
+from rulebook.mishaps import MISHAPS
 
 
 def test_stress_and_damage_reach_several_at_once_and_are_undone_as_one(cast):

@@ -6,18 +6,18 @@ from datetime import UTC, datetime
 from itertools import count
 from random import Random
 
-from rulebook.combat.board import Encounter
-from rulebook.combat.grid import Square
-from rulebook.combat.weapons import WEAPONS
+from rulebook.board.encounter import Encounter
 from rulebook.dice.source import Dice
 from rulebook.figures import Figure, Npc, Operator
+from rulebook.maps.grid import Square
+from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.odds.forecasts import forecast
 from rulebook.parsing import parse_command
 from rulebook.resolution import resolve
 from rulebook.seat import CLOCK, Role, Seat
-from rulebook.sheet.scores import in_play
 from rulebook.sheet.terms import Score
+from rulebook.sheet.weapons import WEAPONS
 from rulebook.state import Prompt, State, Timer
 from rulebook.table import Command, Occasion, Question
 

@@ -7,9 +7,9 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from campaigns.engine.projection.log import EntryView
-from rulebook.remembering import MEGABYTE, Remembered
+from rulebook.caches import MEGABYTE, BoundedCache
 
-_cards: Remembered[SafeString] = Remembered(16 * MEGABYTE)
+_cards: BoundedCache[SafeString] = BoundedCache(16 * MEGABYTE)
 
 
 def render_card(entry: EntryView, game_id: UUID) -> SafeString:

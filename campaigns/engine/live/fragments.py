@@ -9,7 +9,7 @@ from cachetools.keys import typedkey
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from rulebook.remembering import MEGABYTE
+from rulebook.caches import MEGABYTE
 
 
 def _bytes_of(html: SafeString) -> int:

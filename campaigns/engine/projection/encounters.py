@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from campaigns.engine.projection.pace import OrdersView, project_orders
+from rulebook.board.encounter import Combatant, Encounter
 from rulebook.combat.attack import attack_cost
-from rulebook.combat.board import Combatant, Encounter
-from rulebook.combat.grid import Grid, Square
 from rulebook.combat.initiative import cannot_reroll
 from rulebook.combat.options import Option, options
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import STARTERS, Template
 from rulebook.figures import Figure, Npc
+from rulebook.maps.grid import Grid, Square
 from rulebook.pace.orders import all_orders
 from rulebook.seat import Seat
 from rulebook.state import State

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from rulebook.combat import compulsions
-from rulebook.combat.weapons import Weapon
-from rulebook.edge import core_dice
+from rulebook.board import compulsions
+from rulebook.checks import core_dice
+from rulebook.dice.sums import Sum
 from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stance, Wound
 from rulebook.nerve.panic import panic_risk
+from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
-from rulebook.pace.standing import StandingOrders, standing_of
 from rulebook.seat import EVERYONE, Seat
-from rulebook.sheet.editing import value_of
 from rulebook.sheet.gear import Item, Program
 from rulebook.sheet.numbers import Numbers
-from rulebook.sheet.scores import Sum, in_play
 from rulebook.sheet.terms import Score
+from rulebook.sheet.weapons import Weapon
+from rulebook.squad.editing import value_of
+from rulebook.standing_orders import StandingOrders, standing_orders_of
 from rulebook.state import State, Timer
 
 
@@ -167,7 +168,7 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
     mine = operator.is_played_by(seat)
     yours = mine or seat.is_control
     sums = {score: in_play(operator, score) for score in Score}
-    standing = standing_of(state, operator.id)
+    standing = standing_orders_of(state, operator.id)
     return OperatorView(
         id=operator.id,
         handle=operator.handle,

@@ -16,20 +16,20 @@ from campaigns.engine.projection.figures import (
     project_operator,
 )
 from campaigns.engine.projection.pace import WaitView, project_waits
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
+from rulebook.checks import core_dice
+from rulebook.checks.tallies import Tally
 from rulebook.combat.heat import heat_of
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import Template
 from rulebook.dice.edges import ladder
-from rulebook.edge import core_dice
-from rulebook.edge.tallies import Tally
 from rulebook.figures import Npc, Operator, Wound
 from rulebook.pace.pauses import pause_of, pause_of_the_story
 from rulebook.prompts import may_answer, secrecy_of
 from rulebook.seat import Audience, Seat
 from rulebook.settings import Settings
-from rulebook.sheet.creation import recruit_of
-from rulebook.sheet.editing import ApproveEdit
+from rulebook.squad.creation import recruit_of
+from rulebook.squad.editing import ApproveEdit
 from rulebook.state import Phase, Prompt, Scene, State, Timer
 from rulebook.table import Question
 

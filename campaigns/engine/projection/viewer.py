@@ -9,17 +9,17 @@ from campaigns.engine.models import Game
 from campaigns.engine.projection.encounters import EncounterView, project_encounter
 from campaigns.engine.projection.figures import OperatorView, project_operator
 from campaigns.engine.projection.table import TableView, project
+from rulebook.board.encounter import encounter_of
 from rulebook.calendar.debrief import Outlook, outlook
 from rulebook.combat import options
 from rulebook.combat.attack import Attack
-from rulebook.combat.board import encounter_of
-from rulebook.combat.grid import Square
 from rulebook.combat.movement import Move
 from rulebook.figures import Figure, Operator
+from rulebook.maps.grid import Square
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import as_planned, warning_for
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat
-from rulebook.sheet.editing import Adjust
+from rulebook.squad.editing import Adjust
 from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
 from rulebook.tagged import Json

@@ -5,14 +5,14 @@ from datetime import timedelta
 
 from campaigns.engine import timers
 from play.demo_cast import ITEMS, PLAIN
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
+from rulebook.checks.tallies import Tally
 from rulebook.combat.templates import STARTERS
-from rulebook.combat.weapons import WEAPONS
-from rulebook.edge.tallies import Tally
 from rulebook.figures import Figure, Npc, Operator, Stance
-from rulebook.pace.standing import DefaultTurn
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import SKILLS, Score
+from rulebook.sheet.weapons import WEAPONS
+from rulebook.standing_orders import DefaultTurn
 from rulebook.state import Prompt, Scene
 from rulebook.table import Question
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from rulebook.combat.board import Encounter
+from rulebook.board.encounter import Encounter
 from rulebook.figures import Npc
 from rulebook.refusal import NotYours, Refusal
 from rulebook.state import Scene

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from rulebook.combat.grid import Grid
+from rulebook.maps.grid import Grid
 from rulebook.refusal import Refusal
 
 ACROSS_A_CORNER = "K#.. #G.. ...M"

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from rulebook.combat.grid import Grid, Square
+from rulebook.maps.grid import Grid, Square
 from rulebook.refusal import NotYours, Refusal
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulebook.combat.compulsions import compulsion_of, worded
+from rulebook.board.compulsions import compulsion_of, worded
 from rulebook.figures import Npc
 from rulebook.refusal import Refusal
 

@@ -2,12 +2,12 @@ from contextlib import suppress
 
 import pytest
 
+from rulebook.checks.degrees import Degree
 from rulebook.combat.exchanges import Blow
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.notation.parser import parse
 from rulebook.dice.notation.roller import roll
 from rulebook.dice.rolls import throw
-from rulebook.edge.degrees import Degree
 from rulebook.nerve.traits import Outcome
 from rulebook.odds import chances, notation
 from rulebook.parsing import parse_command

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulebook.combat.board import combatant_of
+from rulebook.board.encounter import combatant_of
 from rulebook.pace.orders import as_planned
 
 COVER, SHOT = {"type": "get_to_cover"}, {"type": "attack", "target": "Guard", "weapon": "smg"}

@@ -1,0 +1,68 @@
+"""Control's dialogs for Missions, Scenes and Downtime."""
+
+from crispy_forms.layout import Layout
+from django import forms
+
+from campaigns.command_forms import CommandForm, checkboxes, name_field, served
+from campaigns.forms import side_by_side
+from rulebook.calendar.spans import LONGEST_DAYS, UNITS
+from rulebook.tagged import Json
+
+
+@served("start_mission")
+class StartMissionForm(CommandForm):
+    title, submit = "Start a Mission", "Start the Mission"
+
+    name = name_field("Name of the Mission")
+    scene_name = name_field("Name of its first Scene", required=False)
+
+
+@served("start_scene")
+class StartSceneForm(CommandForm):
+    title, submit = "Split the squad", "Open the Scene"
+    intro = "The new Scene runs beside those that are open."
+
+    name = name_field("Name of the Scene", required=False)
+    operators = checkboxes("Who goes there")
+    cast_only = forms.BooleanField(label="Only its cast and Control can read it", required=False)
+
+    def prepare(self) -> None:
+        self.offer_figures("operators", (each for each in self.table.operators if each.scene))
+
+
+@served("move_operator")
+class MoveOperatorForm(CommandForm):
+    title, submit = "Move an Operator to another Scene", "Move"
+
+    operator = forms.ChoiceField()
+    scene = forms.ChoiceField(label="To")
+
+    def prepare(self) -> None:
+        self.offer_figures("operator", (each for each in self.table.operators if each.scene))
+        self.offer_scenes()
+
+
+class LengthForm(CommandForm):
+    length = forms.IntegerField(min_value=1, initial=3)
+    unit = forms.ChoiceField(choices=[(unit, f"{unit}s") for unit in UNITS])
+
+    def layout(self) -> Layout:
+        return Layout(side_by_side("length", "unit"))
+
+    def clean(self) -> None:
+        if not self.errors and self.payload()["seconds"] > LONGEST_DAYS * UNITS["day"]:
+            self.add_error("length", f"Downtime can run for {LONGEST_DAYS} days at most.")
+
+    def payload(self) -> Json:
+        return {"seconds": self.cleaned_data["length"] * UNITS[self.cleaned_data["unit"]]}
+
+
+@served("start_downtime")
+class StartDowntimeForm(LengthForm):
+    title, submit = "Start Downtime", "Start Downtime"
+    intro = "It runs on the real clock. When it completes, the living regain all HP and Conviction."
+
+
+@served("extend_downtime")
+class ExtendDowntimeForm(LengthForm):
+    title, submit = "Extend Downtime", "Extend"

@@ -1,0 +1,67 @@
+from datetime import timedelta
+
+from django import forms
+from django.utils import timezone
+
+from campaigns import membership
+from campaigns.access import Visit
+from campaigns.editors import Editor, Values
+from campaigns.forms import Dialog
+from campaigns.models import ROLES, Campaign, Invitation
+from rulebook.seat import Role
+
+
+class CampaignForm(forms.Form):
+    name = forms.CharField(label="Name of the campaign", max_length=80)
+
+
+class InviteForm(forms.Form):
+    role = forms.ChoiceField(label="Joins as", choices=ROLES, initial=Role.PLAYER)
+    days = forms.TypedChoiceField(
+        label="Link works for",
+        choices=[(1, "1 day"), (7, "7 days"), (30, "30 days")],
+        coerce=int,
+        initial=7,
+    )
+
+    def save(self, visit: Visit) -> None:
+        Invitation.objects.create(
+            campaign=visit.campaign,
+            role=self.cleaned_data["role"],
+            made_by_id=visit.member.user_id,
+            expires_at=timezone.now() + timedelta(days=self.cleaned_data["days"]),
+        )
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=ROLES)
+
+
+class RenameForm(Editor, CampaignForm):
+    title, submit = "Rename the campaign", "Rename"
+
+    def stored(self) -> Values:
+        return dict(Campaign.objects.values("name").get(pk=self.visit.campaign.pk))
+
+    def write(self, edits: Values) -> None:
+        Campaign.objects.filter(pk=self.visit.campaign.pk).update(**edits)
+
+    def next_url(self) -> str:
+        return self.visit.url("people")
+
+
+class DeleteForm(Dialog):
+    title, submit = "Delete the campaign", "Delete for good"
+    intro = "Its Operators, Distortion records, rolls and posts go with it. This cannot be undone."
+
+    name = forms.CharField(label="Type the campaign’s name")
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"] != self.visit.campaign.name:
+            raise forms.ValidationError(f"The name is “{self.visit.campaign.name}”.")
+
+    def save(self) -> None:
+        membership.delete(self.visit.campaign)
+
+    def next_url(self) -> str:
+        return "/"

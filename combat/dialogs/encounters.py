@@ -1,0 +1,116 @@
+"""Control's dialogs for starting a fight and steering it."""
+
+from crispy_forms.layout import Layout
+from django import forms
+
+from campaigns.command_forms import (
+    CommandEditor,
+    CommandForm,
+    checkboxes,
+    hidden,
+    remark_field,
+    served,
+)
+from campaigns.editors import Values
+from campaigns.engine.projection.encounters import CombatantView
+from campaigns.forms import side_by_side
+from campaigns.model_fields import form_field
+from campaigns.skill_fields import SkillField
+from combat.prep import summary
+from rulebook.combat.heat import ChangeHeat
+from rulebook.combat.initiative import AdjustCombatant
+from rulebook.combat.skill_action import QUICK_AP, SKILL_AP
+from rulebook.figures import Wound
+from rulebook.tagged import Json
+
+
+@served("start_encounter")
+class StartEncounterForm(CommandForm):
+    title, submit = "Start an encounter", "Roll initiative"
+    rolls_dice = True
+    scene = hidden()
+    prepared = forms.ChoiceField(label="Prepared encounter", required=False)
+    pace = forms.ChoiceField(
+        choices=[
+            ("live", "Live: turn by turn"),
+            ("orders", "Orders: everyone at once, for play by post"),
+        ],
+        required=False,
+    )
+    operators = checkboxes("Operators")
+    npcs = checkboxes("NPCs who are in the Scene")
+
+    def prepare(self) -> None:
+        table = self.table
+        scene = self.initial.setdefault("scene", next((each.id for each in table.scenes), ""))
+        for name, figures in (("operators", table.operators), ("npcs", table.npcs)):
+            present = [
+                each for each in figures if each.scene == scene and each.wound is not Wound.DEAD
+            ]
+            self.offer_figures(name, present)
+            self.initial[name] = [each.id for each in present]
+        if not self.initial["npcs"]:
+            self.fields["npcs"].help_text = "There are none. Use Add NPCs, now or mid-fight."
+        elif self.initial.get("prepared"):
+            self.initial["npcs"] = []
+        prepared = [(each.id, f"{each.name}: {summary(table, each)}") for each in table.prepared]
+        self.offer("prepared", [("", "None, and no map"), *prepared])
+        self.fields["prepared"].help_text = "Draw one under Prep, or add a map mid-fight."
+        super().prepare()
+
+    def next_url(self) -> str | None:
+        from_prep = "prepared" in self.visit.request.GET and "stay" not in self.visit.request.GET
+        return self.visit.url("dashboard") if from_prep else None
+
+
+@served("adjust_combatant")
+class AdjustCombatantForm(CommandEditor):
+    title = "Initiative and AP"
+    intro = "The turn that is running goes on as it is."
+    combatant = hidden()
+    initiative = form_field(AdjustCombatant.model_fields["initiative"], label="Initiative")
+
+    def _place(self) -> CombatantView | None:
+        who = self.data.get("combatant") or self.initial.get("combatant", "")
+        places = (place for fight in self.table.encounters for place in fight.combatants)
+        return next((place for place in places if place.id == who), None)
+
+    def prepare(self) -> None:
+        place = self._place()
+        if place:
+            self.title = f"{place.handle}: initiative"
+        is_acting = place and any(fight.active == place.id for fight in self.table.encounters)
+        if "ap" in self.data or (is_acting and not self.is_bound):
+            self.fields["ap"] = form_field(AdjustCombatant.model_fields["ap"], label="AP left")
+
+    def stored(self) -> Values:
+        place = self._place()
+        names = [name for name in ("initiative", "ap") if name in self.fields]
+        return {name: getattr(place, name) for name in names} if place else {}
+
+    def payload(self) -> Json:
+        return {"combatant": self.cleaned_data["combatant"], **self.edits}
+
+
+@served("set_skill_cost")
+class SkillCostForm(CommandForm):
+    title, submit = "What a Skill costs in this fight", "Set"
+    scene = hidden()
+    skill = SkillField()
+    ap = forms.ChoiceField(label="Cost", choices=[(ap, f"{ap} AP") for ap in (QUICK_AP, SKILL_AP)])
+
+    def layout(self) -> Layout:
+        return Layout(side_by_side("skill", "ap"))
+
+
+@served("change_heat")
+class HeatForm(CommandForm):
+    title, submit = "Spend or add Heat", "Change"
+    intro = "Players never see it."
+    amount = form_field(
+        ChangeHeat.model_fields["amount"],
+        label="Change",
+        initial=-1,
+        help_text="Spending is negative.",
+    )
+    reason = remark_field("For what")

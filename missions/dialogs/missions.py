@@ -1,0 +1,209 @@
+"""Planning a Mission, starting it and its Scenes from the plan, and ending it."""
+
+from typing import Any, ClassVar
+
+from crispy_forms.layout import HTML, Layout
+from django import forms
+from django.db import models, transaction
+from django.shortcuts import get_object_or_404
+
+from campaigns.access import Visit
+from campaigns.command_forms import CommandForm, name_field, remark_field, served
+from campaigns.dialogs.calendar import StartMissionForm
+from campaigns.editors import Editor, Values
+from campaigns.engine import games
+from campaigns.engine.models import Entry, Standing
+from campaigns.models import MissionRow
+from missions import played_scenes
+from missions.dossiers import unstarted
+from missions.models import Plan, PlannedScene
+from rulebook.markup.drafts import read_narration
+from rulebook.refusal import Refusal
+from rulebook.tagged import Json
+
+MOST_PLANS = 200
+MOST_SCENES = 50
+
+
+class _WritingForm(Editor):
+    """Edits some fields of a row, new or not."""
+
+    written: ClassVar[tuple[str, ...]]
+
+    def __init__(self, visit: Visit, row: Any) -> None:
+        self.row = row
+        super().__init__(visit)
+
+    def prepare(self) -> None:
+        for name, field in forms.fields_for_model(type(self.row), list(self.written)).items():
+            assert field is not None
+            self.fields[name] = field
+            self.initial[name] = getattr(self.row, name)
+            if isinstance(field.widget, forms.Textarea):
+                field.widget.attrs["rows"] = 5
+        if not self.row._state.adding:
+            self.fields["deleting"] = forms.BooleanField(label="Delete it", required=False)
+
+    def siblings(self) -> tuple[models.QuerySet[Any], int]:
+        raise NotImplementedError
+
+    def stored(self) -> Values:
+        names = [name for name in self.fields if name not in ("seen", "deleting")]
+        return dict(type(self.row).objects.filter(pk=self.row.pk).values(*names).first() or {})
+
+    def acts_anyway(self) -> bool:
+        return bool(self.cleaned_data.get("deleting")) or super().acts_anyway()
+
+    def write(self, edits: Values) -> None:
+        with games.revising(self.visit.campaign.pk):
+            if self.cleaned_data.get("deleting"):
+                self.row.delete()
+            elif self.row._state.adding:
+                self._add()
+            elif not (edits and type(self.row).objects.filter(pk=self.row.pk).update(**edits)):
+                raise Refusal("Someone has deleted this. Copy what you want to keep.")
+
+    def _add(self) -> None:
+        rows, most = self.siblings()
+        if rows.count() >= most:
+            raise Refusal(f"There can be {most} of these. Delete one first.")
+        for name, value in self.cleaned_data.items():
+            setattr(
+                self.row, name, value.replace("\r\n", "\n") if isinstance(value, str) else value
+            )
+        self.row.save()
+
+
+def _postable(text: str) -> str:
+    try:
+        read_narration(text)
+    except Refusal as refusal:
+        raise forms.ValidationError(refusal.message) from None
+    return text
+
+
+class PlanForm(_WritingForm):
+    title = "The Mission’s plan"
+    written = ("name", "brief", "notes", "payout")
+
+    def clean_brief(self) -> str:
+        return _postable(self.cleaned_data["brief"])
+
+    def siblings(self) -> tuple[models.QuerySet[Any], int]:
+        return unstarted(self.visit.viewer), MOST_PLANS
+
+
+class SceneForm(_WritingForm):
+    title = "A prepared Scene"
+    written = ("name", "opening", "notes")
+
+    def prepare(self) -> None:
+        choices = [("", "None"), *((each.id, each.name) for each in self.table.prepared)]
+        super().prepare()
+        self.fields["encounter"] = forms.TypedChoiceField(
+            label="Its prepared encounter",
+            choices=choices,
+            required=False,
+            empty_value=None,
+        )
+        self.order_fields([*self.written, "encounter"])
+
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())
+
+    def clean_opening(self) -> str:
+        return _postable(self.cleaned_data["opening"])
+
+    def siblings(self) -> tuple[models.QuerySet[Any], int]:
+        return self.row.plan.scenes.all(), MOST_SCENES
+
+
+@served("start_mission", at="start_plan")
+class StartPlanForm(StartMissionForm):
+    intro = "Its brief is posted, and then the opening of its first Scene."
+
+    def prepare(self) -> None:
+        plans = unstarted(self.visit.viewer)
+        self.plan = next((each for each in plans if str(each.pk) == self.initial.get("plan")), None)
+        if self.plan:
+            self.first = self.plan.scenes.first()
+            self.initial.update(
+                name=self.plan.name, scene_name=self.first.name if self.first else ""
+            )
+
+    @transaction.atomic
+    def save(self) -> Entry | None:
+        if self.plan is None:
+            raise Refusal("That plan has been started or deleted.")
+        entry = super().save()
+        Plan.objects.filter(pk=self.plan.pk).update(mission=MissionRow.objects.get(began=entry))
+        if entry and self.first:
+            played_scenes.tie(self.first, entry)
+        return entry
+
+    def payload(self) -> Json:
+        assert self.plan is not None
+        parts = (self.plan.brief, self.first.opening if self.first else "")
+        return super().payload() | {"says": "\n\n".join(filter(None, parts)) or None}
+
+
+@served("end_scene")
+class EndSceneForm(CommandForm):
+    title, submit = "End the Scene", "End the Scene"
+    intro = "Its fight and its effects end, and its NPCs leave."
+
+    scene = forms.ChoiceField()
+    next_name = name_field("Name of the next Scene", required=False)
+
+    def prepare(self) -> None:
+        self.offer_scenes()
+        self.next_planned = played_scenes.still_to_come(self.visit.campaign.pk).first()
+        if len(self.table.scenes) > 1:
+            self.fields["next_name"].help_text = "Leave it empty, and the cast rejoins the others."
+
+    def layout(self) -> Layout:
+        return Layout(HTML('{% include "missions/next_scene.html" %}'))
+
+
+@served("end_scene", at="next_scene")
+class NextSceneForm(CommandForm):
+    title, submit = "On to a prepared Scene", "Begin it"
+    intro = "The Scene that is running ends, with its fight and its effects, and its NPCs leave."
+
+    scene = forms.ChoiceField(label="After")
+    next_name = name_field("Name of the next Scene", required=False)
+    says = forms.CharField(label="Opening post", required=False, widget=forms.Textarea({"rows": 5}))
+
+    def prepare(self) -> None:
+        self.offer_scenes()
+        self.planned = None
+        if number := self.visit.number("planned"):
+            scenes = PlannedScene.objects.filter(plan__campaign=self.visit.campaign)
+            self.planned = get_object_or_404(scenes, pk=number)
+            self.initial.update(next_name=self.planned.name, says=self.planned.opening)
+
+    def clean_next_name(self) -> str:
+        typed: str = self.cleaned_data["next_name"]
+        return typed or (self.planned.name if self.planned else "")
+
+    @transaction.atomic
+    def save(self) -> Entry | None:
+        entry = super().save()
+        if entry and self.planned:
+            played_scenes.tie(self.planned, entry)
+        return entry
+
+
+@served("end_mission")
+class EndMissionForm(CommandForm):
+    title, submit = "End the Mission", "End the Mission"
+    intro = "Its Scenes and fights end, its NPCs leave, and the debrief is written."
+    payout = remark_field("Payout")
+
+    def prepare(self) -> None:
+        self.outlook = self.visit.viewer.outlook()
+        plans = Plan.objects.filter(campaign=self.visit.campaign, mission__standing=Standing.LIVE)
+        self.initial["payout"] = next((each.payout for each in plans), "")
+
+    def layout(self) -> Layout:
+        return Layout(HTML('{% include "campaigns/outlook.html" %}'), "payout")

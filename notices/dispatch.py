@@ -1,0 +1,41 @@
+"""Who is told of what, after each command."""
+
+from django.db.models import Q
+
+from campaigns.engine.models import Entry
+from notices import discord
+from notices.models import Notice
+from notices.notifier import Notifier
+from notices.post_notices import drop_calls_to_post, tell_of_posts
+from notices.wait_notices import tell_of_waits
+from rulebook.figures import Operator
+from rulebook.state import Scene, State
+
+
+def on_recorded(entry: Entry, before: State, after: State) -> None:
+    notifier = Notifier(entry.game_id, after)
+    if notifier.webhook:
+        discord.announce(notifier.webhook, entry)
+    _tell_of_falls(notifier, entry, before)
+    drop_calls_to_post([each.id for each in before.all(Scene) if each.id not in after.entities])
+    awaited = tell_of_waits(notifier, entry, before)
+    tell_of_posts(notifier, entry, awaited)
+
+
+def _fall(operator: Operator) -> str:
+    return "" if operator.conscious else f"{operator.handle} is {operator.plight}."
+
+
+def _tell_of_falls(notifier: Notifier, entry: Entry, before: State) -> None:
+    """Nothing waits on the fallen, so their player would otherwise hear no more."""
+    for operator in notifier.state.all(Operator):
+        was = before.find(Operator, operator.id)
+        if was is None or _fall(was) == (text := _fall(operator)):
+            continue
+        earlier = Notice.objects.filter(kind=Notice.Kind.FALL, about=operator.id)
+        if not text and earlier.filter(Q(read=True) | Q(mailed=True)).exists():
+            text = f"{operator.handle} is back on their feet."
+        earlier.delete()
+        for member in notifier.members if text else ():
+            if operator.is_played_by(member.seat) and member.user_id != entry.person_id:
+                notifier.tell(member, Notice.Kind.FALL, text, about=operator.id, entry=entry)

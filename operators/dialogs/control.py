@@ -1,0 +1,108 @@
+"""What Control does to an Operator or an NPC."""
+
+from typing import ClassVar
+
+from crispy_forms.layout import Layout
+from django import forms
+
+from campaigns.command_forms import CommandForm, checkboxes, remark_field, served
+from campaigns.model_fields import form_field
+from operators.dialogs.rolls import ODDS
+from rulebook.figures import Wound
+from rulebook.harm import Damage
+from rulebook.nerve.traits import PANIC_ROWS
+
+
+class _OperatorForm(CommandForm):
+    npcs_too: ClassVar[bool] = False
+
+    operator = forms.ChoiceField(label="Who")
+
+    def prepare(self) -> None:
+        figures = self.table.figures.values() if self.npcs_too else self.table.operators
+        self.offer_figures("operator", (each for each in figures if each.yours))
+        super().prepare()
+
+
+class _GroupForm(CommandForm):
+    npcs_too: ClassVar[bool] = False
+    operators = checkboxes("Who")
+    amount = form_field(Damage.model_fields["amount"], label="Amount")
+
+    def prepare(self) -> None:
+        figures = self.table.figures.values() if self.npcs_too else self.table.operators
+        living = [each for each in figures if each.wound is not Wound.DEAD]
+        self.offer_figures("operators", living)
+        squad = [each.id for each in self.table.operators if each.conscious]
+        self.initial["operators"] = [named] if (named := self.initial.get("operator")) else squad
+
+
+@served("damage")
+class DamageForm(_GroupForm):
+    title, submit = "Damage", "Deal damage"
+    intro = "It ignores armor. Standard is 2, Massive 4, Deadly 6."
+    npcs_too = True
+
+    cause = remark_field("From what")
+
+
+@served("heal")
+class HealForm(_OperatorForm):
+    amount = form_field(Damage.model_fields["amount"], label="Amount")
+    title, submit = "Heal", "Heal"
+    npcs_too = True
+
+    cause = remark_field("By what")
+
+
+@served("stress")
+class StressForm(_GroupForm):
+    title, submit = "Stress", "Give Stress"
+    intro = "Each point lowers Conviction by 1."
+
+
+@served("panic_check")
+class PanicCheckForm(_OperatorForm):
+    title, submit = "Panic Check", "Roll"
+    intro = "A d20 at or above their Conviction Panics, and picks the row."
+    for_players = rolls_dice = has_odds = True
+
+    cause = remark_field("From what")
+
+    def layout(self) -> Layout:
+        return Layout("operator", ODDS)
+
+
+@served("apply_panic")
+class ApplyPanicForm(_OperatorForm):
+    title, submit = "Apply a Panic row", "Apply"
+    rolls_dice = True
+
+    row = forms.TypedChoiceField(
+        coerce=int,
+        choices=[
+            (row.faces[0], f"{'–'.join(map(str, row.faces))}: {row.name}")
+            for row in PANIC_ROWS.values()
+        ],
+    )
+
+
+@served("distort")
+class DistortForm(_OperatorForm):
+    title, submit = "Inflict a Distortion", "Roll the Distortion"
+    intro = "It is permanent, and a 10 is Annihilation."
+    rolls_dice = True
+
+    cause = remark_field("From what")
+
+
+@served("annul_distortion")
+class AnnulForm(CommandForm):
+    title, submit = "Annul a Distortion", "Annul"
+    intro = (
+        "This mends a mistake. The record keeps the Distortion, struck through, with your reason."
+    )
+
+    operator = forms.CharField(widget=forms.HiddenInput)
+    distortion = forms.CharField(widget=forms.HiddenInput)
+    reason = remark_field("Reason", required=True)

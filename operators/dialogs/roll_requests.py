@@ -1,0 +1,147 @@
+"""Asking for rolls, and the help and hindrance that wait for one."""
+
+from crispy_forms.layout import Div, Layout
+from django import forms
+
+from campaigns.command_forms import CommandForm, checkboxes, name_field, served
+from campaigns.forms import side_by_side
+from campaigns.model_fields import form_field
+from campaigns.skill_fields import SkillField, skill_choices
+from operators.dialogs.rolls import EDGES, STAKES, WILD, EdgesForm
+from rulebook.checks.stacks import CHALLENGING, SetStacks
+from rulebook.checks.tallies import AddIncrement
+from rulebook.sheet.terms import SAVES, STATS
+from rulebook.tagged import Json
+
+
+@served("request_roll")
+class RequestForm(EdgesForm):
+    title, submit = "Ask for a roll", "Ask"
+
+    operators = checkboxes("Who")
+    what = forms.ChoiceField(label="Roll", widget=forms.Select({"class": "what"}))
+    skill = SkillField(label="With a Skill", blank="None", required=False)
+    stake_hidden = forms.BooleanField(label="Hide the stake until the roll", required=False)
+    roll_now = forms.BooleanField(label="Roll for them now, without waiting", required=False)
+
+    def prepare(self) -> None:
+        able = [each for each in self.table.operators if each.conscious or each.presence]
+        self.offer_figures("operators", able)
+        scores = {"Stat Checks": STATS, "Saves": SAVES}
+        groups = {
+            title: [(each.value, each.label) for each in group] for title, group in scores.items()
+        }
+        self.offer("what", (groups | {"Skills": skill_choices(self.table.settings)}).items())
+        named = self.initial.get("operators")
+        self.initial["operators"] = (
+            [named] if named else [each.id for each in able if each.conscious]
+        )
+        super().prepare()
+        self.add_difficulty()
+        self.add_stakes()
+        self.add_visibility()
+
+    def layout(self) -> Layout:
+        return Layout(
+            "operators",
+            "what",
+            Div("skill", css_class="for-stats"),
+            Div(self.row("kind", "difficulty"), "hidden", css_class="for-skills"),
+            "stake",
+            self.row(*STAKES[1:]),
+            "stake_hidden",
+            "roll_now",
+            self.folded("Help, hindrance and tallies", EDGES, WILD, ["tallies"]),
+            Div(self.folded("Apply stacks", ["inflicts", "target"]), css_class="for-skills"),
+            self.folded("Who sees it, and physical dice", ["visibility"], ["faces"]),
+        )
+
+    def payload(self) -> Json:
+        """The page hides the fields that the chosen roll has no use for, and they are dropped."""
+        fields = super().payload()
+        what = fields.pop("what")
+        if what in self.table.settings.skills:
+            return fields | {"skill": what}
+        unused = (
+            "kind",
+            "difficulty",
+            "hidden",
+            "inflicts",
+            "target",
+            *["skill"] * (what in SAVES),
+        )
+        return {name: value for name, value in fields.items() if name not in unused} | {
+            "score": what
+        }
+
+
+@served("helping_hand")
+class HelpForm(CommandForm):
+    title, submit = "Helping Hand", "Help"
+    intro = "A Boost, +2, on their next attack or check. In a fight it costs 1 AP."
+    for_players = True
+
+    helper = forms.ChoiceField(label="From")
+    operator = forms.ChoiceField(label="To")
+    turn = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+    def prepare(self) -> None:
+        self.offer_figures("helper", (each for each in self.table.operators if each.yours))
+        helper = self.table.operator(self.initial.get("helper"))
+        able = (each for each in self.table.operators if each.conscious or each.presence)
+        near = (
+            each for each in able if not helper or (each != helper and each.scene == helper.scene)
+        )
+        self.offer_figures("operator", near)
+
+    def layout(self) -> Layout:
+        return Layout(side_by_side("helper", "operator"))
+
+
+@served("add_increment")
+class IncrementForm(CommandForm):
+    title, submit = "Add an Increment", "Add"
+    intro = "Tally outside help and preparation. The sum is a Boon level on rolls that you choose."
+
+    tally = name_field("Tally", help_text="A new name starts a new tally, such as “The vault job”.")
+    reason = name_field("For what", help_text="Such as blueprints, or a mob of 20.")
+    steps = form_field(
+        AddIncrement.model_fields["steps"], label="Steps", help_text="A setback is negative."
+    )
+
+
+@served("attach_tally")
+class AttachTallyForm(CommandForm):
+    title, submit = "Attach a tally", "Attach"
+    intro = "It goes on their next attack or check, and the tally stays for later rolls."
+
+    tally = forms.ChoiceField()
+    operator = forms.ChoiceField(label="To")
+
+    def prepare(self) -> None:
+        self.offer(
+            "tally", ((each.id, f"{each.name} ({each.level})") for each in self.table.tallies)
+        )
+        self.offer_figures("operator", self.table.figures.values())
+
+
+@served("set_stacks")
+class StacksForm(CommandForm):
+    title, submit = "Set stacks", "Set"
+    intro = "To apply them by margin instead, use “Success applies” on a Skill check."
+
+    operator = forms.ChoiceField(label="On")
+    condition = name_field(
+        "Condition",
+        help_text="Boon+, Bane+, Boost+ and Bother+ go on rolls. Any other name is tracked.",
+    )
+    count = form_field(SetStacks.model_fields["count"], label="Stacks", initial=1)
+    difficulty = form_field(
+        SetStacks.model_fields["difficulty"], label="TN to shake one off", initial=CHALLENGING
+    )
+
+    def prepare(self) -> None:
+        self.offer_figures("operator", self.table.figures.values())
+
+    def layout(self) -> Layout:
+        return Layout("operator", "condition", side_by_side("count", "difficulty"))

@@ -1,0 +1,61 @@
+"""“Must flee” and “must attack”: what binds an Operator, and how it limits what they can do."""
+
+from dataclasses import replace
+
+from rulebook.board.positions import by_distance, nearby
+from rulebook.figures import Compulsion, Figure, Npc, Operator
+from rulebook.nerve.traits import name_of
+from rulebook.secrecy import who_knows
+from rulebook.state import State
+from rulebook.table import Table
+
+
+def closest_victim(state: State, operator: Operator) -> Figure:
+    """For a Frenzy: an Operator nearby, else a bystander, else themselves."""
+    bystanders = [
+        each
+        for each in by_distance(state, operator, state.all(Npc))
+        if each.scene == operator.scene and each.conscious and not each.hidden
+    ]
+    candidates: list[Figure] = [*nearby(state, operator), *bystanders, operator]
+    return candidates[0]
+
+
+def compulsion_of(state: State, figure: Figure) -> Compulsion | None:
+    """What they must do now. Fleeing comes before attacking."""
+    if not (isinstance(figure, Operator) and figure.conscious and figure.compulsions):
+        return None
+    compulsion = min(figure.compulsions, key=lambda each: not each.flee)
+    target = state.find(Figure, compulsion.target)
+    at_hand = target and target.conscious and not target.hidden and target.scene == figure.scene
+    if compulsion.lasting and not at_hand:
+        return replace(compulsion, target=closest_victim(state, figure).id)
+    return compulsion
+
+
+def worded(state: State, compulsion: Compulsion) -> str:
+    deed = "flee" if compulsion.flee else f"attack {state.get(Figure, compulsion.target).handle}"
+    return f"must {deed} ({name_of(compulsion.cause)})"
+
+
+def forbidden(
+    state: State, figure: Figure, *, flee: bool = False, target: str | None = None
+) -> str:
+    """Why a compulsion rules this deed out, if it does."""
+    compulsion = compulsion_of(state, figure)
+    if compulsion is None or (flee if compulsion.flee else target == compulsion.target):
+        return ""
+    return f"{figure.handle} {worded(state, compulsion)}."
+
+
+def obey(table: Table, figure: Figure, *, flee: bool = False, target: str | None = None) -> None:
+    """Refuse any deed but the one that they are compelled to. Doing it ends all but a Frenzy."""
+    compulsion = compulsion_of(table.state, figure)
+    if compulsion is None or not isinstance(figure, Operator):
+        return
+    objection = forbidden(table.state, figure, flee=flee, target=target)
+    with table.within(who_knows(table, figure, compulsion.cause)):
+        table.forbid(objection)
+    if not objection:
+        rest = (each for each in figure.compulsions if each.lasting or each.flee != compulsion.flee)
+        table.change(figure, compulsions=tuple(rest))

@@ -1,0 +1,121 @@
+"""An encounter's state: who is in it, in what order, and whose turn it is."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, Literal
+
+from rulebook.figures import Entrance, Figure, Operator
+from rulebook.maps.grid import Grid, Square
+from rulebook.state import State
+from rulebook.table import Table
+
+ACTION_POINTS = 3
+Pace = Literal["live", "orders"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combatant:
+    id: str
+    """The id of the Operator or NPC."""
+    square: Square | None = None
+    initiative: int = 0
+    ap: int = 0
+    done: bool = False
+    """Their turn this round has begun, or their place has passed."""
+    cover: bool = False
+    full_defense: bool = False
+    knocked_down: bool = False
+    jammed: bool = False
+    rattled: bool = False
+    steeled: bool = False
+    """A Gutless Operator has made this fight's Save."""
+
+
+@dataclass(frozen=True, order=True)
+class Precedence:
+    """A place in the order of a round. The greater goes first."""
+
+    initiative: int
+    body: int
+    is_operator: bool
+
+    @classmethod
+    def of(cls, state: State, combatant: Combatant) -> "Precedence":
+        figure = state.get(Figure, combatant.id)
+        return cls(combatant.initiative, figure.body, isinstance(figure, Operator))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encounter:
+    id: str
+    scene: str
+    pace: Pace = "live"
+    next_pace: Pace | None = None
+    since: datetime | None = None
+    """When this turn, or this round of orders, began to wait."""
+    missed: int = 0
+    """How many turns in a row the clock has ended."""
+    stalled: bool = False
+    """This round's deadline found no orders."""
+    held: bool = False
+    round: int = 0
+    turn: int = 0
+    """Counts every turn begun, so that a command made for an earlier one can be refused."""
+    active: str | None = None
+    reached: Precedence | None = None
+    """The lowest place at which a turn has begun in this round."""
+    combatants: tuple[Combatant, ...] = ()
+    """In order of joining."""
+    triggered: tuple[str, ...] = ()
+    """The Operators who have had their one Panic trigger of this round."""
+    haunted: tuple[str, ...] = ()
+    """The Death Presences that have made their one check of this round."""
+
+    grid: Grid | None = None
+    entrances: tuple[Entrance, ...] = ()
+    heated: tuple[str, ...] = ()
+    """The Operators who have used CyberTech."""
+    quick_skills: tuple[str, ...] = ()
+
+    def figures(self, state: State) -> list[Figure]:
+        return [state.get(Figure, each.id) for each in self.combatants]
+
+    def combatant(self, figure_id: str | None) -> Combatant | None:
+        return next((each for each in self.combatants if each.id == figure_id), None)
+
+    def order(self, state: State) -> list[Combatant]:
+        """Equals keep their order of joining."""
+        return sorted(self.combatants, key=lambda each: Precedence.of(state, each), reverse=True)
+
+    def lowest_reached(self, state: State) -> Precedence | None:
+        """How far down the order this round has come. After a reroll, the turn can be higher."""
+        if self.reached:
+            return self.reached
+        # A fight that was stored without `reached` still knows who has had their turn. The dead
+        # are left out, since their initiative can be that of an earlier round.
+        been = (each for each in self.combatants if each.done)
+        living = (each for each in been if not state.get(Figure, each.id).dead)
+        return min((Precedence.of(state, each) for each in living), default=None)
+
+
+def encounter_of(state: State, figure_id: str) -> Encounter | None:
+    return next((each for each in state.all(Encounter) if each.combatant(figure_id)), None)
+
+
+def encounter_in(state: State, scene_id: str | None) -> Encounter | None:
+    return next((each for each in state.all(Encounter) if each.scene == scene_id), None)
+
+
+def combatant_of(state: State, figure_id: str) -> Combatant:
+    """A figure's place in their fight. Outside one, a place with nothing to it."""
+    encounter = encounter_of(state, figure_id)
+    return (encounter and encounter.combatant(figure_id)) or Combatant(id=figure_id)
+
+
+def change_combatant(table: Table, figure_id: str, **changes: Any) -> None:
+    if encounter := encounter_of(table.state, figure_id):
+        combatants = tuple(
+            replace(each, **changes) if each.id == figure_id else each
+            for each in encounter.combatants
+        )
+        table.change(encounter, combatants=combatants)

@@ -1,0 +1,113 @@
+"""Who stands where, and what follows from it. With no map, everyone is in reach of everyone."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from rulebook.board.encounter import Encounter, change_combatant, combatant_of, encounter_of
+from rulebook.figures import Figure, Operator
+from rulebook.maps.grid import Grid, Routes, Square, Terrain
+from rulebook.state import State
+from rulebook.table import Table
+
+NEARBY = 10
+F = TypeVar("F", bound=Figure)
+
+
+def place_on_map(state: State, figure: Figure) -> tuple[Grid, Square] | None:
+    """The map that they are on, and their square."""
+    encounter = encounter_of(state, figure.id)
+    square = combatant_of(state, figure.id).square
+    return (encounter.grid, square) if encounter and encounter.grid and square else None
+
+
+def distance(state: State, one: Figure, other: Figure) -> int:
+    """In squares, and 0 unless both are on a map."""
+    here, there = (combatant_of(state, each.id).square for each in (one, other))
+    return here.distance(there) if here and there else 0
+
+
+def next_to(state: State, one: Figure, other: Figure) -> bool:
+    """Whether they could touch: a square apart at most, with no wall between them."""
+    where, there = place_on_map(state, one), combatant_of(state, other.id).square
+    if where is None or there is None:
+        return True
+    grid, here = where
+    return here.distance(there) <= 1 and grid.is_clear(here, there)
+
+
+def not_in_one_fight(state: State, actor: Figure, other: Figure) -> str:
+    """Why one cannot act on the other. From outside a fight it would cost no AP."""
+    own, theirs = (encounter_of(state, each.id) for each in (actor, other))
+    if own is theirs:
+        return ""
+    if own:
+        return f"{other.handle} is not in this fight."
+    return f"{other.handle} is in a fight, and {actor.handle} is not. Control can bring them in."
+
+
+def by_distance(state: State, figure: Figure, others: Iterable[F]) -> list[F]:
+    return sorted(others, key=lambda other: distance(state, figure, other))
+
+
+def nearby(state: State, operator: Operator) -> list[Operator]:
+    """Nearest first."""
+    awake = (each for each in state.allies(operator) if each.conscious)
+    near = (each for each in awake if distance(state, operator, each) <= NEARBY)
+    return by_distance(state, operator, near)
+
+
+def others_in_the_fight(state: State, figure: Figure) -> list[Figure]:
+    """The living whom they can see, nearest first."""
+    encounter = encounter_of(state, figure.id)
+    figures = encounter.figures(state) if encounter else []
+    seen = (each for each in figures if each.id != figure.id and not (each.dead or each.hidden))
+    return by_distance(state, figure, seen)
+
+
+def enemies(state: State, figure: Figure) -> list[Figure]:
+    """Those still standing, nearest first."""
+    others = others_in_the_fight(state, figure)
+    return [each for each in others if each.conscious and figure.opposes(each)]
+
+
+def occupants(state: State, encounter: Encounter) -> dict[Square, Figure]:
+    """The dead are stepped over."""
+    pairs = zip(encounter.combatants, encounter.figures(state), strict=True)
+    return {place.square: figure for place, figure in pairs if place.square and not figure.dead}
+
+
+def in_the_way(state: State, mover: Figure) -> dict[Square, Figure]:
+    """As far as the mover knows: a route that went around a hidden NPC would give it away."""
+    encounter = encounter_of(state, mover.id)
+    return {
+        square: figure
+        for square, figure in (occupants(state, encounter) if encounter else {}).items()
+        if figure.id != mover.id and not (figure.hidden and mover.with_squad)
+    }
+
+
+def blockers(state: State, mover: Figure) -> set[Square]:
+    """Allies and the fallen can be passed, though nobody stops on them."""
+    others = in_the_way(state, mover).items()
+    return {square for square, other in others if other.conscious and mover.opposes(other)}
+
+
+def routes_of(state: State, mover: Figure, most: int | None = None) -> Routes:
+    where = place_on_map(state, mover)
+    return where[0].routes([where[1]], blockers(state, mover), most) if where else Routes({}, {})
+
+
+def find_room(table: Table, figure: Figure, near: Square | None = None) -> None:
+    """Put them on the free square nearest to one, or else on their own side's part of the map."""
+    encounter = encounter_of(table.state, figure.id)
+    if not (encounter and (grid := encounter.grid)):
+        return
+    taken = {
+        each.square
+        for each in encounter.combatants
+        if each.square and each.id != figure.id and not table.figure(each.id).dead
+    }
+    if near is None and figure.with_squad:
+        starts = grid.all(Terrain.START) or [Square(0, grid.height // 2)]
+        near = next((each for each in starts if each not in taken), starts[0])
+    change_combatant(table, figure.id, square=grid.free_square(taken, near or grid.far_side))

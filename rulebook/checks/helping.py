@@ -1,0 +1,44 @@
+from rulebook.board.action_points import spend_ap
+from rulebook.board.encounter import encounter_of
+from rulebook.board.positions import not_in_one_fight
+from rulebook.dice.edges import Edge, Kind
+from rulebook.limits import Id
+from rulebook.refusal import Refusal
+from rulebook.table import FigureCommand, Table
+
+HELPING_HAND_AP = 1
+
+
+class HelpingHand(FigureCommand, tag="helping_hand"):
+    """One Boost from each squadmate, used up by the ally's next attack or check."""
+
+    helper: Id
+    operator: Id
+    turn: int | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.helper
+
+    def apply(self, table: Table) -> None:
+        helper, ally = table.operator(self.helper), table.operator(self.operator)
+        table.head(f"gives {ally.handle} a Helping Hand", helper)
+        if ally.id == helper.id:
+            raise Refusal("A Helping Hand is for someone else.", field="operator")
+        if any(edge.giver == helper.id for edge in ally.next_roll):
+            raise Refusal(f"{helper.handle} is already helping {ally.handle}.", field="operator")
+        table.require(
+            ally.scene == helper.scene, f"{ally.handle} is in another Scene.", field="operator"
+        )
+        table.require(
+            ally.conscious or ally.presence, f"{ally.handle} is {ally.plight}.", field="operator"
+        )
+        if not ally.presence:
+            table.forbid(not_in_one_fight(table.state, helper, ally), field="operator")
+        if encounter_of(table.state, helper.id):
+            spend_ap(table, helper, HELPING_HAND_AP, self.turn)
+        else:
+            table.require(helper.conscious, f"{helper.handle} is {helper.plight}, and cannot help.")
+        boost = Edge(Kind.BOOST, f"{helper.handle}’s help", giver=helper.id)
+        table.change(ally, next_roll=(*ally.next_roll, boost))
+        table.announce("helped", f"A Boost on {ally.handle}’s next attack or check.", about=ally)

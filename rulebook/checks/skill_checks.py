@@ -1,0 +1,214 @@
+"""A Skill against a number: the Core check on 2d10, the d20 check, and the sealed social one."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import ClassVar, Self
+
+from rulebook.checks import bluffs, stacks
+from rulebook.checks.check_command import CheckCommand, Request
+from rulebook.checks.degrees import CheckKind, Contest, Degree, befall, d20_merit, is_calamity
+from rulebook.checks.late_core import Judge, judge_or_offer
+from rulebook.checks.sources import PRACTICE, training
+from rulebook.checks.trials import Trial
+from rulebook.dice.edges import Edge, Kind, Modifier, Pool
+from rulebook.dice.rolls import Roll, by_total, throw
+from rulebook.dice.sums import Sum
+from rulebook.events import Event, Line, Tone
+from rulebook.figures import Figure, Operator, Stack
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL, Seat, Visibility
+from rulebook.secrecy import redacted_roll, tell_redacted
+from rulebook.sheet.terms import Skill, skill_label
+from rulebook.state import Prompt, State
+from rulebook.table import Table
+
+
+class SkillRolled(Event, tag="skill_rolled"):
+    subject: str
+    skill: str
+    kind: CheckKind
+    roll: Roll
+    target: Sum | None
+    """None if there was no difficulty, or a hidden one."""
+    degree: Degree | None
+    mark: str = ""
+    repeat: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{skill_label(self.skill)} check"
+
+    def line(self) -> Line:
+        total, name, relief = self.roll.total, self.kind.target, self.roll.attempt.relief
+        verdict, text, note, tone = f"Total {total}", "", "", Tone.PLAIN
+        if self.degree is not None:
+            verdict, text, tone = self.degree.label, f"with {total}", self.degree.tone
+        if self.target:
+            target = self.target.plus(Modifier("Core dice", -relief))
+            text = f"{total} against {name} {target.value}"
+            note = f"{name} {target}" if target.parts else ""
+        elif relief:
+            note = f"and {relief} off the {name}"
+        return Line(
+            verdict=verdict,
+            text=text,
+            note=note,
+            tone=tone,
+            rolls=(self.roll,),
+            mark=self.mark,
+            repeat=self.repeat,
+        )
+
+
+def tell_skill_roll(table: Table, rolled: SkillRolled) -> None:
+    roll = redacted_roll(rolled.roll, table.figure(rolled.subject))
+    tell_redacted(table, rolled, rolled.model_copy(update={"roll": roll}))
+
+
+class SkillCheck(CheckCommand, Contest, tag="skill_check"):
+    """A Core check, a d20 check or a bluff."""
+
+    for_control: ClassVar[tuple[str, ...]] = (
+        *CheckCommand.for_control,
+        "hidden",
+        "inflicts",
+        "target",
+    )
+
+    skill: Skill
+
+    @property
+    def title(self) -> str:
+        kind = {CheckKind.CORE: "check", CheckKind.D20: "d20 check", CheckKind.SOCIAL: "bluff"}
+        return f"{skill_label(self.skill)} {kind[self.kind]}"
+
+    def trial(self, state: State) -> Trial:
+        return Trial(skill=self.skill, cybertech=self.cybertech)
+
+    def answers(self, asked: CheckCommand) -> bool:
+        return isinstance(asked, SkillCheck) and (asked.operator, asked.skill) == (
+            self.operator,
+            self.skill,
+        )
+
+    def in_context(self, state: State, seat: Seat) -> tuple[Self, Request | None, Prompt | None]:
+        """A stack is shaken off against the difficulty that applied it, or one Control names."""
+        command, request, prompt = super().in_context(state, seat)
+        stack = stacks.stack_of(state.get(Figure, self.operator), command.shakes_off or "")
+        if stack and not (command.difficulty and (request or seat.is_control)):
+            command = command.model_copy(
+                update={"difficulty": stack.difficulty, "hidden": stack.hidden}
+            )
+        return command, request, prompt
+
+    def objections(self, state: State) -> dict[str, str]:
+        if self.difficulty is None and (self.inflicts or self.hidden or self.at_stake):
+            raise Refusal(f"Give the {self.kind.target} that decides it.", field="difficulty")
+        if self.target:
+            state.get(Figure, self.target)
+        return super().objections(state)
+
+    def goal(self, state: State) -> Sum | None:
+        wound = state.get(Figure, self.operator).wound
+        return (
+            Sum(self.difficulty).plus(Modifier(wound.label, wound.penalty))
+            if self.difficulty
+            else None
+        )
+
+    def pool(self, state: State, imposed: tuple[Edge, ...] = ()) -> Pool:
+        figure = state.get(Figure, self.operator)
+        edges = [*training(figure, self.skill, state.settings), *self.edges(state), *imposed]
+        if self.kind is CheckKind.CORE:
+            return Pool.of(2, 10, edges)
+        if self.kind is CheckKind.SOCIAL:  # A claim is one number, so the total must be all of it.
+            edges = [
+                replace(each, kind=Kind.CORE) if each.kind is Kind.CORE_OFF else each
+                for each in edges
+            ]
+        return Pool.of(1, 20, edges)
+
+    def roll(self, table: Table, mark: str, imposed: tuple[Edge, ...]) -> None:
+        figure, pool = table.figure(self.operator), self.pool(table.state, imposed)
+        merit = by_total if self.kind is CheckKind.CORE else d20_merit(table.settings)
+        roll, goal = throw(pool, table.dice, merit=merit), self.goal(table.state)
+        if self.hidden and goal:
+            table.announce("hidden_difficulty", f"Hidden {self.kind.target}: {goal}.", to=CONTROL)
+        concluding = Conclude(check=self, counts=mark != PRACTICE)
+        if (
+            self.kind is CheckKind.SOCIAL
+            and isinstance(figure, Operator)
+            and figure.is_played_by(table.seat)
+        ):
+            lowest, highest = bluffs.claimable(pool)
+            bluff = bluffs.Bluff(
+                seal=table.new_id(),
+                roll=roll,
+                natural_one=is_calamity(roll, table.settings),
+                lowest=lowest,
+                highest=highest,
+                title=self.title,
+                target=goal.value if goal else None,
+                hidden=self.hidden,
+                concluding=concluding.dump(),
+                mark=mark,
+            )
+            bluffs.seal(table, figure, bluff)
+            if goal and not self.hidden:
+                table.announce("difficulty", f"Against DC {goal}.")
+            if concluding.counts:
+                self.pay(table)
+            return
+        judge = JudgeSkill(roll=roll, goal=goal, mark=mark, concluding=concluding)
+        if concluding.counts:
+            self.pay(table)
+            judge_or_offer(table, judge, figure, self.skill, len(self.core))
+        else:
+            judge.run(table)
+
+
+class Conclude(bluffs.Concluding, tag="conclude_skill_check"):
+    check: SkillCheck
+    counts: bool
+
+    def run(self, table: Table) -> None:
+        check = self.check
+        if self.degree is None or not self.counts:
+            return
+        check.follow_through(table, passed=self.degree.passed)
+        if self.degree.passed and check.inflicts and check.difficulty:
+            stack = Stack(
+                name=check.inflicts, count=0, difficulty=check.difficulty, hidden=check.hidden
+            )
+            is_public = check.visibility is Visibility.PUBLIC
+            with table.felt_from(table.figure(check.operator)) if is_public else nullcontext():
+                stacks.inflict(table, check.target or check.operator, stack, self.margin)
+        if self.degree is Degree.CALAMITY:
+            befall(table, table.figure(check.operator))
+
+
+class JudgeSkill(Judge, tag="judge_skill_check"):
+    goal: Sum | None
+    mark: str
+    concluding: Conclude
+
+    def run(self, table: Table) -> None:
+        check = self.concluding.check
+        margin = self.roll.attempt.net - (self.goal.value if self.goal else 0)
+        degree = Degree.by(margin, check.kind) if self.goal else None
+        if check.kind is not CheckKind.CORE and is_calamity(self.roll, table.settings):
+            degree = Degree.CALAMITY if self.concluding.counts else Degree.FAILURE
+        tell_skill_roll(
+            table,
+            SkillRolled(
+                subject=check.operator,
+                skill=check.skill,
+                kind=check.kind,
+                roll=self.roll,
+                target=None if check.hidden else self.goal,
+                degree=degree,
+                mark=self.mark,
+                repeat=self.shown,
+            ),
+        )
+        self.concluding.model_copy(update={"degree": degree, "margin": margin}).run(table)

@@ -1,0 +1,92 @@
+"""Gathering what helps and hinders a roll, each with its source."""
+
+from dataclasses import replace
+
+from rulebook.checks.stacks import stack_edges
+from rulebook.checks.trials import Trial
+from rulebook.dice.edges import Edge, Kind
+from rulebook.figures import Figure, Operator
+from rulebook.nerve.effects import end_effect
+from rulebook.nerve.traits import effects_of, traits_of
+from rulebook.refusal import Refusal
+from rulebook.seat import Seat
+from rulebook.settings import Settings
+from rulebook.sheet.gear import Talent
+from rulebook.sheet.terms import skill_label
+from rulebook.table import Table
+
+PRACTICE = "practice"
+
+
+def training(figure: Figure, skill: str, settings: Settings) -> list[Edge]:
+    """The attribute and the Skill rank, which every roll but a d100 adds."""
+    attribute = settings.skills.get(skill)
+    if attribute is None:
+        raise Refusal(f"This campaign has no Skill {skill!r}.", field="skill")
+    return [
+        Edge(Kind.FLAT, attribute.label, attribute_bonus(figure.attribute(attribute), settings)),
+        Edge(Kind.FLAT, skill_label(skill), figure.skills.get(skill, 0)),
+    ]
+
+
+def wounds(figure: Figure) -> Edge:
+    """What an opposed roll loses in place of a higher TN."""
+    return Edge(Kind.FLAT, figure.wound.label, -figure.wound.penalty)
+
+
+def involves_cybertech(figure: Figure, trial: Trial) -> bool:
+    return trial.cybertech or any(
+        (trial.skill and item.skill == trial.skill)
+        or (item.bonus and item.score is trial.score and not trial.weapon)
+        for item in figure.cybertech
+    )
+
+
+def sheet_edges(figure: Figure, trial: Trial) -> list[Edge]:
+    """What the sheet gives this roll: Background, CyberTech, Talents, effects and Distortions."""
+    if not isinstance(figure, Operator):
+        return []
+    edges = []
+    if trial.skill in figure.background_skills:
+        edges.append(Edge(Kind.BOON, f"{figure.background.label} Background"))
+    for item in figure.cybertech:
+        if trial.skill and item.skill == trial.skill:
+            edges.append(Edge(Kind.BOOST, item.name, item.boosts))
+            edges.append(Edge(Kind.WILD, item.name, item.wild_die or 0))
+    trial = replace(trial, cybertech=involves_cybertech(figure, trial))
+    uses = {trial.skill, trial.weapon} - {None}
+    for talent in figure.items:
+        if isinstance(talent, Talent) and talent.wild_die and uses & {talent.skill, talent.weapon}:
+            edges.append(Edge(Kind.WILD, talent.name, talent.wild_die))
+    for trait in traits_of(figure):
+        edges += trait.edges(figure, trial)
+    return edges
+
+
+def own_edges(figure: Figure, trial: Trial) -> list[Edge]:
+    """Everything that a figure brings to an attack or a check of their own."""
+    return [*sheet_edges(figure, trial), *stack_edges(figure), *figure.next_roll]
+
+
+def use_up(table: Table, figure: Figure, trial: Trial) -> None:
+    """End what lasted only until this roll."""
+    table.change(figure, next_roll=())
+    if isinstance(figure, Operator):
+        for row in effects_of(figure):
+            if row.is_used_by(trial):
+                end_effect(table, figure.id, row)
+
+
+def roll_mark(settings: Settings, seat: Seat) -> str:
+    """How the log marks a roll that nobody asked for."""
+    if seat.is_control:
+        return ""
+    return PRACTICE if settings.unasked_rolls == "practice" else "unasked"
+
+
+def can_check(figure: Figure) -> bool:
+    return figure.conscious or (isinstance(figure, Operator) and figure.presence)
+
+
+def attribute_bonus(score: int, settings: Settings) -> int:
+    return score if settings.attribute_bonus == "score" else (score - 5) // 2

@@ -1,0 +1,44 @@
+"""Take Cover and Full Defense."""
+
+from rulebook.board.action_points import spend_ap
+from rulebook.board.actions import Action
+from rulebook.board.encounter import change_combatant, combatant_of
+from rulebook.board.positions import place_on_map
+from rulebook.figures import Figure
+from rulebook.refusal import Refusal
+from rulebook.state import State
+from rulebook.table import Table
+
+TAKE_COVER_AP = 1
+FULL_DEFENSE_AP = 3
+FULL_DEFENSE_BONUS = 3
+
+
+def no_cover_at_hand(state: State, figure: Figure) -> str:
+    where = place_on_map(state, figure)
+    return "Move next to a cover square first." * bool(where and where[1] not in where[0].sheltered)
+
+
+class TakeCover(Action, tag="take_cover"):
+    """A bonus on defense against ranged and area attacks, until they move."""
+
+    def apply(self, table: Table) -> None:
+        figure, _ = self.begin(table, "takes cover")
+        if combatant_of(table.state, figure.id).cover:
+            raise Refusal(f"{figure.handle} is already in cover.")
+        spend_ap(table, figure, TAKE_COVER_AP, self.turn)
+        table.forbid(no_cover_at_hand(table.state, figure))
+        change_combatant(table, figure.id, cover=True)
+        text = f"{figure.handle} is in cover: +{table.settings.cover_bonus} against ranged attacks."
+        table.announce("took_cover", text, about=figure)
+
+
+class FullDefense(Action, tag="full_defense"):
+    """The whole turn, for a bonus on defense until their next one starts."""
+
+    def apply(self, table: Table) -> None:
+        figure, _ = self.begin(table, "takes Full Defense")
+        spend_ap(table, figure, FULL_DEFENSE_AP, self.turn)
+        change_combatant(table, figure.id, full_defense=True)
+        text = f"{figure.handle} has Full Defense: +{FULL_DEFENSE_BONUS} until their next turn."
+        table.announce("full_defense", text, about=figure)

@@ -1,0 +1,116 @@
+"""Standing orders: what an Operator does when their player does not say.
+
+They are an entity apart from the Operator, so that undoing play never changes them.
+"""
+
+from datetime import timedelta
+from typing import Annotated, ClassVar
+
+from pydantic import AwareDatetime, Field
+
+from rulebook.figures import Operator
+from rulebook.limits import Id
+from rulebook.refusal import Refusal
+from rulebook.seat import control_and
+from rulebook.standing_orders import DefaultTurn, Foresight, StandingOrders, standing_orders_of
+from rulebook.state import Timer
+from rulebook.table import Command, FigureCommand, Table
+
+LONGEST_ABSENCE = timedelta(days=366)
+
+
+def _revise(table: Table, operator_id: str, **changes: object) -> StandingOrders:
+    orders = standing_orders_of(table.state, operator_id)
+    if not orders.id:
+        orders = table.put(StandingOrders(id=table.new_id(), operator=operator_id))
+    return table.change(orders, **changes)
+
+
+class _Arrangement(FigureCommand):
+    undoable: ClassVar[bool] = False
+
+    operator: Id
+
+    @property
+    def actor(self) -> str:
+        return self.operator
+
+    @property
+    def goes_on_in_a_pause(self) -> bool:
+        return True
+
+
+class SetStandingOrders(_Arrangement, tag="set_standing_orders"):
+    """Whatever is left out stays as it is."""
+
+    turn: DefaultTurn | None = None
+    reroll_below: Annotated[int, Field(ge=0, le=20)] | None = None
+    prophecy: Foresight | None = None
+    late_core: bool | None = None
+    auto_roll: bool | None = None
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        names = ("turn", "reroll_below", "prophecy", "late_core", "auto_roll")
+        given = {name: value for name, value in self if name in names and value is not None}
+        orders = _revise(table, operator.id, **given)
+        table.head("sets standing orders", operator)
+        text = f"With no word from them: {orders.turn.label}."
+        table.announce("standing_orders_set", text, about=operator, to=control_and(operator.id))
+
+
+class SetAway(_Arrangement, tag="set_away"):
+    """For every Operator of that player. With no `until`, they are back."""
+
+    starts: AwareDatetime | None = None
+    until: AwareDatetime | None = None
+
+    def apply(self, table: Table) -> None:
+        named, starts = table.operator(self.operator), self.starts or table.now
+        if self.until and self.until <= max(starts, table.now):
+            raise Refusal("The absence must end after it starts, and after now.", field="until")
+        if self.until and self.until - table.now > LONGEST_ABSENCE:
+            raise Refusal("An absence can end a year from now at most.", field="until")
+        table.head("", named)
+        table.set_in(None)
+        for operator in table.state.all(Operator):
+            if operator.id == named.id or (named.player and operator.player == named.player):
+                _revise(table, operator.id, away_from=self.until and starts, away_until=self.until)
+                UpdateAway(operator=operator.id).apply(table)
+        if not table.told:
+            text = (
+                "will be away. The squad’s list has the dates."
+                if self.until
+                else "is not going away."
+            )
+            table.announce("away_planned", f"{named.handle} {text}", about=named)
+
+
+class UpdateAway(Command, tag="update_away"):
+    """Fired by a timer as an absence starts, and as it ends."""
+
+    undoable: ClassVar[bool] = False
+    keeps_the_calendar: ClassVar[bool] = True
+
+    operator: Id
+
+    def apply(self, table: Table) -> None:
+        for timer in table.state.all(Timer):
+            if (timer.command["type"], timer.command.get("operator")) == (self.tag, self.operator):
+                table.remove(timer)
+        orders = standing_orders_of(table.state, self.operator)
+        edges = [
+            each for each in (orders.away_from, orders.away_until) if each and each > table.now
+        ]
+        if edges:
+            table.set_timer(edges[0] - table.now, UpdateAway(operator=self.operator))
+        away = len(edges) == 1
+        _revise(
+            table,
+            self.operator,
+            away=away,
+            **({} if edges else {"away_from": None, "away_until": None}),
+        )
+        if away != orders.away and (operator := table.state.find(Operator, self.operator)):
+            text = "is away, and their standing orders apply at once." if away else "is back."
+            table.announce("away" if away else "back", f"{operator.handle} {text}", about=operator)

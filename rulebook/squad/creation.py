@@ -1,0 +1,265 @@
+"""Making an Operator: by the rules, from rolled Stats, or by typing in one that exists."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+from rulebook.combat.encounters import leave
+from rulebook.dice.rolls import Roll, plain
+from rulebook.events import Event, Line, Tone
+from rulebook.figures import HeldDistortion, Operator
+from rulebook.limits import MOST_FACES, MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark
+from rulebook.meetings import arrive
+from rulebook.nerve.distortion import DISTORTION_DIE
+from rulebook.nerve.traits import DISTORTIONS
+from rulebook.prompts import close, run_chain, take_defaults
+from rulebook.refusal import NotYours, Refusal
+from rulebook.seat import Seat
+from rulebook.sheet.gear import Item
+from rulebook.sheet.numbers import BACKGROUND_SKILLS, Numbers, label_of, trained
+from rulebook.sheet.terms import SAVES, STATS, Attribute, Score
+from rulebook.squad.editing import with_numbers
+from rulebook.state import Prompt, State
+from rulebook.table import Command, Question, Table
+from rulebook.tagged import added
+from rulebook.tolls import entrance_of
+
+STAT_DICE = 6
+STARTING_SAVE = 30
+PRIME_BONUS = 10
+ATTRIBUTE_POINTS = 18
+BASE_HP = 10
+STARTING_RANKS = [2, 2, 1, 1]
+LONGEST_RECORD = 500
+INSIGHT_CHOICES = (Score.SANITY_SAVE, Score.FEAR_SAVE)
+
+_REQUIRED = (*STATS, *Attribute, "prime_save")
+_CHOSEN_BY_A_RECRUIT = {
+    *_REQUIRED,
+    "skills",
+    "background",
+    "background_skills",
+    "organization",
+    "organization_name",
+    "organization_skills",
+    "weapons",
+    "armor",
+    "dr",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recruit:
+    """Stats that a person has rolled and not yet assigned. They cannot roll again meanwhile."""
+
+    id: str
+    player: int | None
+    totals: tuple[int, ...]
+
+
+def recruit_of(state: State, seat: Seat) -> Recruit | None:
+    return next((each for each in state.all(Recruit) if each.player == seat.person), None)
+
+
+class StatsRolled(Event, tag="stats_rolled"):
+    rolls: tuple[Roll, ...]
+
+    def line(self) -> Line:
+        return Line(verdict=", ".join(str(roll.total) for roll in self.rolls), rolls=self.rolls)
+
+
+class _Creation(Command):
+    def authorize(self, state: State, seat: Seat) -> None:
+        if not seat.plays:
+            raise NotYours("Spectators have no Operators. Control can make you a player.")
+
+
+class RollStats(_Creation, tag="roll_stats"):
+    """Rolls four Stats, to be assigned by `create_operator`."""
+
+    def apply(self, table: Table) -> None:
+        if recruit_of(table.state, table.seat):
+            raise Refusal("You have already rolled Stats. Assign them to an Operator first.")
+        table.head("rolls Stats for a new Operator")
+        rolls = tuple(plain(STAT_DICE, 10, table.dice) for _ in STATS)
+        totals = tuple(roll.total for roll in rolls)
+        table.put(Recruit(id=table.new_id(), player=table.seat.person, totals=totals))
+        table.tell(StatsRolled(rolls=rolls))
+
+
+def _in_our_era(moment: datetime) -> datetime:
+    """At the very ends of the calendar, a time cannot be put into another zone."""
+    if not 1900 <= moment.year <= 9000:
+        raise ValueError("Give a year from 1900 to 9000")
+    return moment
+
+
+_Face = Annotated[int, Field(ge=1, le=DISTORTION_DIE)]
+
+
+class OldDistortion(BaseModel):
+    """One that an Operator brings from earlier play. Its changes apply, and nothing else fires."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    key: Id
+    cause: OptionalRemark = ""
+    choice: OptionalRemark = ""
+    gained_at: Annotated[AwareDatetime, AfterValidator(_in_our_era)] | None = added(None)
+    mission: OptionalRemark = added("")
+    scene: OptionalRemark = added("")
+    faces: Annotated[tuple[_Face, ...], Field(max_length=MOST_FACES)] = added(())
+    """Each roll of the d10. Left out, it is the Distortion's own face."""
+    private: bool = added(False)
+    """Its cause is for their player and Control."""
+    annulled: OptionalRemark = added("")
+    """Why it was lifted. It is then on the record, and does nothing."""
+
+    @model_validator(mode="after")
+    def _could_be_held(self) -> Self:
+        if self.key not in DISTORTIONS:
+            raise ValueError(f"Its `key` is one of: {', '.join(DISTORTIONS)}")
+        if self.key == "insight" and self.choice not in ("", *INSIGHT_CHOICES):
+            raise ValueError("Insight’s choice is sanity_save or fear_save")
+        return self
+
+    def held_as(self, held_id: str) -> HeldDistortion:
+        held = HeldDistortion(id=held_id, brought=True, **dict(self))
+        return replace(held, faces=self.faces or (DISTORTIONS[self.key].face,))
+
+
+OldDistortions = Annotated[tuple[OldDistortion, ...], Field(max_length=LONGEST_RECORD)]
+
+
+def broken_rules(sheet: Numbers, rolled: tuple[int, ...]) -> dict[str, str]:
+    """Of those for a new Operator, by the field to mend."""
+    broken = {}
+    if sorted(getattr(sheet, stat) for stat in STATS) != sorted(rolled):
+        broken["strength"] = f"Give each of your rolls ({', '.join(map(str, rolled))}) to one Stat."
+    if (points := sum(getattr(sheet, each) for each in Attribute)) != ATTRIBUTE_POINTS:
+        broken["mind"] = (
+            f"Mind, Body and Soul must add up to {ATTRIBUTE_POINTS}; yours make {points}."
+        )
+    if sorted(trained(sheet.skills or {}).values(), reverse=True) != STARTING_RANKS:
+        broken["skills"] = "Choose four different Skills: two at rank 2 and two at rank 1."
+    if len(sheet.background_skills or ()) != BACKGROUND_SKILLS:
+        broken["background_skills"] = "Choose two different Skills for your Background’s Boon."
+    return broken
+
+
+class CreateOperator(_Creation, tag="create_operator"):
+    """Adds an Operator to the squad, played by whoever sends this."""
+
+    handle: Name
+    sheet: Numbers
+    items: Annotated[tuple[Item, ...], Field(max_length=MOST_ITEMS)] = ()
+    distortions: OldDistortions = ()
+    fate: OptionalRemark = added("")
+    """How they died, for one who comes only to be remembered."""
+    rolled: bool = False
+    """Made by the rules from `roll_stats`. Otherwise the numbers are taken as typed."""
+
+    def apply(self, table: Table) -> None:
+        if len(table.state.all(Operator)) >= MOST_OPERATORS:
+            raise Refusal(f"A campaign holds {MOST_OPERATORS} Operators at most.")
+        for name in _REQUIRED:
+            if getattr(self.sheet, name) is None:
+                raise Refusal(f"Give the Operator’s {label_of(name)} ({name}).", field=name)
+        if self.rolled:
+            self._use_rolled_stats(table)
+        operator = with_numbers(self._blank(table), self.sheet)
+        if self.sheet.dr is None:
+            operator = replace(operator, dr=operator.max_dr)
+        operator = self._with_history(table, operator)
+        if fate := self._fate_of(operator):
+            operator = replace(operator, dead=True, fate=fate, scene=None)
+        elif operator.scene:
+            operator = replace(operator, briefed=entrance_of(operator))
+        table.put(operator)
+        table.head("joins the Memorial" if operator.dead else "joins the squad", operator)
+        stats = ", ".join(f"{stat.label} {operator.base(stat)}" for stat in STATS)
+        table.announce(
+            "operator_created",
+            stats,
+            about=operator,
+            verdict="Rolled" if self.rolled else "Typed in",
+            tone=Tone.GOOD,
+        )
+        if not operator.dead:
+            arrive(table, [operator], operator.scene)
+
+    def _with_history(self, table: Table, operator: Operator) -> Operator:
+        if self.rolled and (self.items or self.distortions):
+            raise Refusal("A rolled Operator starts with no items and no Distortions.")
+        held = [distortion.key for distortion in self.distortions if not distortion.annulled]
+        if len(set(held)) < len(held):
+            raise Refusal("Each Distortion is held only once.", field="distortions")
+        record = tuple(distortion.held_as(table.new_id()) for distortion in self.distortions)
+        items = tuple(item.model_copy(update={"id": table.new_id()}) for item in self.items)
+        return replace(operator, items=items, record=record)
+
+    def _fate_of(self, operator: Operator) -> str:
+        """Empty for the living."""
+        if self.fate:
+            return self.fate
+        if operator.has("annihilation"):
+            return "Annihilated in earlier play."
+        return "Died in earlier play." if operator.hp <= -operator.max_hp else ""
+
+    def _blank(self, table: Table) -> Operator:
+        """A sheet with the starting values for whatever the command leaves out."""
+        sheet = self.sheet
+        max_hp = sheet.max_hp or BASE_HP + (sheet.body or 0)
+        saves = {save: STARTING_SAVE + PRIME_BONUS * (save is sheet.prime_save) for save in SAVES}
+        return Operator(
+            id=table.new_id(),
+            number=table.state.next_number(Operator),
+            handle=self.handle,
+            player=table.seat.person,
+            scene=table.state.first_scene,
+            strength=0,
+            speed=0,
+            intellect=0,
+            combat=0,
+            sanity_save=saves[Score.SANITY_SAVE],
+            fear_save=saves[Score.FEAR_SAVE],
+            body_save=saves[Score.BODY_SAVE],
+            prime_save=Score.FEAR_SAVE,
+            hp=max_hp,
+            max_hp=max_hp,
+        )
+
+    def _use_rolled_stats(self, table: Table) -> None:
+        recruit, sheet = recruit_of(table.state, table.seat), self.sheet
+        if recruit is None:
+            raise Refusal("Roll Stats first.")
+        table.remove(recruit)
+        for name, value in sheet:
+            if value is not None and name not in _CHOSEN_BY_A_RECRUIT:
+                raise Refusal(f"The rules set a new Operator’s {label_of(name)}.", field=name)
+        for field, rule in broken_rules(sheet, recruit.totals).items():
+            table.forbid(rule, field=field)
+
+
+class RetireOperator(Command, tag="retire_operator"):
+    """Takes an Operator out of the squad. Their sheet and record can still be read."""
+
+    operator: Id
+
+    def apply(self, table: Table) -> None:
+        operator = table.operator(self.operator)
+        table.head("", operator)
+        take_defaults(table, operator.scene)
+        leave(table, operator)
+        run_chain(table, by_default=True)
+        for prompt in table.state.all(Prompt):
+            if Question.load(prompt.question).operator == operator.id:
+                close(table, prompt)
+        table.cancel_timer(operator.project.timer if operator.project else None)
+        if mission := table.state.mission:
+            last_seen = replace(table.operator(operator.id), player=None)
+            table.change(mission, retired=(*mission.retired, last_seen))
+        table.remove(operator)
+        table.announce("operator_retired", f"{operator.handle} leaves the squad.", about=operator)

@@ -1,0 +1,140 @@
+"""Control asks one Operator, or the whole squad, for a roll."""
+
+from collections import defaultdict
+from typing import Annotated
+
+from pydantic import Field
+
+from rulebook.checks.check_command import CheckCommand, Request, Stakes
+from rulebook.checks.degrees import CheckKind, Contest
+from rulebook.checks.roll_command import Named
+from rulebook.checks.skill_checks import SkillCheck
+from rulebook.checks.sources import can_check
+from rulebook.figures import Operator
+from rulebook.limits import MOST_OPERATORS, Id
+from rulebook.nerve.stats_and_saves import Check
+from rulebook.prompts import close, run_chain
+from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL, Audience, Visibility
+from rulebook.sheet.terms import Score, Skill
+from rulebook.state import Prompt
+from rulebook.table import Command, Question, Table
+
+MOST_OPEN_REQUESTS = 200
+
+
+class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
+    """Asks Operators for a check. Each gets a prompt, unless it is rolled for them now."""
+
+    operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None
+    """Left out, the whole squad."""
+    score: Score | None = None
+    skill: Skill | None = None
+    visibility: Visibility = Visibility.PUBLIC
+    roll_now: bool = False
+    """Control rolls for them instead of waiting."""
+    stake_hidden: bool = False
+    """Players are told the stake only as the roll is made."""
+
+    def apply(self, table: Table) -> None:
+        operators = self._asked(table)
+        imposed = tuple(self.named_edges(table.state, "Control"))
+        rolls = [self._roll_for(operator) for operator in operators]
+        rolls[0].objections(table.state)
+        rolling = self.roll_now or self.visibility is Visibility.SECRET
+        hides_stake = self.stake_hidden and not rolling
+        summary = self._summary(rolls[0], [str(edge) for edge in imposed], hides_stake=hides_stake)
+        rooms: dict[Audience, list[str]] = defaultdict(list)
+        for operator, roll in zip(operators, rolls, strict=True):
+            table.head("", operator)
+            table.narrow(self.visibility, operator)
+            if rolling:
+                table.announce("rolled_for", summary, about=operator, verdict=operator.handle)
+                roll.make(table, "", imposed, asked=True)
+            else:
+                rooms[table.room].append(operator.handle)
+                table.ask(
+                    Request(
+                        operator=operator.id,
+                        command=roll.dump(),
+                        imposed=imposed,
+                        summary=summary,
+                        scene=operator.scene,
+                        stake_hidden=hides_stake,
+                    )
+                )
+            run_chain(table)
+        for room, handles in rooms.items():
+            table.announce("requested", summary, verdict=", ".join(handles), to=room)
+        if self.hidden and not rolling:
+            text = f"Hidden {self.kind.target}: {self.difficulty}."
+            table.announce("hidden_difficulty", text, to=CONTROL)
+        if hides_stake and self.at_stake:
+            table.announce("hidden_stake", f"Hidden stake: {self.at_stake}.", to=CONTROL)
+        if len(table.state.all(Prompt)) > MOST_OPEN_REQUESTS:
+            raise Refusal(f"Over {MOST_OPEN_REQUESTS} prompts would be open. Answer some first.")
+        table.speaker, table.caption = "", "rolls for them" if rolling else "calls for a roll"
+        if len({operator.scene for operator in operators}) > 1:
+            table.set_in(None)
+            table.narrow(self.visibility, None)
+        if self.visibility is Visibility.CONTROL:
+            table.room |= {operator.id for operator in operators}
+
+    def _asked(self, table: Table) -> list[Operator]:
+        if self.operators is None:
+            operators = [each for each in table.state.all(Operator) if each.conscious]
+        else:
+            operators = [table.operator(each) for each in dict.fromkeys(self.operators)]
+        if not operators:
+            raise Refusal("Choose who is to roll.", field="operators")
+        for each in operators:
+            if not can_check(each):
+                raise Refusal(
+                    f"{each.handle} is {each.plight}, and cannot roll.", field="operators"
+                )
+        return operators
+
+    def _roll_for(self, operator: Operator) -> CheckCommand:
+        names = {"skill", "visibility", *Stakes.model_fields}
+        if self.score:
+            if self.difficulty or self.inflicts or self.kind is not CheckKind.CORE:
+                raise Refusal(
+                    "A Stat Check or Save is rolled against its own score. Use Banes or Bothers "
+                    "to make it harder.",
+                    field="difficulty",
+                )
+            return Check(operator=operator.id, score=self.score, **self.model_dump(include=names))
+        if not self.skill:
+            raise Refusal("Name a score or a Skill to roll.", field="score")
+        return SkillCheck(
+            operator=operator.id, **self.model_dump(include={*names, *Contest.model_fields})
+        )
+
+    def _summary(self, roll: CheckCommand, imposed: list[str], *, hides_stake: bool) -> str:
+        parts = [roll.title]
+        if self.difficulty:
+            parts[0] += f" against {self.kind.target} {self.difficulty}" * (not self.hidden)
+            parts[0] += f" against a hidden {self.kind.target}" * self.hidden
+        parts += imposed
+        if self.inflicts:
+            parts.append(f"Success applies {self.inflicts}")
+        if self.at_stake and not hides_stake:
+            parts.append(f"At stake: {self.at_stake}")
+        return ". ".join(parts) + "."
+
+
+class WithdrawRequest(Command, tag="withdraw_request"):
+    """Takes back a request for a roll."""
+
+    prompt: Id
+
+    def apply(self, table: Table) -> None:
+        prompt = table.state.get(Prompt, self.prompt)
+        request = Question.load(prompt.question)
+        if not isinstance(request, Request):
+            raise Refusal("That prompt is not a requested roll.")
+        operator = table.operator(request.operator)
+        close(table, prompt)
+        table.head("need not roll", operator)
+        table.narrow(request.roll.visibility, operator)
+        table.announce("request_withdrawn", f"Control withdraws the {request.roll.title}.")
