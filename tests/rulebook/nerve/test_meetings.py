@@ -4,7 +4,7 @@ import pytest
 
 from rulebook.figures import Npc
 from rulebook.refusal import NotYours, Refusal
-from tests.rulebook.sheet.test_sheet import RECRUIT
+from tests.rulebook.squad.test_sheet import RECRUIT
 
 
 @pytest.fixture
