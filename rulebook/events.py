@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rulebook.dice.rolls import Attempt, Die, Roll
+from rulebook.figures import Figure
 from rulebook.seat import NOBODY, Audience
 from rulebook.tagged import Tagged
 
@@ -93,6 +94,26 @@ class Changed(Event, tag="changed"):
     before: int | str
     after: int | str
     cause: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        figure: Figure,
+        field: str,
+        label: str,
+        before: int | str,
+        after: int | str,
+        cause: str = "",
+    ) -> "Changed":
+        return cls(
+            subject=figure.id,
+            name=figure.handle,
+            field=field,
+            label=label,
+            before=before,
+            after=after,
+            cause=cause,
+        )
 
     def line(self) -> Line:
         change = f"stays {self.after}"

@@ -77,15 +77,7 @@ def heal(table: Table, figure_id: str, amount: int, cause: str = "") -> None:
     if hp == before.hp:
         return
     figure = table.change(before, hp=hp, stable=before.stable and hp <= 0)
-    event = Changed(
-        subject=figure.id,
-        name=figure.handle,
-        field="hp",
-        label="HP",
-        before=before.hp,
-        after=hp,
-        cause=cause,
-    )
+    event = Changed.of(figure, "hp", "HP", before.hp, hp, cause)
     tell_numbers(table, figure, event, f"{figure.handle} recovers: {figure.wound.label}.")
 
 
@@ -97,15 +89,7 @@ def wear_armor(table: Table, figure_id: str, points: int, cause: str) -> None:
 
 def _set_armor(table: Table, figure: Figure, dr: int, cause: str) -> None:
     table.change(figure, dr=dr)
-    event = Changed(
-        subject=figure.id,
-        name=figure.handle,
-        field="dr",
-        label="DR",
-        before=figure.dr,
-        after=dr,
-        cause=cause,
-    )
+    event = Changed.of(figure, "dr", "DR", figure.dr, dr, cause)
     tell_numbers(table, figure, event)
 
 

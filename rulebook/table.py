@@ -216,7 +216,10 @@ class Table:
         return entity
 
     def change(self, entity: E, **changes: object) -> E:
-        """Change fields of the entity as it is now, however old the copy that names it."""
+        """Change fields of the entity as it is now, however old the copy that names it.
+
+        mypy checks the fields' names and types, through the plugin in `mypy_changes.py`.
+        """
         current: Any = self.state.entities[entity.id]
         return self.put(cast(E, replace(current, **changes)))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal, TypedDict, Unpack
 
 from rulebook.figures import Entrance, Figure, Operator
 from rulebook.maps.grid import Grid, Square
@@ -112,10 +112,30 @@ def combatant_of(state: State, figure_id: str) -> Combatant:
     return (encounter and encounter.combatant(figure_id)) or Combatant(id=figure_id)
 
 
-def change_combatant(table: Table, figure_id: str, **changes: Any) -> None:
+class CombatantChanges(TypedDict, total=False):
+    square: Square | None
+    initiative: int
+    ap: int
+    done: bool
+    cover: bool
+    full_defense: bool
+    knocked_down: bool
+    jammed: bool
+    rattled: bool
+    steeled: bool
+
+
+def with_combatant(
+    encounter: Encounter, figure_id: str, **changes: Unpack[CombatantChanges]
+) -> Encounter:
+    combatants = tuple(
+        replace(combatant, **changes) if combatant.id == figure_id else combatant
+        for combatant in encounter.combatants
+    )
+    return replace(encounter, combatants=combatants)
+
+
+def change_combatant(table: Table, figure_id: str, **changes: Unpack[CombatantChanges]) -> None:
+    """It does nothing to a figure who is in no fight."""
     if encounter := encounter_of(table.state, figure_id):
-        combatants = tuple(
-            replace(each, **changes) if each.id == figure_id else each
-            for each in encounter.combatants
-        )
-        table.change(encounter, combatants=combatants)
+        table.put(with_combatant(encounter, figure_id, **changes))

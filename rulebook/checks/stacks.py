@@ -40,15 +40,7 @@ def _set(table: Table, figure: Figure, stack: Stack, cause: str) -> None:
     stacks = [stack if each is old else each for each in figure.stacks] + [stack] * (old is None)
     table.change(figure, stacks=tuple(each for each in stacks if each.count))
     table.tell(
-        Changed(
-            subject=figure.id,
-            name=figure.handle,
-            field="stacks",
-            label=stack.name,
-            before=old.count if old else 0,
-            after=stack.count,
-            cause=cause,
-        )
+        Changed.of(figure, "stacks", stack.name, old.count if old else 0, stack.count, cause)
     )
 
 

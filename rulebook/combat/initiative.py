@@ -50,19 +50,13 @@ class AdjustCombatant(Command, tag="adjust_combatant"):
             raise Refusal(f"{figure.handle} has AP only on their own turn.", field="ap")
         table.head("", figure)
         place = combatant_of(table.state, figure.id)
-        for name, label in (("initiative", "initiative"), ("ap", "AP")):
-            before, after = getattr(place, name), getattr(self, name)
-            if after not in (None, before):
-                change_combatant(table, figure.id, **{name: after})
-                table.tell(
-                    Changed(
-                        subject=figure.id,
-                        name=figure.handle,
-                        field=name,
-                        label=label,
-                        before=before,
-                        after=after,
-                    )
-                )
+        if self.initiative is not None and self.initiative != place.initiative:
+            change_combatant(table, figure.id, initiative=self.initiative)
+            table.tell(
+                Changed.of(figure, "initiative", "initiative", place.initiative, self.initiative)
+            )
+        if self.ap is not None and self.ap != place.ap:
+            change_combatant(table, figure.id, ap=self.ap)
+            table.tell(Changed.of(figure, "ap", "AP", place.ap, self.ap))
         if not table.told:
             raise Refusal("Nothing was changed.")

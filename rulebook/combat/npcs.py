@@ -21,9 +21,7 @@ from rulebook.table import Command, Table
 MOST_AT_ONCE = 12
 
 
-def spawn(
-    table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidden: bool, **fields: object
-) -> Npc:
+def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidden: bool) -> Npc:
     if len(table.state.all(Npc)) >= MOST_NPCS:
         raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
     # One that players have never seen gives up its name, so that they find no gap in the numbers.
@@ -51,7 +49,7 @@ def spawn(
         stance=profile.stance,
         horror=profile.horror,
     )
-    return table.change(table.put(npc), **fields)
+    return table.put(npc)
 
 
 def _free_name(taken: set[str], name: str, *, numbered: bool) -> str:
@@ -92,19 +90,13 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
         require_floor(encounter.grid if encounter else None, self.square, "square")
         table.set_in(scene.id)
         self.require_nemeses(table)
-        added = [
-            spawn(
-                table,
-                scene,
-                profile,
-                numbered=self.count > 1,
-                hidden=self.hidden,
-                friendly=self.joins,
-                stranger=self.stranger,
-                nemesis_of=self.nemesis_of,
+        added = []
+        for _ in range(self.count):
+            npc = spawn(table, scene, profile, numbered=self.count > 1, hidden=self.hidden)
+            npc = table.change(
+                npc, friendly=self.joins, stranger=self.stranger, nemesis_of=self.nemesis_of
             )
-            for _ in range(self.count)
-        ]
+            added.append(npc)
         announce_arrival(table, added)
         if encounter:
             join(table, encounter, [*added], self.square)

@@ -13,17 +13,7 @@ LONGEST_TRAIL = 120
 def set_conviction(table: Table, operator: Operator, value: int, cause: str) -> None:
     value = max(0, min(value, operator.max_conviction))
     table.change(operator, conviction=value)
-    table.tell(
-        Changed(
-            subject=operator.id,
-            name=operator.handle,
-            field="conviction",
-            label="Conviction",
-            before=operator.conviction,
-            after=value,
-            cause=cause,
-        )
-    )
+    table.tell(Changed.of(operator, "conviction", "Conviction", operator.conviction, value, cause))
 
 
 def lose_conviction(table: Table, operator_id: str, points: int, cause: str) -> None:

@@ -78,14 +78,7 @@ class Prophecy(Distortion):
             dice = holder.prophecy_dice + (3 if check.outcome is Outcome.CRITICAL_SUCCESS else 1)
             table.change(holder, prophecy_dice=dice)
             table.tell(
-                Changed(
-                    subject=holder.id,
-                    name=holder.handle,
-                    field="prophecy_dice",
-                    label="Prophecy dice",
-                    before=holder.prophecy_dice,
-                    after=dice,
-                )
+                Changed.of(holder, "prophecy_dice", "Prophecy dice", holder.prophecy_dice, dice)
             )
 
 

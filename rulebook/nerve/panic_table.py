@@ -233,14 +233,13 @@ class Haywire(PanicRow):
         maximum = max(0, holder.max_conviction - 1)
         table.change(holder, max_conviction=maximum, conviction=min(holder.conviction, maximum))
         table.tell(
-            Changed(
-                subject=holder.id,
-                name=holder.handle,
-                field="max_conviction",
-                label="maximum Conviction",
-                before=holder.max_conviction,
-                after=maximum,
-                cause=self.name,
+            Changed.of(
+                holder,
+                "max_conviction",
+                "maximum Conviction",
+                holder.max_conviction,
+                maximum,
+                self.name,
             )
         )
 

@@ -1,7 +1,4 @@
-"""Standing orders: what an Operator does when their player does not say.
-
-They are an entity apart from the Operator, so that undoing play never changes them.
-"""
+"""What a player arranges for when they are not there: standing orders, and days away."""
 
 from datetime import timedelta
 from typing import Annotated, ClassVar
@@ -19,11 +16,12 @@ from rulebook.table import Command, FigureCommand, Table
 LONGEST_ABSENCE = timedelta(days=366)
 
 
-def _revise(table: Table, operator_id: str, **changes: object) -> StandingOrders:
+def _stored_orders(table: Table, operator_id: str) -> StandingOrders:
+    """An Operator's standing orders become an entity when they are first changed."""
     orders = standing_orders_of(table.state, operator_id)
-    if not orders.id:
-        orders = table.put(StandingOrders(id=table.new_id(), operator=operator_id))
-    return table.change(orders, **changes)
+    if orders.id:
+        return orders
+    return table.put(StandingOrders(id=table.new_id(), operator=operator_id))
 
 
 class _Arrangement(FigureCommand):
@@ -51,9 +49,17 @@ class SetStandingOrders(_Arrangement, tag="set_standing_orders"):
 
     def apply(self, table: Table) -> None:
         operator = table.operator(self.operator)
-        names = ("turn", "reroll_below", "prophecy", "late_core", "auto_roll")
-        given = {name: value for name, value in self if name in names and value is not None}
-        orders = _revise(table, operator.id, **given)
+        orders = _stored_orders(table, operator.id)
+        if self.turn is not None:
+            orders = table.change(orders, turn=self.turn)
+        if self.reroll_below is not None:
+            orders = table.change(orders, reroll_below=self.reroll_below)
+        if self.prophecy is not None:
+            orders = table.change(orders, prophecy=self.prophecy)
+        if self.late_core is not None:
+            orders = table.change(orders, late_core=self.late_core)
+        if self.auto_roll is not None:
+            orders = table.change(orders, auto_roll=self.auto_roll)
         table.head("sets standing orders", operator)
         text = f"With no word from them: {orders.turn.label}."
         table.announce("standing_orders_set", text, about=operator, to=control_and(operator.id))
@@ -75,7 +81,10 @@ class SetAway(_Arrangement, tag="set_away"):
         table.set_in(None)
         for operator in table.state.all(Operator):
             if operator.id == named.id or (named.player and operator.player == named.player):
-                _revise(table, operator.id, away_from=self.until and starts, away_until=self.until)
+                orders = _stored_orders(table, operator.id)
+                table.change(
+                    orders, away_from=starts if self.until else None, away_until=self.until
+                )
                 UpdateAway(operator=operator.id).apply(table)
         if not table.told:
             text = (
@@ -105,12 +114,9 @@ class UpdateAway(Command, tag="update_away"):
         if edges:
             table.set_timer(edges[0] - table.now, UpdateAway(operator=self.operator))
         away = len(edges) == 1
-        _revise(
-            table,
-            self.operator,
-            away=away,
-            **({} if edges else {"away_from": None, "away_until": None}),
-        )
+        stored = table.change(_stored_orders(table, self.operator), away=away)
+        if not edges:
+            table.change(stored, away_from=None, away_until=None)
         if away != orders.away and (operator := table.state.find(Operator, self.operator)):
             text = "is away, and their standing orders apply at once." if away else "is back."
             table.announce("away" if away else "back", f"{operator.handle} {text}", about=operator)

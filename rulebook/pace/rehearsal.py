@@ -3,10 +3,17 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Unpack
 
 from pydantic import ValidationError
 
-from rulebook.board.encounter import ACTION_POINTS, combatant_of, encounter_of
+from rulebook.board.encounter import (
+    ACTION_POINTS,
+    CombatantChanges,
+    combatant_of,
+    encounter_of,
+    with_combatant,
+)
 from rulebook.board.positions import next_to, place_on_map, routes_of
 from rulebook.checks.helping import HELPING_HAND_AP
 from rulebook.combat.attack import ATTACK_AP, Attack, attack_cost
@@ -106,14 +113,11 @@ def describe(state: State, action: FigureCommand) -> str:
     return f"{name} {whom}".strip()
 
 
-def _with(state: State, figure: Figure, **changes: object) -> State:
+def _with(state: State, figure: Figure, **changes: Unpack[CombatantChanges]) -> State:
     encounter = encounter_of(state, figure.id)
     assert encounter is not None
-    combatants = tuple(
-        replace(each, **changes) if each.id == figure.id else each  # type: ignore[arg-type]
-        for each in encounter.combatants
-    )
-    return state.including(replace(encounter, combatants=combatants, active=figure.id))
+    encounter = with_combatant(encounter, figure.id, **changes)
+    return state.including(replace(encounter, active=figure.id))
 
 
 def ap_for(state: State, intention: Intention, later: Iterable[FigureCommand]) -> int:

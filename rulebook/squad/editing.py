@@ -199,16 +199,7 @@ class Adjust(SheetEdit, tag="adjust"):
         for name in dict.fromkeys([*given, *_GAUGES]):
             old, new = value_of(operator, name), value_of(after, name)
             if old != new or name in given:
-                table.tell(
-                    Changed(
-                        subject=operator.id,
-                        name=operator.handle,
-                        field=name,
-                        label=label_of(name),
-                        before=worded(old),
-                        after=worded(new),
-                    )
-                )
+                table.tell(Changed.of(operator, name, label_of(name), worded(old), worded(new)))
         if after.hp > 0:
             table.change(after, stable=False)
         if after.hp <= -after.max_hp:

@@ -12,8 +12,8 @@ from operators.models import OperatorRow
 from play.demo_cast import PLAIN
 from tests.archive.files import exported, imported
 from tests.archive.test_sheets_and_stories import import_sheet
-from tests.campaigns.test_dialogs import error_beside
 from tests.cast import saved
+from tests.dialogs import error_beside
 
 FLASHBACKS, DISSONANCE, ANNIHILATION = 4, 5, 10
 

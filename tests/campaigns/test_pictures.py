@@ -9,8 +9,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageCms, ImageDraw, ImageStat
 
 from operators.models import OperatorRow
-from tests.campaigns.test_dialogs import error_beside
 from tests.cast import saved
+from tests.dialogs import error_beside
 
 ORANGE = (230, 120, 20)
 ORIENTATION, MAKE = 0x0112, 0x010F
