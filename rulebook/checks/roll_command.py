@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from rulebook.checks import core_dice
 from rulebook.checks.sources import involves_cybertech, own_edges, use_up
 from rulebook.checks.tallies import MOST_TALLIES, Tally
-from rulebook.checks.trials import Trial
 from rulebook.combat.heat import draw_heat
 from rulebook.dice.edges import DieSize, Edge, Kind, Pool
 from rulebook.figures import Figure
@@ -17,6 +16,7 @@ from rulebook.refusal import NotYours
 from rulebook.seat import Seat
 from rulebook.state import State
 from rulebook.table import FigureCommand, Table
+from rulebook.trials import Trial
 
 MOST_WILD_DICE = 4
 

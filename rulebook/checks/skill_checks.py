@@ -9,7 +9,6 @@ from rulebook.checks.check_command import CheckCommand, Request
 from rulebook.checks.degrees import CheckKind, Contest, Degree, befall, d20_merit, is_calamity
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.sources import PRACTICE, training
-from rulebook.checks.trials import Trial
 from rulebook.dice.edges import Edge, Kind, Modifier, Pool
 from rulebook.dice.rolls import Roll, by_total, throw
 from rulebook.dice.sums import Sum
@@ -21,6 +20,7 @@ from rulebook.secrecy import redacted_roll, tell_redacted
 from rulebook.sheet.terms import Skill, skill_label
 from rulebook.state import Prompt, State
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 
 class SkillRolled(Event, tag="skill_rolled"):

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from rulebook.checks.stacks import stack_edges
-from rulebook.checks.trials import Trial
 from rulebook.dice.edges import Edge, Kind
 from rulebook.figures import Figure, Operator
 from rulebook.nerve.effects import end_effect
@@ -14,6 +13,7 @@ from rulebook.settings import Settings
 from rulebook.sheet.gear import Talent
 from rulebook.sheet.terms import skill_label
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 PRACTICE = "practice"
 

@@ -11,7 +11,6 @@ from rulebook.board.positions import distance, not_in_one_fight, place_on_map
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
 from rulebook.checks.sources import training, wounds
-from rulebook.checks.trials import Trial
 from rulebook.combat.exchanges import Strike
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import throw
@@ -23,6 +22,7 @@ from rulebook.sheet.terms import Score
 from rulebook.sheet.weapons import WEAPONS, Weapon
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 MOST_TARGETS = 25
 

@@ -5,7 +5,6 @@ from enum import StrEnum
 
 from rulebook.board.encounter import combatant_of
 from rulebook.checks.sources import sheet_edges, training, wounds
-from rulebook.checks.trials import Trial
 from rulebook.combat.defenses import FULL_DEFENSE_BONUS
 from rulebook.combat.doubles import roll_doubles
 from rulebook.dice.edges import Edge, Kind, Pool
@@ -18,6 +17,7 @@ from rulebook.secrecy import redacted_roll, tell_numbers, tell_redacted
 from rulebook.sheet.weapons import Weapon
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 CRITICAL_MARGIN = 5
 CRITICAL_ARMOR_WEAR = 2

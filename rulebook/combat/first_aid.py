@@ -8,7 +8,6 @@ from rulebook.checks.roll_command import RollCommand
 from rulebook.checks.skill_checks import SkillRolled, tell_skill_roll
 from rulebook.checks.sources import training
 from rulebook.checks.stacks import CHALLENGING
-from rulebook.checks.trials import Trial
 from rulebook.combat.attack import living_target
 from rulebook.dice.edges import Modifier, Pool
 from rulebook.dice.rolls import plain, throw
@@ -20,6 +19,7 @@ from rulebook.limits import Id
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 FIRST_AID_AP = 2
 HEALING_DIE = 6

@@ -8,7 +8,6 @@ from rulebook.checks import stacks
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
 from rulebook.checks.sources import sheet_edges, training, wounds
-from rulebook.checks.trials import Trial
 from rulebook.combat.attack import living_target
 from rulebook.combat.exchanges import against
 from rulebook.dice.edges import Edge, Kind, Pool
@@ -23,6 +22,7 @@ from rulebook.sheet.gear import Program
 from rulebook.sheet.weapons import damage_dice
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 DEPLOY_AP = 2
 SKILL = "hacking"

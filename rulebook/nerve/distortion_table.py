@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
 
-from rulebook.checks.trials import Trial
 from rulebook.dice.edges import Edge, Kind
 from rulebook.dice.rolls import plain
 from rulebook.events import Changed, TableRolled, Tone
@@ -21,6 +20,7 @@ from rulebook.nerve.traits import DISTORTIONS, Distortion, Meeting, Outcome, Set
 from rulebook.sheet.terms import Score, skill_label
 from rulebook.state import State
 from rulebook.table import Question, Table
+from rulebook.trials import Trial
 
 Shifts = Mapping[Score, int]
 

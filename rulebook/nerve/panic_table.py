@@ -5,7 +5,6 @@ from dataclasses import replace
 from rulebook.board.compulsions import closest_victim
 from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
 from rulebook.board.positions import nearby
-from rulebook.checks.trials import Trial
 from rulebook.combat.compelled import AttackAtOnce
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed
@@ -21,6 +20,7 @@ from rulebook.nerve.stats_and_saves import Sequel
 from rulebook.nerve.traits import Ends, Meeting, PanicRow, Settled
 from rulebook.secrecy import who_knows
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 
 class UltraSharp(PanicRow):

@@ -6,7 +6,6 @@ from typing import ClassVar
 from rulebook.checks.check_command import CheckCommand
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.sources import PRACTICE, can_check
-from rulebook.checks.trials import Trial
 from rulebook.dice.edges import Edge, Modifier, Pool
 from rulebook.dice.rolls import Attempt, Roll, plain, throw
 from rulebook.dice.sums import Sum
@@ -25,6 +24,7 @@ from rulebook.standing_orders import Foresight, standing_orders_of
 from rulebook.state import State
 from rulebook.table import Question, Step, Table
 from rulebook.tagged import Json
+from rulebook.trials import Trial
 
 SKILL_BONUS = 5
 TOP_BOOSTED_SCORE = 90

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import ClassVar
 
-from rulebook.checks.trials import Trial
 from rulebook.dice.edges import Edge
 from rulebook.figures import Figure, HeldDistortion, Operator
 from rulebook.sheet.terms import Score
 from rulebook.table import Table
+from rulebook.trials import Trial
 
 
 class Outcome(IntEnum):
