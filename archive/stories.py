@@ -9,16 +9,9 @@ from campaigns.engine.projection.threads import Thread
 from missions.dossiers import Dossier
 from posts.as_markdown import of_post, plain, quoted
 from rulebook.events import Line
+from rulebook.table import Command
 
 BATCH = 200
-_HOUSEKEEPING = {
-    *("undo", "change_settings", "pause_campaign", "pause_scene", "resume"),
-    *("paint_map", "resize_map", "set_background", "place", "adjust_combatant"),
-    *("add_order", "clear_orders", "submit_orders", "hold_round", "set_pace", "set_skill_cost"),
-    *("set_away", "update_away", "set_standing_orders", "set_stance", "show_npc"),
-    *("save_template", "delete_template"),
-    *("prepare_encounter", "prepare_npc", "unprepare_npc", "delete_prepared"),
-}
 
 
 def _is_story(entry: EntryView) -> bool:
@@ -26,7 +19,7 @@ def _is_story(entry: EntryView) -> bool:
     if entry.undone:
         return bool(entry.posts) and not entry.is_a_report
     only_passes = all(getattr(each.event, "what", "") == "turn_began" for each in entry.events)
-    return bool(entry.posts) or not (entry.command in _HOUSEKEEPING or only_passes)
+    return bool(entry.posts) or (Command.family[entry.command].in_stories and not only_passes)
 
 
 def _entries(dossier: Dossier) -> Iterator[EntryView]:

@@ -28,6 +28,8 @@ class CommandForm(Dialog):
     for_players: ClassVar[bool] = False
     rolls_dice: ClassVar[bool] = False
     has_odds: ClassVar[bool] = False
+    is_optional: ClassVar[bool] = False
+    """A fight action's button sends the command in one tap, though it has this dialog too."""
 
     def prepare(self) -> None:
         if self.visit.number("as_order"):

@@ -9,7 +9,7 @@ from campaigns.engine.projection.viewer import Viewer
 from combat import drawing
 from rulebook.combat.attack import MOST_TARGETS, Attack
 from rulebook.combat.movement import Move
-from rulebook.combat.options import Plan
+from rulebook.combat.plans import Plan
 from rulebook.figures import Wound
 from rulebook.maps.grid import Square
 from rulebook.sheet.weapons import Weapon

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
+from campaigns.command_forms import FORMS
 from campaigns.engine.projection.encounters import CombatantView, EncounterView
 from campaigns.engine.projection.figures import CompulsionView, FigureView, OperatorView
 from campaigns.engine.projection.pace import WaitView
@@ -11,11 +12,17 @@ from campaigns.engine.projection.table import SceneView
 from campaigns.engine.projection.viewer import Viewer
 from combat.aiming import Aim
 from combat.drawing import Drawing, Token
-from rulebook.combat.options import Option
+from rulebook.board.actions import Option, fight_actions
 from rulebook.figures import Stance, Wound
-from rulebook.pace.rehearsal import actor_field
 
-_WITH_A_DIALOG = ("use_skill", "deploy", "first_aid", "helping_hand", "give_conviction")
+
+@dataclass(frozen=True)
+class Button:
+    option: Option
+    cost: str
+    confirm: str
+    dialog: dict[str, object] | None
+    """What its dialog starts from, or None if it is one tap."""
 
 
 @dataclass(frozen=True)
@@ -184,18 +191,21 @@ class Board:
         return free and bool(self.compulsion)
 
     @property
-    def actions(self) -> list[tuple[Option, dict[str, object] | None]]:
-        """Each with what its dialog starts from, or None if it is one tap."""
+    def buttons(self) -> list[Button]:
         return [
-            (
-                each,
-                {actor_field(each.command): self.turn.active, "turn": self.turn.turn}
-                if each.command in _WITH_A_DIALOG
-                else None,
-            )
-            for each in self.turn.options
-            if self.viewer.is_control or not (self.compulsion and each.why_not)
+            self._button(option)
+            for option in self.turn.options
+            if self.viewer.is_control or not (self.compulsion and option.why_not)
         ]
+
+    def _button(self, option: Option) -> Button:
+        action = fight_actions()[option.command]
+        form = FORMS.get(option.command)
+        dialog: dict[str, object] | None = None
+        if form and not form.is_optional:
+            dialog = {action.actor_field: self.turn.active, "turn": self.turn.turn}
+        cost = f"{option.ap}–{option.most_ap}" if option.most_ap > option.ap else str(option.ap)
+        return Button(option, cost, action.confirm, dialog)
 
 
 def boards(viewer: Viewer, writing_for: str = "") -> list[Board]:

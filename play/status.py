@@ -10,16 +10,7 @@ from notices.models import Reminder
 from posts.panels import status_of
 from rulebook.figures import Stance, Wound
 from rulebook.seat import Role
-
-_TIMER_NAMES = {
-    "clear_mission": "The Mission’s effects clear",
-    "complete_downtime": "Downtime completes",
-    "finish_project": "{}’s project finishes",
-    "answer": "A prompt takes its default",
-    "default_turn": "The turn goes to its standing order",
-    "run_round": "The round runs",
-    "update_away": "{}’s days away start or end",
-}
+from rulebook.table import Command
 
 
 def where_context(viewer: Viewer, argument: str) -> dict[str, object]:
@@ -77,7 +68,7 @@ def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
 
 def _name_of(timer: TimerView, table: TableView) -> str:
     operator = table.operator(timer.operator)
-    name = _TIMER_NAMES.get(timer.command, timer.command)
+    name = Command.family[timer.command].timer_label or timer.command
     return name.format(operator.handle if operator else "Someone")
 
 

@@ -1,18 +1,18 @@
-"""Importing this makes every command, question, Panic row and Distortion known by its tag."""
+"""Importing this loads the rules: all that is known by a tag, and each part's listeners."""
 
-# ruff: noqa: F401
-from rulebook import house_rules, meetings, prompts, talk
-from rulebook.calendar import downtime, missions, projects
-from rulebook.checks import core_dice, helping, skill_checks, stacks, tallies
-from rulebook.combat import (
-    first_aid,
-    initiative,
-    mapping,
-    programs,
-    skill_action,
-    stances,
-    starting,
-)
-from rulebook.nerve import distortion_table, panic_table, recovery, stats_and_saves
-from rulebook.pace import timekeeping
-from rulebook.squad import creation, editing, equipping, roll_requests
+from importlib import import_module
+from pkgutil import iter_modules
+
+CORE = ("harm", "house_rules", "meetings", "prompts", "talk", "tolls")
+"""The modules of the core that define commands, questions or events."""
+
+PARTS = ("board", "checks", "combat", "nerve", "pace", "squad", "calendar")
+"""The packages above the core, lowest first."""
+
+for name in CORE:
+    import_module(f"rulebook.{name}")
+
+for name in PARTS:
+    part = import_module(f"rulebook.{name}")
+    for module in iter_modules(part.__path__, prefix=f"{part.__name__}."):
+        import_module(module.name)

@@ -173,6 +173,10 @@ class Npc(Figure):
         return self.friendly
 
 
+TRAIT_NAMES: dict[str, str] = {}
+"""What each effect and Distortion is called, by its key. The part that defines one enters it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Effect:
     key: str

@@ -1,10 +1,9 @@
 """Losing and regaining HP, armor wear, and death."""
 
-from rulebook.combat.morale import shaken
+from rulebook import hooks
 from rulebook.events import Changed, Event, Line, Tone
-from rulebook.figures import Figure, Npc, Operator, Wound
+from rulebook.figures import Figure, Operator, Wound
 from rulebook.limits import Amount, Id, OptionalRemark
-from rulebook.nerve.panic import trigger_panic
 from rulebook.refusal import Refusal
 from rulebook.secrecy import tell_numbers
 from rulebook.table import Command, GroupCommand, Table
@@ -60,10 +59,8 @@ def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed
     tell_numbers(table, figure, event, f"{figure.handle} {what} {still}{wound.label}." * (not dies))
     if dies:
         die(table, figure.id)
-    elif isinstance(figure, Operator) and amount >= DEADLY_DAMAGE:
-        trigger_panic(table, figure.id, f"losing {amount} HP to one hit")
-    elif isinstance(before, Npc):
-        shaken(table, before)
+    else:
+        hooks.survived_harm(table, before, amount)
 
 
 def stabilize(table: Table, figure: Figure) -> None:
@@ -107,8 +104,7 @@ def die(table: Table, figure_id: str, *, how: str = "Died", lingers: bool = True
         table.change(
             figure, effects=(), lingers=lingers, fate=how + table.state.whereabouts(figure)
         )
-        for ally in table.state.allies(figure):
-            trigger_panic(table, ally.id, f"seeing {figure.handle} die")
+    hooks.died(table, figure)
 
 
 def revive(table: Table, figure: Figure) -> None:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields, is_dataclass
-from typing import Any, get_type_hints
+from typing import Any, ClassVar, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
@@ -78,6 +78,8 @@ def _refuse_bad_skills(state: State, after: Settings) -> None:
 
 class ChangeSettings(Command, tag="change_settings"):
     """Changes house rules, by the names of their settings."""
+
+    in_stories: ClassVar[bool] = False
 
     set: dict[str, Any]
 

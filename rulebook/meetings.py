@@ -6,11 +6,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from rulebook import hooks
 from rulebook.events import Tone
 from rulebook.figures import Npc, Operator
+from rulebook.hooks import Meeting
 from rulebook.limits import MOST_OPERATORS, Id, OptionalName
-from rulebook.nerve.panic import trigger_panic
-from rulebook.nerve.traits import Meeting, traits_of
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
 
@@ -38,16 +38,12 @@ def _awake(table: Table, operators: Iterable[Operator]) -> list[Operator]:
 
 def someone_joins(table: Table, group: Iterable[Operator], name: str) -> None:
     for operator in _awake(table, group):
-        for trait in traits_of(operator):
-            trait.on_arrival(table, operator, name)
+        hooks.joined(table, operator, name)
 
 
 def meet(table: Table, witnesses: Iterable[Operator], meeting: Meeting) -> None:
     for operator in _awake(table, witnesses):
-        if meeting.horror:
-            trigger_panic(table, operator.id, f"meeting {meeting.name}")
-        for trait in traits_of(operator):
-            trait.on_meeting(table, table.operator(operator.id), meeting)
+        hooks.met(table, operator, meeting)
 
 
 def meeting_of(*npcs: Npc) -> Meeting:

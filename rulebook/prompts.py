@@ -130,6 +130,8 @@ def _resume(table: Table, prompt: Prompt, choice: str) -> None:
 class Answer(Command, tag="answer"):
     """Answers a prompt with one of its choices."""
 
+    takes_the_post: ClassVar[bool] = True
+    timer_label: ClassVar[str] = "A prompt takes its default"
     ends_a_wait: ClassVar[bool] = True
 
     prompt: Id

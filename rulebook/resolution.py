@@ -1,16 +1,14 @@
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field
+from datetime import datetime
 from random import Random
 
-from rulebook import catalog  # noqa: F401
+from rulebook import (
+    catalog,  # noqa: F401
+    hooks,
+)
 from rulebook.dice.source import Dice
 from rulebook.events import Told
-from rulebook.nerve.compelling import lift_spent_compulsions
-from rulebook.nerve.conviction import extend_trails
-from rulebook.pace.orders import drop_stale_orders
-from rulebook.pace.pauses import refuse_in_a_paused_scene
-from rulebook.pace.timekeeping import keep_time, kind_of, renew
 from rulebook.prompts import drop_moot_prompts, run_chain
 from rulebook.refusal import NotYours
 from rulebook.seat import Seat
@@ -44,16 +42,13 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
     authorize(state, command, occasion.seat)
     table = Table(state, dice, occasion, override=command.override)
     command.apply(table)
-    refuse_in_a_paused_scene(table, command)
+    hooks.command_applied(table, command)
     if command.says and not command.tells_its_own_post:
         refuse_more_readers(table, command, table.room)
         narrate(table, command.says, first=True)
     run_chain(table)
     drop_moot_prompts(table)
-    lift_spent_compulsions(table)
-    extend_trails(table, state)
-    drop_stale_orders(table)
-    keep_time(table)
+    hooks.command_ended(table, state)
     dice.put_away()
     return Resolution(
         state=table.state,
@@ -71,15 +66,9 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
 
 
 def rewound(state: State, back: list[tuple[Timer, datetime]], occasion: Occasion) -> Resolution:
-    """Clocks and orders after an undo. Each timer that is back has the time that it had left."""
+    """The state that an undo has put together, with its clocks and orders brought up to date."""
     table = Table(state, Dice(Random()), occasion, override=False)
-    for timer, went in back:
-        if timer.remaining(went) <= timedelta(0) and kind_of(timer).ends_a_wait:
-            renew(table, timer)
-        elif timer.left is None:
-            table.put(replace(timer, due=occasion.now + timer.remaining(went)))
-    drop_stale_orders(table)
-    keep_time(table)
+    hooks.undone(table, back)
     return Resolution(state=table.state, told=tuple(table.told))
 
 

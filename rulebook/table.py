@@ -46,6 +46,12 @@ class Command(Tagged):
     keeps_the_calendar: ClassVar[bool] = False
     """Its timer runs on through a pause."""
     tells_its_own_post: ClassVar[bool] = False
+    takes_the_post: ClassVar[bool] = False
+    """A page sends what is in the composer along with it, as `says`."""
+    in_stories: ClassVar[bool] = True
+    """An exported story tells of it. Housekeeping is left out."""
+    timer_label: ClassVar[str] = ""
+    """What the dashboard calls a timer that will send it. `{}` stands for the Operator."""
 
     says: Prose | None = None
     """A post that goes on the same card."""

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from rulebook.events import Event, Line, Told, Tone
-from rulebook.figures import Entrance, Figure, Operator, Wound
-from rulebook.nerve.traits import DISTORTIONS
+from rulebook.figures import TRAIT_NAMES, Entrance, Figure, Operator, Wound
 from rulebook.seat import CONTROL, NOBODY, control_and, overlap
 from rulebook.state import State
 from rulebook.table import Table
@@ -45,7 +44,7 @@ class Toll(Event, tag="toll"):
             facts.append(
                 ": ".join(filter(None, ("Panicked", ", ".join(filter(None, self.panics)))))
             )
-        return facts + [f"◆ {DISTORTIONS[key].name}" for key in self.distortions]
+        return facts + [f"◆ {TRAIT_NAMES[key]}" for key in self.distortions]
 
     def line(self) -> Line:
         tone = Tone.PLAIN if self.wound is Wound.HEALTHY and not self.half_life else Tone.HARM

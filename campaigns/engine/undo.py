@@ -28,6 +28,7 @@ LONGEST_GIST = 60
 class Undo(Command, tag="undo"):
     """Takes back a game command, with all that it caused."""
 
+    in_stories: ClassVar[bool] = False
     undoable: ClassVar[bool] = False
 
     entry: Annotated[int, Field(ge=1, lt=2**31)] | None = None

@@ -122,6 +122,7 @@ class MoveForm(CommandForm):
     title, submit = "Move with Boosts or Bothers", "Move"
     intro = f"Each Boost adds {BOOST} squares to a Move, and each Bother takes {BOOST} off."
     for_players = True
+    is_optional = True
     combatant = hidden()
     turn = hidden()
     to = SquareField("To the square")

@@ -8,7 +8,7 @@ from posts.catching_up import news_for
 from posts.drafts import draft_of, left_in
 from posts.models import Draft
 from rulebook.markup.parsed import without_spoilers
-from rulebook.pace.rehearsal import ACTIONS
+from rulebook.table import Command
 
 register = template.Library()
 register.simple_tag(as_html.of_post, name="prose")
@@ -29,9 +29,7 @@ def draft(visit: Visit) -> str:
 @register.simple_tag
 def story_actions() -> str:
     """The commands that the composer's post can go with."""
-    return " ".join(
-        [*ACTIONS, "check", "skill_check", "panic_check", "answer", "play_stance", "submit_orders"]
-    )
+    return " ".join(tag for tag, kind in Command.family.items() if kind.takes_the_post)
 
 
 @register.inclusion_tag("posts/news.html")

@@ -1,24 +1,94 @@
-"""Spending Action Points, and the actions that need neither dice nor a route."""
+"""What a fight action declares about itself. The board's buttons and orders are built from that."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
+from rulebook.board.action_points import cannot_afford
+from rulebook.board.compulsions import forbidden
 from rulebook.board.encounter import Encounter, encounter_of
 from rulebook.figures import Figure
 from rulebook.limits import Id
+from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
-from rulebook.table import FigureCommand, Table
+from rulebook.state import State
+from rulebook.table import Command, FigureCommand, Table
 
 
-class Action(FigureCommand):
-    speaks_for_itself: ClassVar[bool] = True
+@dataclass(frozen=True)
+class Option:
+    """An action as the board offers it."""
 
-    combatant: Id
+    command: str
+    name: str
+    ap: int
+    why_not: str
+    most_ap: int
+
+
+class FightAction(FigureCommand):
+    """Something that a combatant does on their turn."""
+
+    takes_the_post: ClassVar[bool] = True
+    label: ClassVar[str]
+    least_ap: ClassVar[int] = 0
+    actor_field: ClassVar[str] = "combatant"
+    target_field: ClassVar[str] = ""
+    """The field that names whom it is aimed at, if it has one."""
+    can_be_an_order: ClassVar[bool] = True
+    button_order: ClassVar[int | None] = 90
+    """Lower numbers come first in the board's row of buttons. None keeps it out of that row."""
+    confirm: ClassVar[str] = ""
+    """What its button asks before it acts."""
+    is_flight: ClassVar[bool] = False
+    """It obeys a compulsion to flee."""
+
     turn: int | None = None
     """The encounter's `turn` as the sender saw it."""
 
     @property
     def actor(self) -> str:
-        return self.combatant
+        figure_id: str = getattr(self, self.actor_field)
+        return figure_id
+
+    @property
+    def target_id(self) -> str | None:
+        return getattr(self, self.target_field, None)
+
+    @classmethod
+    def is_offered_to(cls, state: State, figure: Figure) -> bool:
+        return True
+
+    @classmethod
+    def ap_range(cls, state: State, figure: Figure) -> tuple[int, int]:
+        """The least and the most that it can cost them, before its details are chosen."""
+        return cls.least_ap, cls.least_ap
+
+    @classmethod
+    def why_not(cls, state: State, figure: Figure) -> str:
+        """Why its button is greyed out, apart from AP and compulsions."""
+        return ""
+
+    def cost(self, state: State) -> int:
+        return self.least_ap
+
+    def describe(self, state: State) -> str:
+        """The action as it reads in a list of orders."""
+        return f"{self.label} {name_in_orders(state, self.target_id)}".strip()
+
+    def refuse_as_an_order(self, state: State) -> None:
+        """Raise `Refusal` if it could never work, however the board changes before their turn."""
+
+    def destination(self, state: State, ap: int) -> Square | None:
+        """Where it would take them with so many AP, if it moves them."""
+        return None
+
+
+class Action(FightAction):
+    """A fight action that rolls no dice."""
+
+    speaks_for_itself: ClassVar[bool] = True
+
+    combatant: Id
 
     def begin(self, table: Table, caption: str) -> tuple[Figure, Encounter]:
         figure = table.figure(self.combatant)
@@ -27,3 +97,31 @@ class Action(FigureCommand):
             raise Refusal(f"{figure.handle} is not in an encounter.")
         table.head(caption, figure)
         return figure, encounter
+
+
+def fight_actions() -> dict[str, type[FightAction]]:
+    return {tag: kind for tag, kind in Command.family.items() if issubclass(kind, FightAction)}
+
+
+def options(state: State, figure: Figure) -> list[Option]:
+    """Every action but those that are aimed on the board: an attack, and a Move on a map."""
+    found = []
+    for kind in sorted(fight_actions().values(), key=lambda kind: kind.button_order or 0):
+        if kind.button_order and kind.is_offered_to(state, figure):
+            ap, most_ap = kind.ap_range(state, figure)
+            why_not = (
+                forbidden(state, figure, flee=kind.is_flight)
+                or cannot_afford(state, figure, ap)
+                or kind.why_not(state, figure)
+            )
+            found.append(Option(kind.tag, kind.label, ap, why_not, most_ap))
+    return found
+
+
+def name_in_orders(state: State, figure_id: str | None) -> str:
+    if not figure_id:
+        return ""
+    figure = state.find(Figure, figure_id)
+    if figure is None or figure.hidden:
+        return "someone who is gone"
+    return figure.handle

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from rulebook.board.positions import by_distance, nearby
-from rulebook.figures import Compulsion, Figure, Npc, Operator
-from rulebook.nerve.traits import name_of
+from rulebook.figures import TRAIT_NAMES, Compulsion, Figure, Npc, Operator
 from rulebook.secrecy import who_knows
 from rulebook.state import State
 from rulebook.table import Table
@@ -35,7 +34,7 @@ def compulsion_of(state: State, figure: Figure) -> Compulsion | None:
 
 def worded(state: State, compulsion: Compulsion) -> str:
     deed = "flee" if compulsion.flee else f"attack {state.get(Figure, compulsion.target).handle}"
-    return f"must {deed} ({name_of(compulsion.cause)})"
+    return f"must {deed} ({TRAIT_NAMES[compulsion.cause]})"
 
 
 def forbidden(

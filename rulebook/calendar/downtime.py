@@ -1,6 +1,7 @@
 """Downtime, which runs on a real clock."""
 
 from datetime import timedelta
+from typing import ClassVar
 
 from rulebook.calendar.missions import require_cleared
 from rulebook.calendar.projects import wind_up_projects
@@ -60,6 +61,8 @@ class ExtendDowntime(Command, tag="extend_downtime"):
 
 class CompleteDowntime(Command, tag="complete_downtime"):
     """Completes Downtime now: the living recover, and Downtime effects end."""
+
+    timer_label: ClassVar[str] = "Downtime completes"
 
     def apply(self, table: Table) -> None:
         _stop_clock(table)

@@ -198,6 +198,7 @@ class EndMission(Command, tag="end_mission"):
 class ClearMission(Command, tag="clear_mission"):
     """Fired by the timer that ending a Mission sets."""
 
+    timer_label: ClassVar[str] = "The Mission’s effects clear"
     keeps_the_calendar: ClassVar[bool] = True
 
     def apply(self, table: Table) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from enum import StrEnum
+from typing import ClassVar
 
 from rulebook.calendar.spans import Seconds, span
 from rulebook.events import Tone
@@ -110,6 +111,8 @@ def drop_project(table: Table, operator: Operator) -> None:
 
 class FinishProject(Command, tag="finish_project"):
     """Fired by the project's timer."""
+
+    timer_label: ClassVar[str] = "{}’s project finishes"
 
     operator: Id
     work: Work

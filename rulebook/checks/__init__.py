@@ -1,0 +1,1 @@
+"""Rolls against a number, and all that helps or hinders a roll."""

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 from pydantic import BaseModel
 
+from rulebook import hooks
 from rulebook.board.encounter import encounter_in
 from rulebook.checks import stacks
 from rulebook.checks.roll_command import Named, RollCommand
@@ -14,7 +15,6 @@ from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
 from rulebook.harm import hurt
 from rulebook.limits import Condition, Count, Id, OptionalRemark
-from rulebook.nerve.conviction import stress
 from rulebook.prompts import close
 from rulebook.refusal import Refusal
 from rulebook.seat import Audience, Seat, Visibility, control_and, overlap
@@ -38,6 +38,7 @@ class Stakes(BaseModel):
 
 
 class CheckCommand(RollCommand, Stakes):
+    takes_the_post: ClassVar[bool] = True
     for_control: ClassVar[tuple[str, ...]] = ("tallies", *Stakes.model_fields)
 
     operator: Id
@@ -157,8 +158,8 @@ class CheckCommand(RollCommand, Stakes):
         if self.stake:
             to = self._told_of_the_stake(table)
             table.announce("stake_lost", self.stake, verdict="The stake", tone=Tone.HARM, to=to)
-        if self.stake_stress and table.state.find(Operator, self.operator):
-            stress(table, self.operator, self.stake_stress, "the stake")
+        if self.stake_stress and (operator := table.state.find(Operator, self.operator)):
+            hooks.stressed(table, operator, self.stake_stress, "the stake")
         hurt(table, self.operator, self.stake_damage, "the stake")
 
 

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
+from rulebook import hooks
 from rulebook.dice.rolls import Attempt, Merit, Roll, by_total
 from rulebook.events import Tone
-from rulebook.figures import Figure, Operator
+from rulebook.figures import Figure
 from rulebook.limits import Condition, Difficulty, Id
-from rulebook.nerve.traits import traits_of
 from rulebook.seat import CONTROL
 from rulebook.settings import Settings
 from rulebook.state import State
@@ -88,10 +88,7 @@ def is_calamity(roll: Roll, settings: Settings) -> bool:
 def befall(table: Table, figure: Figure) -> None:
     """A Calamity: Control is asked for the twist, and allies' Distortions react."""
     table.ask(NarrateCalamity(operator=figure.id, scene=figure.scene))
-    if isinstance(figure, Operator):
-        for ally in table.state.allies(figure):
-            for trait in traits_of(ally):
-                trait.after_allys_calamity(table, table.operator(ally.id))
+    hooks.calamity(table, figure)
 
 
 class NarrateCalamity(Question, tag="calamity"):

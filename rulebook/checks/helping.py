@@ -1,24 +1,44 @@
+from typing import ClassVar
+
 from rulebook.board.action_points import spend_ap
+from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.encounter import encounter_of
 from rulebook.board.positions import not_in_one_fight
 from rulebook.dice.edges import Edge, Kind
+from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
 from rulebook.refusal import Refusal
-from rulebook.table import FigureCommand, Table
+from rulebook.state import State
+from rulebook.table import Table
 
 HELPING_HAND_AP = 1
 
 
-class HelpingHand(FigureCommand, tag="helping_hand"):
+class HelpingHand(FightAction, tag="helping_hand"):
     """One Boost from each squadmate, used up by the ally's next attack or check."""
+
+    label: ClassVar[str] = "Helping Hand"
+    least_ap: ClassVar[int] = HELPING_HAND_AP
+    actor_field: ClassVar[str] = "helper"
+    target_field: ClassVar[str] = "operator"
+    button_order: ClassVar[int | None] = 70
 
     helper: Id
     operator: Id
-    turn: int | None = None
 
-    @property
-    def actor(self) -> str:
-        return self.helper
+    @classmethod
+    def is_offered_to(cls, state: State, figure: Figure) -> bool:
+        return isinstance(figure, Operator)
+
+    @classmethod
+    def why_not(cls, state: State, figure: Figure) -> str:
+        allies = state.allies(state.get(Operator, figure.id))
+        if any(ally.conscious or ally.presence for ally in allies):
+            return ""
+        return "No squadmate is awake and near."
+
+    def describe(self, state: State) -> str:
+        return f"Helping Hand for {name_in_orders(state, self.operator)}"
 
     def apply(self, table: Table) -> None:
         helper, ally = table.operator(self.helper), table.operator(self.operator)

@@ -1,14 +1,15 @@
 """What every check and attack has in common: the help and hindrance that can be put on it."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from pydantic import BaseModel, Field
 
+from rulebook import hooks
 from rulebook.checks import core_dice
-from rulebook.checks.sources import involves_cybertech, own_edges, use_up
+from rulebook.checks.sources import involves_cybertech, own_edges
 from rulebook.checks.tallies import MOST_TALLIES, Tally
-from rulebook.combat.heat import draw_heat
 from rulebook.dice.edges import DieSize, Edge, Kind, Pool
 from rulebook.figures import Figure
 from rulebook.limits import Count, Id
@@ -60,6 +61,10 @@ class RollCommand(FigureCommand, Named):
     @abstractmethod
     def pool(self, state: State) -> Pool: ...
 
+    def tn(self, state: State) -> int | None:
+        """The number that 2d10 must reach, if it is such a roll. Its odds follow from that."""
+        return None
+
     def authorize(self, state: State, seat: Seat) -> None:
         super().authorize(state, seat)
         for name in self.for_control:
@@ -83,8 +88,7 @@ class RollCommand(FigureCommand, Named):
     def pay(self, table: Table) -> None:
         """Use up what lasted only until this roll."""
         figure, trial = table.figure(self.actor), self.trial(table.state)
-        if involves_cybertech(figure, trial):
-            draw_heat(table, figure)
-        use_up(table, figure, trial)
+        table.change(figure, next_roll=())
+        hooks.roll_made(table, figure, replace(trial, cybertech=involves_cybertech(figure, trial)))
         core_dice.end_briefing(table, figure)
         core_dice.spend(table, figure.id, self.core)

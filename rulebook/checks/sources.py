@@ -2,17 +2,15 @@
 
 from dataclasses import replace
 
+from rulebook import hooks
 from rulebook.checks.stacks import stack_edges
 from rulebook.dice.edges import Edge, Kind
 from rulebook.figures import Figure, Operator
-from rulebook.nerve.effects import end_effect
-from rulebook.nerve.traits import effects_of, traits_of
 from rulebook.refusal import Refusal
 from rulebook.seat import Seat
 from rulebook.settings import Settings
 from rulebook.sheet.gear import Talent
 from rulebook.sheet.terms import skill_label
-from rulebook.table import Table
 from rulebook.trials import Trial
 
 PRACTICE = "practice"
@@ -58,23 +56,12 @@ def sheet_edges(figure: Figure, trial: Trial) -> list[Edge]:
     for talent in figure.items:
         if isinstance(talent, Talent) and talent.wild_die and uses & {talent.skill, talent.weapon}:
             edges.append(Edge(Kind.WILD, talent.name, talent.wild_die))
-    for trait in traits_of(figure):
-        edges += trait.edges(figure, trial)
-    return edges
+    return edges + hooks.roll_edges(figure, trial)
 
 
 def own_edges(figure: Figure, trial: Trial) -> list[Edge]:
     """Everything that a figure brings to an attack or a check of their own."""
     return [*sheet_edges(figure, trial), *stack_edges(figure), *figure.next_roll]
-
-
-def use_up(table: Table, figure: Figure, trial: Trial) -> None:
-    """End what lasted only until this roll."""
-    table.change(figure, next_roll=())
-    if isinstance(figure, Operator):
-        for row in effects_of(figure):
-            if row.is_used_by(trial):
-                end_effect(table, figure.id, row)
 
 
 def roll_mark(settings: Settings, seat: Seat) -> str:

@@ -1,0 +1,1 @@
+"""Fights: turns, attacks, movement and NPCs."""

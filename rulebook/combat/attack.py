@@ -1,10 +1,11 @@
 """Making an attack: what it can reach, what it costs, and its roll."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from rulebook.board.action_points import spend_ap
+from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.compulsions import compulsion_of
 from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
 from rulebook.board.positions import distance, not_in_one_fight, place_on_map
@@ -24,6 +25,7 @@ from rulebook.state import State
 from rulebook.table import Table
 from rulebook.trials import Trial
 
+ATTACK_AP = 2
 MOST_TARGETS = 25
 
 
@@ -48,8 +50,14 @@ def living_target(state: State, actor: Figure, target_id: str, field: str = "tar
     return target
 
 
-class Attack(RollCommand, tag="attack"):
+class Attack(RollCommand, FightAction, tag="attack"):
     """Resolves defense, damage, armor, wounds and all that they trigger."""
+
+    label: ClassVar[str] = "Attack"
+    least_ap: ClassVar[int] = ATTACK_AP
+    actor_field: ClassVar[str] = "attacker"
+    target_field: ClassVar[str] = "target"
+    button_order: ClassVar[int | None] = None
 
     attacker: Id
     weapon: Id
@@ -59,13 +67,24 @@ class Attack(RollCommand, tag="attack"):
     """With no map, who else an area attack catches."""
     square: Square | None = None
     """On a map, where an area attack lands. Left out, on its target."""
-    turn: int | None = None
     damage_advantage: Count = 0
     damage_disadvantage: Count = 0
 
-    @property
-    def actor(self) -> str:
-        return self.attacker
+    def cost(self, state: State) -> int:
+        return attack_cost(state, self.attacker)
+
+    def describe(self, state: State) -> str:
+        try:
+            weapon = self.arm(state)
+        except Refusal:
+            return super().describe(state)
+        named = filter(None, (self.target, *self.targets))
+        aim = self.square or ", ".join(name_in_orders(state, target) for target in named)
+        return f"Attack {aim} with {weapon.name}"
+
+    def refuse_as_an_order(self, state: State) -> None:
+        if objection := self.objections(state).get("weapon"):
+            raise Refusal(objection, field="actions")
 
     def arm(self, state: State) -> Weapon:
         """The weapon, as it works at this range."""
@@ -204,6 +223,3 @@ class JudgeAttack(Judge, tag="judge_attack"):
                 table.announce(
                     "target_gone", "The target is gone, and the attack comes to nothing."
                 )
-
-
-ATTACK_AP = 2

@@ -1,5 +1,7 @@
 """Doing what a compulsion demands: by passing the turn, or at once."""
 
+from typing import ClassVar
+
 from rulebook.board.action_points import not_their_turn, refuse_if_passed, spend_ap
 from rulebook.board.actions import Action
 from rulebook.board.compulsions import compulsion_of, obey
@@ -80,6 +82,8 @@ def finish_turn(table: Table, encounter: Encounter) -> None:
 class TurnAction(Action):
     """It uses up the whole of a turn, and only that turn."""
 
+    button_order: ClassVar[int | None] = None
+
     def begin(self, table: Table, caption: str) -> tuple[Figure, Encounter]:
         figure, encounter = super().begin(table, caption)
         refuse_if_passed(encounter, self.turn)
@@ -90,6 +94,8 @@ class TurnAction(Action):
 
 class EndTurn(TurnAction, tag="end_turn"):
     """Passing performs a compulsion, as far as the AP left can pay for it."""
+
+    label: ClassVar[str] = "End the turn"
 
     def apply(self, table: Table) -> None:
         figure, encounter = self.begin(table, "ends the turn")

@@ -1,5 +1,7 @@
 """Take Cover and Full Defense."""
 
+from typing import ClassVar
+
 from rulebook.board.action_points import spend_ap
 from rulebook.board.actions import Action
 from rulebook.board.encounter import change_combatant, combatant_of
@@ -22,6 +24,16 @@ def no_cover_at_hand(state: State, figure: Figure) -> str:
 class TakeCover(Action, tag="take_cover"):
     """A bonus on defense against ranged and area attacks, until they move."""
 
+    label: ClassVar[str] = "Take Cover"
+    least_ap: ClassVar[int] = TAKE_COVER_AP
+    button_order: ClassVar[int | None] = 20
+
+    @classmethod
+    def why_not(cls, state: State, figure: Figure) -> str:
+        if combatant_of(state, figure.id).cover:
+            return "Already in cover."
+        return no_cover_at_hand(state, figure)
+
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "takes cover")
         if combatant_of(table.state, figure.id).cover:
@@ -35,6 +47,10 @@ class TakeCover(Action, tag="take_cover"):
 
 class FullDefense(Action, tag="full_defense"):
     """The whole turn, for a bonus on defense until their next one starts."""
+
+    label: ClassVar[str] = "Full Defense"
+    least_ap: ClassVar[int] = FULL_DEFENSE_AP
+    button_order: ClassVar[int | None] = 30
 
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "takes Full Defense")

@@ -1,5 +1,6 @@
 """The doubles table: a mishap for whoever lost an exchange in which either side rolled doubles."""
 
+from rulebook import hooks
 from rulebook.board.encounter import change_combatant
 from rulebook.dice.edges import Edge, Kind
 from rulebook.dice.rolls import plain
@@ -7,7 +8,6 @@ from rulebook.events import TableRolled, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.harm import wear_armor
 from rulebook.mishaps import Mishap, Setback
-from rulebook.nerve.conviction import stress
 from rulebook.table import Table
 
 
@@ -24,7 +24,7 @@ def _befall(table: Table, loser: Figure, mishap: Mishap) -> None:
         case Setback.LOSE_DR:
             wear_armor(table, loser.id, 1, mishap.name)
         case Setback.STRESS if isinstance(loser, Operator):
-            stress(table, loser.id, 1, f"being {mishap.name}")
+            hooks.stressed(table, loser, 1, f"being {mishap.name}")
         case Setback.STRESS:
             change_combatant(table, loser.id, rattled=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from rulebook import hooks
 from rulebook.board.encounter import (
     Combatant,
     Encounter,
@@ -15,7 +16,7 @@ from rulebook.board.encounter import (
 from rulebook.board.positions import find_room
 from rulebook.combat.aftermath import tell_aftermath
 from rulebook.combat.heat import bank_heat
-from rulebook.combat.turns import face_the_fight, pass_turn, roll_initiative
+from rulebook.combat.turns import pass_turn, roll_initiative
 from rulebook.figures import Figure
 from rulebook.harm import die, stabilize
 from rulebook.limits import Id
@@ -69,7 +70,7 @@ def join(
     roll_initiative(table, encounter, figures, late=True)
     reached = encounter.lowest_reached(table.state) if encounter.active else None
     for figure in figures:
-        face_the_fight(table, figure)
+        hooks.fight_faced(table, figure)
         if reached and Precedence.of(table.state, combatant_of(table.state, figure.id)) > reached:
             change_combatant(table, figure.id, done=True)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from rulebook import hooks
 from rulebook.board.encounter import combatant_of
 from rulebook.checks.sources import sheet_edges, training, wounds
 from rulebook.combat.defenses import FULL_DEFENSE_BONUS
@@ -10,9 +11,8 @@ from rulebook.combat.doubles import roll_doubles
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, plain, throw
 from rulebook.events import Announced, Event, Line, Tone
-from rulebook.figures import Figure, Operator
+from rulebook.figures import Figure
 from rulebook.harm import hurt, wear_armor
-from rulebook.nerve.traits import traits_of
 from rulebook.secrecy import redacted_roll, tell_numbers, tell_redacted
 from rulebook.sheet.weapons import Weapon
 from rulebook.state import State
@@ -216,11 +216,8 @@ class Strike:
             tell_numbers(table, target, absorbed, f"{target.handle}’s armor stops it.")
         if exchange.blow is Blow.CRITICAL_HIT:
             wear_armor(table, target.id, CRITICAL_ARMOR_WEAR, "Critical Hit")
-        struck, holder = table.figure(target.id), table.state.find(Operator, self.attacker.id)
-        for trait in traits_of(holder) if holder else ():
-            trait.after_attack(
-                table, table.operator(self.attacker.id), struck, target.hp - struck.hp
-            )
+        struck = table.figure(target.id)
+        hooks.attack_landed(table, self.attacker, struck, target.hp - struck.hp)
 
     def _doubles(self, table: Table, exchanges: list[Exchange]) -> None:
         losers = [

@@ -1,7 +1,10 @@
 """First aid: Medicine at TN 14, which stabilizes, and heals a patient once a Scene."""
 
+from typing import ClassVar
+
 from rulebook.board.action_points import spend_ap_if_fighting
-from rulebook.board.positions import next_to, not_in_one_fight
+from rulebook.board.actions import FightAction, name_in_orders
+from rulebook.board.positions import next_to, not_in_one_fight, others_in_the_fight
 from rulebook.checks.degrees import CheckKind, Degree
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
@@ -49,16 +52,35 @@ def too_far_to_aid(state: State, medic: Figure, patient: Figure) -> str:
     return "" if next_to(state, medic, patient) else f"Move next to {patient.handle} first."
 
 
-class FirstAid(RollCommand, tag="first_aid"):
+class FirstAid(RollCommand, FightAction, tag="first_aid"):
     """Medicine, to stop someone bleeding and to heal them once a Scene."""
+
+    label: ClassVar[str] = "First aid"
+    least_ap: ClassVar[int] = FIRST_AID_AP
+    target_field: ClassVar[str] = "patient"
+    button_order: ClassVar[int | None] = 60
 
     combatant: Id
     patient: Id
-    turn: int | None = None
 
-    @property
-    def actor(self) -> str:
-        return self.combatant
+    @classmethod
+    def why_not(cls, state: State, figure: Figure) -> str:
+        # Whether an NPC is at full HP is one of its numbers, so only the bleeding ones count here.
+        patients = [
+            patient
+            for patient in (figure, *others_in_the_fight(state, figure))
+            if patient.bleeding or (patient.open_book and not needs_no_aid(state, patient))
+        ]
+        if not patients:
+            return "Nobody needs it." if figure.with_squad else ""
+        obstacles = [too_far_to_aid(state, figure, patient) for patient in patients]
+        return obstacles[0] if all(obstacles) else ""
+
+    def describe(self, state: State) -> str:
+        return f"First aid for {name_in_orders(state, self.patient)}"
+
+    def tn(self, state: State) -> int:
+        return self.goal(state).value
 
     def trial(self, state: State) -> Trial:
         return Trial(skill=SKILL, cybertech=self.cybertech)

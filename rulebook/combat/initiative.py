@@ -1,6 +1,6 @@
 """Changing a place in the order. Neither way disturbs the turn that is running."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -28,6 +28,11 @@ def cannot_reroll(state: State, figure: Figure) -> str:
 class RerollInitiative(Action, tag="reroll_initiative"):
     """Spends 1 Luck on a new initiative, which stands."""
 
+    label: ClassVar[str] = "Reroll initiative"
+    can_be_an_order: ClassVar[bool] = False
+    button_order: ClassVar[int | None] = None
+    takes_the_post: ClassVar[bool] = False
+
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "spends Luck on initiative")
         if reason := cannot_reroll(table.state, figure):
@@ -37,6 +42,8 @@ class RerollInitiative(Action, tag="reroll_initiative"):
 
 class AdjustCombatant(Command, tag="adjust_combatant"):
     """Sets a combatant’s initiative or AP."""
+
+    in_stories: ClassVar[bool] = False
 
     combatant: Id
     initiative: Annotated[int, Field(ge=-99, le=99)] | None = None

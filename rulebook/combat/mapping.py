@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -23,6 +23,8 @@ def require_a_map(grid: Grid | None) -> Grid:
 
 
 class _MapEdit(Command):
+    in_stories: ClassVar[bool] = False
+
     map: Id
     """The id of an encounter, running or prepared."""
 
@@ -96,6 +98,8 @@ class SetBackground(_MapEdit, tag="set_background"):
 
 class Place(Command, tag="place"):
     """At any time, and at no cost."""
+
+    in_stories: ClassVar[bool] = False
 
     combatant: Id
     to: Square

@@ -1,11 +1,12 @@
 """Move and Flee."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from rulebook.board.action_points import spend_ap
 from rulebook.board.actions import Action
 from rulebook.board.compulsions import compulsion_of
-from rulebook.board.encounter import change_combatant, combatant_of
+from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
 from rulebook.board.positions import (
     blockers,
     find_room,
@@ -21,12 +22,13 @@ from rulebook.dice.edges import BOOST, Kind
 from rulebook.events import Event, Line
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Count
-from rulebook.maps.grid import Square
+from rulebook.maps.grid import Square, require_floor
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
 
 MOVE_AP = 1
+FLEE_AP = 1
 
 
 def stride(state: State, figure: Figure, boosts: int = 0) -> int:
@@ -82,9 +84,35 @@ class Walk:
 class Move(Action, tag="move"):
     """As many Moves as the route takes."""
 
+    label: ClassVar[str] = "Move"
+    least_ap: ClassVar[int] = MOVE_AP
+    button_order: ClassVar[int | None] = 10
+
     to: Square | None = None
     boosts: Count = 0
     bothers: Count = 0
+
+    @classmethod
+    def is_offered_to(cls, state: State, figure: Figure) -> bool:
+        """On a map, one moves by choosing a square."""
+        return place_on_map(state, figure) is None
+
+    def cost(self, state: State) -> int:
+        try:
+            return self.walk(state).ap
+        except Refusal:  # The way may be open by the time that it is tried.
+            return MOVE_AP
+
+    def describe(self, state: State) -> str:
+        return f"Move to {self.to}" if self.to else "Move"
+
+    def refuse_as_an_order(self, state: State) -> None:
+        encounter = encounter_of(state, self.combatant)
+        require_floor(encounter.grid if encounter else None, self.to, "actions")
+
+    def destination(self, state: State, ap: int) -> Square | None:
+        where = place_on_map(state, state.get(Figure, self.combatant))
+        return self.to if where and self.to in where[0].floor else None
 
     def walk(self, state: State) -> Walk:
         figure = state.get(Figure, self.combatant)
@@ -135,11 +163,18 @@ def not_at_the_edge(state: State, figure: Figure) -> str:
 class Flee(Action, tag="flee"):
     """Leaves the fight; on a map, from its edge."""
 
+    label: ClassVar[str] = "Flee"
+    least_ap: ClassVar[int] = FLEE_AP
+    button_order: ClassVar[int | None] = 100
+    confirm: ClassVar[str] = "Leave the fight?"
+    is_flight: ClassVar[bool] = True
+
+    @classmethod
+    def why_not(cls, state: State, figure: Figure) -> str:
+        return not_at_the_edge(state, figure)
+
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "flees")
         spend_ap(table, figure, FLEE_AP, self.turn, flee=True)
         table.forbid(not_at_the_edge(table.state, figure))
         leave(table, figure)
-
-
-FLEE_AP = 1

@@ -1,7 +1,7 @@
 """Bringing NPCs into a Scene, and taking them out."""
 
 from itertools import count
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -106,6 +106,8 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
 
 class ShowNpc(Command, tag="show_npc"):
     """Shows an NPC’s numbers to the players, or hides them."""
+
+    in_stories: ClassVar[bool] = False
 
     npc: Id
     shown: bool = True

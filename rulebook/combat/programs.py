@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from rulebook.board.action_points import spend_ap_if_fighting
+from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.positions import not_in_one_fight
 from rulebook.checks import stacks
 from rulebook.checks.late_core import Judge, judge_or_offer
@@ -54,9 +55,13 @@ class Deployed(Event, tag="deployed"):
         )
 
 
-class Deploy(RollCommand, tag="deploy"):
+class Deploy(RollCommand, FightAction, tag="deploy"):
     """It needs no line of fire, and its damage ignores armor."""
 
+    label: ClassVar[str] = "Program"
+    least_ap: ClassVar[int] = DEPLOY_AP
+    target_field: ClassVar[str] = "target"
+    button_order: ClassVar[int | None] = 50
     for_control: ClassVar[tuple[str, ...]] = (*RollCommand.for_control, "difficulty")
 
     combatant: Id
@@ -64,11 +69,22 @@ class Deploy(RollCommand, tag="deploy"):
     """Its id or its name."""
     target: Id | None = None
     difficulty: Difficulty | None = None
-    turn: int | None = None
 
-    @property
-    def actor(self) -> str:
-        return self.combatant
+    @classmethod
+    def why_not(cls, state: State, figure: Figure) -> str:
+        return "" if figure.programs else "No program on the sheet."
+
+    def describe(self, state: State) -> str:
+        try:
+            program = self.loaded(state)
+        except Refusal:
+            return "Deploy a program"
+        if self.target:
+            return f"Deploy {program.name} at {name_in_orders(state, self.target)}"
+        return f"Deploy {program.name}"
+
+    def refuse_as_an_order(self, state: State) -> None:
+        self.objections(state)
 
     def trial(self, state: State) -> Trial:
         return Trial(skill=SKILL, cybertech=self.cybertech)

@@ -5,9 +5,11 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from rulebook.board.action_points import spend_ap
+from rulebook.board.actions import FightAction
 from rulebook.board.encounter import encounter_of
 from rulebook.checks.skill_checks import SkillCheck
 from rulebook.combat.encounters import running
+from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.seat import Seat
 from rulebook.sheet.terms import Skill, skill_label
@@ -19,32 +21,45 @@ SKILL_AP = 2
 SkillCost = Annotated[int, Field(ge=QUICK_AP, le=SKILL_AP)]
 
 
-def skill_cost(state: State, figure_id: str, skill: str) -> int:
-    encounter = encounter_of(state, figure_id)
-    return QUICK_AP if encounter and skill in encounter.quick_skills else SKILL_AP
-
-
-class UseSkill(SkillCheck, tag="use_skill"):
+class UseSkill(SkillCheck, FightAction, tag="use_skill"):
     """A Skill check on one’s turn in a fight, paid for in AP."""
 
+    label: ClassVar[str] = "Skill"
+    actor_field: ClassVar[str] = "operator"
+    button_order: ClassVar[int | None] = 40
     for_control: ClassVar[tuple[str, ...]] = (*SkillCheck.for_control, "ap")
 
     ap: SkillCost | None = None
-    turn: int | None = None
+
+    @classmethod
+    def ap_range(cls, state: State, figure: Figure) -> tuple[int, int]:
+        encounter = encounter_of(state, figure.id)
+        if encounter and encounter.quick_skills:
+            return QUICK_AP, SKILL_AP
+        return SKILL_AP, SKILL_AP
+
+    def cost(self, state: State) -> int:
+        encounter = encounter_of(state, self.operator)
+        is_quick = encounter is not None and self.skill in encounter.quick_skills
+        return self.ap or (QUICK_AP if is_quick else SKILL_AP)
+
+    def describe(self, state: State) -> str:
+        return f"Use {skill_label(self.skill)}"
 
     def mark(self, state: State, seat: Seat) -> str:
         return ""
 
     def apply(self, table: Table) -> None:
         figure = table.figure(self.operator)
-        cost = self.ap or skill_cost(table.state, figure.id, self.skill)
         with table.within(table.room_of(figure)):
-            spend_ap(table, figure, cost, self.turn)
+            spend_ap(table, figure, self.cost(table.state), self.turn)
         super().apply(table)
 
 
 class SetSkillCost(Command, tag="set_skill_cost"):
     """Sets whether a Skill costs 1 or 2 AP in this fight."""
+
+    in_stories: ClassVar[bool] = False
 
     scene: Id | None = None
     skill: Skill

@@ -1,5 +1,7 @@
 """A turn that plays itself: an NPC's by its stance, or an Operator's by their standing order."""
 
+from typing import ClassVar
+
 from rulebook.board.encounter import Encounter, combatant_of
 from rulebook.board.positions import distance, enemies
 from rulebook.combat.attack import Attack
@@ -92,6 +94,9 @@ def follow_stance(table: Table, figure: Figure, stance: Stance) -> None:
 class PlayStance(TurnAction, tag="play_stance"):
     """Plays an NPC’s turn by its stance; with `onward`, those of the NPCs after it too."""
 
+    label: ClassVar[str] = "Play its stance"
+    can_be_an_order: ClassVar[bool] = False
+
     onward: bool = False
     """Go on through each NPC that comes next in this round."""
 
@@ -114,6 +119,8 @@ class PlayStance(TurnAction, tag="play_stance"):
 
 class SetStance(Command, tag="set_stance"):
     """Sets what an NPC does when Control does not choose for it."""
+
+    in_stories: ClassVar[bool] = False
 
     npc: Id
     stance: Stance

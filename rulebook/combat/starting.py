@@ -5,13 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from rulebook import hooks
 from rulebook.board.encounter import Encounter, Pace, encounter_in
 from rulebook.combat.encounters import enlist, require_free_to_fight
 from rulebook.combat.hiding import make_an_entrance
 from rulebook.combat.npcs import announce_arrival, spawn
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import template_of
-from rulebook.combat.turns import begin_round, face_the_fight
+from rulebook.combat.turns import begin_round
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
 from rulebook.maps.grid import Drawing, Grid, Square, require_floor
@@ -75,7 +76,7 @@ class StartEncounter(Command, tag="start_encounter"):
             if not npcs[0].hidden:
                 make_an_entrance(table, npcs)
         for figure in figures:
-            face_the_fight(table, figure)
+            hooks.fight_faced(table, figure)
 
 
 def _bring_on(

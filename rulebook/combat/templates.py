@@ -133,6 +133,7 @@ class Preparation(Command):
     """Control's homework. It is no part of play, so it is not undone, and players never see it."""
 
     undoable: ClassVar[bool] = False
+    in_stories: ClassVar[bool] = False
 
 
 class SaveTemplate(Preparation, Profile, tag="save_template"):

@@ -1,5 +1,6 @@
 """Initiative, rounds and the passing of the turn."""
 
+from rulebook import hooks
 from rulebook.board.encounter import (
     ACTION_POINTS,
     Encounter,
@@ -14,7 +15,6 @@ from rulebook.dice.rolls import Roll, throw
 from rulebook.events import Event, Line, TableRolled
 from rulebook.figures import Figure, Operator
 from rulebook.harm import BLEEDING, hurt
-from rulebook.nerve.traits import traits_of
 from rulebook.seat import CLOCK
 from rulebook.secrecy import redacted_roll, tell_redacted
 from rulebook.standing_orders import standing_orders_of
@@ -81,12 +81,6 @@ def spend_luck_on_initiative(table: Table, operator: Operator) -> None:
     )
 
 
-def face_the_fight(table: Table, figure: Figure) -> None:
-    if isinstance(figure, Operator) and figure.conscious:
-        for trait in traits_of(figure):
-            trait.on_fight(table, figure)
-
-
 def begin_round(table: Table, encounter: Encounter) -> None:
     encounter = table.change(
         encounter,
@@ -146,6 +140,6 @@ def _begin_next_turn(table: Table, encounter_id: str) -> bool:
                 table.announce("turn_began", f"{figure.handle}’s turn.", about=figure)
             else:
                 table.announce("turn_played", "", about=figure, verdict=figure.handle)
-            face_the_fight(table, figure)
+            hooks.fight_faced(table, figure)
             return True
     return False

@@ -1,0 +1,1 @@
+"""Dice, and the help and hindrance that make a pool of them."""

@@ -1,0 +1,1 @@
+"""Squares, walls and routes, with nobody on them."""

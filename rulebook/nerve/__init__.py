@@ -1,0 +1,1 @@
+"""Stats and Saves, Conviction, Panic and Distortions."""

@@ -9,6 +9,7 @@ from rulebook.dice.rolls import plain
 from rulebook.events import Changed, TableRolled, Tone
 from rulebook.figures import Compulsion, FacedDown, Figure, HeldDistortion, Npc, Operator, Wound
 from rulebook.harm import STANDARD_DAMAGE, die, hurt
+from rulebook.hooks import Meeting
 from rulebook.nerve.compelling import compel
 from rulebook.nerve.conviction import gain_conviction, lose_conviction
 from rulebook.nerve.distortion import amend_record
@@ -16,7 +17,7 @@ from rulebook.nerve.forced_saves import ForceFearSave
 from rulebook.nerve.horrors import become_horror
 from rulebook.nerve.panic import ForcePanicCheck
 from rulebook.nerve.stats_and_saves import Sequel
-from rulebook.nerve.traits import DISTORTIONS, Distortion, Meeting, Outcome, Settled
+from rulebook.nerve.traits import DISTORTIONS, Distortion, Outcome, Settled
 from rulebook.sheet.terms import Score, skill_label
 from rulebook.state import State
 from rulebook.table import Question, Table

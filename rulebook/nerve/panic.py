@@ -210,6 +210,8 @@ def _require_able_to_panic(table: Table, operator: Operator) -> None:
 class PanicCheck(FigureCommand, tag="panic_check"):
     """A d20 against Conviction. At or above it, the same die picks the Panic row."""
 
+    takes_the_post: ClassVar[bool] = True
+
     operator: Id
     cause: OptionalRemark = ""
 

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+from rulebook import hooks
 from rulebook.board.compulsions import closest_victim
 from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
 from rulebook.board.positions import nearby
-from rulebook.combat.compelled import AttackAtOnce
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed
 from rulebook.figures import Compulsion, Figure, Operator
 from rulebook.harm import DEADLY_DAMAGE, STANDARD_DAMAGE, hurt
+from rulebook.hooks import Meeting
 from rulebook.nerve.compelling import compel
 from rulebook.nerve.conviction import set_conviction, stress
 from rulebook.nerve.effects import end_effect
@@ -17,7 +18,7 @@ from rulebook.nerve.forced_saves import ForceFearSave
 from rulebook.nerve.nearest import reach_nearest
 from rulebook.nerve.panic import ForcePanicCheck
 from rulebook.nerve.stats_and_saves import Sequel
-from rulebook.nerve.traits import Ends, Meeting, PanicRow, Settled
+from rulebook.nerve.traits import Ends, PanicRow, Settled
 from rulebook.secrecy import who_knows
 from rulebook.table import Table
 from rulebook.trials import Trial
@@ -187,7 +188,7 @@ class ViolentFrenzy(PanicRow):
     def on_nearest(self, table: Table, holder: Operator, nearest: str | None) -> None:
         target = nearest or closest_victim(table.state, holder).id
         compel(table, holder.id, Compulsion(cause=self.key, target=target, lasting=True))
-        table.then(AttackAtOnce(operator=holder.id))
+        hooks.lashed_out(table, holder)
 
     def after_attack(self, table: Table, holder: Operator, target: Figure, lost: int) -> None:
         effects = tuple(
@@ -215,7 +216,7 @@ class MurderousRage(PanicRow):
                 return
             compel(table, holder.id, Compulsion(cause=self.key, target=meeting.npcs[0]))
         if not encounter_of(table.state, holder.id):
-            table.then(AttackAtOnce(operator=holder.id))
+            hooks.lashed_out(table, holder)
 
 
 class EnemyWithin(PanicRow):

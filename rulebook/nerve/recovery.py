@@ -3,9 +3,10 @@
 from typing import ClassVar
 
 from rulebook.board.action_points import spend_ap_if_fighting
+from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.encounter import encounter_in, encounter_of
 from rulebook.board.positions import NEARBY, nearby
-from rulebook.figures import Operator
+from rulebook.figures import Figure, Operator
 from rulebook.harm import STANDARD_DAMAGE, heal, hurt
 from rulebook.limits import Amount, Id
 from rulebook.nerve.conviction import gain_conviction, lose_conviction, stress
@@ -15,7 +16,7 @@ from rulebook.nerve.traits import Outcome
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score
 from rulebook.state import Prompt, State
-from rulebook.table import Command, FigureCommand, Question, Table
+from rulebook.table import Command, Question, Table
 
 POINTS_PER_REGAINED = 5
 RESTLESS_STRESS = 2
@@ -104,17 +105,31 @@ class Rested(Sequel, tag="rested"):
             hurt(table, operator.id, STANDARD_DAMAGE, "a bad rest")
 
 
-class GiveConviction(FigureCommand, tag="give_conviction"):
+class GiveConviction(FightAction, tag="give_conviction"):
     """Passes Conviction to a nearby ally. In a fight it costs AP, and they make a Save."""
+
+    label: ClassVar[str] = "Give Conviction"
+    least_ap: ClassVar[int] = GIVING_AP
+    actor_field: ClassVar[str] = "giver"
+    target_field: ClassVar[str] = "operator"
+    button_order: ClassVar[int | None] = 80
 
     giver: Id
     operator: Id
     amount: Amount
-    turn: int | None = None
 
-    @property
-    def actor(self) -> str:
-        return self.giver
+    @classmethod
+    def is_offered_to(cls, state: State, figure: Figure) -> bool:
+        return isinstance(figure, Operator)
+
+    @classmethod
+    def why_not(cls, state: State, figure: Figure) -> str:
+        if nearby(state, state.get(Operator, figure.id)):
+            return ""
+        return "No squadmate is awake and near."
+
+    def describe(self, state: State) -> str:
+        return f"Give Conviction to {name_in_orders(state, self.operator)}"
 
     def apply(self, table: Table) -> None:
         giver, ally = table.operator(self.giver), table.operator(self.operator)

@@ -6,7 +6,8 @@ from enum import IntEnum, StrEnum
 from typing import ClassVar
 
 from rulebook.dice.edges import Edge
-from rulebook.figures import Figure, HeldDistortion, Operator
+from rulebook.figures import TRAIT_NAMES, Figure, HeldDistortion, Operator
+from rulebook.hooks import Meeting
 from rulebook.sheet.terms import Score
 from rulebook.table import Table
 from rulebook.trials import Trial
@@ -41,16 +42,6 @@ class Settled:
     roller: Operator
     score: Score
     outcome: Outcome
-
-
-@dataclass(frozen=True, kw_only=True)
-class Meeting:
-    name: str
-    npcs: tuple[str, ...]
-    """Those who came together. Empty if Control gave them no numbers."""
-    stranger: bool
-    horror: bool
-    nemesis_of: tuple[str, ...]
 
 
 class Ends(StrEnum):
@@ -104,6 +95,7 @@ class PanicRow(Trait):
 
     def __init_subclass__(cls) -> None:
         PANIC_ROWS[cls.key] = cls()
+        TRAIT_NAMES[cls.key] = cls.name
 
     @property
     def lasts(self) -> str:
@@ -137,6 +129,7 @@ class Distortion(Trait):
 
     def __init_subclass__(cls) -> None:
         DISTORTIONS[cls.key] = cls()
+        TRAIT_NAMES[cls.key] = cls.name
 
     def shifts(self, held: HeldDistortion) -> Mapping[Score, int]:
         return self.changes
@@ -159,7 +152,3 @@ def effects_of(operator: Operator) -> list[PanicRow]:
 def traits_of(operator: Operator) -> Iterator[Trait]:
     yield from effects_of(operator)
     yield from (DISTORTIONS[held.key] for held in operator.distortions)
-
-
-def name_of(key: str) -> str:
-    return (PANIC_ROWS.get(key) or DISTORTIONS[key]).name

@@ -1,0 +1,1 @@
+"""The exact chances of a roll that has not been made."""

@@ -10,7 +10,6 @@ from rulebook.checks.skill_checks import SkillCheck
 from rulebook.checks.sources import PRACTICE
 from rulebook.combat.attack import Attack
 from rulebook.combat.exchanges import Blow, defense_pool
-from rulebook.combat.first_aid import FirstAid
 from rulebook.combat.programs import Deploy, firewall
 from rulebook.dice.edges import Pool
 from rulebook.figures import Figure, Operator
@@ -62,11 +61,11 @@ def forecast(state: State, command: Command, seat: Seat) -> Forecast:
             return _skill_check(state, command, seat)
         case Attack():
             return _attack(state, command, seat)
-        case FirstAid():
-            _refuse_if_not_allowed(state, command)
-            return _against_a_tn(state, command.pool(state), command.goal(state).value)
         case Deploy():
             return _deploy(state, command, seat)
+        case RollCommand() if tn := command.tn(state):
+            _refuse_if_not_allowed(state, command)
+            return _against_a_tn(state, command.pool(state), tn)
         case PanicCheck():
             return _panic_check(state.get(Operator, command.operator))
         case FreeRoll():

@@ -25,6 +25,7 @@ def _stored_orders(table: Table, operator_id: str) -> StandingOrders:
 
 
 class _Arrangement(FigureCommand):
+    in_stories: ClassVar[bool] = False
     undoable: ClassVar[bool] = False
 
     operator: Id
@@ -98,6 +99,8 @@ class SetAway(_Arrangement, tag="set_away"):
 class UpdateAway(Command, tag="update_away"):
     """Fired by a timer as an absence starts, and as it ends."""
 
+    timer_label: ClassVar[str] = "{}’s days away start or end"
+    in_stories: ClassVar[bool] = False
     undoable: ClassVar[bool] = False
     keeps_the_calendar: ClassVar[bool] = True
 

@@ -39,6 +39,7 @@ def play_by_default(table: Table, figure: Figure) -> None:
 class DefaultTheTurn(Command, tag="default_turn"):
     """Fired at a live turn's deadline. Control can send it sooner."""
 
+    timer_label: ClassVar[str] = "The turn goes to its standing order"
     ends_a_wait: ClassVar[bool] = True
 
     encounter: Id

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from rulebook.board.actions import FightAction
 from rulebook.board.positions import enemies, others_in_the_fight
 from rulebook.combat.attack import Attack
 from rulebook.combat.programs import Deploy
@@ -10,10 +11,9 @@ from rulebook.events import Tone
 from rulebook.figures import Figure, Npc
 from rulebook.pace.intentions import CloseOn
 from rulebook.pace.orders import Fallback
-from rulebook.pace.rehearsal import aimed_at, describe
 from rulebook.seat import CONTROL
 from rulebook.state import State
-from rulebook.table import FigureCommand, Table
+from rulebook.table import Table
 
 
 def _without_the_gone(state: State, figure: Figure, attack: Attack) -> Attack:
@@ -25,7 +25,7 @@ def _without_the_gone(state: State, figure: Figure, attack: Attack) -> Attack:
     return attack.model_copy(update={"target": named[0], "targets": tuple(named[1:])})
 
 
-def _other_targets(state: State, figure: Figure, action: FigureCommand) -> Iterator[FigureCommand]:
+def _other_targets(state: State, figure: Figure, action: FightAction) -> Iterator[FightAction]:
     for enemy in enemies(state, figure):
         other = action.model_copy(update={"target": enemy.id})
         if isinstance(other, Attack):
@@ -36,9 +36,9 @@ def _other_targets(state: State, figure: Figure, action: FigureCommand) -> Itera
             yield other
 
 
-def _fell(state: State, figure: Figure, action: FigureCommand, were_up: Collection[str]) -> str:
+def _fell(state: State, figure: Figure, action: FightAction, were_up: Collection[str]) -> str:
     """Nobody goes on at a target who fell in this round. They do go on to a fallen friend."""
-    target = state.find(Figure, aimed_at(action))
+    target = state.find(Figure, action.target_id)
     if target is None or target.conscious or target.id not in were_up:
         return ""
     match action:
@@ -52,7 +52,7 @@ def _fell(state: State, figure: Figure, action: FigureCommand, were_up: Collecti
 def carry_out(
     table: Table,
     figure: Figure,
-    action: FigureCommand,
+    action: FightAction,
     fallback: Fallback,
     were_up: Collection[str],
 ) -> None:
@@ -61,13 +61,13 @@ def carry_out(
         action = _without_the_gone(state, figure, action)
     if not (reason := _fell(state, figure, action, were_up) or table.attempt(action)):
         return
-    text, verdict = f"{describe(state, action)}. {reason}", "Dropped"
-    target = state.find(Figure, aimed_at(action))
-    hostile = figure.opposes(target) if target else bool(aimed_at(action))
+    text, verdict = f"{action.describe(state)}. {reason}", "Dropped"
+    target = state.find(Figure, action.target_id)
+    hostile = figure.opposes(target) if target else bool(action.target_id)
     if hostile and fallback is Fallback.NEAREST:
         for other in _other_targets(state, figure, action):
             if not table.attempt(other):
-                text, verdict = f"{text} Instead: {describe(state, other)}.", "New target"
+                text, verdict = f"{text} Instead: {other.describe(state)}.", "New target"
                 break
     # Why an NPC's order failed can give its numbers away.
     to = CONTROL if isinstance(figure, Npc) else None

@@ -10,16 +10,28 @@ from rulebook.board.compulsions import forbidden
 from rulebook.board.encounter import ACTION_POINTS, combatant_of
 from rulebook.board.positions import next_to, not_in_one_fight
 from rulebook.combat.attack import living_target
-from rulebook.combat.tactics import ap_of, close_on, get_to_cover, short_of_cover
+from rulebook.combat.defenses import TAKE_COVER_AP
+from rulebook.combat.movement import MOVE_AP
+from rulebook.combat.tactics import (
+    ap_of,
+    close_on,
+    get_to_cover,
+    short_of_cover,
+    square_toward,
+    square_toward_cover,
+)
 from rulebook.events import Tone
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Id
+from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
+from rulebook.state import State
 from rulebook.table import Table
 
 
 class Intention(Action):
+    button_order: ClassVar[int | None] = None
     caption: ClassVar[str]
 
     ap: Annotated[int, Field(ge=1, le=ACTION_POINTS)] | None = None
@@ -36,9 +48,20 @@ class Intention(Action):
 class CloseOn(Intention, tag="close_on"):
     """Moves toward a target by the shortest way."""
 
+    label: ClassVar[str] = "Close on"
+    least_ap: ClassVar[int] = MOVE_AP
+    target_field: ClassVar[str] = "target"
     caption: ClassVar[str] = "closes in"
 
     target: Id
+
+    def destination(self, state: State, ap: int) -> Square | None:
+        figure = state.get(Figure, self.combatant)
+        target = state.find(Figure, self.target)
+        goal = combatant_of(state, self.target).square
+        if target is None or goal is None or target.hidden or next_to(state, figure, target):
+            return None
+        return square_toward(state, figure, [goal], ap)
 
     def apply(self, table: Table) -> None:
         figure, ap = self.set_out(table)
@@ -54,7 +77,12 @@ class CloseOn(Intention, tag="close_on"):
 class GetToCover(Intention, tag="get_to_cover"):
     """Moves to the nearest cover, and takes it."""
 
+    label: ClassVar[str] = "Get to cover"
+    least_ap: ClassVar[int] = TAKE_COVER_AP
     caption: ClassVar[str] = "gets to cover"
+
+    def destination(self, state: State, ap: int) -> Square | None:
+        return square_toward_cover(state, state.get(Figure, self.combatant), ap)
 
     def apply(self, table: Table) -> None:
         figure, ap = self.set_out(table)

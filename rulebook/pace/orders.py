@@ -6,16 +6,14 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook.board.actions import FightAction
 from rulebook.board.encounter import ACTION_POINTS, Encounter, combatant_of, encounter_of
-from rulebook.combat.attack import Attack, living_target
-from rulebook.combat.movement import Move
-from rulebook.combat.programs import Deploy
+from rulebook.combat.attack import living_target
 from rulebook.events import Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
-from rulebook.maps.grid import require_floor
 from rulebook.markup.drafts import read_narration
-from rulebook.pace.rehearsal import aimed_at, cover_warning, describe, read_action, rehearsed
+from rulebook.pace.rehearsal import cover_warning, read_action, rehearsed
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, control_and
 from rulebook.standing_orders import standing_orders_of
@@ -47,7 +45,7 @@ class Orders:
     """Until then the round does not count on them, though its deadline plays them as they are."""
 
     @property
-    def commands(self) -> list[FigureCommand]:
+    def commands(self) -> list[FightAction]:
         return [read_action(each, self.combatant) for each in self.actions]
 
 
@@ -89,7 +87,7 @@ def as_planned(state: State, figure_id: str) -> State:
     return rehearsed(state, state.get(Figure, figure_id), orders.commands if orders else ())
 
 
-def warning_for(state: State, figure_id: str, *more: FigureCommand) -> str:
+def warning_for(state: State, figure_id: str, *more: FightAction) -> str:
     """What their orders so far would fall short of, with any more actions added."""
     encounter = encounter_of(state, figure_id)
     orders = all_orders(state, encounter).get(figure_id) if encounter else None
@@ -122,6 +120,7 @@ def hand_back_the_post(table: Table, orders: Orders) -> None:
 
 
 class _Ordering(FigureCommand):
+    in_stories: ClassVar[bool] = False
     undoable: ClassVar[bool] = False
     tells_its_own_post: ClassVar[bool] = True
 
@@ -159,20 +158,11 @@ class _Ordering(FigureCommand):
         """Only what can never work is refused. The rest depends on the board at their turn."""
         state, figure = table.state, table.figure(self.combatant)
         actions = [read_action(each, figure.id) for each in given]
-        encounter = encounter_of(state, figure.id)
-        grid = encounter.grid if encounter else None
         for action in actions:
             action.authorize(state, table.seat)
-            if target := aimed_at(action):
+            if target := action.target_id:
                 living_target(state, figure, target, "actions")
-            if isinstance(action, Move):
-                require_floor(grid, action.to, "actions")
-            elif isinstance(action, Deploy):
-                action.objections(state)
-            elif isinstance(action, Attack) and (
-                objection := action.objections(state).get("weapon")
-            ):
-                raise Refusal(objection, field="actions")
+            action.refuse_as_an_order(state)
         start, end = (
             combatant_of(rehearsed(state, figure, each), figure.id).ap for each in ([], actions)
         )
@@ -201,6 +191,8 @@ class AddOrder(_Ordering, tag="add_order"):
 class SubmitOrders(_Ordering, tag="submit_orders"):
     """Hands in a combatant’s orders. They can be revised until the round runs."""
 
+    takes_the_post: ClassVar[bool] = True
+
     actions: Annotated[tuple[Json, ...], Field(max_length=ACTION_POINTS + 1)] | None = None
     """Left out, those that have been added so far."""
     fallback: Fallback | None = None
@@ -213,7 +205,7 @@ class SubmitOrders(_Ordering, tag="submit_orders"):
                 before, actions=actions, fallback=self.fallback or before.fallback, handed_in=True
             )
         )
-        words = "; ".join(describe(table.state, each) for each in orders.commands) or "Do nothing"
+        words = "; ".join(each.describe(table.state) for each in orders.commands) or "Do nothing"
         is_operator = isinstance(figure, Operator)
         if is_operator and not before.handed_in:
             table.announce("orders_in", f"{figure.handle}’s orders are in.", about=figure)

@@ -62,6 +62,7 @@ def refuse_in_a_paused_scene(table: Table, command: Command) -> None:
 
 
 class _Hold(Command):
+    in_stories: ClassVar[bool] = False
     undoable: ClassVar[bool] = False
 
 

@@ -78,6 +78,7 @@ def _play_turn(
 class RunRound(Command, tag="run_round"):
     """Fired when all orders are in, and at the deadline. Control can send it sooner."""
 
+    timer_label: ClassVar[str] = "The round runs"
     ends_a_wait: ClassVar[bool] = True
 
     encounter: Id
@@ -129,6 +130,8 @@ def _list_what_waits(table: Table, old_prompts: list[Prompt]) -> None:
 class HoldRound(Command, tag="hold_round"):
     """A held round runs only when Control runs it, or lets it go."""
 
+    in_stories: ClassVar[bool] = False
+
     scene: Id | None = None
     held: bool = True
 
@@ -147,6 +150,8 @@ class HoldRound(Command, tag="hold_round"):
 
 class SetPace(Command, tag="set_pace"):
     """At once if nobody has acted in this round, and otherwise from the next."""
+
+    in_stories: ClassVar[bool] = False
 
     scene: Id | None = None
     pace: Pace

@@ -1,0 +1,1 @@
+"""The terms of a sheet: scores, Skills, weapons and gear."""

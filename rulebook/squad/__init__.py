@@ -1,0 +1,1 @@
+"""Making Operators, changing their sheets, and asking them to roll."""

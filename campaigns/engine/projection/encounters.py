@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from campaigns.engine.projection.pace import OrdersView, project_orders
+from rulebook.board.actions import Option, options
 from rulebook.board.encounter import Combatant, Encounter
 from rulebook.combat.attack import attack_cost
 from rulebook.combat.initiative import cannot_reroll
-from rulebook.combat.options import Option, options
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import STARTERS, Template
 from rulebook.figures import Figure, Npc

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from rulebook.figures import Operator
 from rulebook.pace.orders import Fallback, Orders, warning_for
-from rulebook.pace.rehearsal import describe
 from rulebook.pace.waits import waits
 from rulebook.seat import Seat
 from rulebook.state import State
@@ -67,6 +66,6 @@ _OPEN_KINDS = ("turn", "orders", "held", "undone", "ready", "stalled", "paused")
 
 
 def project_orders(state: State, orders: Orders) -> OrdersView:
-    actions = tuple(describe(state, each) for each in orders.commands)
+    actions = tuple(action.describe(state) for action in orders.commands)
     warning = warning_for(state, orders.combatant)
     return OrdersView(actions=actions, fallback=orders.fallback, says=orders.says, warning=warning)

@@ -11,7 +11,7 @@ from campaigns.engine.projection.figures import OperatorView, project_operator
 from campaigns.engine.projection.table import TableView, project
 from rulebook.board.encounter import encounter_of
 from rulebook.calendar.debrief import Outlook, outlook
-from rulebook.combat import options
+from rulebook.combat import plans
 from rulebook.combat.attack import Attack
 from rulebook.combat.movement import Move
 from rulebook.figures import Figure, Operator
@@ -76,8 +76,8 @@ class Viewer:
         command.authorize(self._state, self.seat)
         return command.kills(self._state.get(Operator, command.operator))
 
-    def plan(self, command: Move | Attack) -> options.Plan:
-        return options.plan(self._state_for(command), command)
+    def plan(self, command: Move | Attack) -> plans.Plan:
+        return plans.plan(self._state_for(command), command)
 
     def warning_with(self, command: Move | Attack) -> str:
         """What their orders would fall short of, with this added."""
@@ -86,7 +86,7 @@ class Viewer:
 
     def reach(self, figure_id: str) -> dict[Square, int]:
         state = self._state_for(Move(combatant=figure_id))
-        return options.reach(state, state.get(Figure, figure_id))
+        return plans.reach(state, state.get(Figure, figure_id))
 
     @cached_property
     def table(self) -> TableView:

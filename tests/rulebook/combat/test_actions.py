@@ -1,7 +1,7 @@
 import pytest
 
+from rulebook.board.actions import options
 from rulebook.combat.heat import heat_of
-from rulebook.combat.options import options
 from rulebook.refusal import NotYours, Refusal
 
 

@@ -1,0 +1,78 @@
+"""A Move or an attack, worked out before it is made."""
+
+from dataclasses import dataclass
+
+from rulebook.board.action_points import cannot_afford
+from rulebook.board.compulsions import forbidden
+from rulebook.board.encounter import combatant_of
+from rulebook.board.positions import routes_of
+from rulebook.combat.attack import Attack, attack_cost
+from rulebook.combat.movement import (
+    Move,
+    brings_them_closer,
+    cost_of,
+    stride,
+)
+from rulebook.figures import Figure
+from rulebook.maps.grid import Square
+from rulebook.refusal import Refusal
+from rulebook.state import State
+
+
+def reach(state: State, figure: Figure) -> dict[Square, int]:
+    """The AP that it takes to get to each square within this turn, or to pass through it."""
+    pace = stride(state, figure)
+    routes = routes_of(state, figure, most=pace * max(0, combatant_of(state, figure.id).ap))
+    return {square: cost_of(steps or 1, pace) for square, steps in routes.steps.items() if pace}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    ap: int = 0
+    why_not: str = ""
+    overridable: bool = True
+    affordable: bool = True
+    squares: int = 0
+    path: tuple[Square, ...] = ()
+    """A Move's route, or the two ends of a line of fire."""
+    blast: tuple[Square, ...] = ()
+    caught: tuple[str, ...] = ()
+    damage: str = ""
+
+
+def plan(state: State, command: Move | Attack) -> Plan:
+    figure = state.get(Figure, command.actor)
+    try:
+        if isinstance(command, Move):
+            return _plan_move(state, figure, command)
+        return _plan_attack(state, figure, command)
+    except Refusal as refusal:
+        return Plan(why_not=refusal.message, overridable=False)
+
+
+def _plan_move(state: State, figure: Figure, move: Move) -> Plan:
+    walk = move.walk(state)
+    bound = "" if brings_them_closer(state, figure, move.to) else forbidden(state, figure)
+    return Plan(
+        ap=walk.ap,
+        affordable=not cannot_afford(state, figure, walk.ap),
+        why_not=bound or cannot_afford(state, figure, walk.ap),
+        squares=max(0, len(walk.path) - 1),
+        path=walk.path,
+    )
+
+
+def _plan_attack(state: State, figure: Figure, attack: Attack) -> Plan:
+    objections, cost = attack.objections(state), attack_cost(state, figure.id)
+    start, end = combatant_of(state, figure.id).square, attack.aimed_at(state)
+    bound = forbidden(state, figure, target=None if attack.square else attack.target)
+    return Plan(
+        ap=cost,
+        affordable=not cannot_afford(state, figure, cost),
+        why_not=bound or cannot_afford(state, figure, cost) or next(iter(objections.values()), ""),
+        squares=start.distance(end) if start and end else 0,
+        path=(start, end) if start and end else (),
+        blast=tuple(attack.blast(state)),
+        caught=tuple(each.id for each in attack.victims(state) if not each.hidden),
+        damage=attack.arm(state).damage,
+    )
