@@ -144,6 +144,7 @@ class Entry(_Part):
     role: Role | Literal[""]
     command: Short
     speaker: str
+    speaker_id: UUID | None = None
     caption: str
     cover: tuple[str, str] | None
     aside: Annotated[str, StringConstraints(max_length=16)]

@@ -21,7 +21,7 @@ from missions.models import Plan
 from operators.models import DistortionRecord, OperatorRow
 from posts.models import EarlierText, PostRow
 from rulebook.checks.bluffs import AcceptOrCall, Claim, Sealed
-from rulebook.events import Announced
+from rulebook.events import Announced, Event
 from rulebook.table import Command
 from rulebook.tagged import Json
 
@@ -184,7 +184,13 @@ class _Packer:
     def _told(self, told: Json) -> Json:
         """A called bluff's dice are on the card of the call, so no sealed event is needed."""
         self.pictures.add(told["event"].get("picture", ""))
-        event = _SEALED if told["event"]["type"] == Sealed.tag else told["event"]
+        event = told["event"]
+        if event["type"] == Sealed.tag:
+            event = _SEALED
+        elif (
+            "facts" in event
+        ):  # An archive has the words too, for whoever reads it without the app.
+            event = Event.load(event).dump()
         return (
             told
             | {"event": event}

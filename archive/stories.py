@@ -8,6 +8,7 @@ from campaigns.engine.projection.log import EntryView, entries_after
 from campaigns.engine.projection.threads import Thread
 from missions.dossiers import Dossier
 from posts.as_markdown import of_post, plain, quoted
+from rulebook.combat.turns import TurnBegan
 from rulebook.events import Line
 from rulebook.table import Command
 
@@ -18,7 +19,7 @@ def _is_story(entry: EntryView) -> bool:
     """What was undone leaves its post. An undone round's posts are told again when it reruns."""
     if entry.undone:
         return bool(entry.posts) and not entry.is_a_report
-    only_passes = all(getattr(each.event, "what", "") == "turn_began" for each in entry.events)
+    only_passes = all(event.what == TurnBegan.tag for event in entry.events)
     return bool(entry.posts) or (Command.family[entry.command].in_stories and not only_passes)
 
 

@@ -10,8 +10,10 @@ from campaigns.engine.commands import execute, fingerprint
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, project_entry
 from campaigns.forms import Dialog
+from rulebook.combat.encounters import EncounterEnded
 from rulebook.pace.orders import AddOrder
 from rulebook.refusal import NotYours, Refusal
+from rulebook.squad.editing import EditRequested
 from rulebook.table import Command, FigureCommand
 
 
@@ -70,5 +72,5 @@ def echo(visit: Visit, entry: Entry | None) -> HttpResponse:
 
 def _worth_showing(entry: EntryView) -> bool:
     """Dice, an aftermath, or an edit that waits for Control. The rest shows by itself."""
-    told = {getattr(each.event, "what", "") for each in entry.events}
-    return entry.has_dice or not told.isdisjoint({"edit_requested", "encounter_ended"})
+    told = {event.what for event in entry.events}
+    return entry.has_dice or not told.isdisjoint({EditRequested.tag, EncounterEnded.tag})

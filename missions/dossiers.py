@@ -10,7 +10,7 @@ from campaigns.engine.projection.log import EntryView, entries_of, project_entry
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import MissionRow
 from missions.models import Plan, PlannedScene
-from rulebook.calendar.missions import EndMission
+from rulebook.calendar.missions import EndMission, MissionEnded
 from rulebook.combat.prepared import Prepared
 from rulebook.talk import Posted
 
@@ -65,8 +65,8 @@ class Dossier:
     def debrief(self) -> list[object]:
         """The lines from the Mission's end on. Before them, its Scenes and fights were closed."""
         events = self.ending.events if self.ending else ()
-        kinds = [getattr(each.event, "what", "") for each in events]
-        return [each.line for each in events[kinds.index("mission_ended") + 1 :]] if events else []
+        kinds = [event.what for event in events]
+        return [each.line for each in events[kinds.index(MissionEnded.tag) + 1 :]] if events else []
 
     @property
     def scenes(self) -> list[tuple[PlannedScene, str, Prepared | None]]:

@@ -14,7 +14,7 @@ from rulebook.folding import fold
 from rulebook.pace.rounds import RunRound
 from rulebook.seat import CONTROL, Role
 from rulebook.state import State
-from rulebook.talk import Posted
+from rulebook.talk import Hallucination, Posted
 
 PAGE = 20
 MOST_TERMS = 10
@@ -39,7 +39,7 @@ def rows_for(entry: Entry, *, pinned: bool = False) -> list[PostRow]:
     posts = [(Posted.load(each["event"]), each["to"]) for each in told]
     if entry.command == RunRound.tag:
         posts.append((Posted(text=""), sorted({key for each in entry.told for key in each["to"]})))
-    blurred = any(each["event"].get("what") == "hallucination" for each in entry.told)
+    blurred = any(each["event"].get("what") == Hallucination.tag for each in entry.told)
     return [
         PostRow(
             entry=entry,

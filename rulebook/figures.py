@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from rulebook.dice.edges import Edge
+from rulebook.refs import Ref
 from rulebook.seat import Seat
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program
 from rulebook.sheet.terms import Attribute, Background, Organization, Score
@@ -82,7 +83,11 @@ class Figure:
     """The Scene in which first aid last healed them."""
     dead: bool = False
     hidden: bool = False
-    """Only ever an NPC: players do not know that it is there."""
+    """Only an NPC hides. Ask `secrecy.witnesses` who perceives a figure, not this."""
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.id, self.handle)
 
     @property
     def wound(self) -> Wound:

@@ -1,18 +1,19 @@
 """Losing and regaining HP, armor wear, and death."""
 
+from typing import ClassVar
+
 from rulebook import hooks
-from rulebook.events import Changed, Event, Line, Tone
+from rulebook.events import Changed, Event, Fact, Line, Tellable, Tone
 from rulebook.figures import Figure, Operator, Wound
 from rulebook.limits import Amount, Id, OptionalRemark
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
-from rulebook.secrecy import tell_numbers
+from rulebook.secrecy import Readers
 from rulebook.table import Command, GroupCommand, Table
+from rulebook.tagged import added
 
 STANDARD_DAMAGE = 2
 DEADLY_DAMAGE = 6
-
-
-BLEEDING = "bleeding out"
 
 
 class Hurt(Event, tag="hurt"):
@@ -24,6 +25,17 @@ class Hurt(Event, tag="hurt"):
     hp: int
     wound: Wound
     cause: str = ""
+    was: Wound | None = added(None)
+    bleeding: bool = added(False)
+    """They lost it by bleeding, as a round ended."""
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        if readers.know_numbers_of(self.subject):
+            return self
+        if self.wound is Wound.DEAD:  # The death is told next.
+            return None
+        who = Ref(self.subject, self.name)
+        return NpcHurt(who=who, wound=self.wound, was=self.was, bleeding=self.bleeding)
 
     def line(self) -> Line:
         armor = f"after {self.absorbed} DR" if self.absorbed else ""
@@ -35,37 +47,79 @@ class Hurt(Event, tag="hurt"):
         )
 
 
-def hurt(table: Table, figure_id: str, amount: int, cause: str = "", *, absorbed: int = 0) -> None:
+class NpcHurt(Fact, tag="npc_hurt"):
+    what: ClassVar[str] = "npc_changed"
+
+    who: Ref
+    wound: Wound
+    was: Wound | None
+    bleeding: bool
+
+    def line(self) -> Line:
+        how = "bleeds, and is" if self.bleeding else "is hit, and"
+        still = "still " if self.wound is self.was else ""
+        return Line(text=f"{self.who} {how} {still}{self.wound.label}.")
+
+
+def hurt(
+    table: Table,
+    figure_id: str,
+    amount: int,
+    cause: str = "",
+    *,
+    absorbed: int = 0,
+    bleeding: bool = False,
+) -> None:
     """Take HP, armor already allowed for."""
     before = table.figure(figure_id)
     if before.dead or amount <= 0:
         return
     figure = table.change(before, hp=max(before.hp - amount, -before.max_hp), stable=False)
-    half_life = isinstance(figure, Operator) and figure.has("half_life")
-    dies = half_life or figure.hp <= -figure.max_hp
-    wound = Wound.DEAD if dies else figure.wound
-    event = Hurt(
-        subject=figure.id,
-        name=figure.handle,
-        amount=amount,
-        before=before.hp,
-        absorbed=absorbed,
-        hp=figure.hp,
-        wound=wound,
-        cause=", ".join(filter(None, (cause, "any damage kills in Half-Life" * half_life))),
+    causes = [cause] if cause else []
+    dies = figure.hp <= -figure.max_hp
+    if isinstance(figure, Operator) and figure.has("half_life"):
+        causes.append("any damage kills in Half-Life")
+        dies = True
+    table.tell(
+        Hurt(
+            subject=figure.id,
+            name=figure.handle,
+            amount=amount,
+            before=before.hp,
+            absorbed=absorbed,
+            hp=figure.hp,
+            was=before.wound,
+            wound=Wound.DEAD if dies else figure.wound,
+            cause=", ".join(causes),
+            bleeding=bleeding,
+        )
     )
-    still = "still " * (wound is before.wound)
-    what = "bleeds, and is" if cause == BLEEDING else "is hit, and"
-    tell_numbers(table, figure, event, f"{figure.handle} {what} {still}{wound.label}." * (not dies))
     if dies:
         die(table, figure.id)
     else:
         hooks.survived_harm(table, before, amount)
 
 
+class Stabilized(Fact, tag="stable"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} is stable.", tone=Tone.GOOD)
+
+
 def stabilize(table: Table, figure: Figure) -> None:
     table.change(figure, stable=True)
-    table.announce("stable", f"{figure.handle} is stable.", about=figure, tone=Tone.GOOD)
+    table.tell(Stabilized(who=figure.ref))
+
+
+class NpcHealed(Fact, tag="npc_healed"):
+    what: ClassVar[str] = "npc_changed"
+
+    who: Ref
+    wound: Wound
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} recovers: {self.wound.label}.")
 
 
 def heal(table: Table, figure_id: str, amount: int, cause: str = "") -> None:
@@ -75,7 +129,7 @@ def heal(table: Table, figure_id: str, amount: int, cause: str = "") -> None:
         return
     figure = table.change(before, hp=hp, stable=before.stable and hp <= 0)
     event = Changed.of(figure, "hp", "HP", before.hp, hp, cause)
-    tell_numbers(table, figure, event, f"{figure.handle} recovers: {figure.wound.label}.")
+    table.tell(event, cover=NpcHealed(who=figure.ref, wound=figure.wound))
 
 
 def wear_armor(table: Table, figure_id: str, points: int, cause: str) -> None:
@@ -86,20 +140,22 @@ def wear_armor(table: Table, figure_id: str, points: int, cause: str) -> None:
 
 def _set_armor(table: Table, figure: Figure, dr: int, cause: str) -> None:
     table.change(figure, dr=dr)
-    event = Changed.of(figure, "dr", "DR", figure.dr, dr, cause)
-    tell_numbers(table, figure, event)
+    table.tell(Changed.of(figure, "dr", "DR", figure.dr, dr, cause))
+
+
+class Died(Fact, tag="died"):
+    who: Ref
+    lingers: bool
+
+    def line(self) -> Line:
+        text = "A Death Presence stays until the Mission ends." if self.lingers else ""
+        return Line(verdict=f"{self.who} is dead", text=text, tone=Tone.HARM)
 
 
 def die(table: Table, figure_id: str, *, how: str = "Died", lingers: bool = True) -> None:
     figure = table.change(table.figure(figure_id), dead=True, stable=False, next_roll=())
     lingers = lingers and isinstance(figure, Operator)
-    table.announce(
-        "died",
-        "A Death Presence stays until the Mission ends." if lingers else "",
-        about=figure,
-        verdict=f"{figure.handle} is dead",
-        tone=Tone.HARM,
-    )
+    table.tell(Died(who=figure.ref, lingers=lingers))
     if isinstance(figure, Operator):
         table.change(
             figure, effects=(), lingers=lingers, fate=how + table.state.whereabouts(figure)

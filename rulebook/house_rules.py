@@ -5,8 +5,9 @@ from typing import Any, ClassVar, get_type_hints
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
-from rulebook.events import Changed
+from rulebook.events import Changed, Fact, Line
 from rulebook.invalid import refusal_for
+from rulebook.mishaps import Mishap
 from rulebook.refusal import Refusal
 from rulebook.settings import Settings
 from rulebook.sheet.numbers import Numbers, worded
@@ -76,6 +77,15 @@ def _refuse_bad_skills(state: State, after: Settings) -> None:
             )
 
 
+class DoublesChanged(Fact, tag="doubles_changed"):
+    face: int
+    mishap: Mishap
+
+    def line(self) -> Line:
+        row = f"{self.mishap.name} ({self.mishap.summary})"
+        return Line(text=f"House rule: doubles row {self.face} is {row}.")
+
+
 class ChangeSettings(Command, tag="change_settings"):
     """Changes house rules, by the names of their settings."""
 
@@ -97,6 +107,7 @@ class ChangeSettings(Command, tag="change_settings"):
             raise Refusal("Nothing was changed.")
         _refuse_bad_skills(table.state, after)
         table.head("changes the house rules")
+        table.open_to_all()
         table.put(after)
         for name, setting in SETTINGS.items():
             old, new = (setting_in_words(each, name) for each in (before, after))
@@ -105,8 +116,7 @@ class ChangeSettings(Command, tag="change_settings"):
                     zip(before.doubles, after.doubles, strict=True), 1
                 ):
                     if was != row:
-                        text = f"House rule: doubles row {face} is {row.name} ({row.summary})."
-                        table.announce("doubles_changed", text)
+                        table.tell(DoublesChanged(face=face, mishap=row))
             elif old != new:
                 table.tell(
                     Changed(

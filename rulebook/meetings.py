@@ -7,11 +7,12 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from rulebook import hooks
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Npc, Operator
 from rulebook.hooks import Meeting
 from rulebook.limits import MOST_OPERATORS, Id, OptionalName
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.table import Command, Table
 
 
@@ -68,10 +69,27 @@ def arrive(table: Table, arrivals: list[Operator], scene_id: str | None) -> None
         someone_joins(table, living, ", ".join(each.handle for each in there))
     kinds: dict[object, list[Npc]] = defaultdict(list)
     for npc in table.state.all(Npc):
-        if npc.scene == scene_id and not (npc.dead or npc.hidden):
+        if npc.scene == scene_id and not npc.dead and in_sight(table.state, npc):
             kinds[npc.stranger, npc.horror, npc.nemesis_of].append(npc)
     for npcs in kinds.values():
         meet(table, living, meeting_of(*npcs))
+
+
+class Appeared(Fact, tag="appeared"):
+    name: str
+    npc: str | None
+    joins: bool
+    horror: bool
+
+    def line(self) -> Line:
+        if self.joins:
+            text = "joins the group."
+        elif self.horror and self.npc:
+            text = "is a horror."
+        else:
+            text = "appears."
+        tone = Tone.VOID if self.horror else Tone.PLAIN
+        return Line(verdict=self.name[0].upper() + self.name[1:], text=text, tone=tone)
 
 
 class Appear(Command, Tags, tag="appear"):
@@ -102,15 +120,7 @@ class Appear(Command, Tags, tag="appear"):
         else:
             scene = table.state.scene(self.scene).id if table.state.mission else None
         table.set_in(scene)
-        verb = (
-            "joins the group"
-            if self.joins
-            else "is a horror"
-            if self.horror and self.npc
-            else "appears"
-        )
-        tone = Tone.VOID if self.horror else Tone.PLAIN
-        table.announce("appeared", f"{verb}.", verdict=name[0].upper() + name[1:], tone=tone)
+        table.tell(Appeared(name=name, npc=self.npc, joins=self.joins, horror=self.horror))
         if self.joins:
             someone_joins(table, table.state.cast(scene), name)
         meeting = Meeting(

@@ -3,11 +3,13 @@
 from collections import deque
 from typing import ClassVar
 
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure
 from rulebook.limits import Id, Reply
+from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import CLOCK, CONTROL, Audience, Seat, overlap
+from rulebook.seat import CLOCK, CONTROL, EVERYONE, Audience, Seat, overlap
+from rulebook.secrecy import witnesses
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Step, Table
 
@@ -93,9 +95,17 @@ def secrecy_of(prompt: Prompt, state: State) -> str:
 
 def _usual_audience(question: Question, state: State) -> Audience:
     figure = state.find(Figure, question.operator)
-    if figure and figure.hidden:
-        return CONTROL
-    return state.readers(figure.scene if figure else None)
+    return witnesses(state, figure) if figure else EVERYONE
+
+
+class Waiting(Fact, tag="waiting"):
+    on: Ref | None
+    """None is Control."""
+    question: str
+    text: str
+
+    def line(self) -> Line:
+        return Line(verdict=f"Waiting on {self.on or 'Control'}", text=self.text)
 
 
 def _open(table: Table, question: Question) -> None:
@@ -116,15 +126,25 @@ def _open(table: Table, question: Question) -> None:
         queue=tuple({"step": step.dump(), "room": sorted(room)} for step, room in table.queue),
     )
     table.queue.clear()
-    owner = "Control" if question.for_control else table.figure(question.operator).handle
+    owner = None if question.for_control else table.figure(question.operator).ref
     if text := question.public_text(table.state):
-        table.announce("waiting", text, verdict=f"Waiting on {owner}")
+        table.tell(Waiting(on=owner, question=question.tag, text=text))
 
 
 def _resume(table: Table, prompt: Prompt, choice: str) -> None:
     close(table, prompt)
     table.queue = deque((Step.load(each["step"]), frozenset(each["room"])) for each in prompt.queue)
     Question.load(prompt.question).answer(table, choice)
+
+
+class Defaulted(Fact, tag="default"):
+    choice: str
+    label: str
+    for_control: bool
+
+    def line(self) -> Line:
+        verdict = "By default" if self.for_control else "Standing order"
+        return Line(verdict=verdict, text=f"{self.label}.")
 
 
 class Answer(Command, tag="answer"):
@@ -161,10 +181,10 @@ class Answer(Command, tag="answer"):
         if self.by_default and question.blocking:
             choice = question.default(table.state)
             if question.sealed_for is None:
-                table.announce(
-                    "default",
-                    f"{choices[choice]}.",
-                    verdict="By default" if question.for_control else "Standing order",
+                table.tell(
+                    Defaulted(
+                        choice=choice, label=choices[choice], for_control=question.for_control
+                    )
                 )
         elif self.choice is None:
             raise Refusal("Give a choice.", field="choice")
@@ -177,6 +197,11 @@ class Answer(Command, tag="answer"):
                 f"That can have {question.takes_text} characters at most.", field="choice"
             )
         _resume(table, prompt, choice)
+
+
+class ChainStopped(Fact, tag="chain_stopped"):
+    def line(self) -> Line:
+        return Line(text="The chain stops here.", tone=Tone.WARN)
 
 
 class LongChain(Question, tag="long_chain"):
@@ -192,4 +217,4 @@ class LongChain(Question, tag="long_chain"):
     def answer(self, table: Table, choice: str) -> None:
         if choice == "stop":
             table.queue.clear()
-            table.announce("chain_stopped", "The chain stops here.", tone=Tone.WARN)
+            table.tell(ChainStopped())

@@ -28,6 +28,7 @@ class Resolution:
     removed: Mapping[str, Entity] = field(default_factory=dict)
     """What it took out of play, each as it was at that moment."""
     speaker: str = ""
+    speaker_id: str | None = None
     caption: str = ""
     cover: tuple[str, str] | None = None
     aside: str = ""
@@ -43,6 +44,8 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
     table = Table(state, dice, occasion, override=command.override)
     command.apply(table)
     hooks.command_applied(table, command)
+    if not table.has_a_room:  # It told nobody of a Scene, so a post that goes with it is for all.
+        table.open_to_all()
     if command.says and not command.tells_its_own_post:
         refuse_more_readers(table, command, table.room)
         narrate(table, command.says, first=True)
@@ -56,6 +59,7 @@ def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> R
         touched=frozenset(table.touched),
         removed=table.removed,
         speaker=table.speaker,
+        speaker_id=table.speaker_id,
         caption=table.caption,
         cover=table.cover,
         aside=table.aside,

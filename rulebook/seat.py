@@ -1,5 +1,6 @@
 """Who is at the table, and who is told what."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -60,6 +61,15 @@ def overlap(one: Audience, other: Audience) -> Audience:
     if other >= EVERYONE:
         return one
     return one & other
+
+
+def includes(whole: Audience, part: Audience) -> bool:
+    return whole >= EVERYONE or whole >= part
+
+
+def reads(keys: Audience, to: Iterable[str], unless: Iterable[str] = ()) -> bool:
+    """Whether someone who holds these keys reads what was told to an audience."""
+    return not keys.isdisjoint(to) and keys.isdisjoint(unless)
 
 
 def only(person: int | None) -> Audience:

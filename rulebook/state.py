@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Protocol, TypeVar
 
 from rulebook.figures import Figure, Operator
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, only
 from rulebook.settings import Settings
@@ -48,6 +49,10 @@ class Mission:
     retired: tuple[Operator, ...] = ()
     """Those who left the squad during it, as they then were, for the debrief."""
 
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.id, self.name)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Scene:
@@ -57,6 +62,10 @@ class Scene:
     name: str
     cast_only: bool = False
     panicked: tuple[str, ...] = ()
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.id, self.title)
 
     @property
     def title(self) -> str:

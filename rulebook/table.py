@@ -11,17 +11,18 @@ from typing import Annotated, Any, ClassVar, cast
 from pydantic import Field
 
 from rulebook.dice.source import Dice
-from rulebook.events import Announced, Event, Told, Tone
+from rulebook.events import Announced, Fact, Line, Tellable, Told, Tone
 from rulebook.figures import Figure, Operator
+from rulebook.headings import UNSEEN, Acts
 from rulebook.limits import MOST_FACES, MOST_OPERATORS, Id, Prose
 from rulebook.markup.drafts import read_narration
+from rulebook.redaction import versions
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, only
+from rulebook.seat import CONTROL, EVERYONE, NOBODY, Audience, Seat, Visibility, only
+from rulebook.secrecy import in_sight, witnesses
 from rulebook.settings import Settings
 from rulebook.state import E, Entity, Prompt, State, Timer
 from rulebook.tagged import Tagged, added
-
-UNSEEN = "Someone unseen"
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class GroupCommand(Command):
             table.head(caption, table.figure(figure_id))
             yield table.figure(figure_id)
         if len(ids) > 1:
-            table.speaker, table.caption, table.cover = "", plural, None
+            table.retitle(plural)
             table.set_in(scenes.pop() if len(scenes) == 1 else None)
 
 
@@ -168,6 +169,17 @@ class Question(Tagged):
         return False
 
 
+class NoAudience(Exception):
+    """A command told something without saying to whom. This is a bug in it, and no refusal."""
+
+
+class Overridden(Fact, tag="overridden"):
+    rule: str
+
+    def line(self) -> Line:
+        return Line(verdict="Control overrides", text=self.rule, tone=Tone.WARN)
+
+
 class Table:
     def __init__(self, state: State, dice: Dice, occasion: Occasion, *, override: bool) -> None:
         self.state = state
@@ -177,6 +189,7 @@ class Table:
         self.new_id = occasion.new_id
         self._override = override
         self.speaker = ""
+        self.speaker_id: str | None = None
         self.caption = ""
         self.cover: tuple[str, str] | None = None
         """The speaker and caption that players read, if the real ones are a secret."""
@@ -187,7 +200,7 @@ class Table:
         self.takes_defaults = False
         """Blocking prompts take their default at once."""
         self.scene: str | None = None
-        self.room: Audience = EVERYONE
+        self._room: Audience | None = None
         self.told: list[Told] = []
         self.touched: set[str] = set()
         self.removed: dict[str, Entity] = {}
@@ -200,6 +213,23 @@ class Table:
     @property
     def settings(self) -> Settings:
         return self.state.settings
+
+    @property
+    def room(self) -> Audience:
+        """Who is told of what happens now. A command must say, before it tells anything."""
+        if self._room is None:
+            raise NoAudience(
+                "Say who is told: head the card with a figure, or call set_in or open_to_all."
+            )
+        return self._room
+
+    @room.setter
+    def room(self, audience: Audience) -> None:
+        self._room = audience
+
+    @property
+    def has_a_room(self) -> bool:
+        return self._room is not None
 
     @property
     def hurried(self) -> bool:
@@ -240,7 +270,7 @@ class Table:
             return
         if not self._override:
             raise Refusal(message, field=field, overridable=True)
-        self.announce("overridden", message, verdict="Control overrides", tone=Tone.WARN)
+        self.tell(Overridden(rule=message))
 
     def forbid(self, objection: str, *, field: str = "") -> None:
         """`require`, for a rule that words its own objection or has none."""
@@ -254,81 +284,111 @@ class Table:
         """
         if figure:
             self.touched.add(figure.id)
-            self.scene, self.room = figure.scene, self.room_of(figure)
+            self.scene = figure.scene
+            self.room = witnesses(self.state, figure)
         if self._performing:
             if figure and not self._performing.speaks_for_itself:
-                self._subhead(caption, figure, unseen)
+                acts = Acts(
+                    who=figure.ref,
+                    command=self._performing.tag,
+                    caption=caption,
+                    unseen=unseen,
+                    in_report=self.takes_defaults,
+                )
+                self.tell(acts, to=self.state.readers(figure.scene))
             return
         self.caption = caption
         if figure:
             self.speaker = figure.handle
-            self.cover = (UNSEEN * bool(unseen), unseen) if figure.hidden else None
+            self.speaker_id = figure.id
+            self.cover = None
+            if not in_sight(self.state, figure):
+                self.cover = (UNSEEN if unseen else "", unseen)
 
-    def _subhead(self, caption: str, figure: Figure, unseen: str) -> None:
-        self.announce(
-            "acts", caption, about=figure, verdict=figure.handle * (not self.takes_defaults)
-        )
-        if figure.hidden and unseen:
-            what = "turn_played" if self.takes_defaults else "acts"
-            cover = Announced(what=what, verdict=UNSEEN, text=unseen)
-            self.told.append(Told(cover, self.state.readers(figure.scene), unless=CONTROL))
+    def retitle(self, caption: str, speaker: str = "") -> None:
+        """Title a card that is about no one figure. With no speaker it is its sender's."""
+        self.caption = caption
+        self.speaker = speaker
+        self.speaker_id = None
+        self.cover = None
 
     def attempt(self, command: Command) -> str:
         """Play a command as a part of this one. If it is refused, nothing changes: here is why."""
-        outer = self._performing, self._override, self.room
-        state, told, queue, asked = self.state, [*self.told], self.queue.copy(), [*self.asked]
-        self._performing, self._override = command, False
+        outer = self._performing, self._override, self._room
+        before = self.state, list(self.told), self.queue.copy(), list(self.asked)
+        self._performing = command
+        self._override = False
         try:
             command.apply(self)
         except Refusal as refusal:
             if refusal.field == "faces":
                 raise
-            self.state, self.told, self.queue, self.asked = state, told, queue, asked
+            self.state, self.told, self.queue, self.asked = before
             return refusal.message
         finally:
-            self._performing, self._override, self.room = outer
+            self._performing, self._override, self._room = outer
         return ""
 
     def room_of(self, figure: Figure) -> Audience:
-        return CONTROL if figure.hidden else self.state.readers(figure.scene)
+        return witnesses(self.state, figure)
 
     def felt_from(self, figure: Figure) -> AbstractContextManager[None]:
         """What a hidden NPC does to others happens in the open."""
-        return self.within(self.state.readers(figure.scene) if figure.hidden else self.room)
+        if in_sight(self.state, figure):
+            return self.within(self.room)
+        return self.within(self.state.readers(figure.scene))
 
     def set_in(self, scene_id: str | None) -> None:
         self.scene = scene_id
         self.room = self.state.readers(scene_id)
 
+    def open_to_all(self) -> None:
+        self.room = EVERYONE
+
     def narrow(self, visibility: Visibility, roller: Figure | None) -> None:
         if visibility is Visibility.SECRET:
-            self.room, self.aside = CONTROL, "secret"
+            self.room = CONTROL
+            self.aside = "secret"
         elif visibility is Visibility.CONTROL:
             self.room = CONTROL | only(self.seat.person) | ({roller.id} if roller else set())
             self.aside = "to Control"
 
     @contextmanager
     def within(self, room: Audience) -> Iterator[None]:
-        outer, self.room = self.room, room
+        outer = self._room
+        self._room = room
         try:
             yield
         finally:
-            self.room = outer
+            self._room = outer
 
     def hears(self, operator: Operator) -> bool:
         return bool(self.room & (EVERYONE | {operator.id}))
 
-    def tell(self, event: Event, to: Audience | None = None, cover: Event | None = None) -> None:
-        """Log an event for the room, or for `to` alone with `cover` for the rest of the room."""
-        if self._is_about_the_hidden(event):
-            to = CONTROL
-        self.told.append(Told(event, self.room if to is None else to))
-        if cover and to is not None and not self._is_about_the_hidden(cover):
-            self.told.append(Told(cover, self.room, unless=to))
+    def tell(
+        self, event: Tellable, to: Audience | None = None, cover: Tellable | None = None
+    ) -> None:
+        """Log an event for the room, or for `to` alone, each reader in the form that they may know.
 
-    def _is_about_the_hidden(self, event: Event) -> bool:
-        subject = self.state.find(Figure, getattr(event, "subject", None))
-        return subject is not None and subject.hidden
+        Those in the room who read no form of it read `cover`.
+        """
+        state = self.state
+        if self.removed:  # A hidden NPC that has just left play is still a secret.
+            gone = {key: old for key, old in self.removed.items() if isinstance(old, Figure)}
+            state = State({**gone, **state.entities})
+        told = versions(state, event, self.room if to is None else to)
+        self.told += told
+        if cover:
+            readers = NOBODY.union(*(version.to for version in told))
+            self.told += versions(state, cover, self.room, unless=readers)
+
+    @contextmanager
+    def telling_at(self, place: int) -> Iterator[None]:
+        """What is told inside goes earlier on the card, at this index of `told`."""
+        later = self.told[place:]
+        del self.told[place:]
+        yield
+        self.told += later
 
     def announce(
         self,
@@ -340,14 +400,15 @@ class Table:
         tone: Tone = Tone.PLAIN,
         to: Audience | None = None,
     ) -> None:
+        """Tell finished words. The rules tell a `Fact` instead, which is worded as it is read."""
         subject = about.id if about else None
         self.tell(Announced(what=what, subject=subject, verdict=verdict, text=text, tone=tone), to)
 
     def then(self, step: Step) -> None:
-        self.queue.append((step, self.room))
+        self.queue.append((step, self._room or CONTROL))
 
     def ask(self, question: Question) -> None:
-        self.asked.append((question, self.room))
+        self.asked.append((question, self._room or CONTROL))
 
     def ask_once(self, question: Question) -> None:
         if all(each.question != question.dump() for each in self.state.all(Prompt)):

@@ -10,13 +10,14 @@ from rulebook.dice.notation.faults import MOST_DICE
 from rulebook.dice.notation.parser import parse
 from rulebook.dice.notation.tree import Expression
 from rulebook.dice.rolls import Roll
-from rulebook.events import Event, Line, Told, Tone
+from rulebook.events import Event, Fact, Line, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.folding import fold
 from rulebook.limits import MOST_OPERATORS, Id, Prose, Upload
 from rulebook.markup.drafts import Draft, read_draft, read_narration
 from rulebook.markup.parsed import Parsed, parsed
 from rulebook.markup.syntax import Dialect
+from rulebook.refs import Ref, names
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, control_and, only
 from rulebook.state import Scene, State
@@ -24,7 +25,14 @@ from rulebook.table import Command, Table
 from rulebook.tagged import added
 
 
-class Posted(Event, tag="posted"):
+class _OwnWords(Event):
+    """What a person wrote. It is theirs to say whom it names."""
+
+    def figures_named(self, state: State) -> list[Figure]:
+        return []
+
+
+class Posted(_OwnWords, tag="posted"):
     text: str
     totals: tuple[int, ...] = ()
     """Of its inline rolls, in order."""
@@ -52,7 +60,7 @@ class Posted(Event, tag="posted"):
         return Line(text=self.text)
 
 
-class FreeRolled(Event, tag="free_rolled"):
+class FreeRolled(_OwnWords, tag="free_rolled"):
     expression: str
     label: str
     roll: Roll
@@ -93,10 +101,11 @@ def refuse_more_readers(table: Table, command: Command, room: Audience) -> None:
 
 def narrate(table: Table, text: str, *, first: bool = False) -> None:
     """Tell the post that goes with an action: next, or as the first thing on its card."""
-    draft, place = read_narration(text), 0 if first else len(table.told)
+    draft = read_narration(text)
     rolled = _roll_all(table, draft.inline)
-    post = _posted(draft, rolled)
-    table.told[place:place] = [Told(each, table.room) for each in (post, *rolled)]
+    with table.telling_at(0 if first else len(table.told)):
+        for event in (_posted(draft, rolled), *rolled):
+            table.tell(event)
 
 
 def _called(state: State, name: str) -> Operator:
@@ -138,6 +147,7 @@ class _Speech(Command):
             raise Refusal("`says` is for a post that goes with an action.", field="says")
         if self.ooc:
             table.ooc = True
+            table.open_to_all()
             return
         speaker = table.figure(self.speaker) if self.speaker else None
         table.head("", speaker, unseen="speaks")
@@ -191,6 +201,15 @@ class FreeRoll(_Speech, tag="roll"):
         table.tell(_roll_all(table, [parse(self.expression)])[0])
 
 
+class Hallucination(Fact, tag="hallucination"):
+    seers: tuple[Ref, ...]
+
+    def line(self) -> Line:
+        return Line(
+            verdict="Reality Blur", text=f"Only {names(self.seers)} sees this.", tone=Tone.VOID
+        )
+
+
 class Post(_Speech, tag="post"):
     """Markdown with inline rolls, for everyone or as a whisper."""
 
@@ -232,31 +251,27 @@ class Post(_Speech, tag="post"):
         if self.picture and not table.seat.is_control:
             raise NotYours("Only Control gives handouts.", field="picture")
         readers = self._readers(table, draft)
-        names: tuple[str, ...] = ()
+        whispered_to: tuple[str, ...] = ()
         if self.hallucination:
             self._require_blurred(table)
             table.room = control_and(*self.whisper)
-            seers = ", ".join(table.operator(each).handle for each in self.whisper)
-            table.announce(
-                "hallucination",
-                f"Only {seers} sees this.",
-                verdict="Reality Blur",
-                tone=Tone.VOID,
-                to=CONTROL,
-            )
+            seers = tuple(table.operator(seer).ref for seer in self.whisper)
+            table.tell(Hallucination(seers=seers), to=CONTROL)
         elif draft.to_control or ((self.to_control or draft.whisper) and not readers):
             table.narrow(Visibility.SECRET if table.seat.is_control else Visibility.CONTROL, None)
-            names = ("Control",) * (not table.seat.is_control)
+            whispered_to = () if table.seat.is_control else ("Control",)
         elif readers:
             table.room = control_and(*readers) | only(table.seat.person)
-            names = tuple(table.operator(each).handle for each in readers)
+            whispered_to = tuple(table.operator(each).handle for each in readers)
             table.aside = "" if draft.prose else "whispered"
         else:
             refuse_more_readers(table, self, table.room)
         rolled = _roll_all(table, [*filter(None, [draft.slash]), *draft.inline])
         if draft.prose:
             post = _posted(draft, rolled[1:] if draft.slash else rolled)
-            table.tell(post.model_copy(update={"whispered_to": names, "picture": self.picture}))
+            table.tell(
+                post.model_copy(update={"whispered_to": whispered_to, "picture": self.picture})
+            )
         for each in rolled:
             table.tell(each)
 

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from rulebook.events import Event, Line, Told, Tone
+from rulebook.events import Event, Line, Tellable, Tone
 from rulebook.figures import TRAIT_NAMES, Entrance, Figure, Operator, Wound
-from rulebook.seat import CONTROL, NOBODY, control_and, overlap
+from rulebook.secrecy import Readers
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tagged import added
 
 
 def entrance_of(figure: Figure) -> Entrance:
@@ -34,17 +35,27 @@ class Toll(Event, tag="toll"):
     left: bool
     half_life: bool = False
     retired: bool = False
+    private: int = added(0)
+    """How many of `panics`, after those that the squad saw, only their player and Control know."""
+    secret: int = added(0)
+    """How many of `panics`, at its end, only Control knows."""
 
     @property
-    def facts(self) -> list[str]:
+    def costs(self) -> list[str]:
         gauges = {"HP": self.hp, "DR": self.dr, "Conviction": self.conviction}
         gauges["Maximum Conviction"] = self.max_conviction
-        facts = [f"{label} {old} → {new}" for label, (old, new) in gauges.items() if old != new]
+        costs = [f"{label} {old} → {new}" for label, (old, new) in gauges.items() if old != new]
         if self.panics:
-            facts.append(
+            costs.append(
                 ": ".join(filter(None, ("Panicked", ", ".join(filter(None, self.panics)))))
             )
-        return facts + [f"◆ {TRAIT_NAMES[key]}" for key in self.distortions]
+        return costs + [f"◆ {TRAIT_NAMES[key]}" for key in self.distortions]
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        private = self.private if readers.play(self.subject) else 0
+        known = len(self.panics) - self.secret - self.private + private
+        update = {"panics": self.panics[:known], "private": private, "secret": 0}
+        return self.model_copy(update=update)
 
     def line(self) -> Line:
         tone = Tone.PLAIN if self.wound is Wound.HEALTHY and not self.half_life else Tone.HARM
@@ -56,7 +67,7 @@ class Toll(Event, tag="toll"):
         return Line(
             verdict=self.name,
             text=text,
-            note=" · ".join(self.facts) or "as they came in",
+            note=" · ".join(self.costs) or "as they came in",
             tone=Tone.VOID if self.distortions else tone,
         )
 
@@ -67,22 +78,14 @@ def retired_in_this_mission(state: State) -> dict[str, Operator]:
 
 
 def tell_toll(table: Table, operator: Operator, entrance: Entrance, *, left: bool = False) -> None:
-    """Each reader gets one version, which names the Panics that they were told of."""
     toll = toll_of(operator, entrance, left=left)
-    if table.state.find(Operator, operator.id) is None:
-        toll = toll.model_copy(update={"retired": True})
-    private, secret = entrance.private_panics, entrance.secret_panics
-    already_told = NOBODY
-    if secret:
-        whole = toll.model_copy(update={"panics": (*toll.panics, *private, *secret)})
-        table.tell(whole, to=CONTROL)
-        already_told = CONTROL
-    if private:
-        theirs = toll.model_copy(update={"panics": (*toll.panics, *private)})
-        readers = overlap(control_and(operator.id), table.room)
-        table.told.append(Told(theirs, readers, unless=already_told))
-        already_told = readers
-    table.told.append(Told(toll, table.room, unless=already_told))
+    update = {
+        "retired": table.state.find(Operator, operator.id) is None,
+        "panics": (*toll.panics, *entrance.private_panics, *entrance.secret_panics),
+        "private": len(entrance.private_panics),
+        "secret": len(entrance.secret_panics),
+    }
+    table.tell(toll.model_copy(update=update))
 
 
 def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> Toll:

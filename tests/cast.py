@@ -9,9 +9,12 @@ from accounts.models import ApiToken, User
 from campaigns import membership
 from campaigns.engine import stores
 from campaigns.engine.commands import execute
+from campaigns.engine.live import panels
+from campaigns.engine.live.updates import Watcher, updates_for
 from campaigns.engine.models import Game
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member, MissionRow
+from campaigns.watchers import seats_of_sessions
 from notices.models import Notice
 from operators.models import OperatorRow
 from play.demo_cast import PLAIN
@@ -91,31 +94,38 @@ class Person:
         entry = self.do("create_operator", handle=handle, sheet=PLAIN)
         return str(OperatorRow.objects.get(began=entry).pk)
 
-    def everything(self):
-        """All that this person can fetch of the campaign, as one text."""
-        pages = [
-            self.get("table"),
-            self.get("people"),
-            self.get("rolls"),
-            self.get("memorial"),
-            self.get("threads"),
-            self.get("table", thread="ooc"),
-            self.browser.get("/notices/"),
-            self.browser.get("/"),
-        ]
-        pages += [self.get("sheet", each["id"]) for each in self.table()["operators"]]
-        files = [self.get("export_rolls")]
-        files += [self.get("export_sheet", each["id"]) for each in self.table()["operators"]]
+    def streamed(self):
+        """What the stream sends a page that asks for every panel, from the campaign's start."""
+        table = self.table()
+        arguments = [thing["id"] for thing in (*table["operators"], *table["scenes"])]
+        specs = [f"{name}:{argument}" for name in panels.names() for argument in ("", *arguments)]
+        watcher = Watcher(self.browser.session.session_key, specs, wants_log=True, revision=0)
+        return str(updates_for(self.campaign.pk, [watcher], seats_of_sessions))
+
+    def fetch_all(self):
+        """All that this person can fetch of the campaign, by where it is from."""
+        table = self.table()
+        routes = ("table", "people", "rolls", "memorial", "threads", "export_rolls")
+        urls = ["/", "/notices/", *map(self.url, routes), f"{self.url('search')}?q=e"]
+        for thread in ("ooc", *(scene["id"] for scene in table["scenes"])):
+            urls.append(f"{self.url('table')}?thread={thread}")
+        for operator in table["operators"]:
+            urls += [self.url(route, operator["id"]) for route in ("sheet", "export_sheet")]
         for mission in MissionRow.objects.filter(game=self.campaign.pk).exclude(standing="undone"):
-            pages.append(self.get("mission", mission.pk))
-            files += [self.get("story", mission.pk, suffix) for suffix in ("md", "html")]
-        pages += [
-            self.bot.get(self.url(route)) for route in ("api:campaign", "api:log", "api:rolls")
-        ]
-        assert {page.status_code for page in pages + files} == {200}
-        return "\n".join(
-            [*(page.text for page in pages), *(saved(each).decode() for each in files)]
-        )
+            urls.append(self.url("mission", mission.pk))
+            urls += [self.url("story", mission.pk, suffix) for suffix in ("md", "html")]
+        replies = {url: self.browser.get(url) for url in urls}
+        for url in map(self.url, ("api:campaign", "api:log", "api:rolls")):
+            replies[url] = self.bot.get(url)
+        assert {reply.status_code for reply in replies.values()} == {200}
+        texts = {
+            url: saved(reply).decode() if reply.streaming else reply.text
+            for url, reply in replies.items()
+        }
+        return texts | {"stream": self.streamed()}
+
+    def everything(self):
+        return "\n".join(self.fetch_all().values())
 
 
 class Cast:

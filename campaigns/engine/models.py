@@ -37,6 +37,8 @@ class Entry(models.Model):
     role = models.CharField(max_length=16)
     command = models.CharField(max_length=40)
     speaker = models.TextField(blank=True)
+    speaker_id = models.UUIDField(null=True)
+    """The Operator or NPC who is the speaker, if one is. Entries of the first release have none."""
     caption = models.TextField(blank=True)
     cover = models.JSONField(null=True)
     """The speaker and caption for all but Control, if the real ones are a secret."""

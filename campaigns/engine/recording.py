@@ -36,6 +36,7 @@ def record(
         role="" if command.anonymous else seat.role,
         command=command.tag,
         speaker=resolution.speaker,
+        speaker_id=resolution.speaker_id,
         caption=resolution.caption,
         cover=resolution.cover,
         aside=resolution.aside,
@@ -105,7 +106,7 @@ def _numbered(game: Game, resolution: Resolution) -> list[Json]:
     """The events as stored. One with dice takes the next roll number, and its cover shares it."""
     stored = []
     for told in resolution.told:
-        each: Json = {"event": told.event.dump(), "to": sorted(told.to)}
+        each: Json = {"event": told.event.stored(), "to": sorted(told.to)}
         if told.unless:
             each["unless"] = sorted(told.unless)
         if (line := told.event.line()).rolls and not line.repeat:

@@ -4,6 +4,7 @@ from rulebook.board.compulsions import obey
 from rulebook.board.encounter import Encounter, change_combatant, combatant_of, encounter_of
 from rulebook.figures import Figure
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -62,5 +63,5 @@ def not_their_turn(state: State, encounter: Encounter, figure: Figure) -> str:
     if encounter.pace == "orders" and encounter.active is None:
         return "This fight runs by orders. Hand them in, and they are played with the round."
     active = state.find(Figure, encounter.active)
-    name = active.handle if active and not active.hidden else "Control"
+    name = active.handle if active and in_sight(state, active) else "Control"
     return f"It is {name}’s turn, not {figure.handle}’s."

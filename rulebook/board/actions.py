@@ -10,6 +10,7 @@ from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.state import State
 from rulebook.table import Command, FigureCommand, Table
 
@@ -122,6 +123,6 @@ def name_in_orders(state: State, figure_id: str | None) -> str:
     if not figure_id:
         return ""
     figure = state.find(Figure, figure_id)
-    if figure is None or figure.hidden:
+    if figure is None or not in_sight(state, figure):
         return "someone who is gone"
     return figure.handle

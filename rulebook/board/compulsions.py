@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from rulebook.board.positions import by_distance, nearby
 from rulebook.figures import TRAIT_NAMES, Compulsion, Figure, Npc, Operator
-from rulebook.secrecy import who_knows
+from rulebook.refs import Ref
+from rulebook.secrecy import in_sight, who_knows
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -14,7 +15,7 @@ def closest_victim(state: State, operator: Operator) -> Figure:
     bystanders = [
         each
         for each in by_distance(state, operator, state.all(Npc))
-        if each.scene == operator.scene and each.conscious and not each.hidden
+        if each.scene == operator.scene and each.conscious and in_sight(state, each)
     ]
     candidates: list[Figure] = [*nearby(state, operator), *bystanders, operator]
     return candidates[0]
@@ -26,15 +27,22 @@ def compulsion_of(state: State, figure: Figure) -> Compulsion | None:
         return None
     compulsion = min(figure.compulsions, key=lambda each: not each.flee)
     target = state.find(Figure, compulsion.target)
-    at_hand = target and target.conscious and not target.hidden and target.scene == figure.scene
+    at_hand = (
+        target and target.conscious and in_sight(state, target) and target.scene == figure.scene
+    )
     if compulsion.lasting and not at_hand:
         return replace(compulsion, target=closest_victim(state, figure).id)
     return compulsion
 
 
+def demand(cause: str, to_attack: Ref | None) -> str:
+    deed = f"attack {to_attack}" if to_attack else "flee"
+    return f"must {deed} ({TRAIT_NAMES[cause]})"
+
+
 def worded(state: State, compulsion: Compulsion) -> str:
-    deed = "flee" if compulsion.flee else f"attack {state.get(Figure, compulsion.target).handle}"
-    return f"must {deed} ({TRAIT_NAMES[compulsion.cause]})"
+    to_attack = None if compulsion.flee else state.get(Figure, compulsion.target).ref
+    return demand(compulsion.cause, to_attack)
 
 
 def forbidden(
@@ -53,7 +61,7 @@ def obey(table: Table, figure: Figure, *, flee: bool = False, target: str | None
     if compulsion is None or not isinstance(figure, Operator):
         return
     objection = forbidden(table.state, figure, flee=flee, target=target)
-    with table.within(who_knows(table, figure, compulsion.cause)):
+    with table.within(who_knows(table.room, figure, compulsion.cause)):
         table.forbid(objection)
     if not objection:
         rest = (each for each in figure.compulsions if each.lasting or each.flee != compulsion.flee)

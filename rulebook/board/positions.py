@@ -6,6 +6,7 @@ from typing import TypeVar
 from rulebook.board.encounter import Encounter, change_combatant, combatant_of, encounter_of
 from rulebook.figures import Figure, Operator
 from rulebook.maps.grid import Grid, Routes, Square, Terrain
+from rulebook.secrecy import in_sight
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -60,7 +61,9 @@ def others_in_the_fight(state: State, figure: Figure) -> list[Figure]:
     """The living whom they can see, nearest first."""
     encounter = encounter_of(state, figure.id)
     figures = encounter.figures(state) if encounter else []
-    seen = (each for each in figures if each.id != figure.id and not (each.dead or each.hidden))
+    seen = (
+        each for each in figures if each.id != figure.id and not each.dead and in_sight(state, each)
+    )
     return by_distance(state, figure, seen)
 
 
@@ -82,7 +85,7 @@ def in_the_way(state: State, mover: Figure) -> dict[Square, Figure]:
     return {
         square: figure
         for square, figure in (occupants(state, encounter) if encounter else {}).items()
-        if figure.id != mover.id and not (figure.hidden and mover.with_squad)
+        if figure.id != mover.id and (in_sight(state, figure) or not mover.with_squad)
     }
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.nerve.traits import DISTORTIONS, Ends, effects_of
 from rulebook.state import Mission, State
@@ -11,9 +12,16 @@ from rulebook.tolls import tell_toll
 CLEARED = set(Ends) - {Ends.DOWNTIME}
 
 
+class Payout(Fact, tag="payout"):
+    payout: str
+
+    def line(self) -> Line:
+        return Line(verdict="Payout", text=self.payout)
+
+
 def tell_debrief(table: Table, mission: Mission, payout: str) -> None:
     if payout:
-        table.announce("payout", payout, verdict="Payout")
+        table.tell(Payout(payout=payout))
     for operator in table.state.all(Operator):
         if operator.briefed:
             tell_toll(table, operator, operator.briefed)

@@ -6,7 +6,7 @@ from typing import ClassVar
 from rulebook.calendar.missions import require_cleared
 from rulebook.calendar.projects import wind_up_projects
 from rulebook.calendar.spans import LONGEST_DAYS, Seconds, span
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Operator
 from rulebook.harm import heal
 from rulebook.nerve.conviction import gain_conviction
@@ -29,6 +29,13 @@ def _stop_clock(table: Table) -> None:
     table.change(table.state.calendar, downtime=None)
 
 
+class DowntimeStarted(Fact, tag="downtime_started"):
+    seconds: int
+
+    def line(self) -> Line:
+        return Line(verdict="Downtime", text=f"begins, for {span(self.seconds)}.")
+
+
 class StartDowntime(Command, tag="start_downtime"):
     """Starts Downtime, on a real clock."""
 
@@ -42,7 +49,15 @@ class StartDowntime(Command, tag="start_downtime"):
         require_cleared(table)
         timer = table.set_timer(timedelta(seconds=self.seconds), CompleteDowntime())
         table.change(table.state.calendar, downtime=timer.id)
-        table.announce("downtime_started", f"begins, for {span(self.seconds)}.", verdict="Downtime")
+        table.open_to_all()
+        table.tell(DowntimeStarted(seconds=self.seconds))
+
+
+class DowntimeExtended(Fact, tag="downtime_extended"):
+    seconds: int
+
+    def line(self) -> Line:
+        return Line(verdict="Downtime", text=f"runs {span(self.seconds)} more.")
 
 
 class ExtendDowntime(Command, tag="extend_downtime"):
@@ -56,7 +71,14 @@ class ExtendDowntime(Command, tag="extend_downtime"):
         if left > timedelta(days=LONGEST_DAYS):
             raise Refusal(f"Downtime can have {LONGEST_DAYS} days to run at most.")
         table.change(timer, due=table.now + left, left=None)
-        table.announce("downtime_extended", f"runs {span(self.seconds)} more.", verdict="Downtime")
+        table.open_to_all()
+        table.tell(DowntimeExtended(seconds=self.seconds))
+
+
+class DowntimeCompleted(Fact, tag="downtime_completed"):
+    def line(self) -> Line:
+        text = "The living regain their HP and Conviction."
+        return Line(verdict="Downtime is complete", text=text, tone=Tone.GOOD)
 
 
 class CompleteDowntime(Command, tag="complete_downtime"):
@@ -66,14 +88,10 @@ class CompleteDowntime(Command, tag="complete_downtime"):
 
     def apply(self, table: Table) -> None:
         _stop_clock(table)
+        table.open_to_all()
         take_defaults(table, None)
         wind_up_projects(table, finished=True)
-        table.announce(
-            "downtime_completed",
-            "The living regain their HP and Conviction.",
-            verdict="Downtime is complete",
-            tone=Tone.GOOD,
-        )
+        table.tell(DowntimeCompleted())
         for operator in table.state.all(Operator):
             table.touched.add(operator.id)
             if not operator.dead:
@@ -82,12 +100,16 @@ class CompleteDowntime(Command, tag="complete_downtime"):
                 gain_conviction(table, operator.id, operator.max_conviction, "Downtime")
 
 
+class DowntimeCut(Fact, tag="downtime_cut"):
+    def line(self) -> Line:
+        return Line(verdict="Downtime is cut short", text="Nobody recovers.", tone=Tone.WARN)
+
+
 class CutDowntime(Command, tag="cut_downtime"):
     """Ends Downtime without completing it, so nobody recovers."""
 
     def apply(self, table: Table) -> None:
         _stop_clock(table)
+        table.open_to_all()
         wind_up_projects(table, finished=False)
-        table.announce(
-            "downtime_cut", "Nobody recovers.", verdict="Downtime is cut short", tone=Tone.WARN
-        )
+        table.tell(DowntimeCut())

@@ -8,15 +8,15 @@ from pydantic import Field
 from rulebook.board.encounter import encounter_in
 from rulebook.calendar.debrief import CLEARED, tell_debrief
 from rulebook.combat.encounters import end_encounter, leave
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Npc, Operator
 from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName, OptionalRemark
 from rulebook.meetings import arrive
 from rulebook.nerve.effects import end_effects
 from rulebook.nerve.traits import Ends, traits_of
 from rulebook.prompts import take_defaults
+from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
-from rulebook.seat import EVERYONE
 from rulebook.state import Mission, Scene
 from rulebook.table import Command, Table
 from rulebook.talk import narrate
@@ -39,15 +39,24 @@ def _open_scene(table: Table, name: str, *, cast_only: bool = False) -> Scene:
     )
 
 
+class SceneStarted(Fact, tag="scene_started"):
+    scene: Ref
+    cast: tuple[Ref, ...]
+
+    def line(self) -> Line:
+        return Line(verdict=self.scene.name, text=f"with {names(self.cast)}" if self.cast else "")
+
+
 def _announce_scene(table: Table, scene: Scene) -> None:
-    cast = ", ".join(each.handle for each in table.state.cast(scene.id))
-    table.announce(
-        "scene_started",
-        f"with {cast}" if cast else "",
-        about=scene,
-        verdict=scene.title,
-        to=table.state.readers(scene.id),
-    )
+    cast = tuple(operator.ref for operator in table.state.cast(scene.id))
+    table.tell(SceneStarted(scene=scene.ref, cast=cast), to=table.state.readers(scene.id))
+
+
+class SceneEnded(Fact, tag="scene_ended"):
+    scene: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.scene} ends.")
 
 
 def _close_scene(table: Table, scene: Scene) -> None:
@@ -55,7 +64,7 @@ def _close_scene(table: Table, scene: Scene) -> None:
     take_defaults(table, scene.id)
     if encounter := encounter_in(table.state, scene.id):
         end_encounter(table, encounter)
-    table.announce("scene_ended", f"{scene.title} ends.", about=scene)
+    table.tell(SceneEnded(scene=scene.ref))
     for npc in table.state.all(Npc):
         if npc.scene == scene.id:
             table.remove(npc)
@@ -77,6 +86,13 @@ def require_cleared(table: Table) -> None:
         raise Refusal("The last Mission’s effects are still clearing. See the dashboard’s timers.")
 
 
+class MissionStarted(Fact, tag="mission_started"):
+    mission: Ref
+
+    def line(self) -> Line:
+        return Line(verdict=self.mission.name, text="Luck is refilled.", tone=Tone.GOOD)
+
+
 class StartMission(Command, tag="start_mission"):
     """Starts a Mission and its first Scene, and refills Luck."""
 
@@ -95,9 +111,8 @@ class StartMission(Command, tag="start_mission"):
         number = table.change(calendar, missions=calendar.missions + 1).missions
         mission = table.put(Mission(id=table.new_id(), number=number, name=self.name))
         table.head("starts a Mission")
-        table.announce(
-            "mission_started", "Luck is refilled.", about=mission, verdict=self.name, tone=Tone.GOOD
-        )
+        table.open_to_all()
+        table.tell(MissionStarted(mission=mission.ref))
         scene = _open_scene(table, self.scene_name)
         for operator in table.state.all(Operator):
             if not operator.dead or operator.presence:
@@ -132,6 +147,14 @@ class StartScene(Command, tag="start_scene"):
         _announce_scene(table, scene)
 
 
+class OperatorMoved(Fact, tag="operator_moved"):
+    who: Ref
+    scene: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} enters {self.scene}.")
+
+
 class MoveOperator(Command, tag="move_operator"):
     """Moves an Operator to another open Scene."""
 
@@ -144,7 +167,7 @@ class MoveOperator(Command, tag="move_operator"):
             raise Refusal(f"{operator.handle} is already in {scene.title}.", field="scene")
         _move(table, operator.id, scene)
         table.set_in(scene.id)
-        table.announce("operator_moved", f"{operator.handle} enters {scene.title}.", about=operator)
+        table.tell(OperatorMoved(who=operator.ref, scene=scene.ref))
         arrive(table, [operator], scene.id)
 
 
@@ -175,6 +198,13 @@ class EndScene(Command, tag="end_scene"):
             narrate(table, self.says)
 
 
+class MissionEnded(Fact, tag="mission_ended"):
+    mission: Ref
+
+    def line(self) -> Line:
+        return Line(verdict=self.mission.name, text="is over.")
+
+
 class EndMission(Command, tag="end_mission"):
     """Ends its Scenes and fights and tells the debrief. A timer then clears its effects."""
 
@@ -187,12 +217,24 @@ class EndMission(Command, tag="end_mission"):
         for operator in table.state.all(Operator):
             table.change(operator, scene=None)
         table.remove(mission)
-        table.room = EVERYONE
+        table.open_to_all()
         table.head("ends the Mission")
-        table.announce("mission_ended", "is over.", about=mission, verdict=mission.name)
+        table.tell(MissionEnded(mission=mission.ref))
         tell_debrief(table, mission, self.payout)
         timer = table.set_timer(timedelta(0), ClearMission())
         table.change(table.state.calendar, clearing=timer.id)
+
+
+class MissionCleared(Fact, tag="mission_cleared"):
+    def line(self) -> Line:
+        return Line(text="The Mission’s effects clear and Core dice return. Distortions stay.")
+
+
+class PresenceFaded(Fact, tag="presence_faded"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who}’s Death Presence fades.")
 
 
 class ClearMission(Command, tag="clear_mission"):
@@ -207,9 +249,8 @@ class ClearMission(Command, tag="clear_mission"):
             raise Refusal("No Mission’s effects are waiting to be cleared.")
         table.cancel_timer(calendar.clearing)
         table.change(calendar, clearing=None)
-        table.announce(
-            "mission_cleared", "The Mission’s effects clear and Core dice return. Distortions stay."
-        )
+        table.open_to_all()
+        table.tell(MissionCleared())
         for operator in table.state.all(Operator):
             end_effects(table, operator.id, CLEARED)
             table.change(
@@ -222,7 +263,14 @@ class ClearMission(Command, tag="clear_mission"):
                 core_spent=(),
             )
             if operator.lingers:
-                table.announce("presence_faded", f"{operator.handle}’s Death Presence fades.")
+                table.tell(PresenceFaded(who=operator.ref))
+
+
+class DayStarted(Fact, tag="day_started"):
+    day: int
+
+    def line(self) -> Line:
+        return Line(verdict=f"Day {self.day}", text="begins.")
 
 
 class NewDay(Command, tag="new_day"):
@@ -230,7 +278,8 @@ class NewDay(Command, tag="new_day"):
 
     def apply(self, table: Table) -> None:
         calendar = table.change(table.state.calendar, day=table.state.calendar.day + 1)
-        table.announce("day_started", "begins.", verdict=f"Day {calendar.day}")
+        table.open_to_all()
+        table.tell(DayStarted(day=calendar.day))
         for operator in table.state.all(Operator):
             if not operator.dead:
                 for trait in traits_of(operator):

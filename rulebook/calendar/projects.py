@@ -5,10 +5,11 @@ from enum import StrEnum
 from typing import ClassVar
 
 from rulebook.calendar.spans import Seconds, span
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Operator, Project, Wound
 from rulebook.limits import MOST_ITEMS, Id
 from rulebook.prompts import close
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.sheet.gear import CyberTech
 from rulebook.sheet.numbers import Numbers
@@ -23,6 +24,15 @@ class Work(StrEnum):
     REPAIR = "repair"
     INSTALL = "install"
     TRAIN = "train"
+
+
+class ProjectStarted(Fact, tag="project_started"):
+    who: Ref
+    project: str
+    seconds: int
+
+    def line(self) -> Line:
+        return Line(text=f"To {self.project}, taking {span(self.seconds)}.")
 
 
 class StartProject(SheetEdit, tag="start_project"):
@@ -88,7 +98,9 @@ class StartProject(SheetEdit, tag="start_project"):
         trained = self.work is Work.TRAIN and operator.trained_in == table.state.calendar.downtime
         table.require(not trained, f"{operator.handle} has already trained in this Downtime.")
         table.head("starts a project", operator)
-        table.announce("project_started", f"To {self.wish(operator)}.", about=operator)
+        table.tell(
+            ProjectStarted(who=operator.ref, project=self._summary(operator), seconds=self.seconds)
+        )
         finish = FinishProject(
             operator=operator.id, work=self.work, skill=self.skill, item=self.item
         )
@@ -96,17 +108,32 @@ class StartProject(SheetEdit, tag="start_project"):
         table.change(operator, project=Project(summary=self._summary(operator), timer=timer.id))
 
 
-def _stop(table: Table, operator: Operator, how: str, tone: Tone) -> None:
+class ProjectFinished(Fact, tag="project_finished"):
+    who: Ref
+    project: str
+
+    def line(self) -> Line:
+        return Line(verdict="Project finished", text=f"{self.who}: {self.project}.", tone=Tone.GOOD)
+
+
+class ProjectDropped(Fact, tag="project_dropped"):
+    who: Ref
+    project: str
+
+    def line(self) -> Line:
+        return Line(verdict="Project dropped", text=f"{self.who}: {self.project}.", tone=Tone.WARN)
+
+
+def _stop(table: Table, operator: Operator, how: type[ProjectFinished | ProjectDropped]) -> None:
     if operator.project is None:
         raise Refusal(f"{operator.handle} has no project.")
     table.cancel_timer(operator.project.timer)
     table.change(operator, project=None)
-    text = f"{operator.handle}: {operator.project.summary}."
-    table.announce(f"project_{how}", text, about=operator, verdict=f"Project {how}", tone=tone)
+    table.tell(how(who=operator.ref, project=operator.project.summary))
 
 
 def drop_project(table: Table, operator: Operator) -> None:
-    _stop(table, operator, "dropped", Tone.WARN)
+    _stop(table, operator, ProjectDropped)
 
 
 class FinishProject(Command, tag="finish_project"):
@@ -121,10 +148,11 @@ class FinishProject(Command, tag="finish_project"):
 
     def apply(self, table: Table) -> None:
         operator = table.operator(self.operator)
+        table.open_to_all()
         if operator.dead or (self.item and len(operator.items) >= MOST_ITEMS):
             drop_project(table, operator)
             return
-        _stop(table, operator, "finished", Tone.GOOD)
+        _stop(table, operator, ProjectFinished)
         operator = table.operator(self.operator)
         if self.work is Work.INSTALL and self.item:
             Equip(operator=operator.id, item=self.item).edit(table, operator)
@@ -153,19 +181,22 @@ class DropProject(FigureCommand, tag="drop_project"):
         drop_project(table, operator)
 
 
+class ProjectRequestDropped(Fact, tag="project_request_dropped"):
+    who: Ref
+    wish: str
+
+    def line(self) -> Line:
+        text = f"{self.who}: {self.wish}. Downtime ended before it was approved."
+        return Line(verdict="Request dropped", text=text, tone=Tone.WARN)
+
+
 def _drop_requests(table: Table) -> None:
     for prompt in table.state.all(Prompt):
         request = Question.load(prompt.question)
         if isinstance(request, ApproveEdit) and request.edit["type"] == StartProject.tag:
             operator = table.operator(request.operator)
             close(table, prompt)
-            table.announce(
-                "project_request_dropped",
-                f"{operator.handle}: {request.wish}. Downtime ended before it was approved.",
-                about=operator,
-                verdict="Request dropped",
-                tone=Tone.WARN,
-            )
+            table.tell(ProjectRequestDropped(who=operator.ref, wish=request.wish))
 
 
 def wind_up_projects(table: Table, *, finished: bool) -> None:

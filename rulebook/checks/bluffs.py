@@ -10,8 +10,9 @@ from typing import ClassVar
 from rulebook.checks.degrees import CheckKind, Degree
 from rulebook.dice.edges import DieRole, Pool
 from rulebook.dice.rolls import Roll
-from rulebook.events import Announced, Event, Line, Tone
+from rulebook.events import Event, Fact, Line, Tone
 from rulebook.figures import Operator
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import only
 from rulebook.state import State
@@ -58,6 +59,18 @@ class Sealed(Event, tag="sealed"):
         return Line(verdict=verdict, rolls=(self.roll,), tone=Tone.VOID, mark=self.mark)
 
 
+class RolledSealed(Fact, tag="rolled_sealed"):
+    who: Ref
+    sources: tuple[str, ...]
+    by_hand: bool
+    mark: str
+
+    def line(self) -> Line:
+        die = "A sealed d20, entered by hand" if self.by_hand else "A sealed d20"
+        sources = "; ".join(self.sources) or "nothing added"
+        return Line(text=f"{die}, with {sources}.", mark=self.mark)
+
+
 class Called(Event, tag="called"):
     subject: str
     unseals: str
@@ -92,11 +105,20 @@ def seal(table: Table, operator: Operator, bluff: Bluff) -> None:
     assert table.seat.person is not None
     sealed = Sealed(subject=operator.id, seal=bluff.seal, roll=bluff.roll, mark=bluff.mark)
     table.tell(sealed, only(table.seat.person))
-    how = ", entered by hand" * bluff.roll.by_hand
-    sources = "; ".join([*map(str, bluff.roll.modifiers), *bluff.roll.notes]) or "nothing added"
-    text = f"A sealed d20{how}, with {sources}."
-    table.tell(Announced(what="rolled_sealed", subject=operator.id, text=text, mark=bluff.mark))
+    sources = (*map(str, bluff.roll.modifiers), *bluff.roll.notes)
+    table.tell(
+        RolledSealed(who=operator.ref, sources=sources, by_hand=bluff.roll.by_hand, mark=bluff.mark)
+    )
     table.ask(Claim(operator=operator.id, person=table.seat.person, bluff=bluff))
+
+
+class Claimed(Fact, tag="claimed"):
+    who: Ref
+    claim: int
+    mark: str
+
+    def line(self) -> Line:
+        return Line(verdict=f"{self.who} claims {self.claim}", mark=self.mark)
 
 
 class Claim(Question, tag="social_claim"):
@@ -139,16 +161,28 @@ class Claim(Question, tag="social_claim"):
                 f"Claim a total that this roll could make: {_span(self.bluff)}.", field="choice"
             )
         operator = table.operator(self.operator)
-        verdict = f"{operator.handle} claims {claim}"
-        table.tell(
-            Announced(what="claimed", subject=operator.id, verdict=verdict, mark=self.bluff.mark)
-        )
+        table.tell(Claimed(who=operator.ref, claim=claim, mark=self.bluff.mark))
         table.ask(AcceptOrCall(operator=operator.id, bluff=self.bluff, claim=claim))
 
 
 def _span(bluff: Bluff) -> str:
     top = "up" if bluff.highest == WILDEST_CLAIM else f"to {bluff.highest}"
     return f"from {bluff.lowest} {top}"
+
+
+class ClaimAccepted(Fact, tag="claim_accepted"):
+    who: Ref
+    claim: int
+    degree: Degree | None
+    mark: str
+
+    def line(self) -> Line:
+        return Line(
+            verdict=self.degree.label if self.degree else "",
+            text=f"Control accepts {self.claim}. The roll stays sealed.",
+            tone=self.degree.tone if self.degree else Tone.PLAIN,
+            mark=self.mark,
+        )
 
 
 class AcceptOrCall(Question, tag="social_call"):
@@ -183,14 +217,7 @@ class AcceptOrCall(Question, tag="social_call"):
         if choice == "accept":
             table.final = "An accepted claim is sealed for good, so accepting it cannot be undone."
             table.tell(
-                Announced(
-                    what="claim_accepted",
-                    subject=operator.id,
-                    verdict=degree.label if degree else "",
-                    text=f"Control accepts {self.claim}. The roll stays sealed.",
-                    tone=degree.tone if degree else Tone.PLAIN,
-                    mark=bluff.mark,
-                )
+                ClaimAccepted(who=operator.ref, claim=self.claim, degree=degree, mark=bluff.mark)
             )
         else:
             degree = self._when_called(degree)

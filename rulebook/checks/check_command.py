@@ -11,7 +11,7 @@ from rulebook.checks import stacks
 from rulebook.checks.roll_command import Named, RollCommand
 from rulebook.checks.sources import PRACTICE, can_check, roll_mark
 from rulebook.dice.edges import Edge
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.harm import hurt
 from rulebook.limits import Condition, Count, Id, OptionalRemark
@@ -31,10 +31,32 @@ class Stakes(BaseModel):
     stake_damage: Count = 0
 
     @property
+    def stakes(self) -> "Stakes":
+        """These fields alone, of a command that has others."""
+        return Stakes(**self.model_dump(include=set(Stakes.model_fields)))
+
+    @property
     def at_stake(self) -> str:
-        costs = [f"{self.stake_stress} Stress" * bool(self.stake_stress)]
-        costs.append(f"{self.stake_damage} damage" * bool(self.stake_damage))
-        return ", ".join(filter(None, (self.stake.rstrip("."), *costs)))
+        costs = [self.stake.rstrip(".")]
+        if self.stake_stress:
+            costs.append(f"{self.stake_stress} Stress")
+        if self.stake_damage:
+            costs.append(f"{self.stake_damage} damage")
+        return ", ".join(filter(None, costs))
+
+
+class StakeShown(Fact, tag="stake_shown"):
+    stakes: Stakes
+
+    def line(self) -> Line:
+        return Line(verdict="At stake", text=f"{self.stakes.at_stake}.", tone=Tone.WARN)
+
+
+class StakeLost(Fact, tag="stake_lost"):
+    stake: str
+
+    def line(self) -> Line:
+        return Line(verdict="The stake", text=self.stake, tone=Tone.HARM)
 
 
 class CheckCommand(RollCommand, Stakes):
@@ -137,8 +159,7 @@ class CheckCommand(RollCommand, Stakes):
         if fight and isinstance(figure, Operator) and figure.presence and mark != PRACTICE:
             table.change(fight, haunted=(*fight.haunted, figure.id))
         if tell_stake and self.at_stake:
-            text, to = f"{self.at_stake}.", self._told_of_the_stake(table)
-            table.announce("stake_shown", text, verdict="At stake", tone=Tone.WARN, to=to)
+            table.tell(StakeShown(stakes=self.stakes), to=self._told_of_the_stake(table))
         self.roll(table, mark, imposed)
 
     def _told_of_the_stake(self, table: Table) -> Audience:
@@ -157,7 +178,7 @@ class CheckCommand(RollCommand, Stakes):
             return
         if self.stake:
             to = self._told_of_the_stake(table)
-            table.announce("stake_lost", self.stake, verdict="The stake", tone=Tone.HARM, to=to)
+            table.tell(StakeLost(stake=self.stake), to=to)
         if self.stake_stress and (operator := table.state.find(Operator, self.operator)):
             hooks.stressed(table, operator, self.stake_stress, "the stake")
         hurt(table, self.operator, self.stake_damage, "the stake")

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from rulebook.dice.edges import LADDER, DieSize, Edge, Kind
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Organization, skill_label
 from rulebook.state import State
@@ -72,12 +74,21 @@ def core_edges(
     return edges
 
 
+class CoreSpent(Fact, tag="core_spent"):
+    who: Ref
+    spent: tuple[int, ...]
+    left: tuple[int, ...]
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} spends {worded(self.spent)}; left: {worded(self.left)}.")
+
+
 def spend(table: Table, operator_id: str, sizes: tuple[int, ...]) -> None:
     if sizes:
         operator = table.operator(operator_id)
         operator = table.change(operator, core_spent=(*operator.core_spent, *sizes))
-        text = f"{operator.handle} spends {worded(sizes)}; left: {worded(held(operator))}."
-        table.announce("core_spent", text, about=operator)
+        f"{operator.handle} spends {worded(sizes)}; left: {worded(held(operator))}."
+        table.tell(CoreSpent(who=operator.ref, spent=sizes, left=tuple(held(operator).elements())))
 
 
 def ways_to_break(operator: Operator) -> dict[int, int]:
@@ -93,6 +104,17 @@ def may_break(state: State, operator: Operator) -> bool:
 def end_briefing(table: Table, figure: Figure) -> None:
     if isinstance(figure, Operator) and figure.briefing:
         table.change(figure, briefing=False)
+
+
+class CoreBroken(Fact, tag="core_broken"):
+    who: Ref
+    sides: int
+    into: int
+    held: tuple[int, ...]
+
+    def line(self) -> Line:
+        count = pieces(self.sides, self.into)
+        return Line(text=f"1d{self.sides} into {count}d{self.into}; now {worded(self.held)}.")
 
 
 class BreakCoreDie(FigureCommand, tag="break_core_die"):
@@ -121,8 +143,5 @@ class BreakCoreDie(FigureCommand, tag="break_core_die"):
             "or in Downtime.",
         )
         operator = table.change(operator, core_broken=(*operator.core_broken, self.into))
-        table.announce(
-            "core_broken",
-            f"1d{sides} into {pieces(sides, self.into)}d{self.into}; now {worded(held(operator))}.",
-            about=operator,
-        )
+        in_hand = tuple(held(operator).elements())
+        table.tell(CoreBroken(who=operator.ref, sides=sides, into=self.into, held=in_hand))

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from rulebook import hooks
 from rulebook.dice.rolls import Attempt, Merit, Roll, by_total
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure
 from rulebook.limits import Condition, Difficulty, Id
 from rulebook.seat import CONTROL
@@ -91,6 +91,16 @@ def befall(table: Table, figure: Figure) -> None:
     hooks.calamity(table, figure)
 
 
+class CalamityTold(Fact, tag="calamity_told"):
+    twist: str
+    """It is empty if Control told it some other way."""
+
+    def line(self) -> Line:
+        if not self.twist:
+            return Line(text="The Calamity is dealt with.")
+        return Line(verdict="Calamity", text=self.twist, tone=Tone.HARM)
+
+
 class NarrateCalamity(Question, tag="calamity"):
     heading: ClassVar[str] = "Calamity"
     for_control: ClassVar[bool] = True
@@ -112,9 +122,9 @@ class NarrateCalamity(Question, tag="calamity"):
 
     def answer(self, table: Table, choice: str) -> None:
         if choice == "done":
-            table.announce("calamity_told", "The Calamity is dealt with.", to=CONTROL)
+            table.tell(CalamityTold(twist=""), to=CONTROL)
         else:
-            table.announce("calamity_told", choice, verdict="Calamity", tone=Tone.HARM)
+            table.tell(CalamityTold(twist=choice))
 
     def is_moot(self, state: State) -> bool:
         figure = state.find(Figure, self.operator)

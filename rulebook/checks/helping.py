@@ -5,13 +5,23 @@ from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.encounter import encounter_of
 from rulebook.board.positions import not_in_one_fight
 from rulebook.dice.edges import Edge, Kind
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
 
 HELPING_HAND_AP = 1
+
+
+class Helped(Fact, tag="helped"):
+    who: Ref
+    helper: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"A Boost on {self.who}’s next attack or check.")
 
 
 class HelpingHand(FightAction, tag="helping_hand"):
@@ -61,4 +71,4 @@ class HelpingHand(FightAction, tag="helping_hand"):
             table.require(helper.conscious, f"{helper.handle} is {helper.plight}, and cannot help.")
         boost = Edge(Kind.BOOST, f"{helper.handle}’s help", giver=helper.id)
         table.change(ally, next_roll=(*ally.next_roll, boost))
-        table.announce("helped", f"A Boost on {ally.handle}’s next attack or check.", about=ally)
+        table.tell(Helped(who=ally.ref, helper=helper.ref))

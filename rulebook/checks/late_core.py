@@ -6,7 +6,7 @@ from typing import ClassVar
 from rulebook.checks import core_dice
 from rulebook.dice.edges import LADDER, Pool
 from rulebook.dice.rolls import Roll, throw
-from rulebook.events import TableRolled
+from rulebook.events import Line, RolledFact
 from rulebook.figures import Figure, Operator
 from rulebook.refusal import Refusal
 from rulebook.standing_orders import standing_orders_of
@@ -25,6 +25,13 @@ class Judge(Step):
     """The log already has the dice, under a number of their own."""
 
 
+class Rolled(RolledFact, tag="rolled"):
+    """The dice of a roll whose outcome waits for Core dice."""
+
+    def line(self) -> Line:
+        return Line(verdict=f"Rolled {self.roll.total}", rolls=(self.roll,))
+
+
 def judge_or_offer(
     table: Table, judge: Judge, figure: Figure, skill: str | None, used: int
 ) -> None:
@@ -32,13 +39,15 @@ def judge_or_offer(
     if operator and operator.late_core and table.hears(operator):
         question = AddCoreDice(operator=operator.id, skill=skill, used=used, judge=judge.dump())
         if question.options(operator):
-            total = f"Rolled {judge.roll.total}"
-            table.tell(
-                TableRolled(what="rolled", subject=operator.id, roll=judge.roll, verdict=total)
-            )
+            table.tell(Rolled(who=operator.ref, roll=judge.roll))
             table.ask(question)
             return
     judge.run(table)
+
+
+class CoreAdded(RolledFact, tag="core_added"):
+    def line(self) -> Line:
+        return Line(verdict="Core dice", rolls=(self.roll,))
 
 
 class AddCoreDice(Question, tag="late_core"):
@@ -95,9 +104,7 @@ class AddCoreDice(Question, tag="late_core"):
             table.require(not objection, objection, field="choice")
             edges = tuple(core_dice.core_edges(operator, self.skill, sizes, late=True))
             more = throw(Pool(0, 1, edges, percentile=judge.percentile), table.dice)
-            table.tell(
-                TableRolled(what="core_added", subject=operator.id, roll=more, verdict="Core dice")
-            )
+            table.tell(CoreAdded(who=operator.ref, roll=more))
             core_dice.spend(table, operator.id, sizes)
             roll = roll.with_more(more)
         judge.model_copy(update={"roll": roll, "shown": True}).run(table)

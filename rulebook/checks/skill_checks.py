@@ -12,11 +12,11 @@ from rulebook.checks.sources import PRACTICE, training
 from rulebook.dice.edges import Edge, Kind, Modifier, Pool
 from rulebook.dice.rolls import Roll, by_total, throw
 from rulebook.dice.sums import Sum
-from rulebook.events import Event, Line, Tone
+from rulebook.events import Event, Fact, Line, Tellable, Tone
 from rulebook.figures import Figure, Operator, Stack
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Seat, Visibility
-from rulebook.secrecy import redacted_roll, tell_redacted
+from rulebook.secrecy import Readers
 from rulebook.sheet.terms import Skill, skill_label
 from rulebook.state import Prompt, State
 from rulebook.table import Table
@@ -37,6 +37,9 @@ class SkillRolled(Event, tag="skill_rolled"):
     @property
     def title(self) -> str:
         return f"{skill_label(self.skill)} check"
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        return self.model_copy(update={"roll": readers.view_of(self.roll, self.subject)})
 
     def line(self) -> Line:
         total, name, relief = self.roll.total, self.kind.target, self.roll.attempt.relief
@@ -60,9 +63,19 @@ class SkillRolled(Event, tag="skill_rolled"):
         )
 
 
-def tell_skill_roll(table: Table, rolled: SkillRolled) -> None:
-    roll = redacted_roll(rolled.roll, table.figure(rolled.subject))
-    tell_redacted(table, rolled, rolled.model_copy(update={"roll": roll}))
+class HiddenDifficulty(Fact, tag="hidden_difficulty"):
+    kind: CheckKind
+    goal: Sum
+
+    def line(self) -> Line:
+        return Line(text=f"Hidden {self.kind.target}: {self.goal}.")
+
+
+class OpenDifficulty(Fact, tag="difficulty"):
+    goal: Sum
+
+    def line(self) -> Line:
+        return Line(text=f"Against DC {self.goal}.")
 
 
 class SkillCheck(CheckCommand, Contest, tag="skill_check"):
@@ -133,7 +146,7 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
         merit = by_total if self.kind is CheckKind.CORE else d20_merit(table.settings)
         roll, goal = throw(pool, table.dice, merit=merit), self.goal(table.state)
         if self.hidden and goal:
-            table.announce("hidden_difficulty", f"Hidden {self.kind.target}: {goal}.", to=CONTROL)
+            table.tell(HiddenDifficulty(kind=self.kind, goal=goal), to=CONTROL)
         concluding = Conclude(check=self, counts=mark != PRACTICE)
         if (
             self.kind is CheckKind.SOCIAL
@@ -155,7 +168,7 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
             )
             bluffs.seal(table, figure, bluff)
             if goal and not self.hidden:
-                table.announce("difficulty", f"Against DC {goal}.")
+                table.tell(OpenDifficulty(goal=goal))
             if concluding.counts:
                 self.pay(table)
             return
@@ -198,8 +211,7 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
         degree = Degree.by(margin, check.kind) if self.goal else None
         if check.kind is not CheckKind.CORE and is_calamity(self.roll, table.settings):
             degree = Degree.CALAMITY if self.concluding.counts else Degree.FAILURE
-        tell_skill_roll(
-            table,
+        table.tell(
             SkillRolled(
                 subject=check.operator,
                 skill=check.skill,

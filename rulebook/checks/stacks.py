@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from rulebook.dice.edges import Edge, Kind
-from rulebook.events import Changed
+from rulebook.events import Changed, Fact, Line
 from rulebook.figures import Figure, Stack
 from rulebook.limits import MOST_ITEMS, Condition, Count, Difficulty, Id
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
 
@@ -27,12 +28,17 @@ def stack_of(figure: Figure, name: str) -> Stack | None:
     return next((each for each in figure.stacks if each.name.casefold() == name.casefold()), None)
 
 
+class TooManyConditions(Fact, tag="too_many_conditions"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} can take no more conditions.")
+
+
 def _set(table: Table, figure: Figure, stack: Stack, cause: str) -> None:
     old = stack_of(figure, stack.name)
     if old is None and len(figure.stacks) >= MOST_ITEMS:
-        table.announce(
-            "too_many_conditions", f"{figure.handle} can take no more conditions.", about=figure
-        )
+        table.tell(TooManyConditions(who=figure.ref))
         return
     stack = replace(
         stack, name=old.name if old else stack.name, count=min(stack.count, MOST_STACKS)

@@ -1,12 +1,14 @@
 """Increments: outside help and preparation, which Control tallies and attaches to rolls."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from rulebook.dice.edges import Edge, Kind
+from rulebook.events import Fact, Line
 from rulebook.limits import MOST_ITEMS, Id, Name
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
 
@@ -21,12 +23,27 @@ class Tally:
     increments: tuple[tuple[str, int], ...] = ()
 
     @property
+    def ref(self) -> Ref:
+        return Ref(self.id, self.name)
+
+    @property
     def level(self) -> int:
         return sum(steps for _, steps in self.increments)
 
     @property
     def edge(self) -> Edge:
         return Edge(Kind.BOON, self.name, self.level)
+
+
+class IncrementAdded(Fact, tag="increment_added"):
+    tally: Ref
+    steps: int
+    reason: str
+    level: int
+
+    def line(self) -> Line:
+        text = f"{self.steps:+} for {self.reason}, making {self.level}."
+        return Line(verdict=self.tally.name, text=text)
 
 
 class AddIncrement(Command, tag="add_increment"):
@@ -53,8 +70,20 @@ class AddIncrement(Command, tag="add_increment"):
                 f"A tally runs from 0 to {HIGHEST_LEVEL}, not {tally.level}.", field="steps"
             )
         table.head("adds an Increment")
-        text = f"{self.steps:+} for {self.reason}, making {tally.level}."
-        table.announce("increment_added", text, about=tally, verdict=tally.name)
+        table.open_to_all()
+        table.tell(
+            IncrementAdded(tally=tally.ref, steps=self.steps, reason=self.reason, level=tally.level)
+        )
+
+
+class TallyAttached(Fact, tag="tally_attached"):
+    numbers_are_public: ClassVar[bool] = True
+
+    who: Ref
+    edge: Edge
+
+    def line(self) -> Line:
+        return Line(text=f"{self.edge} on the next attack or check.")
 
 
 class AttachTally(Command, tag="attach_tally"):
@@ -70,7 +99,14 @@ class AttachTally(Command, tag="attach_tally"):
         )
         table.head("", figure)
         table.change(figure, next_roll=(*others, tally.edge))
-        table.announce("tally_attached", f"{tally.edge} on the next attack or check.", about=figure)
+        table.tell(TallyAttached(who=figure.ref, edge=tally.edge))
+
+
+class TallyClosed(Fact, tag="tally_closed"):
+    tally: Ref
+
+    def line(self) -> Line:
+        return Line(verdict=self.tally.name, text="is closed.")
 
 
 class CloseTally(Command, tag="close_tally"):
@@ -81,4 +117,5 @@ class CloseTally(Command, tag="close_tally"):
     def apply(self, table: Table) -> None:
         tally = table.state.get(Tally, self.tally)
         table.remove(tally)
-        table.announce("tally_closed", "is closed.", about=tally, verdict=tally.name)
+        table.open_to_all()
+        table.tell(TallyClosed(tally=tally.ref))

@@ -1,34 +1,63 @@
 """What a fight cost: each figure as it came in, against how it is now."""
 
+from enum import StrEnum
+
 from rulebook.board.encounter import Encounter
 from rulebook.combat.heat import heat_of
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure, Npc, Operator
+from rulebook.refs import Ref, names
 from rulebook.seat import CONTROL
+from rulebook.secrecy import in_sight
 from rulebook.table import Table
 from rulebook.tolls import retired_in_this_mission, tell_toll
 
 
+class Fate(StrEnum):
+    DEAD = "dead"
+    DOWN = "down"
+    LEFT = "left_the_fight"
+    STANDING = "still_standing"
+
+
+class Aftermath(Fact, tag="aftermath"):
+    fate: Fate
+    figures: tuple[Ref, ...]
+
+    def line(self) -> Line:
+        return Line(verdict=self.fate.replace("_", " ").capitalize(), text=names(self.figures))
+
+
+class HeatBanked(Fact, tag="aftermath_heat"):
+    gained: int
+    heat: int
+
+    def line(self) -> Line:
+        text = f"The Mission’s Heat is {self.heat}."
+        return Line(verdict=f"Heat +{self.gained}", text=text, tone=Tone.WARN)
+
+
+def _fate_of(npc: Npc, *, left: bool) -> Fate:
+    if npc.dead:
+        return Fate.DEAD
+    if not npc.conscious:
+        return Fate.DOWN
+    return Fate.LEFT if left else Fate.STANDING
+
+
 def tell_aftermath(table: Table, encounter: Encounter) -> None:
-    fates: dict[str, list[str]] = {
-        "Dead": [],
-        "Down": [],
-        "Left the fight": [],
-        "Still standing": [],
-    }
+    fates: dict[Fate, list[Ref]] = {fate: [] for fate in Fate}
     retired = retired_in_this_mission(table.state)
     for entrance in encounter.entrances:
         figure = table.state.find(Figure, entrance.id) or retired.get(entrance.id)
         left = not encounter.combatant(entrance.id)
         if isinstance(figure, Operator):
             tell_toll(table, figure, entrance, left=left and not figure.dead)
-            fates["Dead"] += [figure.handle] * figure.dead
-        elif isinstance(figure, Npc) and not figure.hidden:
-            standing = "Left the fight" if left else "Still standing"
-            fates[standing if figure.conscious else figure.wound.label].append(figure.handle)
-    for fate, names in fates.items():
-        if names:
-            table.announce("aftermath", ", ".join(names), verdict=fate)
-    text = f"The Mission’s Heat is {heat_of(table.state)}."
-    verdict = f"Heat +{len(encounter.heated)}"
-    table.announce("aftermath_heat", text, verdict=verdict, tone=Tone.WARN, to=CONTROL)
+            if figure.dead:
+                fates[Fate.DEAD].append(figure.ref)
+        elif isinstance(figure, Npc) and in_sight(table.state, figure):
+            fates[_fate_of(figure, left=left)].append(figure.ref)
+    for fate, figures in fates.items():
+        if figures:
+            table.tell(Aftermath(fate=fate, figures=tuple(figures)))
+    table.tell(HeatBanked(gained=len(encounter.heated), heat=heat_of(table.state)), to=CONTROL)

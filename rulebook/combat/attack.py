@@ -1,6 +1,6 @@
 """Making an attack: what it can reach, what it costs, and its roll."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -15,10 +15,12 @@ from rulebook.checks.sources import training, wounds
 from rulebook.combat.exchanges import Strike
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import throw
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure
 from rulebook.limits import Count, Id
 from rulebook.maps.grid import Grid, Square, require_floor
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.sheet.terms import Score
 from rulebook.sheet.weapons import WEAPONS, Weapon
 from rulebook.state import State
@@ -41,7 +43,7 @@ def out_of_reach(grid: Grid, start: Square, end: Square, weapon: Weapon) -> str:
 
 def living_target(state: State, actor: Figure, target_id: str, field: str = "target") -> Figure:
     target = state.find(Figure, target_id)
-    if target is None or target.hidden:
+    if target is None or not in_sight(state, target):
         raise Refusal("There is no such target in sight.", field=field)
     if target.scene != actor.scene:
         raise Refusal("That target is in another Scene.", field=field)
@@ -197,6 +199,13 @@ class Attack(RollCommand, FightAction, tag="attack"):
             judge.run(table)
 
 
+class TargetGone(Fact, tag="target_gone"):
+    deed: Literal["attack", "program"]
+
+    def line(self) -> Line:
+        return Line(text=f"The target is gone, and the {self.deed} comes to nothing.")
+
+
 class JudgeAttack(Judge, tag="judge_attack"):
     attack: Attack
     weapon: Weapon | None = None
@@ -217,9 +226,7 @@ class JudgeAttack(Judge, tag="judge_attack"):
         with table.felt_from(attacker):
             if self.area:
                 strike.at_all(table, targets)
-            elif targets and not targets[0].hidden:
+            elif targets and in_sight(table.state, targets[0]):
                 strike.at_one(table, targets[0])
             else:
-                table.announce(
-                    "target_gone", "The target is gone, and the attack comes to nothing."
-                )
+                table.tell(TargetGone(deed="attack"))

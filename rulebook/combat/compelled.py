@@ -9,19 +9,35 @@ from rulebook.board.encounter import Encounter, encounter_of
 from rulebook.combat.attack import Attack, attack_cost
 from rulebook.combat.tactics import can_hit, get_in_reach, run_for_it
 from rulebook.combat.turns import pass_turn
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure
 from rulebook.limits import Id
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Step, Table
 
 
+class LashedOut(Fact, tag="lashes_out"):
+    who: Ref
+    target: Ref
+    weapon: str
+
+    def line(self) -> Line:
+        victim = "themselves" if self.target == self.who else self.target.name
+        return Line(verdict=self.who.name, text=f"attacks {victim} · {self.weapon}")
+
+
 def _attack(table: Table, figure: Figure, target: Figure) -> None:
     weapon = figure.usual_weapon
-    victim = "themselves" if target.id == figure.id else target.handle
-    table.announce(
-        "lashes_out", f"attacks {victim} · {weapon.name}", about=figure, verdict=figure.handle
-    )
+    table.tell(LashedOut(who=figure.ref, target=target.ref, weapon=weapon.name))
     Attack(attacker=figure.id, target=target.id, weapon=weapon.key).strike(table, may_wait=False)
+
+
+class OutOfReach(Fact, tag="out_of_reach"):
+    target: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.target} is out of reach, for now.")
 
 
 class AttackAtOnce(Step, tag="attack_at_once"):
@@ -39,7 +55,7 @@ class AttackAtOnce(Step, tag="attack_at_once"):
             obey(table, operator, target=target.id)
             _attack(table, operator, target)
         else:
-            table.announce("out_of_reach", f"{target.handle} is out of reach, for now.")
+            table.tell(OutOfReach(target=target.ref))
 
 
 class Compel(Command, tag="compel"):

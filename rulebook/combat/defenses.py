@@ -6,7 +6,9 @@ from rulebook.board.action_points import spend_ap
 from rulebook.board.actions import Action
 from rulebook.board.encounter import change_combatant, combatant_of
 from rulebook.board.positions import place_on_map
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
@@ -19,6 +21,16 @@ FULL_DEFENSE_BONUS = 3
 def no_cover_at_hand(state: State, figure: Figure) -> str:
     where = place_on_map(state, figure)
     return "Move next to a cover square first." * bool(where and where[1] not in where[0].sheltered)
+
+
+class TookCover(Fact, tag="took_cover"):
+    numbers_are_public: ClassVar[bool] = True
+
+    who: Ref
+    bonus: int
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} is in cover: +{self.bonus} against ranged attacks.")
 
 
 class TakeCover(Action, tag="take_cover"):
@@ -41,8 +53,17 @@ class TakeCover(Action, tag="take_cover"):
         spend_ap(table, figure, TAKE_COVER_AP, self.turn)
         table.forbid(no_cover_at_hand(table.state, figure))
         change_combatant(table, figure.id, cover=True)
-        text = f"{figure.handle} is in cover: +{table.settings.cover_bonus} against ranged attacks."
-        table.announce("took_cover", text, about=figure)
+        table.tell(TookCover(who=figure.ref, bonus=table.settings.cover_bonus))
+
+
+class TookFullDefense(Fact, tag="full_defense"):
+    numbers_are_public: ClassVar[bool] = True
+
+    who: Ref
+    bonus: int
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} has Full Defense: +{self.bonus} until their next turn.")
 
 
 class FullDefense(Action, tag="full_defense"):
@@ -56,5 +77,4 @@ class FullDefense(Action, tag="full_defense"):
         figure, _ = self.begin(table, "takes Full Defense")
         spend_ap(table, figure, FULL_DEFENSE_AP, self.turn)
         change_combatant(table, figure.id, full_defense=True)
-        text = f"{figure.handle} has Full Defense: +{FULL_DEFENSE_BONUS} until their next turn."
-        table.announce("full_defense", text, about=figure)
+        table.tell(TookFullDefense(who=figure.ref, bonus=FULL_DEFENSE_BONUS))

@@ -1,13 +1,17 @@
 """The doubles table: a mishap for whoever lost an exchange in which either side rolled doubles."""
 
+from typing import ClassVar
+
 from rulebook import hooks
 from rulebook.board.encounter import change_combatant
 from rulebook.dice.edges import Edge, Kind
 from rulebook.dice.rolls import plain
-from rulebook.events import TableRolled, Tone
+from rulebook.events import Line, RolledFact, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.harm import wear_armor
 from rulebook.mishaps import Mishap, Setback
+from rulebook.refs import Ref, names
+from rulebook.secrecy import in_sight
 from rulebook.table import Table
 
 
@@ -29,22 +33,26 @@ def _befall(table: Table, loser: Figure, mishap: Mishap) -> None:
             change_combatant(table, loser.id, rattled=True)
 
 
+class Doubles(RolledFact, tag="doubles"):
+    numbers_are_public: ClassVar[bool] = True
+
+    mishap: Mishap
+    victims: tuple[Ref, ...]
+
+    def line(self) -> Line:
+        text = "is nothing to the dead"
+        if self.victims:
+            text = f"{names(self.victims)}: {self.mishap.summary}"
+        return Line(verdict=self.mishap.name, text=text, tone=Tone.WARN, rolls=(self.roll,))
+
+
 def roll_doubles(table: Table, loser_ids: list[str]) -> None:
     """One die, however many lost."""
     roll = plain(1, len(table.settings.doubles), table.dice, "Doubles")
     mishap, losers = table.settings.doubles[roll.total - 1], list(map(table.figure, loser_ids))
-    named = [each for each in losers if not each.hidden] or losers
-    living = ", ".join(each.handle for each in named if not each.dead)
-    table.tell(
-        TableRolled(
-            what="doubles",
-            subject=named[0].id,
-            roll=roll,
-            verdict=mishap.name,
-            text=f"{living}: {mishap.summary}" if living else "is nothing to the dead",
-            tone=Tone.WARN,
-        )
-    )
+    named = [each for each in losers if in_sight(table.state, each)] or losers
+    living = tuple(loser.ref for loser in named if not loser.dead)
+    table.tell(Doubles(who=named[0].ref, roll=roll, mishap=mishap, victims=living))
     for loser in losers:
         if not loser.dead:
             _befall(table, loser, mishap)

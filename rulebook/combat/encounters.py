@@ -17,10 +17,12 @@ from rulebook.board.positions import find_room
 from rulebook.combat.aftermath import tell_aftermath
 from rulebook.combat.heat import bank_heat
 from rulebook.combat.turns import pass_turn, roll_initiative
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure
 from rulebook.harm import die, stabilize
 from rulebook.limits import Id
 from rulebook.maps.grid import Square
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.state import Scene, State
 from rulebook.table import Command, Question, Table
@@ -75,13 +77,20 @@ def join(
             change_combatant(table, figure.id, done=True)
 
 
+class LeftEncounter(Fact, tag="left_encounter"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} is out of the fight.")
+
+
 def leave(table: Table, figure: Figure) -> None:
     encounter = encounter_of(table.state, figure.id)
     if encounter is None:
         return
     rest = tuple(each for each in encounter.combatants if each.id != figure.id)
     encounter = table.change(encounter, combatants=rest)
-    table.announce("left_encounter", f"{figure.handle} is out of the fight.", about=figure)
+    table.tell(LeftEncounter(who=figure.ref))
     _ask_if_bleeding(table, figure.id)
     if not rest:
         end_encounter(table, encounter)
@@ -89,12 +98,23 @@ def leave(table: Table, figure: Figure) -> None:
         pass_turn(table, encounter)
 
 
+class EncounterEnded(Fact, tag="encounter_ended"):
+    encounter: str
+    round: int
+
+    @property
+    def subject(self) -> str:
+        return self.encounter
+
+    def line(self) -> Line:
+        return Line(verdict="Aftermath", text=f"The fight ends in round {self.round}.")
+
+
 def end_encounter(table: Table, encounter: Encounter) -> None:
     table.remove(encounter)
     bank_heat(table, encounter)
     with table.within(table.state.readers(encounter.scene)):
-        text = f"The fight ends in round {encounter.round}."
-        table.announce("encounter_ended", text, about=encounter, verdict="Aftermath")
+        table.tell(EncounterEnded(encounter=encounter.id, round=encounter.round))
         tell_aftermath(table, encounter)
     for combatant in encounter.combatants:
         table.touched.add(combatant.id)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import ClassVar
 
 from rulebook import hooks
 from rulebook.board.encounter import combatant_of
@@ -10,13 +11,15 @@ from rulebook.combat.defenses import FULL_DEFENSE_BONUS
 from rulebook.combat.doubles import roll_doubles
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, plain, throw
-from rulebook.events import Announced, Event, Line, Tone
+from rulebook.events import Event, Fact, Line, Tellable, Tone
 from rulebook.figures import Figure
 from rulebook.harm import hurt, wear_armor
-from rulebook.secrecy import redacted_roll, tell_numbers, tell_redacted
+from rulebook.refs import Ref
+from rulebook.secrecy import Readers, in_sight
 from rulebook.sheet.weapons import Weapon
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tagged import added
 from rulebook.trials import Trial
 
 CRITICAL_MARGIN = 5
@@ -61,6 +64,16 @@ class Attacked(Event, tag="attacked"):
     defense: Roll | None
     damage: Roll | None
 
+    def redacted(self, readers: Readers) -> Tellable | None:
+        defense = self.defense and readers.view_of(self.defense, self.target)
+        if readers.know_of(self.subject):
+            attack = readers.view_of(self.attack, self.subject)
+            return self.model_copy(update={"attack": attack, "defense": defense})
+        target = readers.state.get(Figure, self.target)
+        return Defended(
+            subject=target.id, name=target.handle, blow=self.blow, defense=defense, extra=None
+        )
+
     def line(self) -> Line:
         text = against(self.attack, self.defense)
         return self.blow.line(text, self.attack, self.defense, self.damage)
@@ -75,6 +88,18 @@ class Fired(Event, tag="fired"):
     damage: Roll | None
     unseen: tuple[Roll, ...] = ()
     """The dice of hidden targets. Under numbers of their own they would leave a telling gap."""
+    hit: tuple[str, ...] = added(())
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        hit = tuple(target for target in self.hit if readers.know_of(target))
+        return self.model_copy(
+            update={
+                "attack": readers.view_of(self.attack, self.subject),
+                "damage": self.damage if hit else None,
+                "hit": hit,
+                "unseen": (),
+            }
+        )
 
     def line(self) -> Line:
         rolls = tuple(filter(None, (self.attack, self.damage, *self.unseen)))
@@ -90,10 +115,39 @@ class Defended(Event, tag="defended"):
     """A Critical Hit's own die."""
     repeat: bool = False
 
+    def redacted(self, readers: Readers) -> Tellable | None:
+        defense = self.defense and readers.view_of(self.defense, self.subject)
+        return self.model_copy(update={"defense": defense})
+
     def line(self) -> Line:
         how = f"defends with {self.defense.total}" if self.defense else "is unconscious"
         dice = self.defense if self.defense and self.defense.attempt.dice else None
         return replace(self.blow.line(f"{self.name} {how}", dice, self.extra), repeat=self.repeat)
+
+
+class BlastEmpty(Fact, tag="blast_empty"):
+    def line(self) -> Line:
+        return Line(text="The blast catches nobody in sight.")
+
+
+class Absorbed(Fact, tag="absorbed"):
+    who: Ref
+    dr: int
+
+    def redacted(self, readers: Readers) -> Tellable:
+        return self if readers.know_numbers_of(self.who.id) else NpcAbsorbed(who=self.who)
+
+    def line(self) -> Line:
+        return Line(verdict="Absorbed", text=f"{self.who}’s DR {self.dr} stops it.")
+
+
+class NpcAbsorbed(Fact, tag="npc_absorbed"):
+    what: ClassVar[str] = "npc_changed"
+
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who}’s armor stops it.")
 
 
 def defense_pool(state: State, target: Figure, weapon: Weapon) -> Pool:
@@ -116,10 +170,6 @@ class Exchange:
     defense: Roll | None
     blow: Blow
 
-    @property
-    def seen_defense(self) -> Roll | None:
-        return self.defense and redacted_roll(self.defense, self.target)
-
 
 @dataclass(frozen=True)
 class Strike:
@@ -134,7 +184,7 @@ class Strike:
         exchange = self._exchange(table, target)
         critical = exchange.blow is Blow.CRITICAL_HIT
         damage = None if exchange.blow is Blow.MISS else self._damage(table, critical=critical)
-        truth = Attacked(
+        attacked = Attacked(
             subject=self.attacker.id,
             target=target.id,
             weapon=self.weapon.key,
@@ -143,11 +193,7 @@ class Strike:
             defense=exchange.defense,
             damage=damage,
         )
-        seen = {"attack": redacted_roll(self.roll, self.attacker), "defense": exchange.seen_defense}
-        if self.attacker.hidden:
-            tell_redacted(table, truth, _defended(exchange, exchange.seen_defense, None))
-        else:
-            tell_redacted(table, truth, truth.model_copy(update=seen))
+        table.tell(attacked)
         if damage:
             self._land(table, exchange, damage.total)
         self._doubles(table, [exchange])
@@ -162,37 +208,40 @@ class Strike:
             for each in hit
             if each.blow is Blow.CRITICAL_HIT
         }
-        unseen = (
+        seen = [exchange for exchange in exchanges if in_sight(table.state, exchange.target)]
+        unseen_rolls = (
             roll
-            for each in exchanges
-            for roll in (each.defense, extras.get(each.target.id))
-            if roll and each.target.hidden
+            for exchange in exchanges
+            for roll in (exchange.defense, extras.get(exchange.target.id))
+            if roll and exchange not in seen
         )
-        fired = Fired(
-            subject=self.attacker.id,
-            weapon=self.weapon.key,
-            attack=self.roll,
-            damage=damage,
-            unseen=tuple(unseen),
-        )
-        seen = {
-            "unseen": (),
-            "attack": redacted_roll(self.roll, self.attacker),
-            "damage": damage if any(not each.target.hidden for each in hit) else None,
-        }
-        tell_redacted(table, fired, fired.model_copy(update=seen))
-        if all(each.hidden for each in targets):
-            table.announce("blast_empty", "The blast catches nobody in sight.")
-        for each in exchanges:
-            extra = extras.get(each.target.id)
-            tell_redacted(
-                table,
-                _defended(each, each.defense, extra),
-                _defended(each, each.seen_defense, extra),
+        table.tell(
+            Fired(
+                subject=self.attacker.id,
+                weapon=self.weapon.key,
+                attack=self.roll,
+                damage=damage,
+                unseen=tuple(unseen_rolls),
+                hit=tuple(exchange.target.id for exchange in hit),
             )
-            if damage and each in hit:
-                self._land(table, each, damage.total + (extra.total if extra else 0))
-        self._doubles(table, [each for each in exchanges if not each.target.hidden])
+        )
+        if not seen:
+            table.tell(BlastEmpty())
+        for exchange in exchanges:
+            extra = extras.get(exchange.target.id)
+            table.tell(
+                Defended(
+                    subject=exchange.target.id,
+                    name=exchange.target.handle,
+                    blow=exchange.blow,
+                    defense=exchange.defense,
+                    extra=extra,
+                    repeat=exchange not in seen,
+                )
+            )
+            if damage and exchange in hit:
+                self._land(table, exchange, damage.total + (extra.total if extra else 0))
+        self._doubles(table, seen)
 
     def _exchange(self, table: Table, target: Figure) -> Exchange:
         if not target.conscious:
@@ -211,9 +260,7 @@ class Strike:
         if damage > target.dr:
             hurt(table, target.id, damage - target.dr, absorbed=target.dr)
         else:
-            text = f"{target.handle}’s DR {target.dr} stops it."
-            absorbed = Announced(what="absorbed", subject=target.id, verdict="Absorbed", text=text)
-            tell_numbers(table, target, absorbed, f"{target.handle}’s armor stops it.")
+            table.tell(Absorbed(who=target.ref, dr=target.dr))
         if exchange.blow is Blow.CRITICAL_HIT:
             wear_armor(table, target.id, CRITICAL_ARMOR_WEAR, "Critical Hit")
         struck = table.figure(target.id)
@@ -229,15 +276,3 @@ class Strike:
         ]
         if losers:
             roll_doubles(table, list(dict.fromkeys(losers)))
-
-
-def _defended(exchange: Exchange, defense: Roll | None, extra: Roll | None) -> Defended:
-    target = exchange.target
-    return Defended(
-        subject=target.id,
-        name=target.handle,
-        blow=exchange.blow,
-        defense=defense,
-        extra=extra,
-        repeat=target.hidden,
-    )

@@ -8,14 +8,14 @@ from rulebook.board.positions import next_to, not_in_one_fight, others_in_the_fi
 from rulebook.checks.degrees import CheckKind, Degree
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
-from rulebook.checks.skill_checks import SkillRolled, tell_skill_roll
+from rulebook.checks.skill_checks import SkillRolled
 from rulebook.checks.sources import training
 from rulebook.checks.stacks import CHALLENGING
 from rulebook.combat.attack import living_target
 from rulebook.dice.edges import Modifier, Pool
 from rulebook.dice.rolls import plain, throw
 from rulebook.dice.sums import Sum
-from rulebook.events import TableRolled, Tone
+from rulebook.events import Line, RolledFact, Tone
 from rulebook.figures import Figure
 from rulebook.harm import heal, stabilize
 from rulebook.limits import Id
@@ -115,6 +115,13 @@ class FirstAid(RollCommand, FightAction, tag="first_aid"):
         judge_or_offer(table, judge, medic, SKILL, len(self.core))
 
 
+class PatchedUp(RolledFact, tag="patched_up"):
+    numbers_are_public: ClassVar[bool] = True
+
+    def line(self) -> Line:
+        return Line(verdict="Patched up", tone=Tone.GOOD, rolls=(self.roll,))
+
+
 class JudgeAid(Judge, tag="judge_first_aid"):
     medic: str
     patient: str
@@ -131,7 +138,7 @@ class JudgeAid(Judge, tag="judge_first_aid"):
             degree=degree,
             repeat=self.shown,
         )
-        tell_skill_roll(table, rolled)
+        table.tell(rolled)
         patient = table.state.find(Figure, self.patient)
         if not degree.passed or patient is None or patient.dead:
             return
@@ -143,14 +150,6 @@ class JudgeAid(Judge, tag="judge_first_aid"):
 
     def _patch_up(self, table: Table, patient: Figure) -> None:
         roll = plain(1, HEALING_DIE, table.dice)
-        table.tell(
-            TableRolled(
-                what="patched_up",
-                subject=patient.id,
-                roll=roll,
-                verdict="Patched up",
-                tone=Tone.GOOD,
-            )
-        )
+        table.tell(PatchedUp(who=patient.ref, roll=roll))
         table.change(patient, patched=_occasion(table.state, patient))
         heal(table, patient.id, roll.total, "first aid")

@@ -8,9 +8,10 @@ from typing import Annotated
 from pydantic import Field
 
 from rulebook.board.encounter import Encounter, encounter_of
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import OptionalRemark
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.state import State
@@ -22,17 +23,35 @@ def heat_of(state: State) -> int:
     return max(0, running + state.mission.heat) if state.mission else 0
 
 
+class HeatDrawn(Fact, tag="heat_drawn"):
+    who: Ref
+    heat: int
+
+    def line(self) -> Line:
+        text = f"{self.who} uses CyberTech. The Mission’s Heat is {self.heat}."
+        return Line(verdict="Heat +1", text=text, tone=Tone.WARN)
+
+
 def draw_heat(table: Table, figure: Figure) -> None:
     encounter = encounter_of(table.state, figure.id)
     if encounter and isinstance(figure, Operator) and figure.id not in encounter.heated:
         table.change(encounter, heated=(*encounter.heated, figure.id))
-        text = f"{figure.handle} uses CyberTech. The Mission’s Heat is {heat_of(table.state)}."
-        table.announce("heat_drawn", text, verdict="Heat +1", tone=Tone.WARN, to=CONTROL)
+        f"{figure.handle} uses CyberTech. The Mission’s Heat is {heat_of(table.state)}."
+        table.tell(HeatDrawn(who=figure.ref, heat=heat_of(table.state)), to=CONTROL)
 
 
 def bank_heat(table: Table, encounter: Encounter) -> None:
     if encounter.heated and (mission := table.state.mission):
         table.change(mission, heat=mission.heat + len(encounter.heated))
+
+
+class HeatChanged(Fact, tag="heat_changed"):
+    before: int
+    after: int
+    reason: str
+
+    def line(self) -> Line:
+        return Line(verdict=f"Heat {self.before} → {self.after}", text=self.reason, tone=Tone.WARN)
 
 
 class ChangeHeat(Command, tag="change_heat"):
@@ -48,5 +67,7 @@ class ChangeHeat(Command, tag="change_heat"):
         if before + self.amount < 0:
             raise Refusal(f"There is {before} Heat to spend.", field="amount")
         table.change(mission, heat=mission.heat + self.amount)
-        verdict = f"Heat {before} → {before + self.amount}"
-        table.announce("heat_changed", self.reason, verdict=verdict, tone=Tone.WARN, to=CONTROL)
+        f"Heat {before} → {before + self.amount}"
+        table.tell(
+            HeatChanged(before=before, after=before + self.amount, reason=self.reason), to=CONTROL
+        )

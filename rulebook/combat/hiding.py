@@ -1,9 +1,10 @@
 """Hidden NPCs. To players there is no such NPC: its turn is Control's, and its attack nobody's."""
 
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Npc
 from rulebook.limits import Id
 from rulebook.meetings import meet, meeting_of, someone_joins
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
 
@@ -16,11 +17,25 @@ def make_an_entrance(table: Table, npcs: list[Npc]) -> None:
     meet(table, cast, meeting)
 
 
+class Revealed(Fact, tag="npc_revealed"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(verdict="Revealed", text=self.who.name, tone=Tone.WARN)
+
+
 def reveal(table: Table, npc: Npc) -> None:
     npc = table.change(npc, hidden=False)
-    table.announce("npc_revealed", npc.handle, about=npc, verdict="Revealed", tone=Tone.WARN)
+    table.tell(Revealed(who=npc.ref))
     if not npc.dead:
         make_an_entrance(table, [npc])
+
+
+class Hid(Fact, tag="npc_hidden"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} slips out of sight.")
 
 
 class HideNpc(Command, tag="hide_npc"):
@@ -35,7 +50,7 @@ class HideNpc(Command, tag="hide_npc"):
             raise Refusal(f"{npc.handle} is already {'hidden' if npc.hidden else 'in sight'}.")
         table.set_in(npc.scene)
         if self.hidden:
-            table.announce("npc_hidden", f"{npc.handle} slips out of sight.", about=npc)
+            table.tell(Hid(who=npc.ref))
             table.change(npc, hidden=True, seen=True)
         else:
             reveal(table, npc)

@@ -9,8 +9,10 @@ from pydantic import Field
 from rulebook.board.encounter import Encounter, change_combatant, encounter_of
 from rulebook.board.positions import find_room, occupants
 from rulebook.combat.prepared import Prepared
+from rulebook.events import Fact, Line
 from rulebook.limits import Id, Upload
 from rulebook.maps.grid import LONGEST_SIDE, Grid, Side, Square, Terrain, require_floor
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Command, Table
@@ -20,6 +22,17 @@ def require_a_map(grid: Grid | None) -> Grid:
     if grid is None:
         raise Refusal("There is no map. Give it a size first.")
     return grid
+
+
+class MapChanged(Fact, tag="map_changed"):
+    encounter: str
+
+    @property
+    def subject(self) -> str:
+        return self.encounter
+
+    def line(self) -> Line:
+        return Line(text="The map changes.")
 
 
 class _MapEdit(Command):
@@ -49,7 +62,7 @@ class _MapEdit(Command):
             if each.cover and each.square not in grid.sheltered:
                 change_combatant(table, each.id, cover=False)
         table.set_in(encounter.scene)
-        table.announce("map_changed", "The map changes.", about=encounter)
+        table.tell(MapChanged(encounter=encounter.id))
 
     def _in_preparation(self, table: Table, prepared: Prepared) -> None:
         grid, npcs = self.edit(prepared.grid), list(prepared.npcs)
@@ -96,6 +109,16 @@ class SetBackground(_MapEdit, tag="set_background"):
         return replace(require_a_map(grid), background=self.picture)
 
 
+class Placed(Fact, tag="placed"):
+    numbers_are_public: ClassVar[bool] = True
+
+    who: Ref
+    square: Square
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} is placed on {self.square}.")
+
+
 class Place(Command, tag="place"):
     """At any time, and at no cost."""
 
@@ -113,4 +136,4 @@ class Place(Command, tag="place"):
             raise Refusal(f"{other.handle} is on {self.to}.", field="to")
         table.set_in(figure.scene)
         change_combatant(table, figure.id, square=self.to, cover=False)
-        table.announce("placed", f"{figure.handle} is placed on {self.to}.", about=figure)
+        table.tell(Placed(who=figure.ref, square=self.to))

@@ -1,7 +1,9 @@
 from typing import ClassVar
 
 from rulebook.board.encounter import encounter_of
+from rulebook.events import Fact, Line
 from rulebook.figures import Npc, Stance, Wound
+from rulebook.refs import Ref
 from rulebook.seat import CONTROL
 from rulebook.state import State
 from rulebook.table import Question, Table
@@ -16,6 +18,17 @@ def shaken(table: Table, before: Npc) -> None:
         table.ask(question)
 
 
+CHOICES: dict[str, str] = {"fight": "Fights on", Stance.HOLD: "Holds cover", Stance.WARY: "Flees"}
+
+
+class Reconsidered(Fact, tag="reconsidered"):
+    who: Ref
+    choice: str
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who}: {CHOICES[self.choice].lower()}.")
+
+
 class Reconsider(Question, tag="reconsider"):
     for_control: ClassVar[bool] = True
 
@@ -24,14 +37,14 @@ class Reconsider(Question, tag="reconsider"):
         return f"{npc.handle} is {npc.wound.label}, and may reconsider."
 
     def choices(self, state: State) -> dict[str, str]:
-        return {"fight": "Fights on", Stance.HOLD: "Holds cover", Stance.WARY: "Flees"}
+        return CHOICES
 
     def answer(self, table: Table, choice: str) -> None:
         npc = table.state.get(Npc, self.operator)
         if choice != "fight":
             table.change(npc, stance=Stance(choice))
-        text = f"{npc.handle}: {self.choices(table.state)[choice].lower()}."
-        table.announce("reconsidered", text, about=npc, to=CONTROL)
+        f"{npc.handle}: {self.choices(table.state)[choice].lower()}."
+        table.tell(Reconsidered(who=npc.ref, choice=choice), to=CONTROL)
 
     def is_moot(self, state: State) -> bool:
         npc = state.find(Npc, self.operator)

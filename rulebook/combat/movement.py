@@ -62,6 +62,8 @@ def brings_them_closer(state: State, figure: Figure, square: Square | None) -> b
 
 
 class Moved(Event, tag="moved"):
+    numbers_are_public: ClassVar[bool] = True
+
     subject: str
     name: str
     path: tuple[Square, ...]

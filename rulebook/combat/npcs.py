@@ -9,11 +9,14 @@ from rulebook.board.encounter import encounter_in
 from rulebook.combat.encounters import join, leave
 from rulebook.combat.hiding import make_an_entrance
 from rulebook.combat.templates import Profile, template_of
+from rulebook.events import Fact, Line
 from rulebook.figures import Npc
 from rulebook.limits import MOST_NPCS, Id
 from rulebook.maps.grid import Square, require_floor
 from rulebook.meetings import Tags
+from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.sheet.numbers import trained
 from rulebook.state import Scene
 from rulebook.table import Command, Table
@@ -26,7 +29,9 @@ def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidde
         raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
     # One that players have never seen gives up its name, so that they find no gap in the numbers.
     holders = {each.handle: each for each in table.state.all(Npc)}
-    taken = {name for name, each in holders.items() if hidden or each.seen or not each.hidden}
+    taken = {
+        name for name, each in holders.items() if hidden or each.seen or in_sight(table.state, each)
+    }
     handle = _free_name(taken, profile.name, numbered=numbered)
     if holder := holders.get(handle):
         table.change(holder, handle=_free_name(set(holders), profile.name, numbered=True))
@@ -60,9 +65,18 @@ def _free_name(taken: set[str], name: str, *, numbered: bool) -> str:
     )
 
 
+class NpcsAdded(Fact, tag="npcs_added"):
+    npcs: tuple[Ref, ...]
+    unseen: bool
+
+    def line(self) -> Line:
+        how = ", hidden" if self.unseen else ""
+        return Line(text=f"Enter {names(self.npcs)}{how}.")
+
+
 def announce_arrival(table: Table, npcs: list[Npc]) -> None:
-    names = ", ".join(npc.handle for npc in npcs) + ", hidden" * npcs[0].hidden
-    table.announce("npcs_added", f"Enter {names}.", about=npcs[0])
+    unseen = not in_sight(table.state, npcs[0])
+    table.tell(NpcsAdded(npcs=tuple(npc.ref for npc in npcs), unseen=unseen))
 
 
 class AddNpc(Command, Profile, Tags, tag="add_npc"):
@@ -104,6 +118,15 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
             make_an_entrance(table, added)
 
 
+class NpcShown(Fact, tag="npc_shown"):
+    who: Ref
+    shown: bool
+
+    def line(self) -> Line:
+        now = "open to all" if self.shown else "hidden again"
+        return Line(text=f"{self.who}’s numbers are {now}.")
+
+
 class ShowNpc(Command, tag="show_npc"):
     """Shows an NPC’s numbers to the players, or hides them."""
 
@@ -115,8 +138,14 @@ class ShowNpc(Command, tag="show_npc"):
     def apply(self, table: Table) -> None:
         npc = table.change(table.state.get(Npc, self.npc), shown=self.shown)
         table.set_in(npc.scene)
-        now = "open to all" if self.shown else "hidden again"
-        table.announce("npc_shown", f"{npc.handle}’s numbers are {now}.", about=npc)
+        table.tell(NpcShown(who=npc.ref, shown=self.shown))
+
+
+class NpcRemoved(Fact, tag="npc_removed"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} leaves the Scene.")
 
 
 class RemoveNpc(Command, tag="remove_npc"):
@@ -127,6 +156,6 @@ class RemoveNpc(Command, tag="remove_npc"):
     def apply(self, table: Table) -> None:
         npc = table.state.get(Npc, self.npc)
         table.set_in(npc.scene)
-        table.announce("npc_removed", f"{npc.handle} leaves the Scene.", about=npc)
+        table.tell(NpcRemoved(who=npc.ref))
         leave(table, npc)
         table.remove(npc)

@@ -16,6 +16,7 @@ from rulebook.combat.movement import (
 from rulebook.figures import Figure
 from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.state import State
 
 
@@ -73,6 +74,6 @@ def _plan_attack(state: State, figure: Figure, attack: Attack) -> Plan:
         squares=start.distance(end) if start and end else 0,
         path=(start, end) if start and end else (),
         blast=tuple(attack.blast(state)),
-        caught=tuple(each.id for each in attack.victims(state) if not each.hidden),
+        caught=tuple(each.id for each in attack.victims(state) if in_sight(state, each)),
         damage=attack.arm(state).damage,
     )

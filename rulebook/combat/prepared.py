@@ -6,8 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from rulebook.combat.templates import Preparation, Template, template_of
+from rulebook.events import Fact, Line
 from rulebook.limits import Id, Name
 from rulebook.maps.grid import Drawing, Grid, Square, require_floor
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.table import Table
@@ -34,6 +36,13 @@ class Prepared:
     npcs: tuple[Placement, ...] = ()
 
 
+class EncounterPrepared(Fact, tag="prepared"):
+    prepared: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.prepared} is prepared.")
+
+
 class PrepareEncounter(Preparation, tag="prepare_encounter"):
     """Makes an encounter to start later, or changes the one that is named."""
 
@@ -54,7 +63,7 @@ class PrepareEncounter(Preparation, tag="prepare_encounter"):
         else:
             grid = Grid(self.map) if self.map else None
             prepared = table.put(Prepared(id=table.new_id(), name=self.name, grid=grid))
-        table.announce("prepared", f"{self.name} is prepared.", about=prepared, to=CONTROL)
+        table.tell(EncounterPrepared(prepared=Ref(prepared.id, prepared.name)), to=CONTROL)
 
 
 class PrepareNpc(Preparation, tag="prepare_npc"):
@@ -99,6 +108,13 @@ class UnprepareNpc(Preparation, tag="unprepare_npc"):
         table.change(prepared, npcs=tuple(each for each in prepared.npcs if each.id != self.npc))
 
 
+class PreparedDeleted(Fact, tag="prepared_deleted"):
+    prepared: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.prepared} is deleted.")
+
+
 class DeletePrepared(Preparation, tag="delete_prepared"):
     """Deletes a prepared encounter."""
 
@@ -107,7 +123,14 @@ class DeletePrepared(Preparation, tag="delete_prepared"):
     def apply(self, table: Table) -> None:
         prepared = table.state.get(Prepared, self.prepared)
         table.remove(prepared)
-        table.announce("prepared_deleted", f"{prepared.name} is deleted.", to=CONTROL)
+        table.tell(PreparedDeleted(prepared=Ref(prepared.id, prepared.name)), to=CONTROL)
+
+
+class TemplateDeleted(Fact, tag="template_deleted"):
+    template: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"The template {self.template} is deleted.")
 
 
 class DeleteTemplate(Preparation, tag="delete_template"):
@@ -121,5 +144,4 @@ class DeleteTemplate(Preparation, tag="delete_template"):
             if any(each.template == template.id for each in prepared.npcs):
                 raise Refusal(f"{prepared.name} uses it. Take it out of that encounter first.")
         table.remove(template)
-        text = f"The template {template.profile.name} is deleted."
-        table.announce("template_deleted", text, to=CONTROL)
+        table.tell(TemplateDeleted(template=Ref(template.id, template.profile.name)), to=CONTROL)

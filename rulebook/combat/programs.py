@@ -9,20 +9,21 @@ from rulebook.checks import stacks
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
 from rulebook.checks.sources import sheet_edges, training, wounds
-from rulebook.combat.attack import living_target
+from rulebook.combat.attack import TargetGone, living_target
 from rulebook.combat.exchanges import against
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
-from rulebook.events import Event, Line, Tone
+from rulebook.events import Event, Line, Tellable, Tone
 from rulebook.figures import Figure, Stack
 from rulebook.harm import hurt
 from rulebook.limits import Difficulty, Id
 from rulebook.refusal import Refusal
-from rulebook.secrecy import redacted_roll, tell_redacted
+from rulebook.secrecy import Readers, in_sight
 from rulebook.sheet.gear import Program
 from rulebook.sheet.weapons import damage_dice
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tagged import added
 from rulebook.trials import Trial
 
 DEPLOY_AP = 2
@@ -42,6 +43,12 @@ class Deployed(Event, tag="deployed"):
     tn: int | None
     defense: Roll | None
     damage: Roll | None
+    target: str | None = added(None)
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        roll = readers.view_of(self.roll, self.subject)
+        defense = self.defense and readers.view_of(self.defense, self.target)
+        return self.model_copy(update={"roll": roll, "defense": defense})
 
     def line(self) -> Line:
         text = against(self.roll, self.defense)
@@ -145,8 +152,8 @@ class JudgeProgram(Judge, tag="judge_program"):
 
     def run(self, table: Table) -> None:
         hacker, target = table.figure(self.hacker), table.state.find(Figure, self.target)
-        if self.target and (target is None or target.dead or target.hidden):
-            table.announce("target_gone", "The target is gone, and the program comes to nothing.")
+        if self.target and (target is None or target.dead or not in_sight(table.state, target)):
+            table.tell(TargetGone(deed="program"))
             return
         defense = None
         if target and target.conscious and self.tn is None:
@@ -154,7 +161,7 @@ class JudgeProgram(Judge, tag="judge_program"):
         needed = self.tn or (defense.total + 1 if defense else self.roll.attempt.net)
         margin = self.roll.attempt.net - needed
         damage = self._damage(table) if margin >= 0 else None
-        truth = Deployed(
+        deployed = Deployed(
             subject=hacker.id,
             program=self.program.name,
             runs=margin >= 0,
@@ -162,13 +169,10 @@ class JudgeProgram(Judge, tag="judge_program"):
             tn=self.tn,
             defense=defense,
             damage=damage,
+            target=self.target,
         )
-        seen = {
-            "roll": redacted_roll(self.roll, hacker),
-            "defense": target and defense and redacted_roll(defense, target),
-        }
-        tell_redacted(table, truth, truth.model_copy(update=seen))
-        if target and truth.runs:
+        table.tell(deployed)
+        if target and deployed.runs:
             with table.felt_from(hacker):
                 self._take_hold(table, target, damage, margin)
 

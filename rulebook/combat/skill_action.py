@@ -9,6 +9,7 @@ from rulebook.board.actions import FightAction
 from rulebook.board.encounter import encounter_of
 from rulebook.checks.skill_checks import SkillCheck
 from rulebook.combat.encounters import running
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.seat import Seat
@@ -56,6 +57,14 @@ class UseSkill(SkillCheck, FightAction, tag="use_skill"):
         super().apply(table)
 
 
+class SkillCostSet(Fact, tag="skill_cost_set"):
+    skill: str
+    ap: int
+
+    def line(self) -> Line:
+        return Line(text=f"In this fight, using {skill_label(self.skill)} takes {self.ap} AP.")
+
+
 class SetSkillCost(Command, tag="set_skill_cost"):
     """Sets whether a Skill costs 1 or 2 AP in this fight."""
 
@@ -71,5 +80,5 @@ class SetSkillCost(Command, tag="set_skill_cost"):
             {self.skill} if self.ap == QUICK_AP else set()
         )
         table.change(encounter, quick_skills=tuple(sorted(quick)))
-        text = f"In this fight, using {skill_label(self.skill)} takes {self.ap} AP."
-        table.announce("skill_cost_set", text)
+        f"In this fight, using {skill_label(self.skill)} takes {self.ap} AP."
+        table.tell(SkillCostSet(skill=self.skill, ap=self.ap))

@@ -17,11 +17,14 @@ from rulebook.combat.tactics import (
     get_to_cover,
     run_for_it,
 )
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Npc, Stance, Wound
 from rulebook.limits import Id
 from rulebook.prompts import run_chain
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
+from rulebook.secrecy import in_sight
 from rulebook.sheet.weapons import Weapon
 from rulebook.state import State
 from rulebook.table import Command, Table
@@ -29,7 +32,9 @@ from rulebook.table import Command, Table
 
 def spares_friends(state: State, attack: Attack) -> bool:
     attacker = state.get(Figure, attack.attacker)
-    known = (each for each in attack.victims(state) if not (each.hidden and attacker.with_squad))
+    known = (
+        each for each in attack.victims(state) if in_sight(state, each) or not attacker.with_squad
+    )
     return all(each.id != attacker.id and attacker.opposes(each) for each in known)
 
 
@@ -105,7 +110,7 @@ class PlayStance(TurnAction, tag="play_stance"):
         if not isinstance(figure, Npc):
             raise Refusal(f"{figure.handle} is an Operator, and has no stance.")
         if self.onward:
-            table.speaker, table.caption, table.cover = "", "plays the NPCs", None
+            table.retitle("plays the NPCs")
         npc: Npc | None = figure
         while npc:
             follow_stance(table, npc, npc.stance)
@@ -115,6 +120,14 @@ class PlayStance(TurnAction, tag="play_stance"):
             if not (self.onward and now and now.round == encounter.round):
                 return
             encounter, npc = now, table.state.find(Npc, now.active)
+
+
+class StanceSet(Fact, tag="stance_set"):
+    who: Ref
+    stance: Stance
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who}: {self.stance.label}.")
 
 
 class SetStance(Command, tag="set_stance"):
@@ -129,4 +142,4 @@ class SetStance(Command, tag="set_stance"):
         npc = table.state.get(Npc, self.npc)
         table.set_in(npc.scene)
         table.change(npc, stance=self.stance)
-        table.announce("stance_set", f"{npc.handle}: {self.stance.label}.", about=npc, to=CONTROL)
+        table.tell(StanceSet(who=npc.ref, stance=self.stance), to=CONTROL)

@@ -17,6 +17,7 @@ from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
 from rulebook.maps.grid import Drawing, Grid, Square, require_floor
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.state import Scene, State
 from rulebook.table import Command, Table
 
@@ -73,7 +74,7 @@ class StartEncounter(Command, tag="start_encounter"):
         enlist(table, encounter, figures, places)
         begin_round(table, table.state.get(Encounter, encounter.id))
         for npcs in kinds:
-            if not npcs[0].hidden:
+            if in_sight(table.state, npcs[0]):
                 make_an_entrance(table, npcs)
         for figure in figures:
             hooks.fight_faced(table, figure)

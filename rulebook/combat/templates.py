@@ -5,8 +5,10 @@ from typing import Annotated, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from rulebook.events import Fact, Line
 from rulebook.figures import Stance
 from rulebook.limits import Id, Name, OptionalName, OptionalRemark
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.sheet.gear import CustomWeapon, Program
@@ -136,6 +138,13 @@ class Preparation(Command):
     in_stories: ClassVar[bool] = False
 
 
+class TemplateSaved(Fact, tag="template_saved"):
+    template: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"The template {self.template} is saved.")
+
+
 class SaveTemplate(Preparation, Profile, tag="save_template"):
     """NPCs that are already in play keep their numbers."""
 
@@ -152,5 +161,4 @@ class SaveTemplate(Preparation, Profile, tag="save_template"):
         profile = Profile(**{name: getattr(self, name) for name in Profile.model_fields})
         template = Template(id=self.template or table.new_id(), profile=profile, note=self.note)
         table.put(template)
-        text = f"The template {self.name} is saved."
-        table.announce("template_saved", text, about=template, to=CONTROL)
+        table.tell(TemplateSaved(template=Ref(template.id, self.name)), to=CONTROL)

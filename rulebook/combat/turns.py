@@ -1,5 +1,7 @@
 """Initiative, rounds and the passing of the turn."""
 
+from typing import ClassVar
+
 from rulebook import hooks
 from rulebook.board.encounter import (
     ACTION_POINTS,
@@ -12,19 +14,33 @@ from rulebook.checks.core_dice import end_briefing
 from rulebook.checks.sources import attribute_bonus
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
-from rulebook.events import Event, Line, TableRolled
+from rulebook.events import Event, Fact, Line, RolledFact, Tellable
 from rulebook.figures import Figure, Operator
-from rulebook.harm import BLEEDING, hurt
+from rulebook.harm import hurt
+from rulebook.refs import Ref
 from rulebook.seat import CLOCK
-from rulebook.secrecy import redacted_roll, tell_redacted
+from rulebook.secrecy import Readers
 from rulebook.standing_orders import standing_orders_of
 from rulebook.table import Table
+from rulebook.tagged import added
 
 
 class InitiativeRolled(Event, tag="initiative_rolled"):
     round: int
     rolls: tuple[Roll, ...]
     late: bool = False
+    figures: tuple[str, ...] = added(())
+    """Whose each roll is."""
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        known = {
+            figure: readers.view_of(roll, figure)
+            for figure, roll in zip(self.figures, self.rolls, strict=True)
+            if readers.know_of(figure)
+        }
+        if not known:
+            return None
+        return self.model_copy(update={"figures": tuple(known), "rolls": tuple(known.values())})
 
     def line(self) -> Line:
         verdict = "Joining" if self.late else f"Round {self.round}"
@@ -39,18 +55,30 @@ def _roll_for_a_place(table: Table, figure: Figure) -> Roll:
     return roll
 
 
+class RerollsByOrder(Fact, tag="rerolls_by_order"):
+    what: ClassVar[str] = "standing_order"
+
+    who: Ref
+    below: int
+
+    def line(self) -> Line:
+        text = f"{self.who} rerolls an initiative under {self.below}."
+        return Line(verdict="Standing order", text=text)
+
+
 def roll_initiative(
     table: Table, encounter: Encounter, figures: list[Figure], *, late: bool = False
 ) -> None:
     rolled = [(figure, _roll_for_a_place(table, figure)) for figure in figures]
     rolled.sort(key=lambda pair: -pair[1].total)
-    truth = InitiativeRolled(
-        round=encounter.round,
-        rolls=tuple(roll for _, roll in rolled),
-        late=late,
+    table.tell(
+        InitiativeRolled(
+            round=encounter.round,
+            figures=tuple(figure.id for figure, _ in rolled),
+            rolls=tuple(roll for _, roll in rolled),
+            late=late,
+        )
     )
-    seen = tuple(redacted_roll(roll, figure) for figure, roll in rolled if not figure.hidden)
-    tell_redacted(table, truth, truth.model_copy(update={"rolls": seen}) if seen else None)
     for figure, roll in rolled:
         below = standing_orders_of(table.state, figure.id).reroll_below
         if (
@@ -60,9 +88,20 @@ def roll_initiative(
             and below
             and roll.total < below
         ):
-            text = f"{figure.handle} rerolls an initiative under {below}."
-            table.announce("standing_order", text, about=figure, verdict="Standing order")
+            table.tell(RerollsByOrder(who=figure.ref, below=below))
             spend_luck_on_initiative(table, figure)
+
+
+class InitiativeRerolled(RolledFact, tag="initiative_rerolled"):
+    before: int
+    luck: int
+
+    def line(self) -> Line:
+        return Line(
+            verdict=f"Initiative {self.before} → {self.roll.total}",
+            text=f"{self.who} has {self.luck} Luck left.",
+            rolls=(self.roll,),
+        )
 
 
 def spend_luck_on_initiative(table: Table, operator: Operator) -> None:
@@ -70,15 +109,19 @@ def spend_luck_on_initiative(table: Table, operator: Operator) -> None:
     before = combatant_of(table.state, operator.id).initiative
     operator = table.change(operator, luck=operator.luck - 1)
     roll = _roll_for_a_place(table, operator)
-    table.tell(
-        TableRolled(
-            what="initiative_rerolled",
-            subject=operator.id,
-            roll=roll,
-            verdict=f"Initiative {before} → {roll.total}",
-            text=f"{operator.handle} has {operator.luck} Luck left.",
-        )
-    )
+    table.tell(InitiativeRerolled(who=operator.ref, roll=roll, before=before, luck=operator.luck))
+
+
+class OrdersWanted(Fact, tag="orders_wanted"):
+    round: int
+
+    def line(self) -> Line:
+        return Line(text=f"Hand in orders for round {self.round}.")
+
+
+class NobodyCanAct(Fact, tag="nobody_can_act"):
+    def line(self) -> Line:
+        return Line(text="Nobody can act this round.")
 
 
 def begin_round(table: Table, encounter: Encounter) -> None:
@@ -96,9 +139,16 @@ def begin_round(table: Table, encounter: Encounter) -> None:
     figures = [table.figure(each.id) for each in encounter.combatants]
     roll_initiative(table, encounter, [figure for figure in figures if not figure.dead])
     if encounter.pace == "orders":
-        table.announce("orders_wanted", f"Hand in orders for round {encounter.round}.")
+        table.tell(OrdersWanted(round=encounter.round))
     elif not _begin_next_turn(table, encounter.id):
-        table.announce("nobody_can_act", "Nobody can act this round.")
+        table.tell(NobodyCanAct())
+
+
+class RoundEnded(Fact, tag="round_ended"):
+    round: int
+
+    def line(self) -> Line:
+        return Line(verdict="End of the round")
 
 
 def pass_turn(table: Table, encounter: Encounter) -> None:
@@ -111,11 +161,27 @@ def pass_turn(table: Table, encounter: Encounter) -> None:
         if _begin_next_turn(table, encounter.id):
             return
         if encounter.pace == "orders":
-            table.announce("round_ended", "", verdict="End of the round")
+            table.tell(RoundEnded(round=encounter.round))
         for combatant in encounter.combatants:
             if table.figure(combatant.id).bleeding:
-                hurt(table, combatant.id, table.settings.bleed, BLEEDING)
+                hurt(table, combatant.id, table.settings.bleed, "bleeding out", bleeding=True)
         begin_round(table, encounter)
+
+
+class TurnBegan(Fact, tag="turn_began"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who}’s turn.")
+
+
+class TurnPlayed(Fact, tag="turn_played"):
+    """It opens their part of a round’s report."""
+
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(verdict=self.who.name)
 
 
 def _begin_next_turn(table: Table, encounter_id: str) -> bool:
@@ -137,9 +203,9 @@ def _begin_next_turn(table: Table, encounter_id: str) -> bool:
                 since=table.now,
             )
             if encounter.pace == "live":
-                table.announce("turn_began", f"{figure.handle}’s turn.", about=figure)
+                table.tell(TurnBegan(who=figure.ref))
             else:
-                table.announce("turn_played", "", about=figure, verdict=figure.handle)
+                table.tell(TurnPlayed(who=figure.ref))
             hooks.fight_faced(table, figure)
             return True
     return False

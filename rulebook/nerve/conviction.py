@@ -1,7 +1,8 @@
-from rulebook.events import Changed
+from rulebook.events import Changed, Fact, Line
 from rulebook.figures import Operator
 from rulebook.limits import Amount
-from rulebook.nerve.traits import effects_of
+from rulebook.nerve.traits import PANIC_ROWS, effects_of
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.secrecy import who_knows
 from rulebook.state import State
@@ -26,18 +27,24 @@ def stress(table: Table, operator_id: str, points: int, cause: str) -> None:
     lose_conviction(table, operator_id, points, f"{points} Stress from {cause}")
 
 
+class ConvictionBlocked(Fact, tag="conviction_blocked"):
+    who: Ref
+    cause: str
+    effect: str
+
+    def line(self) -> Line:
+        effect = PANIC_ROWS[self.effect].name
+        return Line(text=f"{self.who} gains no Conviction ({self.cause}): {effect}.")
+
+
 def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> None:
     operator = table.operator(operator_id)
     if operator.dead or not points or operator.conviction == operator.max_conviction:
         return
     for row in effects_of(operator):
         if row.blocks_conviction:
-            table.announce(
-                "conviction_blocked",
-                f"{operator.handle} gains no Conviction ({cause}): {row.name}.",
-                about=operator,
-                to=who_knows(table, operator, row.key),
-            )
+            blocked = ConvictionBlocked(who=operator.ref, cause=cause, effect=row.key)
+            table.tell(blocked, to=who_knows(table.room, operator, row.key))
             return
     set_conviction(table, operator, operator.conviction + points, cause)
 

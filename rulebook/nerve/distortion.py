@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from rulebook.dice.rolls import Roll, plain
-from rulebook.events import Event, Line, Tone
+from rulebook.events import Event, Fact, Line, Tone
 from rulebook.figures import HeldDistortion, Operator
 from rulebook.limits import Id, OptionalRemark, Remark
 from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import EVERYONE
 from rulebook.sheet.terms import Score
@@ -99,6 +100,16 @@ class Inflict(Command, tag="distort"):
         table.then(Distort(operator=operator.id, cause=self.cause or "Control’s decision"))
 
 
+class Annulled(Fact, tag="distortion_annulled"):
+    who: Ref
+    distortion: str
+    reason: str
+
+    def line(self) -> Line:
+        verdict = f"{DISTORTIONS[self.distortion].name} is annulled"
+        return Line(verdict=verdict, text=self.reason, tone=Tone.WARN)
+
+
 class Annul(Command, tag="annul_distortion"):
     """Lifts a Distortion that was a mistake. Its record stays, struck through."""
 
@@ -117,10 +128,4 @@ class Annul(Command, tag="annul_distortion"):
         amend_record(table, operator, replace(held, annulled=self.reason))
         if held.key == "prophecy":
             table.change(operator, prophecy_dice=0)
-        table.announce(
-            "distortion_annulled",
-            self.reason,
-            about=operator,
-            verdict=f"{DISTORTIONS[held.key].name} is annulled",
-            tone=Tone.WARN,
-        )
+        table.tell(Annulled(who=operator.ref, distortion=held.key, reason=self.reason))

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from rulebook.dice.edges import Edge, Kind
 from rulebook.dice.rolls import plain
-from rulebook.events import Changed, TableRolled, Tone
+from rulebook.events import Changed, Fact, Line, RolledFact, Tone
 from rulebook.figures import Compulsion, FacedDown, Figure, HeldDistortion, Npc, Operator, Wound
 from rulebook.harm import STANDARD_DAMAGE, die, hurt
 from rulebook.hooks import Meeting
@@ -18,6 +18,7 @@ from rulebook.nerve.horrors import become_horror
 from rulebook.nerve.panic import ForcePanicCheck
 from rulebook.nerve.stats_and_saves import Sequel
 from rulebook.nerve.traits import DISTORTIONS, Distortion, Outcome, Settled
+from rulebook.refs import Ref
 from rulebook.sheet.terms import Score, skill_label
 from rulebook.state import State
 from rulebook.table import Question, Table
@@ -28,6 +29,17 @@ Shifts = Mapping[Score, int]
 
 def _own(holder: Operator, check: Settled, score: Score) -> bool:
     return check.roller.id == holder.id and check.score is score
+
+
+class DistortionChosen(Fact, tag="distortion_chosen"):
+    who: Ref
+    distortion: str
+    choice: str
+
+    def line(self) -> Line:
+        distortion = DISTORTIONS[self.distortion]
+        text = distortion.describe_choice(self.choice)
+        return Line(verdict=f"◆ {distortion.name}", text=text, tone=Tone.VOID)
 
 
 class _Choice(Question):
@@ -48,14 +60,8 @@ class _Choice(Question):
         operator, held = table.operator(self.operator), self._held(table.state)
         assert held is not None
         amend_record(table, operator, replace(held, choice=choice))
-        distortion = DISTORTIONS[held.key]
-        table.announce(
-            "distortion_chosen",
-            distortion.describe_choice(choice),
-            about=operator,
-            verdict=f"◆ {distortion.name}",
-            tone=Tone.VOID,
-        )
+        DISTORTIONS[held.key]
+        table.tell(DistortionChosen(who=operator.ref, distortion=held.key, choice=choice))
 
 
 class Annihilation(Distortion):
@@ -83,6 +89,13 @@ class Prophecy(Distortion):
             )
 
 
+class NothingToLose(Fact, tag="nothing_to_lose"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} has no trained Skill to lose.")
+
+
 class Alteration(Distortion):
     key, name, face = "alteration", "Alteration", 8
     summary = "Forgets one trained Skill, and may learn another in its place"
@@ -93,7 +106,7 @@ class Alteration(Distortion):
         if holder.skills:
             table.ask(DropSkill(operator=holder.id, distortion=held.id))
         else:
-            table.announce("nothing_to_lose", f"{holder.handle} has no trained Skill to lose.")
+            table.tell(NothingToLose(who=holder.ref))
 
 
 class DropSkill(_Choice, tag="alteration"):
@@ -161,6 +174,13 @@ class Subversion(Distortion):
         gain_conviction(table, holder.id, 2, self.name)
 
 
+class NemesisKilled(Fact, tag="nemesis_killed"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} has killed their Nemesis.", tone=Tone.VOID)
+
+
 class Nemesis(Distortion):
     key, name, face = "nemesis", "Nemesis", 6
     summary = "On meeting a named enemy, a Fear Save: flee, or fight it with Advantage"
@@ -187,10 +207,15 @@ class Nemesis(Distortion):
     def after_attack(self, table: Table, holder: Operator, target: Figure, lost: int) -> None:
         if target.dead and isinstance(target, Npc) and holder.id in target.nemesis_of:
             held = next(each for each in holder.distortions if each.key == self.key)
-            table.announce(
-                "nemesis_killed", f"{holder.handle} has killed their Nemesis.", tone=Tone.VOID
-            )
+            table.tell(NemesisKilled(who=holder.ref))
             table.ask_once(NameNemesis(operator=holder.id, distortion=held.id))
+
+
+class NemesisFaced(Fact, tag="nemesis_faced"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} has Advantage against it for this Scene.", tone=Tone.GOOD)
 
 
 class FaceNemesis(Sequel, tag="face_nemesis"):
@@ -200,8 +225,7 @@ class FaceNemesis(Sequel, tag="face_nemesis"):
         operator = table.operator(self.operator)
         if self.outcome.passed:
             table.change(operator, faced_down=FacedDown(scene=operator.scene, npcs=self.npcs))
-            text = f"{operator.handle} has Advantage against it for this Scene."
-            table.announce("nemesis_faced", text, about=operator, tone=Tone.GOOD)
+            table.tell(NemesisFaced(who=operator.ref))
         else:
             target = next(iter(self.npcs), None)
             flight = Compulsion(cause=Nemesis.key, flee=True, target=target, scene=operator.scene)
@@ -246,6 +270,14 @@ class Flashbacks(Distortion):
             table.then(ForcePanicCheck(operator=holder.id, cause=f"from {self.name}"))
 
 
+class GremlinsRolled(RolledFact, tag="gremlins"):
+    edge: Kind
+
+    def line(self) -> Line:
+        text = f"{self.who} has {self.edge.title()} with CyberTech today."
+        return Line(verdict=Gremlins.name, text=text, tone=Tone.VOID, rolls=(self.roll,))
+
+
 class Gremlins(Distortion):
     key, name, face = "gremlins", "Gremlins", 3
     summary = "Each day a d10 gives rolls with CyberTech Disadvantage (1-5) or Advantage (6-10)"
@@ -257,16 +289,7 @@ class Gremlins(Distortion):
     def on_new_day(self, table: Table, holder: Operator) -> None:
         roll = plain(1, 10, table.dice)
         holder = table.change(holder, gremlins_die=roll.total)
-        table.tell(
-            TableRolled(
-                what="gremlins",
-                subject=holder.id,
-                roll=roll,
-                verdict=self.name,
-                text=f"{holder.handle} has {self._today(holder).title()} with CyberTech today.",
-                tone=Tone.VOID,
-            )
-        )
+        table.tell(GremlinsRolled(who=holder.ref, roll=roll, edge=self._today(holder)))
 
     def edges(self, holder: Operator, trial: Trial) -> list[Edge]:
         kind = self._today(holder)

@@ -2,19 +2,25 @@
 
 from collections.abc import Collection
 
-from rulebook.nerve.traits import Ends, PanicRow, effects_of
+from rulebook.events import Fact, Line
+from rulebook.nerve.traits import PANIC_ROWS, Ends, PanicRow, effects_of
+from rulebook.refs import Ref
 from rulebook.secrecy import who_knows
 from rulebook.table import Table
 
 
+class EffectEnded(Fact, tag="effect_ended"):
+    who: Ref
+    effect: str
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who}: {PANIC_ROWS[self.effect].name} ends.")
+
+
 def end_effect(table: Table, operator_id: str, row: PanicRow) -> None:
     operator = table.operator(operator_id)
-    table.announce(
-        "effect_ended",
-        f"{operator.handle}: {row.name} ends.",
-        about=operator,
-        to=who_knows(table, operator, row.key),
-    )
+    ended = EffectEnded(who=operator.ref, effect=row.key)
+    table.tell(ended, to=who_knows(table.room, operator, row.key))
     table.change(operator, effects=tuple(each for each in operator.effects if each.key != row.key))
 
 

@@ -1,11 +1,23 @@
 from dataclasses import replace
 
 from rulebook.board.encounter import encounter_of
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Npc, Operator, Stance
 from rulebook.meetings import meet, meeting_of
+from rulebook.refs import Ref
 from rulebook.table import Table
 from rulebook.tolls import entrance_of
+
+
+class BecameHorror(Fact, tag="became_horror"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(
+            verdict=f"{self.who} becomes a horror",
+            text="It attacks everyone near, and Control plays it now.",
+            tone=Tone.VOID,
+        )
 
 
 def become_horror(table: Table, operator: Operator) -> None:
@@ -17,13 +29,7 @@ def become_horror(table: Table, operator: Operator) -> None:
         next_roll=(),
         fate=f"Became a horror{table.state.whereabouts(operator)}",
     )
-    table.announce(
-        "became_horror",
-        "It attacks everyone near, and Control plays it now.",
-        about=operator,
-        verdict=f"{operator.handle} becomes a horror",
-        tone=Tone.VOID,
-    )
+    table.tell(BecameHorror(who=operator.ref))
     if operator.scene is None:
         return
     horror = table.put(

@@ -9,17 +9,20 @@ from rulebook.board.encounter import encounter_of
 from rulebook.checks.core_dice import end_briefing
 from rulebook.checks.sources import PRACTICE, roll_mark
 from rulebook.dice.rolls import Roll, plain
-from rulebook.events import Announced, Event, Line, Tone
+from rulebook.events import Event, Fact, Line, Tellable, Tone
 from rulebook.figures import Effect, Operator
 from rulebook.limits import Id, OptionalRemark
 from rulebook.nerve.distortion import Distort
 from rulebook.nerve.effects import end_effect
 from rulebook.nerve.panic_notes import note_panic, note_shown
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
-from rulebook.seat import CONTROL, Audience, control_and, overlap
+from rulebook.seat import CONTROL, Audience
+from rulebook.secrecy import Readers
 from rulebook.state import Scene, State
 from rulebook.table import Command, FigureCommand, Question, Step, Table
+from rulebook.tagged import added
 
 PANIC_DIE = 20
 
@@ -43,6 +46,13 @@ class PanicChecked(Event, tag="panic_checked"):
     row: str | None
     cause: str = ""
     mark: str = ""
+    private: bool = added(False)
+    """Only their player and Control are told the row."""
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        if self.private and not readers.play(self.subject):
+            return Panicked(who=Ref(self.subject, self.name))
+        return self
 
     def line(self) -> Line:
         rolls = (self.roll,) if self.roll else ()
@@ -54,6 +64,22 @@ class PanicChecked(Event, tag="panic_checked"):
             verdict, tone = f"{self.name} Panics: {row.name}", Tone.VOID
             note = f"{row.summary} ({row.lasts})" if row.lasts else row.summary
         return Line(verdict=verdict, text=facts, note=note, tone=tone, rolls=rolls, mark=self.mark)
+
+
+class Panicked(Fact, tag="panicked"):
+    who: Ref
+
+    def line(self) -> Line:
+        text = "Only they and Control know how."
+        return Line(verdict=f"{self.who} Panics", text=text, tone=Tone.VOID)
+
+
+class PanicForced(Fact, tag="panic_forced"):
+    who: Ref
+    cause: str
+
+    def line(self) -> Line:
+        return Line(text=f"{self.cause} forces a Panic Check.")
 
 
 def check_panic(
@@ -69,7 +95,7 @@ def check_panic(
         end_briefing(table, operator)
     row = row_for(roll.total) if roll.total >= operator.conviction else None
     if cause_known_to is not None:
-        table.announce("panic_forced", f"{cause} forces a Panic Check.", to=cause_known_to)
+        table.tell(PanicForced(who=operator.ref, cause=cause), to=cause_known_to)
         cause = ""
     _tell(table, operator, row, roll, cause, mark)
     if row and mark != PRACTICE:
@@ -92,18 +118,9 @@ def _tell(
         row=row.key if row else None,
         cause=cause,
         mark=mark,
+        private=bool(row and row.private and table.settings.private_panic),
     )
-    if row and row.private and table.settings.private_panic:
-        cover = Announced(
-            what="panicked",
-            subject=operator.id,
-            verdict=f"{operator.handle} Panics",
-            text="Only they and Control know how.",
-            tone=Tone.VOID,
-        )
-        table.tell(event, to=overlap(control_and(operator.id), table.room), cover=cover)
-    else:
-        table.tell(event)
+    table.tell(event)
 
 
 def _land(table: Table, operator: Operator, row: PanicRow) -> None:
@@ -173,6 +190,14 @@ def _check_from(operator_id: str, trigger: str, known_to: Audience | None) -> Fo
     return ForcePanicCheck(operator=operator_id, cause=cause, cause_known_to=known_to)
 
 
+class PanicDismissed(Fact, tag="panic_dismissed"):
+    who: Ref
+    cause: str
+
+    def line(self) -> Line:
+        return Line(text=f"None, despite {self.cause}.")
+
+
 class OfferPanicCheck(Question, tag="panic_trigger"):
     heading: ClassVar[str] = "Panic Check"
     for_control: ClassVar[bool] = True
@@ -192,7 +217,7 @@ class OfferPanicCheck(Question, tag="panic_trigger"):
         if choice == "roll":
             _check_from(operator.id, self.cause, self.cause_known_to).run(table)
         else:
-            table.announce("panic_dismissed", f"None, despite {self.cause}.", to=CONTROL)
+            table.tell(PanicDismissed(who=operator.ref, cause=self.cause), to=CONTROL)
 
     def is_moot(self, state: State) -> bool:
         operator = state.get(Operator, self.operator)
@@ -247,6 +272,15 @@ def _active_row(operator: Operator, key: str) -> PanicRow:
     return PANIC_ROWS[key]
 
 
+class EffectShown(Fact, tag="effect_shown"):
+    who: Ref
+    effect: str
+
+    def line(self) -> Line:
+        row = PANIC_ROWS[self.effect]
+        return Line(verdict=row.name, text=row.summary, tone=Tone.VOID)
+
+
 class ShowEffect(FigureCommand, tag="show_effect"):
     """Shows a private Panic effect to the other players."""
 
@@ -267,9 +301,7 @@ class ShowEffect(FigureCommand, tag="show_effect"):
         )
         table.change(operator, effects=effects)
         note_shown(table, operator, row.name)
-        table.announce(
-            "effect_shown", row.summary, about=operator, verdict=row.name, tone=Tone.VOID
-        )
+        table.tell(EffectShown(who=operator.ref, effect=row.key))
 
 
 class EndEffect(Command, tag="end_effect"):

@@ -1,14 +1,15 @@
 """The seventeen rows of the Panic table."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from rulebook import hooks
 from rulebook.board.compulsions import closest_victim
 from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
 from rulebook.board.positions import nearby
 from rulebook.dice.edges import Edge, Kind
-from rulebook.events import Changed
-from rulebook.figures import Compulsion, Figure, Operator
+from rulebook.events import Changed, Fact, Line
+from rulebook.figures import TRAIT_NAMES, Compulsion, Figure, Operator
 from rulebook.harm import DEADLY_DAMAGE, STANDARD_DAMAGE, hurt
 from rulebook.hooks import Meeting
 from rulebook.nerve.compelling import compel
@@ -19,6 +20,7 @@ from rulebook.nerve.nearest import reach_nearest
 from rulebook.nerve.panic import ForcePanicCheck
 from rulebook.nerve.stats_and_saves import Sequel
 from rulebook.nerve.traits import Ends, PanicRow, Settled
+from rulebook.refs import Ref
 from rulebook.secrecy import who_knows
 from rulebook.table import Table
 from rulebook.trials import Trial
@@ -121,7 +123,7 @@ class OnTheEdge(PanicRow):
             holder.id,
             *(each.id for each in nearby(table.state, holder)),
         ):
-            known_to = who_knows(table, holder, self.key)
+            known_to = who_knows(table.room, holder, self.key)
             table.then(
                 ForcePanicCheck(operator=holder.id, cause=self.name, cause_known_to=known_to)
             )
@@ -158,7 +160,7 @@ class TrustNoOne(PanicRow):
     def on_arrival(self, table: Table, holder: Operator, name: str) -> None:
         cause = f"from {self.name}, on being joined by {name}"
         sequel = StressIfFailed(operator=holder.id, witnesses=table.room)
-        with table.within(who_knows(table, holder, self.key)):
+        with table.within(who_knows(table.room, holder, self.key)):
             table.then(ForceFearSave.of(holder.id, cause, sequel))
 
 
@@ -200,6 +202,20 @@ class ViolentFrenzy(PanicRow):
             end_effect(table, holder.id, self)
 
 
+class CompelledInStory(Fact, tag="compelled_in_story"):
+    """They must attack someone who has no numbers."""
+
+    what: ClassVar[str] = "compelled"
+
+    who: Ref
+    cause: str
+    to_attack: str
+
+    def line(self) -> Line:
+        text = f"must attack {self.to_attack} ({TRAIT_NAMES[self.cause]}). Control narrates it."
+        return Line(verdict=self.who.name, text=text)
+
+
 class MurderousRage(PanicRow):
     key, name, faces = "murderous_rage", "Murderous Rage", (4,)
     summary = "Must attack any stranger or known enemy on sight"
@@ -209,10 +225,9 @@ class MurderousRage(PanicRow):
     def on_meeting(self, table: Table, holder: Operator, meeting: Meeting) -> None:
         if not meeting.stranger:
             return
-        with table.within(who_knows(table, holder, self.key)):
+        with table.within(who_knows(table.room, holder, self.key)):
             if not meeting.npcs:
-                text = f"must attack {meeting.name} ({self.name}). Control narrates it."
-                table.announce("compelled", text, about=holder, verdict=holder.handle)
+                table.tell(CompelledInStory(who=holder.ref, cause=self.key, to_attack=meeting.name))
                 return
             compel(table, holder.id, Compulsion(cause=self.key, target=meeting.npcs[0]))
         if not encounter_of(table.state, holder.id):

@@ -6,6 +6,7 @@ from rulebook.board.action_points import spend_ap_if_fighting
 from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.encounter import encounter_in, encounter_of
 from rulebook.board.positions import NEARBY, nearby
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Operator
 from rulebook.harm import STANDARD_DAMAGE, heal, hurt
 from rulebook.limits import Amount, Id
@@ -13,6 +14,7 @@ from rulebook.nerve.conviction import gain_conviction, lose_conviction, stress
 from rulebook.nerve.forced_saves import roll_save
 from rulebook.nerve.stats_and_saves import Sequel
 from rulebook.nerve.traits import Outcome
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score
 from rulebook.state import Prompt, State
@@ -31,6 +33,11 @@ def _rests_left(state: State, operator: Operator) -> list[str]:
     return [kind for kind in RESTS if operator.rested.get(kind) != state.calendar.day]
 
 
+class RestOpened(Fact, tag="rest_opened"):
+    def line(self) -> Line:
+        return Line(verdict="Rest", text="Six hours pass.")
+
+
 class OpenRest(Command, tag="open_rest"):
     """Offers the Operators a Rest, for Conviction or for HP."""
 
@@ -46,12 +53,19 @@ class OpenRest(Command, tag="open_rest"):
         if not any(each.id not in asked for each in able):
             raise Refusal("Everyone here is resting, has had both rests today, or cannot rest.")
         table.set_in(scene)
-        table.announce("rest_opened", "Six hours pass.", verdict="Rest")
+        table.tell(RestOpened())
         for operator in able:
             if operator.id not in asked:
                 table.ask(
                     HowToRest(operator=operator.id, scene=scene, day=table.state.calendar.day)
                 )
+
+
+class KeptWatch(Fact, tag="kept_watch"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} keeps watch.")
 
 
 class HowToRest(Question, tag="rest"):
@@ -69,7 +83,7 @@ class HowToRest(Question, tag="rest"):
     def answer(self, table: Table, choice: str) -> None:
         operator = table.operator(self.operator)
         if choice == "none":
-            table.announce("kept_watch", f"{operator.handle} keeps watch.", about=operator)
+            table.tell(KeptWatch(who=operator.ref))
             return
         table.change(operator, rested={**operator.rested, choice: self.day})
         score = Score.BODY_SAVE if choice == "hp" else Score.FEAR_SAVE
@@ -163,13 +177,26 @@ class GiveConviction(FightAction, tag="give_conviction"):
             gift.run(table)
 
 
+class GiftLost(Fact, tag="gift_lost"):
+    who: Ref
+    giver: str
+    amount: int
+
+    def line(self) -> Line:
+        return Line(text=f"The {self.amount} from {self.giver} is lost.")
+
+
 class Gift(Sequel, tag="gift"):
     giver: str
     amount: int
 
     def run(self, table: Table) -> None:
         if not self.outcome.passed:
-            table.announce("gift_lost", f"The {self.amount} from {self.giver} is lost.")
+            table.tell(
+                GiftLost(
+                    who=table.operator(self.operator).ref, giver=self.giver, amount=self.amount
+                )
+            )
         elif self.outcome is Outcome.CRITICAL_SUCCESS:
             gain_conviction(table, self.operator, 2 * self.amount, f"from {self.giver}, doubled")
         else:

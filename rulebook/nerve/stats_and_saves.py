@@ -9,7 +9,7 @@ from rulebook.checks.sources import PRACTICE, can_check
 from rulebook.dice.edges import Edge, Modifier, Pool
 from rulebook.dice.rolls import Attempt, Roll, plain, throw
 from rulebook.dice.sums import Sum
-from rulebook.events import Event, Line, TableRolled, Tone
+from rulebook.events import Event, Fact, Line, RolledFact, Tone
 from rulebook.figures import Operator
 from rulebook.limits import Count
 from rulebook.nerve.conviction import gain_conviction, lose_conviction, stress
@@ -17,6 +17,7 @@ from rulebook.nerve.distortion import Distort
 from rulebook.nerve.panic import trigger_panic
 from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import Outcome, Settled, effects_of, traits_of
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import Audience
 from rulebook.sheet.terms import Score, Skill, skill_label
@@ -240,6 +241,31 @@ class Settle(Step, tag="settle_check"):
             table.then(Distort(operator=roller.id, cause="failing while Burning"))
 
 
+class ProphecySpent(RolledFact, tag="prophecy_spent"):
+    roller: Ref
+    check: str
+    result: int
+    """With these dice taken off."""
+    target: int
+    outcome: Outcome
+
+    def line(self) -> Line:
+        working = f"{self.result + self.roll.total} − {self.roll.total} = {self.result}"
+        return Line(
+            verdict=self.outcome.label,
+            text=f"{self.roller}’s {self.check}: {working} against {self.target}",
+            tone=_tone(self.outcome),
+            rolls=(self.roll,),
+        )
+
+
+class ProphecyKept(Fact, tag="prophecy_kept"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} spends no Prophecy dice.")
+
+
 class SpendProphecy(Question, tag="prophecy"):
     heading: ClassVar[str] = "Prophecy dice"
     blocking: ClassVar[bool] = True
@@ -277,17 +303,16 @@ class SpendProphecy(Question, tag="prophecy"):
             settle = settle.model_copy(update={"result": settle.result - roll.total})
             table.change(holder, prophecy_dice=holder.prophecy_dice - count)
             table.tell(
-                TableRolled(
-                    what="prophecy_spent",
-                    subject=holder.id,
+                ProphecySpent(
+                    who=holder.ref,
                     roll=roll,
-                    verdict=settle.outcome.label,
-                    text=f"{table.operator(settle.check.operator).handle}’s {settle.check.title}: "
-                    f"{self.settle.result} − {roll.total} = {settle.result} "
-                    f"against {settle.target}",
-                    tone=_tone(settle.outcome),
+                    roller=table.operator(settle.check.operator).ref,
+                    check=settle.check.title,
+                    result=settle.result,
+                    target=settle.target,
+                    outcome=settle.outcome,
                 )
             )
         else:
-            table.announce("prophecy_kept", f"{holder.handle} spends no Prophecy dice.")
+            table.tell(ProphecyKept(who=holder.ref))
         settle.run(table)

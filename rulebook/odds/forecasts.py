@@ -20,6 +20,7 @@ from rulebook.odds import chances, notation
 from rulebook.odds.histogram import Bar, histogram
 from rulebook.refusal import Refusal
 from rulebook.seat import Seat
+from rulebook.secrecy import in_sight, knows_numbers
 from rulebook.state import State
 from rulebook.table import Command
 from rulebook.talk import FreeRoll
@@ -151,7 +152,7 @@ def _against_a_tn(state: State, pool: Pool, tn: int) -> Forecast:
 
 def _as_known(target: Figure, seat: Seat) -> tuple[Figure, str]:
     """An ordinary defender stands in for one whose numbers are hidden, with a word to say so."""
-    if target.open_book or seat.is_control:
+    if knows_numbers(seat, target):
         return target, ""
     ordinary = replace(target, mind=Figure.mind, body=Figure.body, skills={})
     return ordinary, f"Against an ordinary defender: {target.handle}’s own numbers are hidden."
@@ -178,11 +179,11 @@ def _deploy(state: State, command: Deploy, seat: Seat) -> Forecast:
 def _attack(state: State, command: Attack, seat: Seat) -> Forecast:
     """Of a blast, the odds against its target, or else the first whom it catches."""
     _refuse_if_not_allowed(state, command)
-    in_sight = [each for each in command.victims(state) if not each.hidden]
-    if not in_sight:
+    seen = [victim for victim in command.victims(state) if in_sight(state, victim)]
+    if not seen:
         raise Refusal("The blast would catch nobody in sight.")
-    target, caveat = _as_known(min(in_sight, key=lambda each: each.id != command.target), seat)
-    if len(in_sight) > 1:
+    target, caveat = _as_known(min(seen, key=lambda each: each.id != command.target), seat)
+    if len(seen) > 1:
         caveat = caveat or f"Against {target.handle}. Each in the blast defends."
     pool = command.pool(state)
     defense = defense_pool(state, target, command.arm(state)) if target.conscious else None

@@ -5,8 +5,10 @@ from typing import Annotated, ClassVar
 
 from pydantic import AwareDatetime, Field
 
+from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.limits import Id
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import control_and
 from rulebook.standing_orders import DefaultTurn, Foresight, StandingOrders, standing_orders_of
@@ -39,6 +41,14 @@ class _Arrangement(FigureCommand):
         return True
 
 
+class StandingOrdersSet(Fact, tag="standing_orders_set"):
+    who: Ref
+    turn: DefaultTurn
+
+    def line(self) -> Line:
+        return Line(text=f"With no word from them: {self.turn.label}.")
+
+
 class SetStandingOrders(_Arrangement, tag="set_standing_orders"):
     """Whatever is left out stays as it is."""
 
@@ -62,8 +72,19 @@ class SetStandingOrders(_Arrangement, tag="set_standing_orders"):
         if self.auto_roll is not None:
             orders = table.change(orders, auto_roll=self.auto_roll)
         table.head("sets standing orders", operator)
-        text = f"With no word from them: {orders.turn.label}."
-        table.announce("standing_orders_set", text, about=operator, to=control_and(operator.id))
+        table.tell(
+            StandingOrdersSet(who=operator.ref, turn=orders.turn), to=control_and(operator.id)
+        )
+
+
+class AwayPlanned(Fact, tag="away_planned"):
+    who: Ref
+    is_going: bool
+
+    def line(self) -> Line:
+        if self.is_going:
+            return Line(text=f"{self.who} will be away. The squad’s list has the dates.")
+        return Line(text=f"{self.who} is not going away.")
 
 
 class SetAway(_Arrangement, tag="set_away"):
@@ -88,12 +109,21 @@ class SetAway(_Arrangement, tag="set_away"):
                 )
                 UpdateAway(operator=operator.id).apply(table)
         if not table.told:
-            text = (
-                "will be away. The squad’s list has the dates."
-                if self.until
-                else "is not going away."
-            )
-            table.announce("away_planned", f"{named.handle} {text}", about=named)
+            table.tell(AwayPlanned(who=named.ref, is_going=self.until is not None))
+
+
+class WentAway(Fact, tag="away"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} is away, and their standing orders apply at once.")
+
+
+class CameBack(Fact, tag="back"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} is back.")
 
 
 class UpdateAway(Command, tag="update_away"):
@@ -121,5 +151,5 @@ class UpdateAway(Command, tag="update_away"):
         if not edges:
             table.change(stored, away_from=None, away_until=None)
         if away != orders.away and (operator := table.state.find(Operator, self.operator)):
-            text = "is away, and their standing orders apply at once." if away else "is back."
-            table.announce("away" if away else "back", f"{operator.handle} {text}", about=operator)
+            table.open_to_all()
+            table.tell(WentAway(who=operator.ref) if away else CameBack(who=operator.ref))

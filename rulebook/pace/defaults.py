@@ -7,12 +7,34 @@ from rulebook.combat.compelled import finish_turn, give_in
 from rulebook.combat.defenses import FullDefense
 from rulebook.combat.stances import follow_stance
 from rulebook.combat.tactics import run_for_it
+from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Npc, Stance
 from rulebook.limits import Id
 from rulebook.prompts import run_chain
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.standing_orders import DefaultTurn, standing_orders_of
 from rulebook.table import Command, Table
+
+
+class PlayedByOrder(Fact, tag="standing_order"):
+    who: Ref
+    turn: DefaultTurn
+    away: bool
+
+    def line(self) -> Line:
+        why = "They are away" if self.away else "No word from them"
+        return Line(verdict="Standing order", text=f"{why}, so: {self.turn.label}.")
+
+
+class StandingOrderDropped(Fact, tag="standing_order_dropped"):
+    what: ClassVar[str] = "order_dropped"
+
+    who: Ref
+    reason: str
+
+    def line(self) -> Line:
+        return Line(text=self.reason)
 
 
 def play_by_default(table: Table, figure: Figure) -> None:
@@ -22,14 +44,11 @@ def play_by_default(table: Table, figure: Figure) -> None:
     if give_in(table, figure):
         return
     orders = standing_orders_of(table.state, figure.id)
-    why = "They are away" if orders.away else "No word from them"
-    table.announce(
-        "standing_order", f"{why}, so: {orders.turn.label}.", about=figure, verdict="Standing order"
-    )
+    table.tell(PlayedByOrder(who=figure.ref, turn=orders.turn, away=orders.away))
     match orders.turn:
         case DefaultTurn.FULL_DEFENSE:
             if reason := table.attempt(FullDefense(combatant=figure.id)):
-                table.announce("order_dropped", reason, about=figure)
+                table.tell(StandingOrderDropped(who=figure.ref, reason=reason))
         case DefaultTurn.ATTACK | DefaultTurn.HOLD:
             follow_stance(table, figure, Stance(orders.turn))
         case DefaultTurn.FLEE:

@@ -7,11 +7,12 @@ from rulebook.board.positions import enemies, others_in_the_fight
 from rulebook.combat.attack import Attack
 from rulebook.combat.programs import Deploy
 from rulebook.combat.stances import spares_friends
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tellable, Tone
 from rulebook.figures import Figure, Npc
 from rulebook.pace.intentions import CloseOn
 from rulebook.pace.orders import Fallback
-from rulebook.seat import CONTROL
+from rulebook.refs import Ref
+from rulebook.secrecy import Readers
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -49,6 +50,26 @@ def _fell(state: State, figure: Figure, action: FightAction, were_up: Collection
     return f"{target.handle} is {target.plight}." * pointless
 
 
+class OrderDropped(Fact, tag="order_dropped"):
+    who: Ref
+    command: str
+    order: str
+    reason: str
+    instead: str
+
+    def redacted(self, readers: Readers) -> Tellable | None:
+        """Why an NPC's order failed can give its numbers away."""
+        return None if readers.state.find(Npc, self.who.id) else self
+
+    def line(self) -> Line:
+        text = f"{self.order}. {self.reason}"
+        if self.instead:
+            return Line(
+                verdict="New target", text=f"{text} Instead: {self.instead}.", tone=Tone.WARN
+            )
+        return Line(verdict="Dropped", text=text, tone=Tone.WARN)
+
+
 def carry_out(
     table: Table,
     figure: Figure,
@@ -61,15 +82,20 @@ def carry_out(
         action = _without_the_gone(state, figure, action)
     if not (reason := _fell(state, figure, action, were_up) or table.attempt(action)):
         return
-    text, verdict = f"{action.describe(state)}. {reason}", "Dropped"
     target = state.find(Figure, action.target_id)
     hostile = figure.opposes(target) if target else bool(action.target_id)
+    instead = ""
     if hostile and fallback is Fallback.NEAREST:
         for other in _other_targets(state, figure, action):
             if not table.attempt(other):
-                text, verdict = f"{text} Instead: {other.describe(state)}.", "New target"
+                instead = other.describe(state)
                 break
-    # Why an NPC's order failed can give its numbers away.
-    to = CONTROL if isinstance(figure, Npc) else None
-    table.announce("order_dropped", text, about=figure, verdict=verdict, tone=Tone.WARN, to=to)
-    table.told.insert(place, table.told.pop())
+    dropped = OrderDropped(
+        who=figure.ref,
+        command=action.tag,
+        order=action.describe(state),
+        reason=reason,
+        instead=instead,
+    )
+    with table.telling_at(place):
+        table.tell(dropped)

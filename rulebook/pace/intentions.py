@@ -20,12 +20,14 @@ from rulebook.combat.tactics import (
     square_toward,
     square_toward_cover,
 )
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Id
 from rulebook.maps.grid import Square
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
+from rulebook.secrecy import in_sight
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -45,6 +47,14 @@ class Intention(Action):
         return figure, min(self.ap or ACTION_POINTS, ap_of(table.state, figure))
 
 
+class InReach(Fact, tag="in_reach"):
+    who: Ref
+    target: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} is next to {self.target}.")
+
+
 class CloseOn(Intention, tag="close_on"):
     """Moves toward a target by the shortest way."""
 
@@ -59,7 +69,9 @@ class CloseOn(Intention, tag="close_on"):
         figure = state.get(Figure, self.combatant)
         target = state.find(Figure, self.target)
         goal = combatant_of(state, self.target).square
-        if target is None or goal is None or target.hidden or next_to(state, figure, target):
+        if target is None or goal is None or not in_sight(state, target):
+            return None
+        if next_to(state, figure, target):
             return None
         return square_toward(state, figure, [goal], ap)
 
@@ -69,9 +81,17 @@ class CloseOn(Intention, tag="close_on"):
         if apart := not_in_one_fight(table.state, figure, target):
             raise Refusal(apart, field="target")
         if next_to(table.state, figure, target):
-            table.announce("in_reach", f"{figure.handle} is next to {target.handle}.", about=figure)
+            table.tell(InReach(who=figure.ref, target=target.ref))
         elif not close_on(table, figure, target, ap):
             raise Refusal(f"There is no way to get closer to {target.handle}.")
+
+
+class ShortOfCover(Fact, tag="short_of_cover"):
+    who: Ref
+    reason: str
+
+    def line(self) -> Line:
+        return Line(verdict=f"{self.who} is not in cover", text=self.reason, tone=Tone.WARN)
 
 
 class GetToCover(Intention, tag="get_to_cover"):
@@ -94,11 +114,5 @@ class GetToCover(Intention, tag="get_to_cover"):
             return
         if combatant_of(table.state, figure.id) == before:
             raise Refusal("There is no cover to get to.")
-        table.announce(
-            "short_of_cover",
-            why_not,
-            about=figure,
-            verdict=f"{figure.handle} is not in cover",
-            tone=Tone.WARN,
-            to=CONTROL if isinstance(figure, Npc) else None,  # An NPC's orders are Control's.
-        )
+        to = CONTROL if isinstance(figure, Npc) else None  # An NPC's orders are Control's.
+        table.tell(ShortOfCover(who=figure.ref, reason=why_not), to=to)

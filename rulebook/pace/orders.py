@@ -9,11 +9,12 @@ from pydantic import Field
 from rulebook.board.actions import FightAction
 from rulebook.board.encounter import ACTION_POINTS, Encounter, combatant_of, encounter_of
 from rulebook.combat.attack import living_target
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
 from rulebook.markup.drafts import read_narration
 from rulebook.pace.rehearsal import cover_warning, read_action, rehearsed
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, control_and
 from rulebook.standing_orders import standing_orders_of
@@ -96,6 +97,13 @@ def warning_for(state: State, figure_id: str, *more: FightAction) -> str:
     return cover_warning(state, state.get(Figure, figure_id), [*orders.commands, *more])
 
 
+class OrdersUnplayed(Fact, tag="orders_unplayed"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(verdict="Dropped", text=f"{self.who}’s turn never came.")
+
+
 def drop_stale_orders(table: Table) -> None:
     current = {
         each.id
@@ -106,17 +114,23 @@ def drop_stale_orders(table: Table) -> None:
         if orders.id not in current:
             table.remove(orders)
             if figure := table.state.find(Operator, orders.combatant):
-                text = f"{figure.handle}’s turn never came."
                 to = control_and(figure.id)
-                table.announce("orders_unplayed", text, about=figure, verdict="Dropped", to=to)
+                table.tell(OrdersUnplayed(who=figure.ref), to=to)
             hand_back_the_post(table, orders)
+
+
+class PostReturned(Fact, tag="post_returned"):
+    text: str
+
+    def line(self) -> Line:
+        return Line(verdict="Not posted", text=self.text)
 
 
 def hand_back_the_post(table: Table, orders: Orders) -> None:
     """A post that will never be told goes to its writer's log, so that it is not lost."""
     if orders.says:
         to = control_and(orders.combatant)
-        table.announce("post_returned", orders.says, verdict="Not posted", to=to)
+        table.tell(PostReturned(text=orders.says), to=to)
 
 
 class _Ordering(FigureCommand):
@@ -188,6 +202,29 @@ class AddOrder(_Ordering, tag="add_order"):
         table.put(replace(orders, actions=self.checked(table, (*orders.actions, self.action))))
 
 
+class OrdersIn(Fact, tag="orders_in"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who}’s orders are in.")
+
+
+class OrdersGiven(Fact, tag="orders"):
+    who: Ref
+    orders: tuple[str, ...]
+
+    def line(self) -> Line:
+        return Line(text=f"{'; '.join(self.orders) or 'Do nothing'}.")
+
+
+class OrdersWarning(Fact, tag="orders_warning"):
+    who: Ref
+    warning: str
+
+    def line(self) -> Line:
+        return Line(text=self.warning, tone=Tone.WARN)
+
+
 class SubmitOrders(_Ordering, tag="submit_orders"):
     """Hands in a combatant’s orders. They can be revised until the round runs."""
 
@@ -205,14 +242,15 @@ class SubmitOrders(_Ordering, tag="submit_orders"):
                 before, actions=actions, fallback=self.fallback or before.fallback, handed_in=True
             )
         )
-        words = "; ".join(each.describe(table.state) for each in orders.commands) or "Do nothing"
+        "; ".join(each.describe(table.state) for each in orders.commands) or "Do nothing"
         is_operator = isinstance(figure, Operator)
         if is_operator and not before.handed_in:
-            table.announce("orders_in", f"{figure.handle}’s orders are in.", about=figure)
+            table.tell(OrdersIn(who=figure.ref))
         to = control_and(figure.id) if is_operator else CONTROL
-        table.announce("orders", f"{words}.", about=figure, to=to)
+        given = tuple(action.describe(table.state) for action in orders.commands)
+        table.tell(OrdersGiven(who=figure.ref, orders=given), to=to)
         if warning := cover_warning(table.state, figure, orders.commands):
-            table.announce("orders_warning", warning, about=figure, tone=Tone.WARN, to=to)
+            table.tell(OrdersWarning(who=figure.ref, warning=warning), to=to)
         for timer in table.state.all(Timer):
             if timer.renewed and timer.command.get("encounter") == orders.encounter:
                 table.change(timer, renewed=False)

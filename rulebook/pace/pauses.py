@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
 
-from rulebook.events import Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.limits import Id
+from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
 from rulebook.state import Scene, State
@@ -66,6 +67,12 @@ class _Hold(Command):
     undoable: ClassVar[bool] = False
 
 
+class CampaignPaused(Fact, tag="paused"):
+    def line(self) -> Line:
+        text = "Deadlines, Downtime and projects stand still."
+        return Line(verdict="The campaign is paused", text=text, tone=Tone.WARN)
+
+
 class PauseCampaign(_Hold, tag="pause_campaign"):
     """Stops deadlines, Downtime and projects, with the time that they have left."""
 
@@ -73,8 +80,24 @@ class PauseCampaign(_Hold, tag="pause_campaign"):
         if pause_of(table.state, None):
             raise Refusal("The campaign is already paused.")
         table.put(Pause(id=table.new_id(), scene=None, since=table.now))
-        text = "Deadlines, Downtime and projects stand still."
-        table.announce("paused", text, verdict="The campaign is paused", tone=Tone.WARN)
+        table.open_to_all()
+        table.tell(CampaignPaused())
+
+
+class StoryPaused(Fact, tag="story_paused"):
+    what: ClassVar[str] = "scene_paused"
+
+    def line(self) -> Line:
+        text = "Nobody has to say why. Play stops until Control resumes it."
+        return Line(verdict="The story is paused", text=text, tone=Tone.WARN)
+
+
+class ScenePaused(Fact, tag="scene_paused"):
+    scene: Ref
+
+    def line(self) -> Line:
+        text = "Nobody has to say why. Play and deadlines stop here until Control resumes it."
+        return Line(verdict="The Scene is paused", text=text, tone=Tone.WARN)
 
 
 class PauseScene(_Hold, tag="pause_scene"):
@@ -93,7 +116,7 @@ class PauseScene(_Hold, tag="pause_scene"):
             raise NotYours("Only those who play in a Scene, or can read it, pause it.")
 
     def apply(self, table: Table) -> None:
-        table.speaker = "Someone"
+        table.retitle("", speaker="Someone")
         if self.scene or table.state.mission:
             self._pause_the_scene(table)
         else:
@@ -103,8 +126,8 @@ class PauseScene(_Hold, tag="pause_scene"):
         if pause_of_the_story(table.state):
             raise Refusal("The story is already paused.")
         table.put(Pause(id=table.new_id(), scene=None, since=table.now, safety=True))
-        text = "Nobody has to say why. Play stops until Control resumes it."
-        table.announce("scene_paused", text, verdict="The story is paused", tone=Tone.WARN)
+        table.open_to_all()
+        table.tell(StoryPaused())
 
     def _pause_the_scene(self, table: Table) -> None:
         scene = table.state.scene(self.scene)
@@ -112,10 +135,15 @@ class PauseScene(_Hold, tag="pause_scene"):
             raise Refusal("That Scene is already paused.")
         table.set_in(scene.id)
         table.put(Pause(id=table.new_id(), scene=scene.id, since=table.now))
-        text = "Nobody has to say why. Play and deadlines stop here until Control resumes it."
-        table.announce(
-            "scene_paused", text, about=scene, verdict="The Scene is paused", tone=Tone.WARN
-        )
+        table.tell(ScenePaused(scene=scene.ref))
+
+
+class Resumed(Fact, tag="resumed"):
+    paused: str
+    """`campaign`, `story` or `Scene`."""
+
+    def line(self) -> Line:
+        return Line(verdict=f"The {self.paused} goes on", tone=Tone.GOOD)
 
 
 class Resume(_Hold, tag="resume"):
@@ -134,4 +162,4 @@ class Resume(_Hold, tag="resume"):
             raise Refusal(f"The {what} is not paused.")
         table.remove(pause)
         table.set_in(self.scene)
-        table.announce("resumed", "", verdict=f"The {what} goes on", tone=Tone.GOOD)
+        table.tell(Resumed(paused=what))

@@ -1,52 +1,120 @@
 """The first line of a round's report: whom the round left worse or better off."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import ClassVar
 
 from rulebook.board.encounter import Encounter
-from rulebook.events import Event, Line
+from rulebook.events import Envelope, Event, Fact, Line
 from rulebook.figures import Figure, Operator, Wound
 from rulebook.harm import Hurt
+from rulebook.refs import Ref
+from rulebook.secrecy import in_sight
 from rulebook.state import State
 from rulebook.table import Table
-from rulebook.tolls import entrance_of, toll_of
+from rulebook.tagged import Json
+from rulebook.tolls import Toll, entrance_of, toll_of
 
 
-class Recap(Event, tag="recap"):
+class Health(StrEnum):
+    """What a round did to someone's body."""
+
+    BLEEDING = "bleeding"
+    STABLE = "stable"
+    BACK_UP = "back_up"
+    CHANGED = "changed"
+    HIT = "hit"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upshot:
+    who: Ref
+    wound: Wound
+    health: Health | None
+    toll: Toll | None
+    left: bool
+
+    @property
+    def phrases(self) -> list[str]:
+        phrases = []
+        if self.health:
+            words = {
+                Health.BLEEDING: "Down and bleeding",
+                Health.STABLE: "Down and stable",
+                Health.BACK_UP: f"back up after going Down, {self.wound.label}",
+                Health.CHANGED: self.wound.label,
+                Health.HIT: f"hit, still {self.wound.label}",
+            }
+            phrases.append(words[self.health])
+        if self.toll:
+            phrases += self.toll.costs
+        if self.left:
+            phrases.append("left the fight")
+        return phrases
+
+
+class RoundOutcomes(Fact, tag="recap"):
+    numbers_are_public: ClassVar[bool] = True
+
+    outcomes: tuple[Upshot, ...]
+
+    def as_event(self) -> Event:
+        return Recap.of(self)
+
+    def line(self) -> Line:
+        return self.as_event().line()
+
+
+class Recap(Envelope, tag="recap"):
     changes: tuple[str, ...]
+
+    @classmethod
+    def words_for(cls, fact: Fact) -> Json:
+        assert isinstance(fact, RoundOutcomes)
+        sentences = [f"{outcome.who}: {', '.join(outcome.phrases)}." for outcome in fact.outcomes]
+        return {"changes": sentences}
 
     def line(self) -> Line:
         return Line(verdict="In short", text=" ".join(self.changes) or "Nobody was hurt.")
 
 
-def recap_of(encounter_id: str, before: State, table: Table) -> Recap:
+def recap_of(encounter_id: str, before: State, table: Table) -> RoundOutcomes:
     """It is for the whole room, so it has no NPC's numbers, and no hidden NPC."""
-    began, ended = before.get(Encounter, encounter_id), table.state.get(Encounter, encounter_id)
-    hurts = [each.event for each in table.told if isinstance(each.event, Hurt)]
-    changes = []
-    for was in sorted(began.figures(before), key=lambda each: not isinstance(each, Operator)):
+    began = before.get(Encounter, encounter_id)
+    ended = table.state.get(Encounter, encounter_id)
+    hurts = [told.event for told in table.told if isinstance(told.event, Hurt)]
+    outcomes = []
+    for was in sorted(began.figures(before), key=lambda figure: not isinstance(figure, Operator)):
         now = table.state.find(Figure, was.id)
-        if now is None or now.hidden:
+        if now is None or not in_sight(table.state, now):
             continue
-        facts = _health(was, now, {each.wound for each in hurts if each.subject == now.id})
+        toll = None
         if isinstance(now, Operator):
             panics = _panics(ended, now)[len(_panics(began, now)) :]
-            facts += toll_of(now, replace(entrance_of(was), panics=panics)).facts
-        facts += ["left the fight"] * (not now.dead and not ended.combatant(now.id))
-        if facts:
-            changes.append(f"{now.handle}: {', '.join(facts)}.")
-    return Recap(changes=tuple(changes))
+            toll = toll_of(now, replace(entrance_of(was), panics=panics))
+        outcome = Upshot(
+            who=now.ref,
+            wound=now.wound,
+            health=_health(was, now, {hurt.wound for hurt in hurts if hurt.subject == now.id}),
+            toll=toll,
+            left=not now.dead and not ended.combatant(now.id),
+        )
+        if outcome.phrases:
+            outcomes.append(outcome)
+    return RoundOutcomes(outcomes=tuple(outcomes))
 
 
-def _health(was: Figure, now: Figure, suffered: set[Wound]) -> list[str]:
+def _health(was: Figure, now: Figure, suffered: set[Wound]) -> Health | None:
     if now.wound is Wound.DOWN and (suffered or now.stable != was.stable):
-        return ["Down and " + ("bleeding" if now.bleeding else "stable")]
+        return Health.BLEEDING if now.bleeding else Health.STABLE
     if now.conscious and (Wound.DOWN in suffered or was.wound is Wound.DOWN):
-        return ["back up after going Down", now.wound.label]
+        return Health.BACK_UP
     if now.wound is not was.wound:
-        return [now.wound.label]
+        return Health.CHANGED
     hp_says_so = isinstance(now, Operator) and now.hp < was.hp
-    return [f"hit, still {now.wound.label}"] * bool(suffered and not hp_says_so)
+    return Health.HIT if suffered and not hp_says_so else None
 
 
 def _panics(encounter: Encounter, operator: Operator) -> tuple[str, ...]:
-    return next((each.panics for each in encounter.entrances if each.id == operator.id), ())
+    own = (entrance for entrance in encounter.entrances if entrance.id == operator.id)
+    return next((entrance.panics for entrance in own), ())

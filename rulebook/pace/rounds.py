@@ -8,7 +8,7 @@ from rulebook.board.encounter import ACTION_POINTS, Encounter, Pace, change_comb
 from rulebook.combat.compelled import finish_turn, give_in
 from rulebook.combat.encounters import running
 from rulebook.combat.turns import pass_turn
-from rulebook.events import Told, Tone
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure
 from rulebook.limits import Id
 from rulebook.markup.drafts import read_narration
@@ -19,6 +19,7 @@ from rulebook.pace.orders import Orders, all_orders, hand_back_the_post
 from rulebook.pace.recap import recap_of
 from rulebook.pace.rehearsal import ap_for
 from rulebook.prompts import run_chain
+from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK, CONTROL, control_and, overlap
 from rulebook.secrecy import who_knows
@@ -27,18 +28,31 @@ from rulebook.table import Command, Question, Table
 from rulebook.talk import narrate
 
 
+class Held(Fact, tag="held"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} holds.")
+
+
+class OrdersReplaced(Fact, tag="orders_replaced"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text="A compulsion replaces their orders.", tone=Tone.WARN)
+
+
 def _follow(table: Table, figure: Figure, orders: Orders, were_up: Collection[str]) -> None:
     actions = orders.commands
     if not actions:
-        table.announce("held", f"{figure.handle} holds.", about=figure)
+        table.tell(Held(who=figure.ref))
     for index, action in enumerate(actions):
         figure = table.figure(figure.id)
         if not figure.conscious or not combatant_of(table.state, figure.id).done:
             return  # They have fallen, or fled.
         if compulsion := compulsion_of(table.state, figure):
-            to = who_knows(table, table.operator(figure.id), compulsion.cause)
-            text = "A compulsion replaces their orders."
-            table.announce("orders_replaced", text, about=figure, tone=Tone.WARN, to=to)
+            to = who_knows(table.room, table.operator(figure.id), compulsion.cause)
+            table.tell(OrdersReplaced(who=figure.ref), to=to)
             return
         if isinstance(action, Intention) and action.ap is None:
             spare = ap_for(table.state, action, actions[index + 1 :])
@@ -75,6 +89,12 @@ def _play_turn(
         play_by_default(table, figure)
 
 
+class FightStalled(Fact, tag="fight_stalled"):
+    def line(self) -> Line:
+        text = "Nobody has given orders. It goes on when someone does, or Control runs it."
+        return Line(verdict="The fight pauses", text=text, tone=Tone.WARN)
+
+
 class RunRound(Command, tag="run_round"):
     """Fired when all orders are in, and at the deadline. Control can send it sooner."""
 
@@ -90,13 +110,13 @@ class RunRound(Command, tag="run_round"):
             raise Refusal("That round is no longer waiting for orders.")
         orders = all_orders(table.state, encounter)
         table.set_in(encounter.scene)
-        table.speaker = f"Round {encounter.round}"
+        table.retitle("", speaker=f"Round {encounter.round}")
         if table.seat == CLOCK and not orders:
             table.change(encounter, stalled=True)
-            text = "Nobody has given orders. It goes on when someone does, or Control runs it."
-            table.announce("fight_stalled", text, verdict="The fight pauses", tone=Tone.WARN)
+            table.tell(FightStalled())
             return
-        table.caption, table.takes_defaults = "report", True
+        table.caption = "report"
+        table.takes_defaults = True
         were_up = {each.id for each in encounter.figures(table.state) if each.conscious}
         before = table.state
         pass_turn(table, table.change(encounter, stalled=False, held=False))
@@ -112,11 +132,22 @@ class RunRound(Command, tag="run_round"):
         _list_what_waits(table, before.all(Prompt))
         if encounter.id in table.state.entities:  # Otherwise the aftermath sums it up.
             recap = recap_of(encounter.id, before, table)
-            table.told.insert(0, Told(recap, table.state.readers(encounter.scene)))
+            with table.telling_at(0):
+                table.tell(recap, to=table.state.readers(encounter.scene))
 
     def _in_mid_round(self, table: Table, started: Encounter) -> Encounter | None:
         now = table.state.find(Encounter, started.id)
         return now if now and now.round == started.round and now.active else None
+
+
+class ToDecide(Fact, tag="to_decide"):
+    what: ClassVar[str] = "waiting"
+
+    question: str
+    text: str
+
+    def line(self) -> Line:
+        return Line(verdict="To decide", text=self.text)
 
 
 def _list_what_waits(table: Table, old_prompts: list[Prompt]) -> None:
@@ -124,7 +155,17 @@ def _list_what_waits(table: Table, old_prompts: list[Prompt]) -> None:
         question = Question.load(prompt.question)
         if prompt not in old_prompts and not question.is_moot(table.state):
             to = CONTROL if question.for_control else control_and(question.operator or "")
-            table.announce("waiting", question.text(table.state), verdict="To decide", to=to)
+            table.tell(ToDecide(question=question.tag, text=question.text(table.state)), to=to)
+
+
+class RoundHeld(Fact, tag="round_held"):
+    def line(self) -> Line:
+        return Line(text="Control holds the round. Orders can still be revised.")
+
+
+class RoundReleased(Fact, tag="round_released"):
+    def line(self) -> Line:
+        return Line(text="The round is free to run.")
 
 
 class HoldRound(Command, tag="hold_round"):
@@ -140,12 +181,18 @@ class HoldRound(Command, tag="hold_round"):
         if encounter.pace != "orders":
             raise Refusal("Only a round of orders can be held.")
         table.change(encounter, held=self.held)
-        text = (
-            "Control holds the round. Orders can still be revised."
-            if self.held
-            else "The round is free to run."
-        )
-        table.announce("round_held" if self.held else "round_released", text)
+        table.tell(RoundHeld() if self.held else RoundReleased())
+
+
+class PaceSet(Fact, tag="pace_set"):
+    pace: Pace
+    at_once: bool
+
+    def line(self) -> Line:
+        how = "by orders" if self.pace == "orders" else "turn by turn"
+        if self.at_once:
+            return Line(text=f"The fight now runs {how}.")
+        return Line(text=f"From the next round the fight runs {how}.")
 
 
 class SetPace(Command, tag="set_pace"):
@@ -164,12 +211,11 @@ class SetPace(Command, tag="set_pace"):
             each for each in encounter.combatants if each.done and table.figure(each.id).conscious
         ]
         at_once = all(each.id == encounter.active and each.ap == ACTION_POINTS for each in begun)
-        how = "by orders" if self.pace == "orders" else "turn by turn"
         if not at_once:
             table.change(encounter, next_pace=None if self.pace == encounter.pace else self.pace)
-            table.announce("pace_set", f"From the next round the fight runs {how}.")
+            table.tell(PaceSet(pace=self.pace, at_once=False))
             return
-        table.announce("pace_set", f"The fight now runs {how}.")
+        table.tell(PaceSet(pace=self.pace, at_once=True))
         for each in begun:
             change_combatant(table, each.id, done=False, ap=0)
         encounter = table.change(

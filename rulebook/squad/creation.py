@@ -8,13 +8,14 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
 from rulebook.combat.encounters import leave
 from rulebook.dice.rolls import Roll, plain
-from rulebook.events import Event, Line, Tone
+from rulebook.events import Event, Fact, Line, Tone
 from rulebook.figures import HeldDistortion, Operator
 from rulebook.limits import MOST_FACES, MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark
 from rulebook.meetings import arrive
 from rulebook.nerve.distortion import DISTORTION_DIE
 from rulebook.nerve.traits import DISTORTIONS
 from rulebook.prompts import close, run_chain, take_defaults
+from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
 from rulebook.sheet.gear import Item
@@ -83,6 +84,7 @@ class RollStats(_Creation, tag="roll_stats"):
         if recruit_of(table.state, table.seat):
             raise Refusal("You have already rolled Stats. Assign them to an Operator first.")
         table.head("rolls Stats for a new Operator")
+        table.open_to_all()
         rolls = tuple(plain(STAT_DICE, 10, table.dice) for _ in STATS)
         totals = tuple(roll.total for roll in rolls)
         table.put(Recruit(id=table.new_id(), player=table.seat.person, totals=totals))
@@ -149,6 +151,16 @@ def broken_rules(sheet: Numbers, rolled: tuple[int, ...]) -> dict[str, str]:
     return broken
 
 
+class OperatorCreated(Fact, tag="operator_created"):
+    who: Ref
+    stats: tuple[tuple[Score, int], ...]
+    rolled: bool
+
+    def line(self) -> Line:
+        text = ", ".join(f"{stat.label} {value}" for stat, value in self.stats)
+        return Line(verdict="Rolled" if self.rolled else "Typed in", text=text, tone=Tone.GOOD)
+
+
 class CreateOperator(_Creation, tag="create_operator"):
     """Adds an Operator to the squad, played by whoever sends this."""
 
@@ -179,14 +191,8 @@ class CreateOperator(_Creation, tag="create_operator"):
             operator = replace(operator, briefed=entrance_of(operator))
         table.put(operator)
         table.head("joins the Memorial" if operator.dead else "joins the squad", operator)
-        stats = ", ".join(f"{stat.label} {operator.base(stat)}" for stat in STATS)
-        table.announce(
-            "operator_created",
-            stats,
-            about=operator,
-            verdict="Rolled" if self.rolled else "Typed in",
-            tone=Tone.GOOD,
-        )
+        stats = tuple((stat, operator.base(stat)) for stat in STATS)
+        table.tell(OperatorCreated(who=operator.ref, stats=stats, rolled=self.rolled))
         if not operator.dead:
             arrive(table, [operator], operator.scene)
 
@@ -243,6 +249,13 @@ class CreateOperator(_Creation, tag="create_operator"):
             table.forbid(rule, field=field)
 
 
+class OperatorRetired(Fact, tag="operator_retired"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} leaves the squad.")
+
+
 class RetireOperator(Command, tag="retire_operator"):
     """Takes an Operator out of the squad. Their sheet and record can still be read."""
 
@@ -262,4 +275,4 @@ class RetireOperator(Command, tag="retire_operator"):
             last_seen = replace(table.operator(operator.id), player=None)
             table.change(mission, retired=(*mission.retired, last_seen))
         table.remove(operator)
-        table.announce("operator_retired", f"{operator.handle} leaves the squad.", about=operator)
+        table.tell(OperatorRetired(who=operator.ref))

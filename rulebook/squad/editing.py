@@ -6,10 +6,11 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
-from rulebook.events import Changed, Tone
+from rulebook.events import Changed, Fact, Line, Tone
 from rulebook.figures import Operator
 from rulebook.harm import die, revive
 from rulebook.limits import Id
+from rulebook.refs import Ref
 from rulebook.refusal import Clash, Refusal
 from rulebook.sheet.numbers import Numbers, is_skill, label_of, trained, worded
 from rulebook.state import State
@@ -47,6 +48,14 @@ def with_numbers(operator: Operator, numbers: Numbers) -> Operator:
                 field=gauge,
             )
     return replace(operator, skills=skills, **fields)
+
+
+class EditRequested(Fact, tag="edit_requested"):
+    who: Ref
+    wish: str
+
+    def line(self) -> Line:
+        return Line(text=self.wish)
 
 
 class SheetEdit(FigureCommand):
@@ -97,7 +106,15 @@ class SheetEdit(FigureCommand):
             waiting = self.starting_from(operator)
             table.ask(ApproveEdit(operator=operator.id, wish=wish, edit=waiting.dump()))
             table.head("asks Control for a change", operator)
-            table.announce("edit_requested", wish, about=operator)
+            table.tell(EditRequested(who=operator.ref, wish=wish))
+
+
+class EditDeclined(Fact, tag="edit_declined"):
+    who: Ref
+    wish: str
+
+    def line(self) -> Line:
+        return Line(verdict="Declined", text=self.wish, tone=Tone.WARN)
 
 
 class ApproveEdit(Question, tag="approve_edit"):
@@ -134,7 +151,7 @@ class ApproveEdit(Question, tag="approve_edit"):
             edit.wish(operator)
             edit.edit(table, operator)
         else:
-            table.announce("edit_declined", self.wish, verdict="Declined", tone=Tone.WARN)
+            table.tell(EditDeclined(who=operator.ref, wish=self.wish))
 
     def is_moot(self, state: State) -> bool:
         edit = Command.load(self.edit)

@@ -4,10 +4,12 @@ from typing import Self
 
 from pydantic import ValidationError
 
+from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.invalid import refusal_for
 from rulebook.limits import MOST_ITEMS, Id
 from rulebook.pace.orders import Orders
+from rulebook.refs import Ref
 from rulebook.refusal import Clash, Refusal
 from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import worded
@@ -22,6 +24,17 @@ def _carried(operator: Operator, item_id: str) -> Item:
         if item.id == item_id:
             return item
     raise Refusal(f"That is no longer on {operator.handle}’s sheet.")
+
+
+class Equipped(Fact, tag="equipped"):
+    who: Ref
+    item: str
+    summary: str
+    is_new: bool
+
+    def line(self) -> Line:
+        verb = "adds" if self.is_new else "changes"
+        return Line(text=f"{self.who} {verb} {self.item} ({self.summary}).")
 
 
 class Equip(SheetEdit, tag="equip"):
@@ -77,8 +90,12 @@ class Equip(SheetEdit, tag="equip"):
             raise Refusal(f"The weapons are {', '.join(known)}.", field="weapon")
 
     def edit(self, table: Table, operator: Operator) -> None:
-        table.announce("equipped", f"{operator.handle} {self.wish(operator)}.", about=operator)
-        item, old = self._merged(operator), self._on_the_sheet(operator)
+        self.wish(operator)  # A project that ends comes straight here, so this checks it.
+        item = self._merged(operator)
+        old = self._on_the_sheet(operator)
+        table.tell(
+            Equipped(who=operator.ref, item=item.name, summary=item.summary, is_new=not item.id)
+        )
         items = [item if each.id == item.id else each for each in operator.items]
         if not item.id:
             items.append(item.model_copy(update={"id": table.new_id()}))
@@ -106,6 +123,14 @@ def _follow_the_weapon(table: Table, operator_id: str, old: str, new: str) -> No
             table.change(orders, actions=actions)
 
 
+class Unequipped(Fact, tag="unequipped"):
+    who: Ref
+    item: str
+
+    def line(self) -> Line:
+        return Line(text=f"{self.who} removes {self.item}.")
+
+
 class Unequip(SheetEdit, tag="unequip"):
     """Takes an item off a sheet."""
 
@@ -115,5 +140,5 @@ class Unequip(SheetEdit, tag="unequip"):
         return f"removes {_carried(operator, self.item).name}"
 
     def edit(self, table: Table, operator: Operator) -> None:
-        table.announce("unequipped", f"{operator.handle} {self.wish(operator)}.", about=operator)
+        table.tell(Unequipped(who=operator.ref, item=_carried(operator, self.item).name))
         table.change(operator, items=tuple(each for each in operator.items if each.id != self.item))

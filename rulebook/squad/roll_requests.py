@@ -8,12 +8,15 @@ from pydantic import Field
 from rulebook.checks.check_command import CheckCommand, Request, Stakes
 from rulebook.checks.degrees import CheckKind, Contest
 from rulebook.checks.roll_command import Named
-from rulebook.checks.skill_checks import SkillCheck
+from rulebook.checks.skill_checks import HiddenDifficulty, SkillCheck
 from rulebook.checks.sources import can_check
+from rulebook.dice.sums import Sum
+from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.limits import MOST_OPERATORS, Id
 from rulebook.nerve.stats_and_saves import Check
 from rulebook.prompts import close, run_chain
+from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Audience, Visibility
 from rulebook.sheet.terms import Score, Skill
@@ -21,6 +24,29 @@ from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
 
 MOST_OPEN_REQUESTS = 200
+
+
+class RolledFor(Fact, tag="rolled_for"):
+    who: Ref
+    summary: str
+
+    def line(self) -> Line:
+        return Line(verdict=self.who.name, text=self.summary)
+
+
+class RollRequested(Fact, tag="requested"):
+    operators: tuple[Ref, ...]
+    summary: str
+
+    def line(self) -> Line:
+        return Line(verdict=names(self.operators), text=self.summary)
+
+
+class HiddenStake(Fact, tag="hidden_stake"):
+    stakes: Stakes
+
+    def line(self) -> Line:
+        return Line(text=f"Hidden stake: {self.stakes.at_stake}.")
 
 
 class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
@@ -44,15 +70,15 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
         rolling = self.roll_now or self.visibility is Visibility.SECRET
         hides_stake = self.stake_hidden and not rolling
         summary = self._summary(rolls[0], [str(edge) for edge in imposed], hides_stake=hides_stake)
-        rooms: dict[Audience, list[str]] = defaultdict(list)
+        rooms: dict[Audience, list[Ref]] = defaultdict(list)
         for operator, roll in zip(operators, rolls, strict=True):
             table.head("", operator)
             table.narrow(self.visibility, operator)
             if rolling:
-                table.announce("rolled_for", summary, about=operator, verdict=operator.handle)
+                table.tell(RolledFor(who=operator.ref, summary=summary))
                 roll.make(table, "", imposed, asked=True)
             else:
-                rooms[table.room].append(operator.handle)
+                rooms[table.room].append(operator.ref)
                 table.ask(
                     Request(
                         operator=operator.id,
@@ -64,16 +90,15 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
                     )
                 )
             run_chain(table)
-        for room, handles in rooms.items():
-            table.announce("requested", summary, verdict=", ".join(handles), to=room)
-        if self.hidden and not rolling:
-            text = f"Hidden {self.kind.target}: {self.difficulty}."
-            table.announce("hidden_difficulty", text, to=CONTROL)
+        for room, asked in rooms.items():
+            table.tell(RollRequested(operators=tuple(asked), summary=summary), to=room)
+        if self.hidden and self.difficulty and not rolling:
+            table.tell(HiddenDifficulty(kind=self.kind, goal=Sum(self.difficulty)), to=CONTROL)
         if hides_stake and self.at_stake:
-            table.announce("hidden_stake", f"Hidden stake: {self.at_stake}.", to=CONTROL)
+            table.tell(HiddenStake(stakes=self.stakes), to=CONTROL)
         if len(table.state.all(Prompt)) > MOST_OPEN_REQUESTS:
             raise Refusal(f"Over {MOST_OPEN_REQUESTS} prompts would be open. Answer some first.")
-        table.speaker, table.caption = "", "rolls for them" if rolling else "calls for a roll"
+        table.retitle("rolls for them" if rolling else "calls for a roll")
         if len({operator.scene for operator in operators}) > 1:
             table.set_in(None)
             table.narrow(self.visibility, None)
@@ -123,6 +148,14 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
         return ". ".join(parts) + "."
 
 
+class RequestWithdrawn(Fact, tag="request_withdrawn"):
+    who: Ref
+    roll: str
+
+    def line(self) -> Line:
+        return Line(text=f"Control withdraws the {self.roll}.")
+
+
 class WithdrawRequest(Command, tag="withdraw_request"):
     """Takes back a request for a roll."""
 
@@ -137,4 +170,4 @@ class WithdrawRequest(Command, tag="withdraw_request"):
         close(table, prompt)
         table.head("need not roll", operator)
         table.narrow(request.roll.visibility, operator)
-        table.announce("request_withdrawn", f"Control withdraws the {request.roll.title}.")
+        table.tell(RequestWithdrawn(who=operator.ref, roll=request.roll.title))

@@ -1,6 +1,6 @@
 """A stake that Control hides, sought through every outlet before the roll and after it."""
 
-from tests.campaigns.engine.test_projection import streamed, who_sees
+from tests.campaigns.engine.test_projection import who_sees
 from tests.notices.outlets import pages_for, readable_routes
 
 STAKE = "zqstake"
@@ -26,7 +26,7 @@ def test_a_hidden_stake_reaches_no_player_until_the_roll(clock, cast, mail, chan
     outlets = [odds.text, builder.text, *letters, *kit.notices, str(channel.received)]
     for person in (kit, cast.mox, cast.spectator):
         outlets += [body for _, _, body in pages_for(cast, person, routes)]
-        outlets.append(streamed(cast, person))
+        outlets.append(person.streamed())
     assert STAKE not in "\n".join(outlets)
     assert who_sees(cast, STAKE) == {"control"}
 

@@ -16,7 +16,6 @@ from campaigns.models import MissionRow
 from missions.models import Plan, PlannedScene
 from operators.views import EDITORS
 from rulebook.refusal import Refusal
-from tests.campaigns.engine.test_projection import streamed
 from tests.notices.outlets import pages_for, readable_routes
 
 HOSTILE = "<x9 a='\"{{7*191}}{%now 'Y'%}"
@@ -113,7 +112,7 @@ def test_hostile_text_is_inert_wherever_it_comes_out(clock, cast, mail, channel)
     assert PlannedScene.objects.filter(name=HOSTILE, notes=HOSTILE).exists()
     shown = 0
     for person in (cast.control, cast.kit):
-        assert "<x9" not in streamed(cast, person)
+        assert "<x9" not in person.streamed()
         for url, reply, body in pages_for(cast, person, routes):
             assert_inert(url, reply, body)
             shown += "html" in reply["Content-Type"] and HOSTILE in unescape(body)

@@ -16,7 +16,6 @@ from rulebook.figures import Figure
 from rulebook.state import Scene
 from rulebook.table import Command
 from tests.archive.files import exported
-from tests.campaigns.engine.test_projection import streamed
 from tests.notices.outlets import pages_for, readable_routes
 
 PEOPLE = ("control", "kit", "mox", "spectator", "outsider")
@@ -68,7 +67,7 @@ def test_each_secret_reaches_exactly_those_who_may_know_it(clock, cast, mail, ch
     for name in PEOPLE:
         person = getattr(cast, name)
         texts = [body for _, _, body in pages_for(cast, person, routes)]
-        texts += [streamed(cast, person), *(each.get_content() for each in mail.to(name))]
+        texts += [person.streamed(), *(each.get_content() for each in mail.to(name))]
         seen[name] = "\n".join(texts)
     seen["control"] += str(exported(cast.campaign))
     assert mail.received

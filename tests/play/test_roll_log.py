@@ -5,7 +5,7 @@ import pytest
 from campaigns.engine import playing
 from campaigns.engine.projection import rolls
 from rulebook.refusal import Refusal
-from tests.campaigns.engine.test_projection import streamed, who_sees
+from tests.campaigns.engine.test_projection import who_sees
 
 UNSEEDED = playing.chance  # Read before any fixture replaces it.
 
@@ -67,7 +67,7 @@ def bluff(cast):
 
 
 def knows_the_roll(cast, person):
-    text = person.everything() + streamed(cast, person)
+    text = person.everything()
     if person is cast.control:
         text += person.get("dashboard").text
     return any(

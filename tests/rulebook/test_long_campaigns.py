@@ -1,5 +1,6 @@
 """Long random campaigns, and what must hold after every command of them."""
 
+import json
 import re
 from contextlib import suppress
 from itertools import count
@@ -12,17 +13,21 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from campaigns.engine.projection.table import project
 from rulebook.coherence import is_coherent
 from rulebook.dice.source import Dice
-from rulebook.figures import Npc, Operator
+from rulebook.events import Envelope, Event
+from rulebook.figures import Figure, Npc, Operator
 from rulebook.nerve.traits import PANIC_ROWS, Ends
 from rulebook.parsing import parse_command
-from rulebook.refusal import Refusal
+from rulebook.refusal import NotYours, Refusal
 from rulebook.resolution import resolve
-from rulebook.seat import CLOCK, Role, Seat
+from rulebook.seat import CLOCK, Role, Seat, reads
 from rulebook.state import Prompt, Timer
 from rulebook.table import Command, Occasion
 from tests.campaigns.engine.moves import OFTEN, arrangements, moves
 from tests.rulebook.scenario import CONTROL, NOW, Scenario
 
+PLAYERS = [Seat(Role.PLAYER, 1), Seat(Role.PLAYER, 2)]
+OWN_ROLL = {"attacked": "attack", "fired": "attack", "defended": "defense"}
+OWN_ROLL |= {"skill_rolled": "roll", "deployed": "roll"}
 SEEDS = st.integers(0, 2**32)
 ENDED_BY = {"clear_mission": set(Ends) - {Ends.DOWNTIME}, "complete_downtime": {Ends.DOWNTIME}}
 
@@ -41,7 +46,10 @@ class Campaign(RuleBasedStateMachine):
         occasion = Occasion(seat, self.now, lambda: f"id-{next(self.ids)}")
         resolution = resolve(before, command, Dice(self.chance), occasion)
         self.state = resolution.state
-        self.the_hidden_stay_hidden(before, resolution)
+        for player in PLAYERS:
+            self.the_hidden_stay_hidden(before, resolution, player)
+            self.numbers_and_private_rows_stay_secret(before, resolution, player)
+        self.events_are_stored_as_facts(resolution)
         panics = [each.event for each in resolution.told if each.event.tag == "panic_checked"]
         for operator in self.state.all(Operator):
             if was := before.find(Operator, operator.id):
@@ -58,17 +66,63 @@ class Campaign(RuleBasedStateMachine):
             if operator.has("annihilation"):
                 self.annihilated.add(operator.id)
 
-    def the_hidden_stay_hidden(self, before, resolution):
+    def read_by(self, seat, resolution):
+        keys = self.state.keys_of(seat)
+        return [told.event for told in resolution.told if reads(keys, told.to, told.unless)]
+
+    def the_hidden_stay_hidden(self, before, resolution, player):
         """Of an NPC that was not in sight before a command or after it, a player learns nothing."""
-        told = [each.event.dump() for each in resolution.told if each.to - {"control"}]
-        heading = resolution.cover or (resolution.speaker, resolution.caption)
-        read = repr((told, told and heading, project(self.state, Seat(Role.PLAYER, 1))))
-        was_seen = {each.handle for each in before.all(Npc) if not each.hidden}
-        in_sight = was_seen | {each.handle for each in self.state.all(Npc) if not each.hidden}
+        told = [event.dump() for event in self.read_by(player, resolution)]
+        heading = resolution.cover or (
+            resolution.speaker,
+            resolution.speaker_id,
+            resolution.caption,
+        )
+        read = repr((told, told and heading, project(self.state, player)))
+        was_seen = {npc.handle for npc in before.all(Npc) if not npc.hidden}
+        in_sight = was_seen | {npc.handle for npc in self.state.all(Npc) if not npc.hidden}
         for npc in (*before.all(Npc), *self.state.all(Npc)):
             if npc.hidden and npc.handle not in in_sight:
                 assert f"'{npc.id}'" not in read
                 assert not re.search(rf"{npc.handle}(?! ?\d)", read)
+
+    def numbers_and_private_rows_stay_secret(self, before, resolution, player):
+        for event in self.read_by(player, resolution):
+            figure = before.find(Figure, getattr(event, "subject", None))
+            if isinstance(figure, Npc) and not figure.shown:
+                assert event.tag != "hurt"
+                assert getattr(event, "field", "") not in ("hp", "dr")
+                own_roll = getattr(event, OWN_ROLL.get(event.tag, ""), None)
+                assert own_roll is None or not (own_roll.attempt.dice or own_roll.modifiers)
+            elif event.tag == "panic_checked" and event.row and PANIC_ROWS[event.row].private:
+                assert figure.player == player.person
+
+    def events_are_stored_as_facts(self, resolution):
+        for event in (told.event for told in resolution.told):
+            stored = json.loads(json.dumps(event.stored()))
+            assert Event.load(stored).dump() == event.dump()
+            if isinstance(event, Envelope):
+                assert "facts" in stored
+                assert stored.keys().isdisjoint({"text", "verdict", "changes"})
+
+    def sender_of(self, command):
+        """As often as not it is a player: usually the one whose Operator it concerns."""
+        if self.chance.random() < 0.5:
+            return CONTROL
+        concerned = getattr(command, "actor", None)
+        if prompt := self.state.find(Prompt, getattr(command, "prompt", None)):
+            concerned = prompt.question["operator"]
+        operator = self.state.find(Operator, concerned)
+        if operator and operator.player and self.chance.random() < 0.9:
+            return Seat(Role.PLAYER, operator.player)
+        return self.chance.choice(PLAYERS)
+
+    def send(self, command):
+        """What a player may not send, Control does, so that the campaign still gets somewhere."""
+        try:
+            self.play(command, self.sender_of(command))
+        except NotYours:
+            self.play(command, CONTROL)
 
     @rule(commands=st.integers(1, 12))
     def people_play(self, commands):
@@ -79,7 +133,7 @@ class Campaign(RuleBasedStateMachine):
             tag = self.chance.choice([*made_up, *OFTEN * 3, *["submit_orders", "resume"] * 8])
             fields = made_up[tag] | {"type": tag, "override": self.chance.random() < 0.1}
             with suppress(Refusal):
-                self.play(parse_command(fields), CONTROL)
+                self.send(parse_command(fields))
             self.all_is_well()
             self.fire_timers_due()
 

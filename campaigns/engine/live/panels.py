@@ -40,6 +40,10 @@ def register(
     _PANELS[name] = Panel(template, context, control_only, personal)
 
 
+def names() -> list[str]:
+    return sorted(_PANELS)
+
+
 def is_personal(spec: str) -> bool:
     return _PANELS[spec.partition(":")[0]].personal
 

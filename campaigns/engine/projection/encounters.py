@@ -13,6 +13,7 @@ from rulebook.figures import Figure, Npc
 from rulebook.maps.grid import Grid, Square
 from rulebook.pace.orders import all_orders
 from rulebook.seat import Seat
+from rulebook.secrecy import knows_of
 from rulebook.state import State
 
 _CONDITIONS = {
@@ -67,9 +68,7 @@ def project_encounter(
     state: State, encounter: Encounter, seat: Seat, *, rehearsed_from: State | None = None
 ) -> EncounterView:
     """Of a rehearsal, orders are still judged from the board on which they would begin."""
-    known = {
-        each.id: each for each in encounter.figures(state) if seat.is_control or not each.hidden
-    }
+    known = {each.id: each for each in encounter.figures(state) if knows_of(state, seat, each)}
     active = known.get(encounter.active or "")
     acts = active and (seat.is_control or active.is_played_by(seat))
     return EncounterView(

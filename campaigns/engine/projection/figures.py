@@ -12,6 +12,7 @@ from rulebook.nerve.panic import panic_risk
 from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.seat import EVERYONE, Seat
+from rulebook.secrecy import knows_numbers
 from rulebook.sheet.gear import Item, Program
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.terms import Score
@@ -135,7 +136,7 @@ class OperatorView(FigureView):
 
 
 def project_npc(npc: Npc, seat: Seat) -> FigureView:
-    known = seat.is_control or npc.shown
+    known = knows_numbers(seat, npc)
     return FigureView(
         id=npc.id,
         handle=npc.handle,

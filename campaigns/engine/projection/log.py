@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.threads import Thread
 from campaigns.engine.projection.viewer import Viewer
+from rulebook.combat.turns import TurnPlayed
 from rulebook.events import Event, Line
 from rulebook.pace.rounds import RunRound
 from rulebook.seat import CONTROL, Role
@@ -35,6 +36,11 @@ class EventView:
     def line(self) -> Line:
         return self.event.line()
 
+    @property
+    def what(self) -> str:
+        """The `what` of an announcement or a table's roll, and otherwise the event's type."""
+        return str(self.stored.get("what", self.stored["type"]))
+
     def as_json(self) -> Json:
         return {**self.event.dump(), "line": str(self.line), "roll_number": self.roll_number}
 
@@ -48,6 +54,7 @@ class EntryView:
     """None for a timer."""
     by_control: bool
     speaker: str
+    speaker_id: str | None
     caption: str
     aside: str
     continues: int | None
@@ -131,6 +138,7 @@ class EntryView:
             "command",
             "person",
             "speaker",
+            "speaker_id",
             "caption",
             "scene",
             "ooc",
@@ -149,6 +157,12 @@ def heading(entry: Entry, viewer: Viewer) -> tuple[str, str]:
     return entry.cover[0], entry.cover[1]
 
 
+def _speaker_id(entry: Entry, viewer: Viewer) -> str | None:
+    if entry.speaker_id and (entry.cover is None or viewer.is_control):
+        return str(entry.speaker_id)
+    return None
+
+
 def _secrecy(entry: Entry) -> str:
     if entry.cover is not None:
         return "hidden"
@@ -161,7 +175,7 @@ def _writers(entry: Entry) -> dict[int, str | None]:
     acting = None
     for index, told in enumerate(entry.told):
         event = told["event"]
-        if event.get("what") == "turn_played" and event["subject"]:
+        if event.get("what") == TurnPlayed.tag and event["subject"]:
             acting = event["subject"]
         elif event["type"] == Posted.tag:
             writers[index] = acting
@@ -195,6 +209,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         person=str(entry.person) if entry.person else None,
         by_control=entry.role == Role.CONTROL,
         speaker=speaker,
+        speaker_id=_speaker_id(entry, viewer),
         caption=caption,
         aside=entry.aside or _secrecy(entry) * viewer.is_control,
         continues=entry.continues,

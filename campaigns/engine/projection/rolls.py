@@ -10,7 +10,9 @@ from accounts.models import User
 from campaigns.engine.models import Roll, RollNote
 from campaigns.engine.projection.log import EventView, heading
 from campaigns.engine.projection.viewer import Viewer
+from rulebook.combat.turns import RoundEnded, TurnPlayed
 from rulebook.events import Event
+from rulebook.headings import Acts
 from rulebook.pace.rounds import RunRound
 from rulebook.seat import EVERYONE
 from rulebook.tagged import Json
@@ -86,13 +88,14 @@ def _turn_of(roll: Roll, viewer: Viewer) -> tuple[str, str]:
     for told in filter(viewer.may_read, roll.entry.told):
         if told.get("roll") == roll.number:
             return who, deed
-        match told["event"]:
-            case {"what": "turn_played"} as opening:
-                who, deed = opening.get("verdict", ""), opening.get("text", "")
-            case {"what": "acts", "text": text}:
-                deed = text
-            case {"what": "round_ended"}:
-                who = deed = ""
+        event = EventView(told["event"], None)
+        if event.what == TurnPlayed.tag:
+            who = event.line.verdict
+            deed = event.line.text
+        elif event.what == Acts.tag:
+            deed = event.line.text
+        elif event.what == RoundEnded.tag:
+            who = deed = ""
     return "", ""
 
 

@@ -26,7 +26,8 @@ from rulebook.dice.edges import ladder
 from rulebook.figures import Npc, Operator, Wound
 from rulebook.pace.pauses import pause_of, pause_of_the_story
 from rulebook.prompts import may_answer, secrecy_of
-from rulebook.seat import Audience, Seat
+from rulebook.seat import Audience, Seat, reads
+from rulebook.secrecy import witnesses
 from rulebook.settings import Settings
 from rulebook.squad.creation import recruit_of
 from rulebook.squad.editing import ApproveEdit
@@ -158,9 +159,7 @@ def project(state: State, seat: Seat) -> TableView:
         scenes=tuple(_scene(state, scene) for scene in scenes.values()),
         operators=tuple(project_operator(state, each, seat) for each in state.all(Operator)),
         npcs=tuple(
-            project_npc(npc, seat)
-            for npc in state.all(Npc)
-            if npc.scene in scenes and (seat.is_control or not npc.hidden)
+            project_npc(npc, seat) for npc in state.all(Npc) if reads(keys, witnesses(state, npc))
         ),
         encounters=tuple(
             project_encounter(state, each, seat)

@@ -1,28 +1,15 @@
 import pytest
 
-from campaigns.engine.live.updates import Watcher, updates_for
 from campaigns.engine.projection.log import PAGE
-from campaigns.watchers import seats_of_sessions
 from operators.models import OperatorRow
 
 SECRET = "Pangolin"
 
 
-def streamed(cast, person):
-    """What the stream sends a page that asks for every panel, from the start of the campaign."""
-    panels = ["where", "call", "board", "squad", "voices", "calendar", "roster", "library"]
-    panels += ["tabs", "notes", "bell", "plans", "waiting", "glance"]
-    panels.append(f"sheet:{cast.kit.operator}")
-    watcher = Watcher(person.browser.session.session_key, panels, wants_log=True, revision=0)
-    return str(updates_for(cast.campaign.pk, [watcher], seats_of_sessions))
-
-
 def who_sees(cast, secret):
     names = ("control", "kit", "mox", "spectator")
     people = {name: getattr(cast, name) for name in names}
-    return {
-        name for name, one in people.items() if secret in one.everything() + streamed(cast, one)
-    }
+    return {name for name, one in people.items() if secret in one.everything()}
 
 
 @pytest.mark.parametrize("secret", ["Enemy Within", "enemy_within"])
