@@ -82,6 +82,8 @@ class PostForm(CommandForm):
     to = forms.CharField(required=False)
     scene = forms.CharField(required=False)
     on_comms = forms.BooleanField(required=False)
+    in_the_story = forms.BooleanField(required=False)
+    """It was written under the tab of a Scene that has since ended."""
 
     def clean_scene(self) -> str:
         addressed = bool(self.data.get("speaker") or self.data.get("to"))
@@ -89,7 +91,7 @@ class PostForm(CommandForm):
 
     def payload(self) -> Json:
         fields, thread = super().payload(), self.visit.thread
-        if thread.key != STORY:
+        if not fields.pop("in_the_story") and thread.key != STORY:
             fields |= {"scene": thread.scene, "ooc": thread.key == OOC}
         if to := fields.pop("to", ""):
             whisper = {"whisper": [to.removeprefix(BLUR)], "hallucination": to.startswith(BLUR)}

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField, Value
+from django.db.models.functions import Replace
 
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, entries_of, project_entry
@@ -88,7 +89,7 @@ def latest(viewer: Viewer, rows: QuerySet[PostRow], most: int) -> list[EntryView
 def _terms(query: str) -> list[list[str]]:
     """Each is a word or the words of a phrase, less the punctuation around them."""
     terms = []
-    for phrase, word in _TERM.findall(fold(query)):
+    for phrase, word in _TERM.findall(fold(query).replace("'", "")):
         typed = (phrase or word).split()
         words = [found[0] for each in typed if (found := _WITHOUT_PUNCTUATION.search(each))]
         terms.append((words or typed)[:MOST_TERMS])
@@ -99,11 +100,12 @@ def _terms(query: str) -> list[list[str]]:
 def search(viewer: Viewer, query: str, before: int | None) -> tuple[list[EntryView], bool]:
     """Posts that have every word and "quoted phrase", and whether there are earlier ones."""
     rows, terms = rows_of(viewer), _terms(query)[:MOST_TERMS]
+    rows = rows.alias(plain=Replace("words", Value("'"), output_field=TextField()))
     for term in terms:
         for word in term:
-            rows = rows.filter(words__contains=word)
+            rows = rows.filter(plain__contains=word)
         if len(term) > 1:
-            rows = rows.filter(words__regex=r"\W+".join(map(re.escape, term)))
+            rows = rows.filter(plain__regex=r"\W+".join(map(re.escape, term)))
     found = (
         latest(viewer, rows.filter(number__lt=before) if before else rows, PAGE + 1)
         if terms

@@ -10,6 +10,7 @@ from campaigns.models import Member
 from rulebook.figures import Operator
 from rulebook.folding import fold
 from rulebook.markup.parsed import Parsed
+from rulebook.seat import EVERYONE, reads
 from rulebook.state import State
 from rulebook.talk import Posted
 
@@ -22,6 +23,8 @@ class Names:
     """What the members of a campaign are called: their account, their Operators, and Control."""
 
     def __init__(self, members: Iterable[Member], state: State) -> None:
+        members = list(members)
+        self._keys = {member.user_id: state.keys_of(member.seat) for member in members}
         whole: dict[str, set[int]] = defaultdict(set)
         for operator in state.all(Operator):
             whole[fold(operator.handle)] = set()
@@ -45,14 +48,18 @@ class Names:
     def meant_by(self, typed: Iterable[str]) -> set[int]:
         return {person for name in typed for person in self._people.get(fold(name), ())}
 
-    def found_in(self, post: Parsed) -> tuple[str, ...]:
-        """As typed, from the writer's own words: not from a quotation, and not from code."""
+    def found_in(self, post: Parsed, audience: Iterable[str] = EVERYONE) -> tuple[str, ...]:
+        """As typed, from the writer's own words: not from a quotation, and not from code.
+
+        A name does not count if nobody whom it means is in the post's audience.
+        """
+        readers = {person for person, keys in self._keys.items() if reads(keys, audience)}
         found = (
             self._longest_at_the_start(words[at.end() : at.end() + LONGEST_NAME])
             for words in post.own_words
             for at in _AT.finditer(words)
         )
-        return tuple(dict.fromkeys(filter(None, found)))
+        return tuple(name for name in dict.fromkeys(found) if self.meant_by([name]) & readers)
 
     def _longest_at_the_start(self, text: str) -> str:
         longest = ""
@@ -76,10 +83,11 @@ def _names_of(member: Member, state: State) -> list[str]:
 
 
 def settle(entry: Entry, before: State, after: State) -> None:
-    events = [told["event"] for told in entry.told if told["event"]["type"] == Posted.tag]
-    calling = [event for event in events if "@" in event["text"]]
+    posts = [told for told in entry.told if told["event"]["type"] == Posted.tag]
+    calling = [told for told in posts if "@" in told["event"]["text"]]
     if calling:
         names = Names.in_game(entry.game_id, after)
-        for event in calling:
-            event["mentions"] = list(names.found_in(Posted.load(event).parsed))
+        for told in calling:
+            post = Posted.load(told["event"])
+            told["event"]["mentions"] = list(names.found_in(post.parsed, told["to"]))
         entry.save(update_fields=["told"])

@@ -16,7 +16,7 @@ from rulebook.markup.drafts import read_draft
 from rulebook.markup.parsed import parsed
 from rulebook.odds.forecasts import of_expression
 from rulebook.refusal import Refusal
-from rulebook.talk import Posted
+from rulebook.talk import Posted, SceneOver
 
 
 def _under_the_composer(response: HttpResponse) -> HttpResponse:
@@ -39,10 +39,16 @@ def post(visit: Visit) -> HttpResponse:
     try:
         form.save()
     except Refusal as refusal:
-        offers_comms = refusal.field == "on_comms"
-        return _errors(visit, [refusal.message], status_of(refusal), offers_comms=offers_comms)
+        moving = form.cleaned_data["in_the_story"]
+        return _errors(
+            visit,
+            [refusal.message],
+            status_of(refusal),
+            offers_comms=refusal.field == "on_comms",
+            offers_the_story=visit.thread.scene and (moving or isinstance(refusal, SceneOver)),
+        )
     drafts.posted(visit, form.cleaned_data["text"])
-    return _errors(visit, [], 200)
+    return _errors(visit, [], 200, moved=form.cleaned_data["in_the_story"])
 
 
 @require_POST

@@ -110,8 +110,12 @@ def narrate(table: Table, text: str, *, first: bool = False) -> None:
 
 def _called(state: State, name: str) -> Operator:
     operators = state.all(Operator)
-    exact = [each for each in operators if each.handle == name]
-    match exact or [each for each in operators if fold(each.handle) == fold(name)]:
+    exact = [operator for operator in operators if operator.handle == name]
+    alike = [operator for operator in operators if fold(operator.handle) == fold(name)]
+    first_word = [
+        operator for operator in operators if fold(operator.handle).startswith(f"{fold(name)} ")
+    ]
+    match exact or alike or first_word:
         case [operator]:
             return operator
         case []:
@@ -121,6 +125,10 @@ def _called(state: State, name: str) -> Operator:
                 field="text",
             )
     raise Refusal(f"Several Operators are called {name}. Choose one under “To”.", field="text")
+
+
+class SceneOver(Refusal):
+    """The Scene that a post was written for has ended."""
 
 
 class _Speech(Command):
@@ -153,8 +161,10 @@ class _Speech(Command):
         table.head("", speaker, unseen="speaks")
         if speaker:
             table.set_in(speaker.scene)  # A voice carries, even from hiding.
+        if self.scene and not table.state.find(Scene, self.scene):
+            raise SceneOver("There is no such Scene any more, so nothing was sent.", field="scene")
         if self.scene:
-            table.set_in(table.state.get(Scene, self.scene).id)
+            table.set_in(self.scene)
         elif not self.speaker:
             table.set_in(_usual_scene(table))
         if not table.room & table.state.keys_of(table.seat):
@@ -232,7 +242,11 @@ class Post(_Speech, tag="post"):
     def _readers(self, table: Table, draft: Draft) -> tuple[str, ...]:
         """The Operators to whom it is whispered, by id or by name."""
         if any(table.state.find(Operator, each) is None for each in self.whisper):
-            raise Refusal("A whisper goes to Operators of this campaign.", field="whisper")
+            raise Refusal(
+                "A whisper goes to Operators of the squad, and its reader is not one, or has left. "
+                "Nothing was sent.",
+                field="whisper",
+            )
         named = (_called(table.state, each).id for each in draft.whisper if fold(each) != "control")
         return tuple(dict.fromkeys((*self.whisper, *named)))
 

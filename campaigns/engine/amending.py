@@ -8,6 +8,7 @@ from uuid import UUID
 from campaigns.engine import games
 from campaigns.engine.models import Entry
 from rulebook.events import Event
+from rulebook.seat import Audience
 from rulebook.state import State
 from rulebook.tagged import Json
 
@@ -21,6 +22,10 @@ class Amendment:
     @property
     def event(self) -> Event:
         return Event.load(self._told["event"])
+
+    @property
+    def audience(self) -> Audience:
+        return frozenset(self._told["to"])
 
     def replace(self, event: Event) -> None:
         self._told["event"] = event.dump()

@@ -41,6 +41,8 @@ class _WritingForm(Editor):
             self.initial[name] = getattr(self.row, name)
             if isinstance(field.widget, forms.Textarea):
                 field.widget.attrs["rows"] = 5
+            else:
+                field.widget.attrs["data-keep"] = True
         if not self.row._state.adding:
             self.fields["deleting"] = forms.BooleanField(label="Delete it", required=False)
 

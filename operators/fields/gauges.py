@@ -15,6 +15,15 @@ class Change:
     amount: int
 
 
+def read_gauge(text: str) -> int | Change | None:
+    typed = _TYPED.fullmatch(unicodedata.normalize("NFKC", text).translate(_DASHES))
+    if typed is None:
+        return None
+    equals, sign, digits = typed.groups()
+    number = int(sign + digits)
+    return Change(number) if sign and not equals else number
+
+
 class GaugeField(forms.CharField):
     def __init__(self, *, label: str, now: int, top: int, bottom: int) -> None:
         super().__init__(
@@ -29,10 +38,7 @@ class GaugeField(forms.CharField):
         return f"={value}" if isinstance(value, int) and value < 0 else value
 
     def clean(self, value: object) -> int | Change:
-        text = unicodedata.normalize("NFKC", super().clean(value)).translate(_DASHES)
-        typed = _TYPED.fullmatch(text)
+        typed = read_gauge(super().clean(value))
         if typed is None:
             raise forms.ValidationError("Type a whole number, such as 12, -4 or +3.")
-        equals, sign, digits = typed.groups()
-        number = int(sign + digits)
-        return Change(number) if sign and not equals else number
+        return typed

@@ -100,7 +100,7 @@ class EditPostForm(_PostDialog, Editor):
         if not (entry.ooc or before.whispered_to == ("Control",)):
             refuse_while_paused(state, self.visit.seat, str(entry.scene) if entry.scene else None)
         after, names = edited(before, text), Names.in_game(entry.game_id, state)
-        mentions = names.found_in(after.parsed)
+        mentions = names.found_in(after.parsed, amendment.audience)
         amendment.replace(after.model_copy(update={"mentions": mentions}))
         EarlierText.objects.create(entry=entry, place=self.place, text=before.text)
         index.rebuild(entry)

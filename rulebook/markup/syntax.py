@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from enum import IntEnum
+from typing import Literal
 
 from linkify_it import LinkifyIt
+from linkify_it.main import Match
 from markdown_it import MarkdownIt, rules_block, rules_inline
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -20,6 +23,7 @@ MOST_CELLS = 1_000
 # A term's own [label] may sit inside. A roll past the length limit must match, to be refused.
 _ROLL = re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])*+)\]\]")
 _LINK_LABEL = re.compile(r"\[(?:[^\[\]\\]++|\\.|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+\]\(")
+_SPOILER_IN_A_CELL = re.compile(r"\|\|([^\s|][^|\n]*+)(?<=\S)\|\|")
 _QUOTED = re.compile(r">+(?:[ \t\n]|$)")
 _STARTS_WITH_A_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]|$)")
 
@@ -58,22 +62,45 @@ def _spoiler_bars(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _pair_bars_within(block: Token) -> Token | None:
+    """Two sets of bars make a spoiler if they are inside the same emphasis or link.
+
+    Returns the set outside any of those that is left without a partner, if there is one.
+    """
+    waiting: list[Token | None] = [None]
+    for token in block.children or ():
+        if token.nesting == 1:
+            waiting.append(None)
+        elif token.nesting == -1:
+            waiting.pop()
+        elif token.type == "bars" and (opening := waiting[-1]):
+            _make_edge(opening, 1)
+            _make_edge(token, -1)
+            waiting[-1] = None
+        elif token.type == "bars":
+            token.type = "text"
+            waiting[-1] = token
+    return waiting[0]
+
+
+def _make_edge(token: Token, nesting: Literal[1, -1]) -> None:
+    token.type = "spoiler_open" if nesting == 1 else "spoiler_close"
+    token.nesting = nesting
+
+
 def _pair_spoiler_bars(state: StateCore) -> None:
-    """Two sets of bars make a spoiler if they are inside the same emphasis or link."""
-    for block in state.tokens:
-        waiting: list[Token | None] = [None]
-        for token in block.children or ():
-            if token.nesting == 1:
-                waiting.append(None)
-            elif token.nesting == -1:
-                waiting.pop()
-            elif token.type == "bars" and (opening := waiting[-1]):
-                opening.type, opening.nesting = "spoiler_open", 1
-                token.type, token.nesting = "spoiler_close", -1
-                waiting[-1] = None
-            elif token.type == "bars":
-                token.type = "text"
-                waiting[-1] = token
+    """A spoiler that runs over several paragraphs becomes one in each of them."""
+    blocks = [block for block in state.tokens if block.children]
+    left_over = [
+        (at, bars) for at, block in enumerate(blocks) if (bars := _pair_bars_within(block))
+    ]
+    for (first, opening), (last, closing) in zip(left_over[::2], left_over[1::2], strict=False):
+        _make_edge(opening, 1)
+        _make_edge(closing, -1)
+        for block in blocks[first:last]:
+            block.children = [*(block.children or ()), Token("spoiler_close", "", -1)]
+        for block in blocks[first + 1 : last + 1]:
+            block.children = [Token("spoiler_open", "", 1), *(block.children or ())]
 
 
 def _is_quoted(state: StateBlock, line: int) -> bool:
@@ -96,6 +123,24 @@ def _quotation(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """A spoiler’s bars do not divide cells, so they are masked by a character that no text has."""
+    source, start = state.src, len(state.tokens)
+    if "masked" not in state.env:
+        state.env["masked"] = _SPOILER_IN_A_CELL.sub("\0\0\\1\0\0", source)
+    state.src = state.env["masked"]
+    is_a_table = _table_that_fits(state, first, end, silent)
+    state.src = source
+    for token in state.tokens[start:]:
+        token.content = token.content.replace("\0", "|")
+    return is_a_table
+
+
+def _cells_in(state: StateBlock, line: int) -> int:
+    text = state.getLines(line, line + 1, 0, False)
+    return len(escapedSplit(text.strip().removeprefix("|").rstrip("| ")))
+
+
+def _table_that_fits(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     """Short rows are filled out to the header's width, so a little text can make many cells."""
     if not rules_block.table(state, first, end, True):
         return False
@@ -103,6 +148,8 @@ def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     while after < end and not state.isEmpty(after):
         after += 1
     columns = len(re.findall("-+", state.getLines(first + 1, first + 2, 0, False)))
+    if any(_cells_in(state, line) > columns for line in range(first + 2, after)):
+        return False  # As a table it would lose those cells, so it is shown as it was typed.
     cells = state.env.get("cells", 0) + columns * (after - first - 1)
     if cells > MOST_CELLS:
         state.env["cells"] = cells
@@ -130,9 +177,15 @@ def _first() -> MarkdownIt:
     return markdown
 
 
+class _Addresses(LinkifyIt):  # type: ignore[misc]
+    def match_at_start(self, text: str) -> Match | None:
+        """An address stops at the bars that close a spoiler."""
+        return super().match_at_start(text.partition("||")[0])
+
+
 def _addresses() -> LinkifyIt:
     """Only what starts with a scheme or `www.`: a missed space is no link, as in "Stop.No"."""
-    addresses = LinkifyIt(options={"fuzzy_link": False, "fuzzy_email": False})
+    addresses = _Addresses(options={"fuzzy_link": False, "fuzzy_email": False})
     rest = addresses.re["src_host_port_strict"] + addresses.re["src_path"]
     addresses.add("www.", {"validate": re.compile(f"^{rest}", re.IGNORECASE)})
     return addresses.add("ftp:", None).add("//", None)

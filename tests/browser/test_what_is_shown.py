@@ -1,5 +1,7 @@
 """A page says what is so, and a button acts on what the page shows."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.pages import PHONE, submit_dialog, tap_square
@@ -59,3 +61,36 @@ def test_a_spoiler_is_covered_until_it_is_tapped(demo, page_of):
     expect(spoiler).to_have_css("color", "rgba(0, 0, 0, 0)")
     spoiler.tap()
     expect(spoiler).not_to_have_css("color", "rgba(0, 0, 0, 0)")
+
+
+def test_quoting_a_post_does_not_uncover_its_spoiler(demo, page_of):
+    demo.mox.do("post", text="It was ||the butler|| all along")
+    page = page_of(demo.kit)
+    page.locator("[data-quote]").last.click()
+    expect(page.get_by_label("Post")).to_have_value(re.compile(r"It was \(spoiler\) all along"))
+
+
+def test_the_hp_preview_has_its_own_line_and_follows_the_form(demo, page_of):
+    page = page_of(demo.kit, f"operators/{demo.kit.operator}/", viewport=PHONE)
+    page.locator("[hx-get*='/hp/']").first.click()
+    page.locator("dialog [name=hp]").fill("-60")
+    page.locator("dialog .go").click()
+    expect(page.get_by_role("button", name="Yes, Kit dies")).to_be_visible()
+    page.locator("dialog [name=hp]").fill("+15")
+    expect(page.get_by_role("button", name="Yes, Kit dies")).to_have_count(0)
+    page.locator("dialog [name=max_hp]").fill("30")
+    expect(page.locator("dialog .help output")).to_have_text("20 → 30")
+
+
+def test_a_post_under_the_tab_of_a_scene_that_has_ended_finds_its_way_out(demo, page_of):
+    demo.control.do("start_scene", operators=[demo.mox.operator], cast_only=True)
+    vault = demo.mox.sheet()["scene"]
+    page = page_of(demo.mox, f"?thread={vault}")
+    page.get_by_label("Post").fill("The vault is empty.")
+    demo.control.do("end_scene", scene=vault)
+    page.get_by_role("button", name="Let them read it").click()
+    page.get_by_role("button", name="Post", exact=True).click()
+    page.get_by_role("button", name="Post it in the story").click()
+    page.get_by_role("link", name="Go to the story").click()
+    expect(page.locator("#log")).to_contain_text("The vault is empty.")
+    expect(page.locator(".offer")).to_have_count(0)

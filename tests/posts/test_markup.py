@@ -46,6 +46,10 @@ URL = "https://example.org/a_b_c"
             "Level 11",
             "Level 11",
         ),
+        (f"At ||{URL}|| ok", f'">{URL}</a></span> ok', f"]({URL})</details> ok"),
+        ("||Who?\n\nMox.||", 'title="Spoiler">Mox.</span>', "Spoiler</summary>Who?</details>"),
+        ("a|b|c\n-|-|-\n| x | ||Mox|| | y |", "Mox</span></td>\n<td>y</td>", "Mox</details> | y |"),
+        ("a|b\n-|-\nx|y|kept", "x|y|kept", "kept"),
         ("Stop.No", "<p>Stop.No</p>", "Stop.No"),
     ],
 )
@@ -90,3 +94,15 @@ def test_a_post_is_parsed_once_and_before_the_game_is_locked(committed_cast, mon
     for reader in (cast.control, cast.mox, cast.spectator):
         assert "Pangolin" in reader.get("table").text
     assert in_a_transaction == [False]
+
+
+def test_a_mention_of_someone_who_cannot_read_the_post_is_not_highlighted(cast):
+    cast.kit.say("Watch @Mox, @Control", to="control")
+    assert "Watch @Mox, <mark>@Control</mark>" in cast.kit.get("table").text
+
+
+def test_a_whisper_takes_the_first_word_of_a_name(cast):
+    tallow = cast.seat("Tallow O’Hara")
+    assert cast.kit.say("/w tallow: The vent").status_code == 200
+    assert "The vent" in tallow.get("table").text
+    assert "The vent" not in cast.mox.get("table").text

@@ -217,3 +217,20 @@ def test_a_post_to_every_scene_passes_the_turn_to_each_cast(cast):
     member = cast.control.member
     table = Viewer(member.campaign.game, member.seat).table
     assert [len(floor_of(table, scene).operators) for scene in table.scenes] == [1, 1]
+
+
+@pytest.mark.parametrize("query", ["obrien", "O'Brien", '"dont trust obrien"'])
+def test_search_ignores_apostrophes(cast, query):
+    cast.kit.say("Don’t trust O'Brien.")
+    assert len(found(cast.mox, query)) == 1
+
+
+def test_a_post_under_an_ended_scenes_tab_can_go_to_the_story_if_its_writer_says(cast):
+    vault = str(cast.control.do("start_scene", operators=[cast.mox.operator], cast_only=True).scene)
+    cast.control.do("end_scene", scene=vault)
+    assert "Post it in the story" in cast.mox.say("Late", thread=vault).text
+    for_the_cast = {"meant_for[]": [cast.mox.operator]}
+    assert cast.mox.say("Late", vault, in_the_story=True, **for_the_cast).status_code == 422
+    assert "Late" not in cast.kit.get("table").text
+    assert "Go to the story" in cast.mox.say("Late", vault, in_the_story=True).text
+    assert "Late" in cast.kit.get("table").text

@@ -7,6 +7,18 @@ const composer = document.getElementById("composer");
 const log = document.getElementById("log");
 const CHOICES = ["speaker", "to", "scene"];
 
+// A spoiler stays covered: it is left out, unless the reader has picked words from inside it.
+function wordsToQuote(post, range) {
+  if (range && range.commonAncestorContainer.parentElement.closest(".spoiler")) return `||${String(range).trim()}||`;
+  const copy = document.createElement("div");
+  copy.append(range ? range.cloneContents() : post.cloneNode(true));
+  for (const spoiler of copy.querySelectorAll(".spoiler")) spoiler.replaceWith("(spoiler)");
+  post.after(copy); // Only text that is on the page has its line breaks.
+  const words = copy.innerText.trim();
+  copy.remove();
+  return words;
+}
+
 if (composer) {
   const { text } = composer.elements;
   const withAction = composer.querySelector("[data-goes-with]");
@@ -105,8 +117,9 @@ if (composer) {
     // In a round's report each post has a button of its own, and a speaker.
     const turn = target.closest(".told");
     const speaker = turn ? [...entry.querySelectorAll(".opens strong")].findLast((each) => each.compareDocumentPosition(turn) & Node.DOCUMENT_POSITION_FOLLOWING) : null;
-    const whole = (turn ?? entry).querySelector(".post").innerText;
-    const words = ((turn ?? entry).contains(picked.anchorNode) && String(picked).trim()) || whole.trim();
+    const post = (turn ?? entry).querySelector(".post");
+    const isPicked = (turn ?? entry).contains(picked.anchorNode) && String(picked).trim();
+    const words = wordsToQuote(post, isPicked ? picked.getRangeAt(0) : null);
     const quoted = `${(speaker ?? entry.querySelector("b")).textContent}: ${words}`.replace(/^/gm, "> ");
     text.value = `${text.value.trim()}\n\n${quoted}\n\n`.trimStart();
     text.focus();

@@ -19,6 +19,13 @@ document.addEventListener("click", async (event) => {
   }
 });
 
+// "Is that meant?" was asked of what the form held then.
+document.addEventListener("input", ({ target: { form } }) => {
+  if (!form?.elements.confirmed) return;
+  form.elements.confirmed.remove();
+  for (const warning of form.querySelectorAll(".error")) warning.remove();
+});
+
 document.addEventListener("change", ({ target }) => {
   if (target.dataset.swapGroup) swapWithinGroup(target);
   if (target.dataset.mostBytes && target.files[0]?.size > target.dataset.mostBytes) {

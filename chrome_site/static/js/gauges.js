@@ -1,10 +1,12 @@
 // What a typed HP, Conviction or Luck comes to, as in "15 → 11". The server decides.
 
 function show(field) {
-  const { now, top, bottom } = field.dataset;
+  const { now } = field.dataset;
+  const top = Number(field.form.elements[`max_${field.name}`].value || field.dataset.top);
+  const bottom = Number(field.dataset.bottom) < 0 ? -top : 0;
   const typed = field.value.normalize("NFKC").replace(/[−–—]/g, "-").replace(/ /g, "").match(/^(=?)([-+]?)(\d+)$/);
   let output = field.parentElement.querySelector("output");
-  if (!output) field.after((output = Object.assign(document.createElement("output"), { className: "gauge-change" })));
+  if (!output) field.parentElement.querySelector(".help").prepend((output = Object.assign(document.createElement("output"), { className: "gauge-change" })));
   output.textContent = "";
   if (!typed) return;
   const [, equals, sign, digits] = typed;
@@ -13,5 +15,5 @@ function show(field) {
   if (field.value !== field.defaultValue || after !== Number(now)) output.textContent = `${now} → ${after}`;
 }
 
-document.addEventListener("input", ({ target }) => "now" in target.dataset && show(target));
+document.addEventListener("input", ({ target }) => target.form?.querySelectorAll("[data-now]").forEach(show));
 document.addEventListener("htmx:load", ({ target }) => target.querySelectorAll("[data-now]").forEach(show));
