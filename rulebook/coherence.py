@@ -13,7 +13,7 @@ def is_coherent(state: State) -> bool:
 
 
 def faults(state: State) -> Iterator[str]:
-    """Each names the field, for someone who has edited an archive by hand."""
+    """Each fault names its field, for someone who has edited an archive by hand."""
     yield from _of_scenes(state)
     yield from hooks.faults(state)
     yield from _of_figures(state)
@@ -26,7 +26,8 @@ def faults(state: State) -> Iterator[str]:
 
 
 def _of_scenes(state: State) -> Iterator[str]:
-    scenes, missions = state.all(Scene), state.all(Mission)
+    scenes = state.all(Scene)
+    missions = state.all(Mission)
     for scene in scenes:
         if state.find(Mission, scene.mission) is None:
             yield f"{scene.title}: its `mission` is not a live Mission."
@@ -46,8 +47,12 @@ def _of_figures(state: State) -> Iterator[str]:
     for operator in state.all(Operator):
         if operator.project and state.calendar.downtime is None:
             yield f"{operator.handle}: a `project` needs Downtime to be running."
-        targets = (each.target for each in operator.compulsions if each.target and not each.lasting)
-        if any(each not in state.entities for each in targets):
+        targets = (
+            compulsion.target
+            for compulsion in operator.compulsions
+            if compulsion.target and not compulsion.lasting
+        )
+        if any(figure_id not in state.entities for figure_id in targets):
             yield f"{operator.handle}: `compulsions` has a target who is not in play."
 
 

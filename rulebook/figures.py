@@ -54,7 +54,7 @@ class Stack:
     name: str
     count: int
     difficulty: int
-    """Of the roll that applied it, and so of a Skill check to shake it off."""
+    """The roll that applied it had this difficulty, and so has a check to shake it off."""
     hidden: bool = False
 
 
@@ -115,24 +115,24 @@ class Figure:
 
     @property
     def cybertech(self) -> list[CyberTech]:
-        return [each for each in self.items if isinstance(each, CyberTech)]
+        return [item for item in self.items if isinstance(item, CyberTech)]
 
     @property
     def programs(self) -> list[Program]:
-        return [each for each in self.items if isinstance(each, Program)]
+        return [item for item in self.items if isinstance(item, Program)]
 
     @property
     def arms(self) -> list[Weapon]:
         """What they can attack with: what they carry, and always their bare hands."""
-        own = [each.weapon for each in self.items if isinstance(each, CustomWeapon)]
+        own = [item.weapon for item in self.items if isinstance(item, CustomWeapon)]
         carried = [*(WEAPONS[key] for key in self.weapons), *own, UNARMED]
-        return list({each.key: each for each in carried}.values())
+        return list({weapon.key: weapon for weapon in carried}.values())
 
     @property
     def usual_weapon(self) -> Weapon:
-        """The one last used, else the first carried."""
+        """The weapon that they last used, or else the first that they carry."""
         arms = self.arms
-        return next((each for each in arms if each.key == self.last_weapon), arms[0])
+        return next((weapon for weapon in arms if weapon.key == self.last_weapon), arms[0])
 
     @property
     def open_book(self) -> bool:
@@ -145,7 +145,7 @@ class Figure:
 
     def opposes(self, other: "Figure") -> bool:
         rampaging = (
-            isinstance(each, Npc) and each.stance is Stance.RAMPAGE for each in (self, other)
+            isinstance(figure, Npc) and figure.stance is Stance.RAMPAGE for figure in (self, other)
         )
         return self.with_squad != other.with_squad or any(rampaging)
 
@@ -251,7 +251,7 @@ class HeldDistortion:
     brought: bool = False
     """It came with the Operator, from earlier play."""
     gained_at: datetime | None = None
-    """For one that was brought. Any other dates from its first line in the record."""
+    """Only a brought Distortion has this. Any other dates from its first line in the record."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -307,7 +307,7 @@ class Operator(Figure):
 
     @property
     def distortions(self) -> list[HeldDistortion]:
-        return [each for each in self.record if not each.annulled]
+        return [held for held in self.record if not held.annulled]
 
     @property
     def conscious(self) -> bool:
@@ -319,7 +319,9 @@ class Operator(Figure):
 
     def has(self, key: str) -> bool:
         """Whether a Panic effect or a Distortion is on them."""
-        return key in {each.key for each in self.effects} | {each.key for each in self.distortions}
+        return key in {effect.key for effect in self.effects} | {
+            held.key for held in self.distortions
+        }
 
     def base(self, score: Score) -> int:
         value: int = getattr(self, score)

@@ -21,5 +21,7 @@ _PLAIN = str.maketrans(
 def fold(text: str) -> str:
     apart = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
     return " ".join(
-        "".join(each for each in apart if not unicodedata.combining(each)).casefold().split()
+        "".join(character for character in apart if not unicodedata.combining(character))
+        .casefold()
+        .split()
     )

@@ -18,9 +18,9 @@ from rulebook.table import Command, Table
 
 _HINTS = get_type_hints(Settings, include_extras=True)
 SETTINGS: dict[str, FieldInfo] = {
-    each.name: FieldInfo.from_annotation(_HINTS[each.name])
-    for each in fields(Settings)
-    if each.name != "id"
+    setting.name: FieldInfo.from_annotation(_HINTS[setting.name])
+    for setting in fields(Settings)
+    if setting.name != "id"
 }
 
 
@@ -33,10 +33,11 @@ _HOLDS_SKILLS = ("skill", "skills", "core_exceptions", "lost")
 
 def setting_in_words(settings: Settings, name: str) -> str:
     if name == "doubles":
-        return "; ".join(f"{each.name} ({each.summary})" for each in settings.doubles)
+        return "; ".join(f"{mishap.name} ({mishap.summary})" for mishap in settings.doubles)
     if name == "extra_skills":
         skills = (
-            f"{skill_label(key)} ({each.label})" for key, each in settings.extra_skills.items()
+            f"{skill_label(key)} ({attribute.label})"
+            for key, attribute in settings.extra_skills.items()
         )
         return ", ".join(sorted(skills)) or "none"
     return str(worded(getattr(settings, name)))
@@ -110,7 +111,7 @@ class ChangeSettings(Command, tag="change_settings"):
         table.open_to_all()
         table.put(after)
         for name, setting in SETTINGS.items():
-            old, new = (setting_in_words(each, name) for each in (before, after))
+            old, new = (setting_in_words(settings, name) for settings in (before, after))
             if name == "doubles":
                 for face, (was, row) in enumerate(
                     zip(before.doubles, after.doubles, strict=True), 1

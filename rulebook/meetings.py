@@ -34,7 +34,7 @@ class Tags(BaseModel):
 
 
 def _awake(table: Table, operators: Iterable[Operator]) -> list[Operator]:
-    return [now for each in operators if (now := table.operator(each.id)).conscious]
+    return [now for operator in operators if (now := table.operator(operator.id)).conscious]
 
 
 def someone_joins(table: Table, group: Iterable[Operator], name: str) -> None:
@@ -51,8 +51,8 @@ def meeting_of(*npcs: Npc) -> Meeting:
     """NPCs of one kind who come together are one meeting."""
     first = npcs[0]
     return Meeting(
-        name=", ".join(each.handle for each in npcs),
-        npcs=tuple(each.id for each in npcs),
+        name=", ".join(npc.handle for npc in npcs),
+        npcs=tuple(npc.id for npc in npcs),
         stranger=first.stranger,
         horror=first.horror,
         nemesis_of=first.nemesis_of,
@@ -61,12 +61,16 @@ def meeting_of(*npcs: Npc) -> Meeting:
 
 def arrive(table: Table, arrivals: list[Operator], scene_id: str | None) -> None:
     """Operators have entered a Scene. Each side gains company, and they meet whatever is there."""
-    coming = {each.id for each in arrivals}
-    there = [each for each in table.state.cast(scene_id) if each.id not in coming and not each.dead]
-    living = [each for each in arrivals if not each.dead]
+    coming = {operator.id for operator in arrivals}
+    there = [
+        operator
+        for operator in table.state.cast(scene_id)
+        if operator.id not in coming and not operator.dead
+    ]
+    living = [operator for operator in arrivals if not operator.dead]
     if there and living:
-        someone_joins(table, there, ", ".join(each.handle for each in living))
-        someone_joins(table, living, ", ".join(each.handle for each in there))
+        someone_joins(table, there, ", ".join(operator.handle for operator in living))
+        someone_joins(table, living, ", ".join(operator.handle for operator in there))
     kinds: dict[object, list[Npc]] = defaultdict(list)
     for npc in table.state.all(Npc):
         if npc.scene == scene_id and not npc.dead and in_sight(table.state, npc):
@@ -116,7 +120,8 @@ class Appear(Command, Tags, tag="appear"):
                 horror=npc.horror or self.horror,
                 nemesis_of=tuple(dict.fromkeys(npc.nemesis_of + self.nemesis_of)),
             )
-            name, scene = npc.handle, npc.scene
+            name = npc.handle
+            scene = npc.scene
         else:
             scene = table.state.scene(self.scene).id if table.state.mission else None
         table.set_in(scene)

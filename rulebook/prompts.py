@@ -74,7 +74,8 @@ def may_answer(question: Question, state: State, seat: Seat) -> bool:
 
 def audience_of(prompt: Prompt, state: State) -> Audience:
     """Who is told of the answer, and of what follows from it."""
-    question, cause = Question.load(prompt.question), frozenset(prompt.room)
+    question = Question.load(prompt.question)
+    cause = frozenset(prompt.room)
     if question.blocking:
         return cause
     usual = _usual_audience(question, state)
@@ -133,7 +134,9 @@ def _open(table: Table, question: Question) -> None:
 
 def _resume(table: Table, prompt: Prompt, choice: str) -> None:
     close(table, prompt)
-    table.queue = deque((Step.load(each["step"]), frozenset(each["room"])) for each in prompt.queue)
+    table.queue = deque(
+        (Step.load(waiting["step"]), frozenset(waiting["room"])) for waiting in prompt.queue
+    )
     Question.load(prompt.question).answer(table, choice)
 
 

@@ -52,5 +52,5 @@ class StandingOrders:
 
 
 def standing_orders_of(state: State, operator_id: str | None) -> StandingOrders:
-    own = (each for each in state.all(StandingOrders) if each.operator == operator_id)
+    own = (orders for orders in state.all(StandingOrders) if orders.operator == operator_id)
     return next(own, StandingOrders(operator=operator_id or ""))

@@ -73,7 +73,7 @@ class Scene:
 
     @property
     def public_title(self) -> str:
-        """For records that people outside the cast can read."""
+        """The title as it goes in records that people outside the cast can read."""
         return f"Scene {self.number}" if self.cast_only else self.title
 
 
@@ -125,12 +125,12 @@ class State:
         return State({**self.entities, entity.id: entity})
 
     def without(self, entity_id: str) -> "State":
-        return State({key: each for key, each in self.entities.items() if key != entity_id})
+        return State({key: entity for key, entity in self.entities.items() if key != entity_id})
 
     def all(self, kind: type[E]) -> list[E]:
         """Every entity of a kind, earliest first."""
-        found = [each for each in self.entities.values() if isinstance(each, kind)]
-        return sorted(found, key=lambda each: (getattr(each, "number", 0), each.id))
+        found = [entity for entity in self.entities.values() if isinstance(entity, kind)]
+        return sorted(found, key=lambda entity: (getattr(entity, "number", 0), entity.id))
 
     def find(self, kind: type[E], entity_id: str | None) -> E | None:
         entity = self.entities.get(entity_id or "")
@@ -168,7 +168,7 @@ class State:
         return scenes[0].id if scenes else None
 
     def next_number(self, kind: type[Figure] | type[Prompt]) -> int:
-        numbers = (each.number for each in self.entities.values() if isinstance(each, kind))
+        numbers = (entity.number for entity in self.entities.values() if isinstance(entity, kind))
         return max(numbers, default=0) + 1
 
     def scene(self, scene_id: str | None) -> Scene:
@@ -184,14 +184,15 @@ class State:
 
     def cast(self, scene_id: str | None) -> list[Operator]:
         """The Operators in a Scene. Between Missions the squad is together, in no Scene."""
-        return [each for each in self.all(Operator) if each.scene == scene_id]
+        return [operator for operator in self.all(Operator) if operator.scene == scene_id]
 
     def allies(self, operator: Operator) -> list[Operator]:
-        return [each for each in self.cast(operator.scene) if each.id != operator.id]
+        return [other for other in self.cast(operator.scene) if other.id != operator.id]
 
     def whereabouts(self, operator: Operator) -> str:
-        """For the end of a sentence on a memorial."""
-        scene, mission = self.find(Scene, operator.scene), self.mission
+        """Where they are, worded as the end of a sentence on a memorial."""
+        scene = self.find(Scene, operator.scene)
+        mission = self.mission
         return (
             f" in {mission.name}, {scene.public_title}."
             if mission and scene
@@ -201,12 +202,12 @@ class State:
     def readers(self, scene_id: str | None) -> Audience:
         scene = self.find(Scene, scene_id)
         if scene and scene.cast_only:
-            return CONTROL | {each.id for each in self.cast(scene.id)}
+            return CONTROL | {operator.id for operator in self.cast(scene.id)}
         return EVERYONE
 
     def keys_of(self, seat: Seat) -> Audience:
         """The audiences that this person belongs to."""
-        own = {each.id for each in self.all(Operator) if each.is_played_by(seat)}
+        own = {operator.id for operator in self.all(Operator) if operator.is_played_by(seat)}
         return EVERYONE | only(seat.person) | own | (CONTROL if seat.is_control else set())
 
 

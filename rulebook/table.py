@@ -101,11 +101,11 @@ class GroupCommand(Command):
     operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
 
     def each(self, table: "Table", caption: str, plural: str) -> Iterator[Figure]:
-        """Each is told in their own Scene."""
+        """Yields each figure with the card set in their Scene, so that each is told there."""
         ids = list(dict.fromkeys(filter(None, (self.operator, *self.operators))))
         if not ids:
             raise Refusal("Say who, in `operator` or `operators`.", field="operators")
-        scenes = {table.figure(each).scene for each in ids}
+        scenes = {table.figure(figure_id).scene for figure_id in ids}
         for figure_id in ids:
             table.head(caption, table.figure(figure_id))
             yield table.figure(figure_id)
@@ -125,10 +125,10 @@ class Question(Tagged):
     """What a prompt asks, and what its answer does."""
 
     heading: ClassVar[str] = ""
-    """For the log card of its answer."""
+    """The log card of its answer has this caption."""
     blocking: ClassVar[bool] = False
     for_control: ClassVar[bool] = False
-    """Otherwise it is for the player of `operator`."""
+    """Control answers it. Otherwise the player of `operator` does."""
     lapses: ClassVar[bool] = False
     """As its Scene ends, a blocking prompt that lapses is dropped; others take their default."""
     keeps_audience: ClassVar[bool] = True
@@ -411,7 +411,7 @@ class Table:
         self.asked.append((question, self._room or CONTROL))
 
     def ask_once(self, question: Question) -> None:
-        if all(each.question != question.dump() for each in self.state.all(Prompt)):
+        if all(prompt.question != question.dump() for prompt in self.state.all(Prompt)):
             self.ask(question)
 
     def set_timer(self, after: timedelta, command: Command) -> Timer:

@@ -35,7 +35,7 @@ class _OwnWords(Event):
 class Posted(_OwnWords, tag="posted"):
     text: str
     totals: tuple[int, ...] = ()
-    """Of its inline rolls, in order."""
+    """The totals of its inline rolls are in the order of the text."""
     whispered_to: tuple[str, ...] = ()
     picture: Upload = ""
     """A handout: the name of an upload."""
@@ -71,17 +71,18 @@ class FreeRolled(_OwnWords, tag="free_rolled"):
 
 
 def _roll_all(table: Table, expressions: list[Expression]) -> list[FreeRolled]:
-    rolled, budget = [], MOST_DICE
-    for each in expressions:
-        roll = roller.roll(each, table.dice, budget)
+    rolled = []
+    budget = MOST_DICE
+    for expression in expressions:
+        roll = roller.roll(expression, table.dice, budget)
         budget -= sum(len(attempt.dice) for attempt in roll.attempts)
-        label = each.label or ", ".join(re.findall(r"\[([^\]]+)\]", each.text))
-        rolled.append(FreeRolled(expression=each.text, label=label, roll=roll))
+        label = expression.label or ", ".join(re.findall(r"\[([^\]]+)\]", expression.text))
+        rolled.append(FreeRolled(expression=expression.text, label=label, roll=roll))
     return rolled
 
 
 def _posted(draft: Draft, rolled: list[FreeRolled]) -> Posted:
-    totals = tuple(each.roll.total for each in rolled)
+    totals = tuple(free_roll.roll.total for free_roll in rolled)
     return Posted(text=draft.prose, totals=totals, dialect=Dialect.CURRENT, mentions=())
 
 
@@ -91,7 +92,9 @@ def refuse_more_readers(table: Table, command: Command, room: Audience) -> None:
         return
     others = room - control_and(*command.meant_for) - only(table.seat.person)
     if others:
-        handles = [each.handle for each in table.state.all(Operator) if each.id in others]
+        handles = [
+            operator.handle for operator in table.state.all(Operator) if operator.id in others
+        ]
         raise Refusal(
             f"This was written for a Scene’s cast only, and now {', '.join(handles) or 'everyone'} "
             "would read it. Nothing was sent.",
@@ -119,7 +122,7 @@ def _called(state: State, name: str) -> Operator:
         case [operator]:
             return operator
         case []:
-            handles = ", ".join(["Control", *(each.handle for each in operators)])
+            handles = ", ".join(["Control", *(operator.handle for operator in operators)])
             raise Refusal(
                 f"Nobody is called “{name[:60]}”, so nothing was sent. Choose from: {handles}.",
                 field="text",
@@ -236,18 +239,18 @@ class Post(_Speech, tag="post"):
 
     @property
     def goes_on_in_a_pause(self) -> bool:
-        typed = [fold(each) for each in read_draft(self.text).whisper]
+        typed = [fold(name) for name in read_draft(self.text).whisper]
         return not self.whisper and (typed == ["control"] or (self.to_control and not typed))
 
     def _readers(self, table: Table, draft: Draft) -> tuple[str, ...]:
         """The Operators to whom it is whispered, by id or by name."""
-        if any(table.state.find(Operator, each) is None for each in self.whisper):
+        if any(table.state.find(Operator, operator_id) is None for operator_id in self.whisper):
             raise Refusal(
                 "A whisper goes to Operators of the squad, and its reader is not one, or has left. "
                 "Nothing was sent.",
                 field="whisper",
             )
-        named = (_called(table.state, each).id for each in draft.whisper if fold(each) != "control")
+        named = (_called(table.state, name).id for name in draft.whisper if fold(name) != "control")
         return tuple(dict.fromkeys((*self.whisper, *named)))
 
     def _require_blurred(self, table: Table) -> None:
@@ -276,7 +279,7 @@ class Post(_Speech, tag="post"):
             whispered_to = () if table.seat.is_control else ("Control",)
         elif readers:
             table.room = control_and(*readers) | only(table.seat.person)
-            whispered_to = tuple(table.operator(each).handle for each in readers)
+            whispered_to = tuple(table.operator(operator_id).handle for operator_id in readers)
             table.aside = "" if draft.prose else "whispered"
         else:
             refuse_more_readers(table, self, table.room)
@@ -286,8 +289,8 @@ class Post(_Speech, tag="post"):
             table.tell(
                 post.model_copy(update={"whispered_to": whispered_to, "picture": self.picture})
             )
-        for each in rolled:
-            table.tell(each)
+        for free_roll in rolled:
+            table.tell(free_roll)
 
 
 def edited(post: Posted, text: str) -> Posted:
@@ -298,7 +301,7 @@ def edited(post: Posted, text: str) -> Posted:
         raise Refusal("An edit cannot whisper or roll. Write a new post for that.", field="text")
     rolls = post.parsed.rolls
     if parsed(text, post.read_in).rolls != rolls:
-        kept = " and ".join(f"[[{each}]]" for each in rolls) or "none"
+        kept = " and ".join(f"[[{roll}]]" for roll in rolls) or "none"
         raise Refusal(
             f"An edit cannot add, change or remove a roll. This post has: {kept}.", field="text"
         )

@@ -89,7 +89,8 @@ def tell_toll(table: Table, operator: Operator, entrance: Entrance, *, left: boo
 
 
 def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> Toll:
-    gained, most = operator.record[entrance.distortions :], operator.max_conviction
+    gained = operator.record[entrance.distortions :]
+    most = operator.max_conviction
     return Toll(
         subject=operator.id,
         name=operator.handle,
@@ -99,7 +100,7 @@ def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> To
         conviction=(entrance.conviction, operator.conviction),
         max_conviction=(most if entrance.max_conviction is None else entrance.max_conviction, most),
         panics=entrance.panics,
-        distortions=tuple(each.key for each in gained if not each.annulled),
+        distortions=tuple(held.key for held in gained if not held.annulled),
         left=left,
         half_life=operator.has("half_life"),
     )

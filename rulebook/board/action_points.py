@@ -17,12 +17,13 @@ def refuse_if_passed(encounter: Encounter | None, turn: int | None) -> None:
 
 
 def cannot_afford(state: State, figure: Figure, cost: int) -> str:
-    encounter, ap = encounter_of(state, figure.id), combatant_of(state, figure.id).ap
+    encounter = encounter_of(state, figure.id)
+    ap = combatant_of(state, figure.id).ap
     if encounter and encounter.active != figure.id:
         return not_their_turn(state, encounter, figure)
-    return f"That takes {cost} AP, and {figure.handle} has {ap} left." * bool(
-        encounter and ap < cost
-    )
+    if encounter and ap < cost:
+        return f"That takes {cost} AP, and {figure.handle} has {ap} left."
+    return ""
 
 
 def spend_ap(

@@ -11,11 +11,11 @@ from rulebook.table import Table
 
 
 def closest_victim(state: State, operator: Operator) -> Figure:
-    """For a Frenzy: an Operator nearby, else a bystander, else themselves."""
+    """A Frenzy falls on an Operator nearby, or else a bystander, or else its own holder."""
     bystanders = [
-        each
-        for each in by_distance(state, operator, state.all(Npc))
-        if each.scene == operator.scene and each.conscious and in_sight(state, each)
+        npc
+        for npc in by_distance(state, operator, state.all(Npc))
+        if npc.scene == operator.scene and npc.conscious and in_sight(state, npc)
     ]
     candidates: list[Figure] = [*nearby(state, operator), *bystanders, operator]
     return candidates[0]
@@ -25,7 +25,7 @@ def compulsion_of(state: State, figure: Figure) -> Compulsion | None:
     """What they must do now. Fleeing comes before attacking."""
     if not (isinstance(figure, Operator) and figure.conscious and figure.compulsions):
         return None
-    compulsion = min(figure.compulsions, key=lambda each: not each.flee)
+    compulsion = min(figure.compulsions, key=lambda compulsion: not compulsion.flee)
     target = state.find(Figure, compulsion.target)
     at_hand = (
         target and target.conscious and in_sight(state, target) and target.scene == figure.scene
@@ -64,5 +64,5 @@ def obey(table: Table, figure: Figure, *, flee: bool = False, target: str | None
     with table.within(who_knows(table.room, figure, compulsion.cause)):
         table.forbid(objection)
     if not objection:
-        rest = (each for each in figure.compulsions if each.lasting or each.flee != compulsion.flee)
+        rest = (held for held in figure.compulsions if held.lasting or held.flee != compulsion.flee)
         table.change(figure, compulsions=tuple(rest))

@@ -65,7 +65,7 @@ class Encounter:
     reached: Precedence | None = None
     """The lowest place at which a turn has begun in this round."""
     combatants: tuple[Combatant, ...] = ()
-    """In order of joining."""
+    """They are in the order in which they joined."""
     triggered: tuple[str, ...] = ()
     """The Operators who have had their one Panic trigger of this round."""
     haunted: tuple[str, ...] = ()
@@ -78,14 +78,16 @@ class Encounter:
     quick_skills: tuple[str, ...] = ()
 
     def figures(self, state: State) -> list[Figure]:
-        return [state.get(Figure, each.id) for each in self.combatants]
+        return [state.get(Figure, combatant.id) for combatant in self.combatants]
 
     def combatant(self, figure_id: str | None) -> Combatant | None:
-        return next((each for each in self.combatants if each.id == figure_id), None)
+        return next((combatant for combatant in self.combatants if combatant.id == figure_id), None)
 
     def order(self, state: State) -> list[Combatant]:
-        """Equals keep their order of joining."""
-        return sorted(self.combatants, key=lambda each: Precedence.of(state, each), reverse=True)
+        """Combatants who tie keep the order in which they joined."""
+        return sorted(
+            self.combatants, key=lambda combatant: Precedence.of(state, combatant), reverse=True
+        )
 
     def lowest_reached(self, state: State) -> Precedence | None:
         """How far down the order this round has come. After a reroll, the turn can be higher."""
@@ -93,17 +95,21 @@ class Encounter:
             return self.reached
         # A fight that was stored without `reached` still knows who has had their turn. The dead
         # are left out, since their initiative can be that of an earlier round.
-        been = (each for each in self.combatants if each.done)
-        living = (each for each in been if not state.get(Figure, each.id).dead)
-        return min((Precedence.of(state, each) for each in living), default=None)
+        been = (combatant for combatant in self.combatants if combatant.done)
+        living = (combatant for combatant in been if not state.get(Figure, combatant.id).dead)
+        return min((Precedence.of(state, combatant) for combatant in living), default=None)
 
 
 def encounter_of(state: State, figure_id: str) -> Encounter | None:
-    return next((each for each in state.all(Encounter) if each.combatant(figure_id)), None)
+    return next(
+        (encounter for encounter in state.all(Encounter) if encounter.combatant(figure_id)), None
+    )
 
 
 def encounter_in(state: State, scene_id: str | None) -> Encounter | None:
-    return next((each for each in state.all(Encounter) if each.scene == scene_id), None)
+    return next(
+        (encounter for encounter in state.all(Encounter) if encounter.scene == scene_id), None
+    )
 
 
 def combatant_of(state: State, figure_id: str) -> Combatant:

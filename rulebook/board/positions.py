@@ -22,14 +22,15 @@ def place_on_map(state: State, figure: Figure) -> tuple[Grid, Square] | None:
 
 
 def distance(state: State, one: Figure, other: Figure) -> int:
-    """In squares, and 0 unless both are on a map."""
-    here, there = (combatant_of(state, each.id).square for each in (one, other))
+    """The distance is in squares, and is 0 unless both are on a map."""
+    here, there = (combatant_of(state, figure.id).square for figure in (one, other))
     return here.distance(there) if here and there else 0
 
 
 def next_to(state: State, one: Figure, other: Figure) -> bool:
     """Whether they could touch: a square apart at most, with no wall between them."""
-    where, there = place_on_map(state, one), combatant_of(state, other.id).square
+    where = place_on_map(state, one)
+    there = combatant_of(state, other.id).square
     if where is None or there is None:
         return True
     grid, here = where
@@ -38,7 +39,7 @@ def next_to(state: State, one: Figure, other: Figure) -> bool:
 
 def not_in_one_fight(state: State, actor: Figure, other: Figure) -> str:
     """Why one cannot act on the other. From outside a fight it would cost no AP."""
-    own, theirs = (encounter_of(state, each.id) for each in (actor, other))
+    own, theirs = (encounter_of(state, figure.id) for figure in (actor, other))
     if own is theirs:
         return ""
     if own:
@@ -51,9 +52,9 @@ def by_distance(state: State, figure: Figure, others: Iterable[F]) -> list[F]:
 
 
 def nearby(state: State, operator: Operator) -> list[Operator]:
-    """Nearest first."""
-    awake = (each for each in state.allies(operator) if each.conscious)
-    near = (each for each in awake if distance(state, operator, each) <= NEARBY)
+    """The conscious allies who are near, with the nearest first."""
+    awake = (ally for ally in state.allies(operator) if ally.conscious)
+    near = (ally for ally in awake if distance(state, operator, ally) <= NEARBY)
     return by_distance(state, operator, near)
 
 
@@ -62,25 +63,27 @@ def others_in_the_fight(state: State, figure: Figure) -> list[Figure]:
     encounter = encounter_of(state, figure.id)
     figures = encounter.figures(state) if encounter else []
     seen = (
-        each for each in figures if each.id != figure.id and not each.dead and in_sight(state, each)
+        other
+        for other in figures
+        if other.id != figure.id and not other.dead and in_sight(state, other)
     )
     return by_distance(state, figure, seen)
 
 
 def enemies(state: State, figure: Figure) -> list[Figure]:
-    """Those still standing, nearest first."""
+    """The enemies who are still standing, with the nearest first."""
     others = others_in_the_fight(state, figure)
-    return [each for each in others if each.conscious and figure.opposes(each)]
+    return [other for other in others if other.conscious and figure.opposes(other)]
 
 
 def occupants(state: State, encounter: Encounter) -> dict[Square, Figure]:
-    """The dead are stepped over."""
+    """Who stands on each square. The dead are left out, since they can be stepped over."""
     pairs = zip(encounter.combatants, encounter.figures(state), strict=True)
     return {place.square: figure for place, figure in pairs if place.square and not figure.dead}
 
 
 def in_the_way(state: State, mover: Figure) -> dict[Square, Figure]:
-    """As far as the mover knows: a route that went around a hidden NPC would give it away."""
+    """Whom the mover knows to be there. A route around a hidden NPC would give it away."""
     encounter = encounter_of(state, mover.id)
     return {
         square: figure
@@ -106,11 +109,11 @@ def find_room(table: Table, figure: Figure, near: Square | None = None) -> None:
     if not (encounter and (grid := encounter.grid)):
         return
     taken = {
-        each.square
-        for each in encounter.combatants
-        if each.square and each.id != figure.id and not table.figure(each.id).dead
+        combatant.square
+        for combatant in encounter.combatants
+        if combatant.square and combatant.id != figure.id and not table.figure(combatant.id).dead
     }
     if near is None and figure.with_squad:
         starts = grid.all(Terrain.START) or [Square(0, grid.height // 2)]
-        near = next((each for each in starts if each not in taken), starts[0])
+        near = next((square for square in starts if square not in taken), starts[0])
     change_combatant(table, figure.id, square=grid.free_square(taken, near or grid.far_side))

@@ -41,20 +41,21 @@ class Outlook:
 def outlook(state: State) -> list[Outlook]:
     """It names private effects, so it is for Control."""
     return [
-        Outlook(each.handle, _clears(each), _stays(each))
-        for each in state.all(Operator)
-        if not each.dead or each.lingers
+        Outlook(operator.handle, _clears(operator), _stays(operator))
+        for operator in state.all(Operator)
+        if not operator.dead or operator.lingers
     ]
 
 
 def _clears(operator: Operator) -> list[str]:
-    return [
-        *(row.name for row in effects_of(operator) if row.ends in CLEARED),
-        *(f"{each.name} ×{each.count}" for each in operator.stacks),
-        *map(str, operator.next_roll),
-        *["spent and broken Core dice"] * bool(operator.core_spent or operator.core_broken),
-        *["the Death Presence"] * operator.lingers,
-    ]
+    clears = [row.name for row in effects_of(operator) if row.ends in CLEARED]
+    clears += [f"{stack.name} ×{stack.count}" for stack in operator.stacks]
+    clears += map(str, operator.next_roll)
+    if operator.core_spent or operator.core_broken:
+        clears.append("spent and broken Core dice")
+    if operator.lingers:
+        clears.append("the Death Presence")
+    return clears
 
 
 def _stays(operator: Operator) -> list[str]:
@@ -65,6 +66,6 @@ def _stays(operator: Operator) -> list[str]:
     }
     return [
         *(f"{row.name}, {row.lasts}" for row in effects_of(operator) if row.ends not in CLEARED),
-        *(f"◆ {DISTORTIONS[each.key].name}" for each in operator.distortions),
+        *(f"◆ {DISTORTIONS[held.key].name}" for held in operator.distortions),
         *(f"{name} {now}/{most}" for name, (now, most) in gauges.items() if now < most),
     ]

@@ -162,7 +162,8 @@ class MoveOperator(Command, tag="move_operator"):
     scene: Id
 
     def apply(self, table: Table) -> None:
-        operator, scene = table.operator(self.operator), table.state.scene(self.scene)
+        operator = table.operator(self.operator)
+        scene = table.state.scene(self.scene)
         if operator.scene == scene.id:
             raise Refusal(f"{operator.handle} is already in {scene.title}.", field="scene")
         _move(table, operator.id, scene)

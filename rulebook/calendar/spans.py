@@ -15,5 +15,5 @@ def span(seconds: int) -> str:
     for unit, size in UNITS.items():
         count, seconds = divmod(seconds, size)
         if count:
-            parts.append(f"{count} {unit}{'s' * (count > 1)}")
+            parts.append(f"1 {unit}" if count == 1 else f"{count} {unit}s")
     return " ".join(parts)

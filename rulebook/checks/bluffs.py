@@ -44,7 +44,7 @@ class Bluff:
 
     @property
     def counts(self) -> bool:
-        """A practice bluff does not, so it cannot end in a Calamity."""
+        """A practice bluff does not count, so it cannot end in a Calamity."""
         return bool(self.concluding["counts"])
 
 
@@ -94,8 +94,8 @@ class Called(Event, tag="called"):
 def claimable(pool: Pool) -> tuple[int, int]:
     """The lowest and highest total that this check could have made."""
     fixed = sum(modifier.amount for modifier in pool.modifiers)
-    ends = [sorted((each.sign, each.sign * each.sides)) for each in pool.extras]
-    wild = any(each.role is DieRole.WILD for each in pool.extras)
+    ends = [sorted((extra.sign, extra.sign * extra.sides)) for extra in pool.extras]
+    wild = any(extra.role is DieRole.WILD for extra in pool.extras)
     highest = pool.sides + fixed + sum(high for _, high in ends)
     return 1 + fixed + sum(low for low, _ in ends), WILDEST_CLAIM if wild else highest
 
@@ -211,7 +211,8 @@ class AcceptOrCall(Question, tag="social_call"):
         return {"accept": "Accept it", "call": "Call it"}
 
     def answer(self, table: Table, choice: str) -> None:
-        bluff, operator = self.bluff, table.operator(self.operator)
+        bluff = self.bluff
+        operator = table.operator(self.operator)
         margin = self.claim - (bluff.target or 0)
         degree = None if bluff.target is None else Degree.by(margin, CheckKind.SOCIAL)
         if choice == "accept":

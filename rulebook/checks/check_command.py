@@ -92,7 +92,8 @@ class CheckCommand(RollCommand, Stakes):
         figure = state.get(Figure, self.operator)
         if self.shakes_off and not stacks.stack_of(figure, self.shakes_off):
             raise Refusal(f"{figure.handle} has no {self.shakes_off}.", field="shakes_off")
-        objections, fight = super().objections(state), encounter_in(state, figure.scene)
+        objections = super().objections(state)
+        fight = encounter_in(state, figure.scene)
         if not can_check(figure):
             objections[""] = f"{figure.handle} is {figure.plight}, and cannot roll."
         elif fight and figure.id in fight.haunted:

@@ -51,7 +51,8 @@ class HelpingHand(FightAction, tag="helping_hand"):
         return f"Helping Hand for {name_in_orders(state, self.operator)}"
 
     def apply(self, table: Table) -> None:
-        helper, ally = table.operator(self.helper), table.operator(self.operator)
+        helper = table.operator(self.helper)
+        ally = table.operator(self.operator)
         table.head(f"gives {ally.handle} a Helping Hand", helper)
         if ally.id == helper.id:
             raise Refusal("A Helping Hand is for someone else.", field="operator")

@@ -74,8 +74,9 @@ class AddCoreDice(Question, tag="late_core"):
 
     def text(self, state: State) -> str:
         operator = state.get(Operator, self.operator)
-        held, room = core_dice.held(operator), operator.rank - self.used
-        limit = f", of which {room} can go on this roll" * (room < held.total())
+        held = core_dice.held(operator)
+        room = operator.rank - self.used
+        limit = f", of which {room} can go on this roll" if room < held.total() else ""
         return (
             f"{operator.handle} rolled {self._judge().roll.total}. Add Core dice? "
             f"In hand: {core_dice.worded(held)}{limit}."
@@ -89,14 +90,15 @@ class AddCoreDice(Question, tag="late_core"):
         return {"none": "Add none"} | {option: f"Add {option}" for option in options}
 
     def default(self, state: State) -> str:
-        """By standing order, one of the largest."""
+        """With a standing order to add Core dice, they add one of the largest."""
         options = self.options(state.get(Operator, self.operator))
         return (
             options[0] if options and standing_orders_of(state, self.operator).late_core else "none"
         )
 
     def answer(self, table: Table, choice: str) -> None:
-        operator, judge = table.operator(self.operator), self._judge()
+        operator = table.operator(self.operator)
+        judge = self._judge()
         roll = judge.roll
         if choice != "none":
             sizes = _sizes_in(choice)

@@ -45,7 +45,7 @@ class Named(BaseModel):
             *((Kind.WILD, sides) for sides in self.wild),
         ]
         return [Edge(kind, source, amount) for kind, amount in counts if amount] + [
-            state.get(Tally, each).edge for each in dict.fromkeys(self.tallies)
+            state.get(Tally, ally).edge for ally in dict.fromkeys(self.tallies)
         ]
 
 
@@ -87,7 +87,8 @@ class RollCommand(FigureCommand, Named):
 
     def pay(self, table: Table) -> None:
         """Use up what lasted only until this roll."""
-        figure, trial = table.figure(self.actor), self.trial(table.state)
+        figure = table.figure(self.actor)
+        trial = self.trial(table.state)
         table.change(figure, next_roll=())
         hooks.roll_made(table, figure, replace(trial, cybertech=involves_cybertech(figure, trial)))
         core_dice.end_briefing(table, figure)

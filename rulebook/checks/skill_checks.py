@@ -29,7 +29,7 @@ class SkillRolled(Event, tag="skill_rolled"):
     kind: CheckKind
     roll: Roll
     target: Sum | None
-    """None if there was no difficulty, or a hidden one."""
+    """It is None if there was no difficulty, or a hidden one."""
     degree: Degree | None
     mark: str = ""
     repeat: bool = False
@@ -42,10 +42,17 @@ class SkillRolled(Event, tag="skill_rolled"):
         return self.model_copy(update={"roll": readers.view_of(self.roll, self.subject)})
 
     def line(self) -> Line:
-        total, name, relief = self.roll.total, self.kind.target, self.roll.attempt.relief
-        verdict, text, note, tone = f"Total {total}", "", "", Tone.PLAIN
+        total = self.roll.total
+        name = self.kind.target
+        relief = self.roll.attempt.relief
+        verdict = f"Total {total}"
+        text = ""
+        note = ""
+        tone = Tone.PLAIN
         if self.degree is not None:
-            verdict, text, tone = self.degree.label, f"with {total}", self.degree.tone
+            verdict = self.degree.label
+            text = f"with {total}"
+            tone = self.degree.tone
         if self.target:
             target = self.target.plus(Modifier("Core dice", -relief))
             text = f"{total} against {name} {target.value}"
@@ -136,15 +143,17 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
             return Pool.of(2, 10, edges)
         if self.kind is CheckKind.SOCIAL:  # A claim is one number, so the total must be all of it.
             edges = [
-                replace(each, kind=Kind.CORE) if each.kind is Kind.CORE_OFF else each
-                for each in edges
+                replace(edge, kind=Kind.CORE) if edge.kind is Kind.CORE_OFF else edge
+                for edge in edges
             ]
         return Pool.of(1, 20, edges)
 
     def roll(self, table: Table, mark: str, imposed: tuple[Edge, ...]) -> None:
-        figure, pool = table.figure(self.operator), self.pool(table.state, imposed)
+        figure = table.figure(self.operator)
+        pool = self.pool(table.state, imposed)
         merit = by_total if self.kind is CheckKind.CORE else d20_merit(table.settings)
-        roll, goal = throw(pool, table.dice, merit=merit), self.goal(table.state)
+        roll = throw(pool, table.dice, merit=merit)
+        goal = self.goal(table.state)
         if self.hidden and goal:
             table.tell(HiddenDifficulty(kind=self.kind, goal=goal), to=CONTROL)
         concluding = Conclude(check=self, counts=mark != PRACTICE)

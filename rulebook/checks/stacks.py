@@ -18,14 +18,16 @@ EDGES = {f"{kind.title()}+": kind for kind in (Kind.BOON, Kind.BANE, Kind.BOOST,
 
 def stack_edges(figure: Figure) -> list[Edge]:
     return [
-        Edge(EDGES[each.name], each.name, each.count)
-        for each in figure.stacks
-        if each.name in EDGES
+        Edge(EDGES[stack.name], stack.name, stack.count)
+        for stack in figure.stacks
+        if stack.name in EDGES
     ]
 
 
 def stack_of(figure: Figure, name: str) -> Stack | None:
-    return next((each for each in figure.stacks if each.name.casefold() == name.casefold()), None)
+    return next(
+        (stack for stack in figure.stacks if stack.name.casefold() == name.casefold()), None
+    )
 
 
 class TooManyConditions(Fact, tag="too_many_conditions"):
@@ -43,8 +45,10 @@ def _set(table: Table, figure: Figure, stack: Stack, cause: str) -> None:
     stack = replace(
         stack, name=old.name if old else stack.name, count=min(stack.count, MOST_STACKS)
     )
-    stacks = [stack if each is old else each for each in figure.stacks] + [stack] * (old is None)
-    table.change(figure, stacks=tuple(each for each in stacks if each.count))
+    stacks = [stack if held is old else held for held in figure.stacks]
+    if old is None:
+        stacks.append(stack)
+    table.change(figure, stacks=tuple(held for held in stacks if held.count))
     table.tell(
         Changed.of(figure, "stacks", stack.name, old.count if old else 0, stack.count, cause)
     )

@@ -56,7 +56,7 @@ class AddIncrement(Command, tag="add_increment"):
     def apply(self, table: Table) -> None:
         tallies = table.state.all(Tally)
         tally = next(
-            (each for each in tallies if each.name.casefold() == self.tally.casefold()), None
+            (ally for ally in tallies if ally.name.casefold() == self.tally.casefold()), None
         )
         if tally is None:
             if len(tallies) >= MOST_TALLIES:
@@ -93,9 +93,10 @@ class AttachTally(Command, tag="attach_tally"):
     operator: Id
 
     def apply(self, table: Table) -> None:
-        tally, figure = table.state.get(Tally, self.tally), table.figure(self.operator)
+        tally = table.state.get(Tally, self.tally)
+        figure = table.figure(self.operator)
         others = (
-            each for each in figure.next_roll if (each.kind, each.source) != (Kind.BOON, tally.name)
+            edge for edge in figure.next_roll if (edge.kind, edge.source) != (Kind.BOON, tally.name)
         )
         table.head("", figure)
         table.change(figure, next_roll=(*others, tally.edge))

@@ -32,7 +32,7 @@ MOST_TARGETS = 25
 
 
 def attack_cost(state: State, attacker_id: str) -> int:
-    return ATTACK_AP + combatant_of(state, attacker_id).jammed
+    return ATTACK_AP + 1 if combatant_of(state, attacker_id).jammed else ATTACK_AP
 
 
 def out_of_reach(grid: Grid, start: Square, end: Square, weapon: Weapon) -> str:
@@ -91,7 +91,7 @@ class Attack(RollCommand, FightAction, tag="attack"):
     def arm(self, state: State) -> Weapon:
         """The weapon, as it works at this range."""
         attacker = state.get(Figure, self.attacker)
-        known = WEAPONS | {each.key: each for each in attacker.arms}
+        known = WEAPONS | {weapon.key: weapon for weapon in attacker.arms}
         if self.weapon not in known:
             raise Refusal(
                 f"There is no weapon {self.weapon!r}. The weapons are {', '.join(known)}.",
@@ -104,7 +104,8 @@ class Attack(RollCommand, FightAction, tag="attack"):
         return self.square or combatant_of(state, self.target or "").square
 
     def blast(self, state: State) -> list[Square]:
-        where, center = place_on_map(state, state.get(Figure, self.attacker)), self.aimed_at(state)
+        where = place_on_map(state, state.get(Figure, self.attacker))
+        center = self.aimed_at(state)
         radius = self.arm(state).radius
         return where[0].around(center, radius) if where and center and radius else []
 
@@ -112,10 +113,10 @@ class Attack(RollCommand, FightAction, tag="attack"):
         """Everyone who must defend. Those in a blast do so in order of joining."""
         encounter = encounter_of(state, self.attacker)
         if encounter and (blast := self.blast(state)):
-            ids = [each.id for each in encounter.combatants if each.square in blast]
+            ids = [combatant.id for combatant in encounter.combatants if combatant.square in blast]
         else:
             ids = list(dict.fromkeys(filter(None, (self.target, *self.targets))))
-        return [figure for each in ids if not (figure := state.get(Figure, each)).dead]
+        return [figure for figure_id in ids if not (figure := state.get(Figure, figure_id)).dead]
 
     def trial(self, state: State) -> Trial:
         weapon = self.arm(state)
@@ -149,9 +150,11 @@ class Attack(RollCommand, FightAction, tag="attack"):
         require_floor(where[0] if where else None, self.square, "square")
 
     def objections(self, state: State) -> dict[str, str]:
-        attacker, weapon = state.get(Figure, self.attacker), self.arm(state)
+        attacker = state.get(Figure, self.attacker)
+        weapon = self.arm(state)
         self._refuse_a_senseless_aim(state, attacker, weapon)
-        objections, compulsion = super().objections(state), compulsion_of(state, attacker)
+        objections = super().objections(state)
+        compulsion = compulsion_of(state, attacker)
         for target_id in filter(None, (self.target, *self.targets)):
             target = living_target(state, attacker, target_id)
             if compulsion and not compulsion.flee and compulsion.target == target.id:
@@ -160,18 +163,22 @@ class Attack(RollCommand, FightAction, tag="attack"):
                 objections["target"] = "Choose a target other than the attacker."
             elif apart := not_in_one_fight(state, attacker, target):
                 objections["target"] = apart
-        where, end = place_on_map(state, attacker), self.aimed_at(state)
+        where = place_on_map(state, attacker)
+        end = self.aimed_at(state)
         if where and end and (objection := out_of_reach(*where, end, weapon)):
             objections["target"] = objection
-        if all(each.key != weapon.key for each in attacker.arms):
-            names = ", ".join(each.name for each in attacker.arms)
+        if all(arm.key != weapon.key for arm in attacker.arms):
+            names = ", ".join(weapon.name for weapon in attacker.arms)
             objections["weapon"] = f"{attacker.handle} does not carry that. They have: {names}."
         return objections
 
     def apply(self, table: Table) -> None:
-        attacker, objections = table.figure(self.attacker), self.objections(table.state)
+        attacker = table.figure(self.attacker)
+        objections = self.objections(table.state)
         named = filter(None, (self.target, *self.targets))
-        aim = self.square or ", ".join(table.figure(each).handle for each in dict.fromkeys(named))
+        aim = self.square or ", ".join(
+            table.figure(figure_id).handle for figure_id in dict.fromkeys(named)
+        )
         table.head(f"attacks {aim} · {self.arm(table.state).name}", attacker, unseen="attacks")
         cost = attack_cost(table.state, attacker.id)
         spend_ap(table, attacker, cost, self.turn, target=None if self.square else self.target)
@@ -180,8 +187,9 @@ class Attack(RollCommand, FightAction, tag="attack"):
         self.strike(table, may_wait=True)
 
     def strike(self, table: Table, *, may_wait: bool) -> None:
-        state, attacker = table.state, table.figure(self.attacker)
-        victims = tuple(each.id for each in self.victims(state))
+        state = table.state
+        attacker = table.figure(self.attacker)
+        victims = tuple(victim.id for victim in self.victims(state))
         judge = JudgeAttack(
             roll=throw(self.pool(state), table.dice, "Attack"),
             attack=self,
@@ -213,10 +221,15 @@ class JudgeAttack(Judge, tag="judge_attack"):
     area: bool = False
 
     def run(self, table: Table) -> None:
-        attack, attacker = self.attack, table.figure(self.attack.attacker)
-        found = (table.state.find(Figure, each) for each in self.victims or [attack.target])
+        attack = self.attack
+        attacker = table.figure(self.attack.attacker)
+        found = (
+            table.state.find(Figure, figure_id) for figure_id in self.victims or [attack.target]
+        )
         targets = [
-            each for each in found if each and not each.dead and each.scene == attacker.scene
+            target
+            for target in found
+            if target and not target.dead and target.scene == attacker.scene
         ]
         edges = (
             Edge(Kind.ADVANTAGE, "", attack.damage_advantage),

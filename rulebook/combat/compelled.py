@@ -89,7 +89,7 @@ def give_in(table: Table, figure: Figure) -> bool:
 
 
 def finish_turn(table: Table, encounter: Encounter) -> None:
-    """Unless it is over already, as it is for one who fled."""
+    """End the turn, unless it is over already, as it is for someone who fled."""
     now = table.state.find(Encounter, encounter.id)
     if now and now.turn == encounter.turn and now.round == encounter.round:
         pass_turn(table, now)

@@ -20,7 +20,9 @@ FULL_DEFENSE_BONUS = 3
 
 def no_cover_at_hand(state: State, figure: Figure) -> str:
     where = place_on_map(state, figure)
-    return "Move next to a cover square first." * bool(where and where[1] not in where[0].sheltered)
+    if where and where[1] not in where[0].sheltered:
+        return "Move next to a cover square first."
+    return ""
 
 
 class TookCover(Fact, tag="took_cover"):

@@ -47,10 +47,11 @@ class Doubles(RolledFact, tag="doubles"):
 
 
 def roll_doubles(table: Table, loser_ids: list[str]) -> None:
-    """One die, however many lost."""
+    """One die is rolled, however many lost."""
     roll = plain(1, len(table.settings.doubles), table.dice, "Doubles")
-    mishap, losers = table.settings.doubles[roll.total - 1], list(map(table.figure, loser_ids))
-    named = [each for each in losers if in_sight(table.state, each)] or losers
+    mishap = table.settings.doubles[roll.total - 1]
+    losers = list(map(table.figure, loser_ids))
+    named = [loser for loser in losers if in_sight(table.state, loser)] or losers
     living = tuple(loser.ref for loser in named if not loser.dead)
     table.tell(Doubles(who=named[0].ref, roll=roll, mishap=mishap, victims=living))
     for loser in losers:

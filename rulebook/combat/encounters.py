@@ -50,16 +50,16 @@ def running(table: Table, scene_id: str | None) -> Encounter:
 def enlist(
     table: Table, encounter: Encounter, figures: list[Figure], places: Mapping[str, Square]
 ) -> None:
-    been_in = {each.id for each in encounter.entrances}
+    been_in = {entrance.id for entrance in encounter.entrances}
     table.change(
         encounter,
-        combatants=(*encounter.combatants, *(Combatant(id=each.id) for each in figures)),
+        combatants=(*encounter.combatants, *(Combatant(id=figure.id) for figure in figures)),
         entrances=(
             *encounter.entrances,
-            *(entrance_of(each) for each in figures if each.id not in been_in),
+            *(entrance_of(figure) for figure in figures if figure.id not in been_in),
         ),
     )
-    for figure in sorted(figures, key=lambda each: each.id not in places):
+    for figure in sorted(figures, key=lambda figure: figure.id not in places):
         table.touched.add(figure.id)
         find_room(table, figure, places.get(figure.id))
 
@@ -68,7 +68,7 @@ def join(
     table: Table, encounter: Encounter, figures: list[Figure], near: Square | None = None
 ) -> None:
     """Latecomers roll at once, and act this round only if their place has not passed."""
-    enlist(table, encounter, figures, {each.id: near for each in figures if near})
+    enlist(table, encounter, figures, {figure.id: near for figure in figures if near})
     roll_initiative(table, encounter, figures, late=True)
     reached = encounter.lowest_reached(table.state) if encounter.active else None
     for figure in figures:
@@ -88,7 +88,7 @@ def leave(table: Table, figure: Figure) -> None:
     encounter = encounter_of(table.state, figure.id)
     if encounter is None:
         return
-    rest = tuple(each for each in encounter.combatants if each.id != figure.id)
+    rest = tuple(combatant for combatant in encounter.combatants if combatant.id != figure.id)
     encounter = table.change(encounter, combatants=rest)
     table.tell(LeftEncounter(who=figure.ref))
     _ask_if_bleeding(table, figure.id)

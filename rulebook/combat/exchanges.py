@@ -199,14 +199,14 @@ class Strike:
         self._doubles(table, [exchange])
 
     def at_all(self, table: Table, targets: list[Figure]) -> None:
-        """One damage roll for them all. A Critical's die is its target's own."""
+        """One damage roll serves for all the targets. Each Critical Hit adds a die of its own."""
         exchanges = [self._exchange(table, target) for target in targets]
-        hit = [each for each in exchanges if each.blow is not Blow.MISS]
+        hit = [exchange for exchange in exchanges if exchange.blow is not Blow.MISS]
         damage = self._damage(table, critical=False) if hit else None
         extras = {
-            each.target.id: plain(1, self.weapon.sides, table.dice, "Critical")
-            for each in hit
-            if each.blow is Blow.CRITICAL_HIT
+            exchange.target.id: plain(1, self.weapon.sides, table.dice, "Critical")
+            for exchange in hit
+            if exchange.blow is Blow.CRITICAL_HIT
         }
         seen = [exchange for exchange in exchanges if in_sight(table.state, exchange.target)]
         unseen_rolls = (
@@ -268,10 +268,11 @@ class Strike:
 
     def _doubles(self, table: Table, exchanges: list[Exchange]) -> None:
         losers = [
-            self.attacker.id if each.blow is Blow.MISS else each.target.id
-            for each in exchanges
+            self.attacker.id if exchange.blow is Blow.MISS else exchange.target.id
+            for exchange in exchanges
             if any(
-                roll and len(set(roll.attempt.naturals)) == 1 for roll in (self.roll, each.defense)
+                roll and len(set(roll.attempt.naturals)) == 1
+                for roll in (self.roll, exchange.defense)
             )
         ]
         if losers:

@@ -102,7 +102,8 @@ class FirstAid(RollCommand, FightAction, tag="first_aid"):
         return super().objections(state) | ({"patient": far} if far else {})
 
     def apply(self, table: Table) -> None:
-        state, medic = table.state, table.figure(self.combatant)
+        state = table.state
+        medic = table.figure(self.combatant)
         objections = self.objections(state)
         table.head(f"gives {table.figure(self.patient).handle} first aid", medic)
         spend_ap_if_fighting(table, medic, FIRST_AID_AP, self.turn)

@@ -19,7 +19,7 @@ from rulebook.table import Command, Table
 
 
 def heat_of(state: State) -> int:
-    running = sum(len(each.heated) for each in state.all(Encounter))
+    running = sum(len(encounter.heated) for encounter in state.all(Encounter))
     return max(0, running + state.mission.heat) if state.mission else 0
 
 
@@ -61,7 +61,8 @@ class ChangeHeat(Command, tag="change_heat"):
     reason: OptionalRemark = ""
 
     def apply(self, table: Table) -> None:
-        mission, before = table.state.mission, heat_of(table.state)
+        mission = table.state.mission
+        before = heat_of(table.state)
         if mission is None:
             raise Refusal("Heat belongs to a Mission, and none is running.")
         if before + self.amount < 0:

@@ -11,7 +11,8 @@ from rulebook.table import Command, Table
 
 def make_an_entrance(table: Table, npcs: list[Npc]) -> None:
     """The Scene's cast meets NPCs of one kind."""
-    cast, meeting = table.state.cast(npcs[0].scene), meeting_of(*npcs)
+    cast = table.state.cast(npcs[0].scene)
+    meeting = meeting_of(*npcs)
     if npcs[0].friendly:
         someone_joins(table, cast, meeting.name)
     meet(table, cast, meeting)

@@ -50,7 +50,8 @@ class AdjustCombatant(Command, tag="adjust_combatant"):
     ap: Annotated[int, Field(ge=0, le=ACTION_POINTS)] | None = None
 
     def apply(self, table: Table) -> None:
-        figure, encounter = table.figure(self.combatant), encounter_of(table.state, self.combatant)
+        figure = table.figure(self.combatant)
+        encounter = encounter_of(table.state, self.combatant)
         if encounter is None:
             raise Refusal(f"{figure.handle} is not in an encounter.")
         if self.ap and encounter.active != figure.id:

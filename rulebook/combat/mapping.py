@@ -55,20 +55,21 @@ class _MapEdit(Command):
         encounter = table.state.get(Encounter, self.map)
         grid = self.edit(encounter.grid)
         table.change(encounter, grid=grid)
-        for each in encounter.combatants:
-            if each.square not in grid.floor:
-                find_room(table, table.figure(each.id), each.square)
-        for each in table.state.get(Encounter, self.map).combatants:
-            if each.cover and each.square not in grid.sheltered:
-                change_combatant(table, each.id, cover=False)
+        for combatant in encounter.combatants:
+            if combatant.square not in grid.floor:
+                find_room(table, table.figure(combatant.id), combatant.square)
+        for combatant in table.state.get(Encounter, self.map).combatants:
+            if combatant.cover and combatant.square not in grid.sheltered:
+                change_combatant(table, combatant.id, cover=False)
         table.set_in(encounter.scene)
         table.tell(MapChanged(encounter=encounter.id))
 
     def _in_preparation(self, table: Table, prepared: Prepared) -> None:
-        grid, npcs = self.edit(prepared.grid), list(prepared.npcs)
+        grid = self.edit(prepared.grid)
+        npcs = list(prepared.npcs)
         for index, npc in enumerate(npcs):
             if npc.square not in grid.floor:
-                taken = [each.square for each in npcs if each.square]
+                taken = [npc.square for npc in npcs if npc.square]
                 npcs[index] = replace(
                     npc, square=grid.free_square(taken, npc.square or grid.far_side)
                 )
@@ -128,7 +129,8 @@ class Place(Command, tag="place"):
     to: Square
 
     def apply(self, table: Table) -> None:
-        figure, encounter = table.figure(self.combatant), encounter_of(table.state, self.combatant)
+        figure = table.figure(self.combatant)
+        encounter = encounter_of(table.state, self.combatant)
         if encounter is None:
             raise Refusal(f"{figure.handle} is not in an encounter.")
         require_floor(encounter.grid, self.to, "to")

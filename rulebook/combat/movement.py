@@ -50,8 +50,9 @@ def cost_of(steps: int, stride: int) -> int:
 
 
 def brings_them_closer(state: State, figure: Figure, square: Square | None) -> bool:
-    """To the edge that they must flee by, or to whom they must attack."""
-    compulsion, where = compulsion_of(state, figure), place_on_map(state, figure)
+    """Whether a square is nearer to the edge they must flee by, or to whom they must attack."""
+    compulsion = compulsion_of(state, figure)
+    where = place_on_map(state, figure)
     if not (compulsion and where and square):
         return False
     grid, here = where
@@ -67,14 +68,15 @@ class Moved(Event, tag="moved"):
     subject: str
     name: str
     path: tuple[Square, ...]
-    """Empty with no map."""
+    """It is empty if there is no map."""
     ap: int
     note: str = ""
 
     def line(self) -> Line:
         where = f" from {self.path[0]} to {self.path[-1]}" if self.path else ""
-        facts = (f"{self.ap} AP" * (self.ap > MOVE_AP), self.note)
-        return Line(text=f"{self.name} moves{where}.", note=" · ".join(filter(None, facts)))
+        cost = f"{self.ap} AP" if self.ap > MOVE_AP else ""
+        note = " · ".join(filter(None, (cost, self.note)))
+        return Line(text=f"{self.name} moves{where}.", note=note)
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,8 @@ class Move(Action, tag="move"):
 
     def walk(self, state: State) -> Walk:
         figure = state.get(Figure, self.combatant)
-        where, pace = place_on_map(state, figure), stride(state, figure, self.boosts - self.bothers)
+        where = place_on_map(state, figure)
+        pace = stride(state, figure, self.boosts - self.bothers)
         if not pace:
             raise Refusal(f"Bothers leave {figure.handle} no squares to move.")
         if where is None:
@@ -127,7 +130,8 @@ class Move(Action, tag="move"):
             return Walk((), MOVE_AP)
         if self.to is None:
             raise Refusal("Say which square to move to.", field="to")
-        routes, other = routes_of(state, figure), in_the_way(state, figure).get(self.to)
+        routes = routes_of(state, figure)
+        other = in_the_way(state, figure).get(self.to)
         if objection := (
             where[0].objection(self.to)
             or (self.to == where[1] and f"{figure.handle} is already on {self.to}.")
@@ -139,16 +143,18 @@ class Move(Action, tag="move"):
 
     def apply(self, table: Table) -> None:
         figure, encounter = self.begin(table, "moves")
-        walk, pace = self.walk(table.state), stride(table.state, figure, self.boosts - self.bothers)
+        walk = self.walk(table.state)
+        pace = stride(table.state, figure, self.boosts - self.bothers)
         on_the_way = brings_them_closer(table.state, figure, self.to)
         spend_ap(table, figure, walk.ap, self.turn, on_the_way=on_the_way)
-        notes = (
-            f"{pace} squares a Move" * (pace != table.settings.move_squares),
-            "out of cover" * combatant_of(table.state, figure.id).cover,
-        )
+        notes = []
+        if pace != table.settings.move_squares:
+            notes.append(f"{pace} squares a Move")
+        if combatant_of(table.state, figure.id).cover:
+            notes.append("out of cover")
         found = occupants(table.state, encounter).get(self.to) if self.to else None
         change_combatant(table, figure.id, square=self.to, cover=False)
-        note = " · ".join(filter(None, notes))
+        note = " · ".join(notes)
         table.tell(
             Moved(subject=figure.id, name=figure.handle, path=walk.path, ap=walk.ap, note=note)
         )
@@ -159,7 +165,9 @@ class Move(Action, tag="move"):
 
 def not_at_the_edge(state: State, figure: Figure) -> str:
     where = place_on_map(state, figure)
-    return "Reach the edge of the map first." * bool(where and where[1] not in where[0].edge)
+    if where and where[1] not in where[0].edge:
+        return "Reach the edge of the map first."
+    return ""
 
 
 class Flee(Action, tag="flee"):

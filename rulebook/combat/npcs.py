@@ -27,10 +27,10 @@ MOST_AT_ONCE = 12
 def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidden: bool) -> Npc:
     if len(table.state.all(Npc)) >= MOST_NPCS:
         raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
-    # One that players have never seen gives up its name, so that they find no gap in the numbers.
-    holders = {each.handle: each for each in table.state.all(Npc)}
+    # A hidden NPC that players never saw gives up its name, so that they find no gap in numbers.
+    holders = {npc.handle: npc for npc in table.state.all(Npc)}
     taken = {
-        name for name, each in holders.items() if hidden or each.seen or in_sight(table.state, each)
+        name for name, npc in holders.items() if hidden or npc.seen or in_sight(table.state, npc)
     }
     handle = _free_name(taken, profile.name, numbered=numbered)
     if holder := holders.get(handle):
@@ -50,7 +50,7 @@ def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidde
         soul=profile.soul,
         skills=trained(profile.skills),
         weapons=profile.weapons,
-        items=tuple(each.model_copy(update={"id": table.new_id()}) for each in profile.items),
+        items=tuple(item.model_copy(update={"id": table.new_id()}) for item in profile.items),
         stance=profile.stance,
         horror=profile.horror,
     )
@@ -60,9 +60,8 @@ def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidde
 def _free_name(taken: set[str], name: str, *, numbered: bool) -> str:
     if not (numbered or taken & {name, f"{name} 1"}):
         return name
-    return next(
-        each for n in count(2 if name in taken else 1) if (each := f"{name} {n}") not in taken
-    )
+    candidates = (f"{name} {number}" for number in count(2 if name in taken else 1))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 class NpcsAdded(Fact, tag="npcs_added"):
@@ -99,7 +98,8 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
         return profile
 
     def apply(self, table: Table) -> None:
-        scene, profile = table.state.scene(self.scene), self._profile(table)
+        scene = table.state.scene(self.scene)
+        profile = self._profile(table)
         encounter = encounter_in(table.state, scene.id)
         require_floor(encounter.grid if encounter else None, self.square, "square")
         table.set_in(scene.id)

@@ -64,8 +64,10 @@ def _plan_move(state: State, figure: Figure, move: Move) -> Plan:
 
 
 def _plan_attack(state: State, figure: Figure, attack: Attack) -> Plan:
-    objections, cost = attack.objections(state), attack_cost(state, figure.id)
-    start, end = combatant_of(state, figure.id).square, attack.aimed_at(state)
+    objections = attack.objections(state)
+    cost = attack_cost(state, figure.id)
+    start = combatant_of(state, figure.id).square
+    end = attack.aimed_at(state)
     bound = forbidden(state, figure, target=None if attack.square else attack.target)
     return Plan(
         ap=cost,
@@ -74,6 +76,6 @@ def _plan_attack(state: State, figure: Figure, attack: Attack) -> Plan:
         squares=start.distance(end) if start and end else 0,
         path=(start, end) if start and end else (),
         blast=tuple(attack.blast(state)),
-        caught=tuple(each.id for each in attack.victims(state) if in_sight(state, each)),
+        caught=tuple(victim.id for victim in attack.victims(state) if in_sight(state, victim)),
         damage=attack.arm(state).damage,
     )

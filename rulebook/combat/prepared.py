@@ -84,7 +84,8 @@ class PrepareNpc(Preparation, tag="prepare_npc"):
         require_floor(prepared.grid, self.square, "square")
         npcs = list(prepared.npcs)
         for _ in range(self.count):
-            square, taken = None, [each.square for each in npcs if each.square]
+            square = None
+            taken = [placement.square for placement in npcs if placement.square]
             if grid := prepared.grid:
                 square = grid.free_square(taken, self.square or grid.far_side)
             npcs.append(
@@ -103,9 +104,12 @@ class UnprepareNpc(Preparation, tag="unprepare_npc"):
 
     def apply(self, table: Table) -> None:
         prepared = table.state.get(Prepared, self.prepared)
-        if all(each.id != self.npc for each in prepared.npcs):
+        if all(placement.id != self.npc for placement in prepared.npcs):
             raise Refusal(f"That NPC is no longer in {prepared.name}.", field="npc")
-        table.change(prepared, npcs=tuple(each for each in prepared.npcs if each.id != self.npc))
+        table.change(
+            prepared,
+            npcs=tuple(placement for placement in prepared.npcs if placement.id != self.npc),
+        )
 
 
 class PreparedDeleted(Fact, tag="prepared_deleted"):
@@ -141,7 +145,7 @@ class DeleteTemplate(Preparation, tag="delete_template"):
     def apply(self, table: Table) -> None:
         template = table.state.get(Template, self.template)
         for prepared in table.state.all(Prepared):
-            if any(each.template == template.id for each in prepared.npcs):
+            if any(placement.template == template.id for placement in prepared.npcs):
                 raise Refusal(f"{prepared.name} uses it. Take it out of that encounter first.")
         table.remove(template)
         table.tell(TemplateDeleted(template=Ref(template.id, template.profile.name)), to=CONTROL)

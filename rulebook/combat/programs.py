@@ -98,14 +98,14 @@ class Deploy(RollCommand, FightAction, tag="deploy"):
 
     def loaded(self, state: State) -> Program:
         figure = state.get(Figure, self.combatant)
-        for each in figure.programs:
-            if self.program in (each.id, each.name):
-                return each
-        names = ", ".join(each.name for each in figure.programs) or "none"
+        for program in figure.programs:
+            if self.program in (program.id, program.name):
+                return program
+        names = ", ".join(program.name for program in figure.programs) or "none"
         raise Refusal(f"{figure.handle}’s programs are: {names}.", field="program")
 
     def tn(self, state: State) -> int | None:
-        """None when the target defends."""
+        """There is no TN when the target defends."""
         tn = (
             self.difficulty
             or self.loaded(state).tn
@@ -119,7 +119,8 @@ class Deploy(RollCommand, FightAction, tag="deploy"):
         return Pool.of(2, 10, edges if self.tn(state) else [*edges, wounds(figure)])
 
     def objections(self, state: State) -> dict[str, str]:
-        program, hacker = self.loaded(state), state.get(Figure, self.combatant)
+        program = self.loaded(state)
+        hacker = state.get(Figure, self.combatant)
         if self.target:
             if apart := not_in_one_fight(state, hacker, living_target(state, hacker, self.target)):
                 return super().objections(state) | {"target": apart}
@@ -128,8 +129,10 @@ class Deploy(RollCommand, FightAction, tag="deploy"):
         return super().objections(state)
 
     def apply(self, table: Table) -> None:
-        state, figure = table.state, table.figure(self.combatant)
-        objections, program = self.objections(state), self.loaded(state)
+        state = table.state
+        figure = table.figure(self.combatant)
+        objections = self.objections(state)
+        program = self.loaded(state)
         aim = f" at {table.figure(self.target).handle}" if self.target else ""
         table.head(f"deploys {program.name}{aim}", figure, unseen="deploys a program")
         spend_ap_if_fighting(table, figure, DEPLOY_AP, self.turn)
@@ -151,7 +154,8 @@ class JudgeProgram(Judge, tag="judge_program"):
     tn: int | None
 
     def run(self, table: Table) -> None:
-        hacker, target = table.figure(self.hacker), table.state.find(Figure, self.target)
+        hacker = table.figure(self.hacker)
+        target = table.state.find(Figure, self.target)
         if self.target and (target is None or target.dead or not in_sight(table.state, target)):
             table.tell(TargetGone(deed="program"))
             return

@@ -33,22 +33,24 @@ from rulebook.table import Command, Table
 def spares_friends(state: State, attack: Attack) -> bool:
     attacker = state.get(Figure, attack.attacker)
     known = (
-        each for each in attack.victims(state) if in_sight(state, each) or not attacker.with_squad
+        victim
+        for victim in attack.victims(state)
+        if in_sight(state, victim) or not attacker.with_squad
     )
-    return all(each.id != attacker.id and attacker.opposes(each) for each in known)
+    return all(victim.id != attacker.id and attacker.opposes(victim) for victim in known)
 
 
 def _prey(state: State, figure: Figure) -> list[Figure]:
-    """Nearest first. Each NPC breaks ties its own way, so that a mapless fight is no pile-on."""
+    """The nearest enemy is first. Each NPC breaks ties its own way, so that they do not pile on."""
     found = enemies(state, figure)
     if not found:
         return []
     shift = figure.number % len(found)
-    return sorted(found[shift:] + found[:shift], key=lambda each: distance(state, figure, each))
+    return sorted(found[shift:] + found[:shift], key=lambda enemy: distance(state, figure, enemy))
 
 
 def _arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
-    """Deadliest first, and no blast that would catch its own side."""
+    """The deadliest weapon is first. A blast that would catch its own side is left out."""
 
     def is_safe(weapon: Weapon) -> bool:
         return spares_friends(
@@ -57,7 +59,7 @@ def _arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
 
     squares = distance(state, figure, target)
     arms = figure.arms[:-1] or figure.arms  # Bare hands are for those with nothing else.
-    return sorted(filter(is_safe, arms), key=lambda each: -each.at(squares).mean)
+    return sorted(filter(is_safe, arms), key=lambda weapon: -weapon.at(squares).mean)
 
 
 def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
@@ -72,7 +74,7 @@ def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
             ):
                 attack = Attack(attacker=figure.id, target=target.id, weapon=weapon.key)
                 return not table.attempt(attack)
-    harmful = (each for each in figure.programs if each.damage or each.condition)
+    harmful = (program for program in figure.programs if program.damage or program.condition)
     for program, target in zip(harmful, _prey(state, figure), strict=False):
         return not table.attempt(Deploy(combatant=figure.id, program=program.id, target=target.id))
     return False
@@ -119,7 +121,8 @@ class PlayStance(TurnAction, tag="play_stance"):
             now = table.state.find(Encounter, encounter.id)
             if not (self.onward and now and now.round == encounter.round):
                 return
-            encounter, npc = now, table.state.find(Npc, now.active)
+            encounter = now
+            npc = table.state.find(Npc, now.active)
 
 
 class StanceSet(Fact, tag="stance_set"):

@@ -38,11 +38,13 @@ class StartEncounter(Command, tag="start_encounter"):
     def _present(self, state: State, scene: Scene) -> list[Figure]:
         figures: list[Figure] = []
         if self.operators is None:
-            figures += [each for each in state.cast(scene.id) if not each.dead]
-        figures += [state.get(Operator, each) for each in dict.fromkeys(self.operators or ())]
+            figures += [operator for operator in state.cast(scene.id) if not operator.dead]
+        figures += [
+            state.get(Operator, operator_id) for operator_id in dict.fromkeys(self.operators or ())
+        ]
         if self.npcs is None:
-            figures += [each for each in state.all(Npc) if each.scene == scene.id and not each.dead]
-        figures += [state.get(Npc, each) for each in dict.fromkeys(self.npcs or ())]
+            figures += [npc for npc in state.all(Npc) if npc.scene == scene.id and not npc.dead]
+        figures += [state.get(Npc, npc_id) for npc_id in dict.fromkeys(self.npcs or ())]
         for figure in figures:
             require_free_to_fight(state, figure, scene)
         return figures
@@ -50,7 +52,7 @@ class StartEncounter(Command, tag="start_encounter"):
     def _grid(self, prepared: Prepared | None, figures: list[Figure]) -> Grid | None:
         grid = Grid(self.map) if self.map else prepared.grid if prepared else None
         for figure_id, square in self.places.items():
-            if all(each.id != figure_id for each in figures):
+            if all(figure.id != figure_id for figure in figures):
                 raise Refusal("Only those in the fight can be placed.", field="places")
             require_floor(grid, square, "places")
         return grid
@@ -60,7 +62,8 @@ class StartEncounter(Command, tag="start_encounter"):
         if encounter_in(table.state, scene.id):
             raise Refusal(f"{scene.title} already has an encounter. End it first.")
         prepared = table.state.get(Prepared, self.prepared) if self.prepared else None
-        figures, places = self._present(table.state, scene), dict(self.places)
+        figures = self._present(table.state, scene)
+        places = dict(self.places)
         grid = self._grid(prepared, figures)
         table.head("starts an encounter")
         table.set_in(scene.id)
@@ -83,15 +86,21 @@ class StartEncounter(Command, tag="start_encounter"):
 def _bring_on(
     table: Table, scene: Scene, prepared: Prepared, places: dict[str, Square]
 ) -> list[list[Npc]]:
-    """The prepared NPCs by kind. The hidden come last, so that they leave no gap in the numbers."""
+    """Returns the NPCs by kind. Hidden ones are made last, so that they leave no gap in numbers."""
     kinds: dict[tuple[str, bool], list[Npc]] = defaultdict(list)
-    in_sight = Counter(each.template for each in prepared.npcs if not each.hidden)
-    for each in sorted(prepared.npcs, key=lambda each: each.hidden):
-        profile = template_of(table.state, each.template).profile
-        npc = spawn(table, scene, profile, numbered=in_sight[each.template] > 1, hidden=each.hidden)
-        kinds[each.template, each.hidden].append(npc)
-        if each.square:
-            places[npc.id] = each.square
+    in_sight = Counter(placement.template for placement in prepared.npcs if not placement.hidden)
+    for placement in sorted(prepared.npcs, key=lambda placement: placement.hidden):
+        profile = template_of(table.state, placement.template).profile
+        npc = spawn(
+            table,
+            scene,
+            profile,
+            numbered=in_sight[placement.template] > 1,
+            hidden=placement.hidden,
+        )
+        kinds[placement.template, placement.hidden].append(npc)
+        if placement.square:
+            places[npc.id] = placement.square
     for npcs in kinds.values():
         announce_arrival(table, npcs)
     return list(kinds.values())

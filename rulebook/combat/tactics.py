@@ -27,22 +27,26 @@ def ap_of(state: State, figure: Figure) -> int:
 
 
 def can_hit(state: State, figure: Figure, target: Figure, weapon: Weapon) -> bool:
-    where, end = place_on_map(state, figure), combatant_of(state, target.id).square
+    where = place_on_map(state, figure)
+    end = combatant_of(state, target.id).square
     return not (where and end and out_of_reach(*where, end, weapon))
 
 
 def firing_square(state: State, figure: Figure, target: Figure, weapon: Weapon) -> Square | None:
     """The nearest square that they can reach and still afford the attack from."""
-    where, end = place_on_map(state, figure), combatant_of(state, target.id).square
+    where = place_on_map(state, figure)
+    end = combatant_of(state, target.id).square
     if not (where and end):
         return None
     spare = ap_of(state, figure) - attack_cost(state, figure.id)
     squares = within_reach(state, figure, spare)
-    return next((each for each in squares if not out_of_reach(where[0], each, end, weapon)), None)
+    return next(
+        (square for square in squares if not out_of_reach(where[0], square, end, weapon)), None
+    )
 
 
 def walk_to(table: Table, figure: Figure, square: Square | None) -> bool:
-    """Says whether they moved."""
+    """Returns whether they moved."""
     if square in (None, combatant_of(table.state, figure.id).square):
         return False
     return not table.attempt(Move(combatant=figure.id, to=square))
@@ -51,14 +55,15 @@ def walk_to(table: Table, figure: Figure, square: Square | None) -> bool:
 def square_toward(
     state: State, figure: Figure, goals: Collection[Square], ap: int
 ) -> Square | None:
-    """As near to one of the goals as so many AP can take them."""
+    """The square nearest to one of the goals that they can reach for so many AP."""
     if not (where := place_on_map(state, figure)):
         return None
-    grid, reachable = where[0], within_reach(state, figure, ap)
+    grid = where[0]
+    reachable = within_reach(state, figure, ap)
     left = grid.routes(goals, blockers(state, figure)).steps
     if where[1] not in left:  # Enemies hold every way, so walk up to them.
         left = grid.routes(goals).steps
-    return min(reachable, key=lambda each: left.get(each, len(grid.floor)))
+    return min(reachable, key=lambda square: left.get(square, len(grid.floor)))
 
 
 def head_for(table: Table, figure: Figure, goals: Collection[Square], ap: int) -> bool:
@@ -85,7 +90,7 @@ def _free(state: State, figure: Figure, squares: frozenset[Square]) -> list[Squa
 
 
 def square_toward_cover(state: State, figure: Figure, ap: int) -> Square | None:
-    """As near to cover as so many AP can take them, or None if it is at hand."""
+    """The square nearest to cover that they can reach for so many AP. None if it is at hand."""
     where = place_on_map(state, figure)
     if where is None or not no_cover_at_hand(state, figure):
         return None
@@ -97,7 +102,8 @@ def short_of_cover(state: State, figure: Figure, ap: int) -> str:
     needed = TAKE_COVER_AP
     where = place_on_map(state, figure)
     if where and no_cover_at_hand(state, figure):
-        steps, pace = routes_of(state, figure).steps, stride(state, figure)
+        steps = routes_of(state, figure).steps
+        pace = stride(state, figure)
         walks = [steps[at] for at in _free(state, figure, where[0].sheltered) if at in steps]
         if not (walks and pace):
             return "There is no cover to get to."

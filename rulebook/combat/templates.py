@@ -52,8 +52,8 @@ def _starter(key: str, note: str, **profile: object) -> Template:
 
 
 STARTERS = {
-    each.id: each
-    for each in (
+    template.id: template
+    for template in (
         _starter("street_punk", "A mook: any hit drops it.", hp=1, body=4, weapons=["light_melee"]),
         _starter("hired_gun", "A mook with a pistol.", hp=1, body=4, weapons=["light_pistol"]),
         _starter(

@@ -136,7 +136,7 @@ def begin_round(table: Table, encounter: Encounter) -> None:
         next_pace=None,
         since=table.now,
     )
-    figures = [table.figure(each.id) for each in encounter.combatants]
+    figures = [table.figure(combatant.id) for combatant in encounter.combatants]
     roll_initiative(table, encounter, [figure for figure in figures if not figure.dead])
     if encounter.pace == "orders":
         table.tell(OrdersWanted(round=encounter.round))

@@ -171,11 +171,11 @@ class Pool:
 
     def __str__(self) -> str:
         text = "d100" if self.percentile else f"{self.count}d{self.sides}"
-        off = Counter(each.sides for each in self.extras if each.role is DieRole.CORE_OFF)
-        added = Counter(each for each in self.extras if each.role is not DieRole.CORE_OFF)
+        off = Counter(extra.sides for extra in self.extras if extra.role is DieRole.CORE_OFF)
+        added = Counter(extra for extra in self.extras if extra.role is not DieRole.CORE_OFF)
         for extra, count in added.items():
             sign = "−" if extra.sign * self.direction < 0 else "+"
-            text += f" {sign} {count}d{extra.sides}{'!' * (extra.role is DieRole.WILD)}"
+            text += f" {sign} {count}d{extra.sides}{'!' if extra.role is DieRole.WILD else ''}"
         if fixed := sum(modifier.amount for modifier in self.modifiers):
             text += f" {'−' if fixed < 0 else '+'} {abs(fixed)}"
         if off:

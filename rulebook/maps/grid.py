@@ -64,10 +64,12 @@ def _corners_crossed(start: Square, end: Square) -> Iterator[tuple[Square, Squar
     # The line is a run of equal hops from one center to another. A hop meets a corner only at its
     # middle, and only if it spans an odd number of both columns and rows.
     hops = gcd(dx, dy)
-    hop_x, hop_y = dx // hops, dy // hops
+    hop_x = dx // hops
+    hop_y = dy // hops
     if hop_x % 2 == 0 or hop_y % 2 == 0:
         return
-    half_x, half_y = int(hop_x / 2), int(hop_y / 2)
+    half_x = int(hop_x / 2)
+    half_y = int(hop_y / 2)
     for hop in range(hops):
         x, y = start.x + hop * hop_x, start.y + hop * hop_y
         yield Square(x + half_x, y + half_y), Square(x + hop_x - half_x, y + hop_y - half_y)
@@ -119,7 +121,9 @@ class Grid:
     def all(self, terrain: Terrain) -> list[Square]:
         mark = MARKS[terrain]
         rows = enumerate(self.rows)
-        return [Square(x, y) for y, row in rows for x, each in enumerate(row) if each == mark]
+        return [
+            Square(x, y) for y, row in rows for x, character in enumerate(row) if character == mark
+        ]
 
     @cached_property
     def walls(self) -> frozenset[Square]:
@@ -133,7 +137,8 @@ class Grid:
 
     @cached_property
     def edge(self) -> frozenset[Square]:
-        right, bottom = self.width - 1, self.height - 1
+        right = self.width - 1
+        bottom = self.height - 1
         return frozenset(at for at in self.floor if at.x in (0, right) or at.y in (0, bottom))
 
     @cached_property
@@ -173,7 +178,9 @@ class Grid:
         """The squares within a radius that no wall shields from its center."""
         span = range(-radius, radius + 1)
         squares = (Square(center.x + dx, center.y + dy) for dy in span for dx in span)
-        return [each for each in squares if each in self.floor and self.is_clear(center, each)]
+        return [
+            square for square in squares if square in self.floor and self.is_clear(center, square)
+        ]
 
     def routes(
         self, starts: Iterable[Square], blocked: Collection[Square] = (), most: int | None = None
@@ -184,7 +191,8 @@ class Grid:
             here = frontier.popleft()
             for there in self._neighbors(here):
                 if there not in routes.steps and there not in blocked:
-                    routes.steps[there], routes.came_from[there] = routes.steps[here] + 1, here
+                    routes.steps[there] = routes.steps[here] + 1
+                    routes.came_from[there] = here
                     frontier.append(there)
         return routes
 

@@ -29,7 +29,8 @@ class Draft:
 
 
 def read_draft(text: str, dialect: Dialect = Dialect.CURRENT) -> Draft:
-    slash, to_control = None, False
+    slash = None
+    to_control = False
     whisper: tuple[str, ...] = ()
     if found := _WHISPER.match(text):
         whisper = tuple(filter(None, map(str.strip, (found[1] or "").split(","))))
@@ -44,7 +45,8 @@ def read_draft(text: str, dialect: Dialect = Dialect.CURRENT) -> Draft:
                 "To post it as text, put \\ before it.",
                 field="text",
             )
-        slash, to_control = parse(found[2].strip()), _SLASHES[found[1].lower()]
+        slash = parse(found[2].strip())
+        to_control = _SLASHES[found[1].lower()]
         text = text[found.end() :].strip()
     post = checked(text, dialect)
     for line in post.own_lines:
@@ -60,7 +62,7 @@ def read_draft(text: str, dialect: Dialect = Dialect.CURRENT) -> Draft:
             f"A post can have {MOST_ROLLS} rolls, and this has {len(sources)}.", field="text"
         )
     draft = Draft(text, list(map(_parse_inline, sources)), slash, to_control, whisper)
-    if sum(each.dice for each in (*draft.inline, slash) if each) > MOST_DICE:
+    if sum(expression.dice for expression in (*draft.inline, slash) if expression) > MOST_DICE:
         raise Refusal(f"A post can roll {MOST_DICE:,} dice in all.", field="text")
     return draft
 
@@ -69,7 +71,7 @@ def _parse_inline(source: str) -> Expression:
     try:
         return parse(source)
     except Refusal as refusal:
-        shown = source[:30] + "…" * (len(source) > 30)
+        shown = f"{source[:30]}…" if len(source) > 30 else source
         raise Refusal(f"In [[{shown}]]. {refusal.message}", field="text") from None
 
 

@@ -116,7 +116,8 @@ def _quotation(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     after = first + 1
     while after < end and _is_quoted(state, after):
         after += 1
-    line_max, state.lineMax = state.lineMax, after
+    line_max = state.lineMax
+    state.lineMax = after
     quoted = rules_block.blockquote(state, first, after, silent)
     state.lineMax = line_max
     return quoted
@@ -124,7 +125,8 @@ def _quotation(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
     """A spoiler’s bars do not divide cells, so they are masked by a character that no text has."""
-    source, start = state.src, len(state.tokens)
+    source = state.src
+    start = len(state.tokens)
     if "masked" not in state.env:
         state.env["masked"] = _SPOILER_IN_A_CELL.sub("\0\0\\1\0\0", source)
     state.src = state.env["masked"]

@@ -8,6 +8,7 @@ from rulebook.nerve.effects import end_effects
 from rulebook.nerve.traits import Ends
 from rulebook.refs import Ref
 from rulebook.secrecy import in_sight
+from rulebook.state import State
 from rulebook.table import Table
 
 
@@ -24,7 +25,7 @@ class Compelled(Fact, tag="compelled"):
 
 def compel(table: Table, operator_id: str, compulsion: Compulsion) -> None:
     operator = table.operator(operator_id)
-    others = (each for each in operator.compulsions if each.cause != compulsion.cause)
+    others = (held for held in operator.compulsions if held.cause != compulsion.cause)
     table.change(operator, compulsions=(*others, compulsion))
     f"{worded(table.state, compulsion)}."
     target = table.state.find(Figure, compulsion.target)
@@ -32,25 +33,31 @@ def compel(table: Table, operator_id: str, compulsion: Compulsion) -> None:
     table.tell(Compelled(who=operator.ref, cause=compulsion.cause, to_attack=victim))
 
 
+def _still_holds(state: State, operator: Operator, compulsion: Compulsion) -> bool:
+    """A compulsion ends with its cause, its Scene, its fight or its object."""
+    if not operator.has(compulsion.cause):
+        return False
+    if compulsion.lasting:
+        return not operator.dead
+    if compulsion.target:
+        target = state.find(Figure, compulsion.target)
+        if target is None or target.dead:
+            return False
+        return in_sight(state, target) and target.scene == operator.scene
+    if compulsion.in_fight and not encounter_of(state, operator.id):
+        return False
+    return compulsion.scene == operator.scene
+
+
 def lift_spent_compulsions(table: Table) -> None:
-    """A compulsion goes with its cause, its Scene, its fight or its object."""
     for operator in table.state.all(Operator):
         if not operator.conscious:
             end_effects(table, operator.id, {Ends.FRENZY})
-    state = table.state
-
-    def holds(operator: Operator, each: Compulsion) -> bool:
-        target = state.find(Figure, each.target)
-        if each.lasting or not operator.has(each.cause):
-            return operator.has(each.cause) and not operator.dead
-        if each.target:
-            gone = target is None or target.dead or not in_sight(state, target)
-            return bool(target and not gone and target.scene == operator.scene)
-        return each.scene == operator.scene and (
-            not each.in_fight or bool(encounter_of(state, operator.id))
+    for operator in table.state.all(Operator):
+        kept = tuple(
+            compulsion
+            for compulsion in operator.compulsions
+            if _still_holds(table.state, operator, compulsion)
         )
-
-    for operator in state.all(Operator):
-        kept = tuple(each for each in operator.compulsions if holds(operator, each))
         if kept != operator.compulsions:
             table.change(operator, compulsions=kept)

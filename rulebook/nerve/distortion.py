@@ -46,12 +46,17 @@ class Distort(Step, tag="distort"):
         before = table.operator(self.operator)
         if before.dead:
             return
-        open_faces = {each.face: each for each in DISTORTIONS.values() if not before.has(each.key)}
+        open_faces = {
+            distortion.face: distortion
+            for distortion in DISTORTIONS.values()
+            if not before.has(distortion.key)
+        }
         attempts = [plain(1, DISTORTION_DIE, table.dice).attempt]
         while attempts[-1].total not in open_faces:
             attempts.append(plain(1, DISTORTION_DIE, table.dice).attempt)
         distortion = open_faces[attempts[-1].total]
-        mission, scene = table.state.mission, table.state.find(Scene, before.scene)
+        mission = table.state.mission
+        scene = table.state.find(Scene, before.scene)
         held = HeldDistortion(
             id=table.new_id(),
             key=distortion.key,
@@ -82,7 +87,7 @@ class Distort(Step, tag="distort"):
 def amend_record(table: Table, operator: Operator, amended: HeldDistortion) -> None:
     record = table.operator(operator.id).record
     table.change(
-        operator, record=tuple(amended if each.id == amended.id else each for each in record)
+        operator, record=tuple(amended if held.id == amended.id else held for held in record)
     )
 
 
@@ -119,7 +124,7 @@ class Annul(Command, tag="annul_distortion"):
 
     def apply(self, table: Table) -> None:
         operator = table.operator(self.operator)
-        held = next((each for each in operator.distortions if each.key == self.distortion), None)
+        held = next((held for held in operator.distortions if held.key == self.distortion), None)
         if held is None:
             raise Refusal(f"{operator.handle} has no such Distortion.", field="distortion")
         if held.key == "annihilation":

@@ -51,13 +51,14 @@ class _Choice(Question):
 
     def _held(self, state: State) -> HeldDistortion | None:
         distortions = state.get(Operator, self.operator).distortions
-        return next((each for each in distortions if each.id == self.distortion), None)
+        return next((held for held in distortions if held.id == self.distortion), None)
 
     def is_moot(self, state: State) -> bool:
         return self._held(state) is None or state.get(Operator, self.operator).dead
 
     def note(self, table: Table, choice: str) -> None:
-        operator, held = table.operator(self.operator), self._held(table.state)
+        operator = table.operator(self.operator)
+        held = self._held(table.state)
         assert held is not None
         amend_record(table, operator, replace(held, choice=choice))
         DISTORTIONS[held.key]
@@ -65,7 +66,9 @@ class _Choice(Question):
 
 
 class Annihilation(Distortion):
-    key, name, face = "annihilation", "Annihilation", 10
+    key = "annihilation"
+    name = "Annihilation"
+    face = 10
     summary = "Dead beyond any return, with no Death Presence"
 
     def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
@@ -73,7 +76,9 @@ class Annihilation(Distortion):
 
 
 class Prophecy(Distortion):
-    key, name, face = "prophecy", "Prophecy", 9
+    key = "prophecy"
+    name = "Prophecy"
+    face = 9
     summary = (
         "A passed Sanity Save earns a d10, or a Critical three, for their own or an ally’s d100"
     )
@@ -97,7 +102,9 @@ class NothingToLose(Fact, tag="nothing_to_lose"):
 
 
 class Alteration(Distortion):
-    key, name, face = "alteration", "Alteration", 8
+    key = "alteration"
+    name = "Alteration"
+    face = 8
     summary = "Forgets one trained Skill, and may learn another in its place"
     changes: ClassVar[Shifts] = {Score.INTELLECT: -5}
     house = ("The new Skill comes at the old one’s rank.",)
@@ -155,7 +162,9 @@ class TakeSkill(_Choice, tag="alteration_skill"):
 
 
 class Subversion(Distortion):
-    key, name, face = "subversion", "Subversion", 7
+    key = "subversion"
+    name = "Subversion"
+    face = 7
     summary = "An ally’s Critical Failure gives 2 Conviction, and their Critical Success takes 2"
     summary += "; falling to 0 that way forces a Panic Check"
     house = ("A Calamity counts as a Critical Failure. Being at 0 already is not falling to it.",)
@@ -182,7 +191,9 @@ class NemesisKilled(Fact, tag="nemesis_killed"):
 
 
 class Nemesis(Distortion):
-    key, name, face = "nemesis", "Nemesis", 6
+    key = "nemesis"
+    name = "Nemesis"
+    face = 6
     summary = "On meeting a named enemy, a Fear Save: flee, or fight it with Advantage"
     house = (
         "Control says which NPC is their Nemesis.",
@@ -206,7 +217,7 @@ class Nemesis(Distortion):
 
     def after_attack(self, table: Table, holder: Operator, target: Figure, lost: int) -> None:
         if target.dead and isinstance(target, Npc) and holder.id in target.nemesis_of:
-            held = next(each for each in holder.distortions if each.key == self.key)
+            held = next(held for held in holder.distortions if held.key == self.key)
             table.tell(NemesisKilled(who=holder.ref))
             table.ask_once(NameNemesis(operator=holder.id, distortion=held.id))
 
@@ -247,7 +258,9 @@ class NameNemesis(_Choice, tag="nemesis"):
 
 
 class Dissonance(Distortion):
-    key, name, face = "dissonance", "Dissonance", 5
+    key = "dissonance"
+    name = "Dissonance"
+    face = 5
     summary = "Slower and frailer, but harder to shake"
     changes: ClassVar[Shifts] = {
         Score.SPEED: -10,
@@ -258,7 +271,9 @@ class Dissonance(Distortion):
 
 
 class Flashbacks(Distortion):
-    key, name, face = "flashbacks", "Flashbacks", 4
+    key = "flashbacks"
+    name = "Flashbacks"
+    face = 4
     summary = "A failed Fear Save forces a Panic Check; a passed one gives 1 Conviction"
 
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
@@ -279,7 +294,9 @@ class GremlinsRolled(RolledFact, tag="gremlins"):
 
 
 class Gremlins(Distortion):
-    key, name, face = "gremlins", "Gremlins", 3
+    key = "gremlins"
+    name = "Gremlins"
+    face = 3
     summary = "Each day a d10 gives rolls with CyberTech Disadvantage (1-5) or Advantage (6-10)"
     house = ("It is rolled when gained too. Its Disadvantage removes all Advantage.",)
 
@@ -301,7 +318,9 @@ class Gremlins(Distortion):
 
 
 class Corruption(Distortion):
-    key, name, face = "corruption", "Corruption", 2
+    key = "corruption"
+    name = "Corruption"
+    face = 2
     summary = "A failed Body Save deals 2 damage; at 0 HP from that, they become a horror"
     changes: ClassVar[Shifts] = {Score.BODY_SAVE: 10}
     house = (
@@ -316,7 +335,9 @@ class Corruption(Distortion):
 
 
 class Insight(Distortion):
-    key, name, face = "insight", "Insight", 1
+    key = "insight"
+    name = "Insight"
+    face = 1
     summary = "+5 to the Sanity Save or the Fear Save"
 
     def shifts(self, held: HeldDistortion) -> Shifts:

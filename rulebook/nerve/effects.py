@@ -21,7 +21,9 @@ def end_effect(table: Table, operator_id: str, row: PanicRow) -> None:
     operator = table.operator(operator_id)
     ended = EffectEnded(who=operator.ref, effect=row.key)
     table.tell(ended, to=who_knows(table.room, operator, row.key))
-    table.change(operator, effects=tuple(each for each in operator.effects if each.key != row.key))
+    table.change(
+        operator, effects=tuple(effect for effect in operator.effects if effect.key != row.key)
+    )
 
 
 def end_effects(table: Table, operator_id: str, ends: Collection[Ends]) -> None:

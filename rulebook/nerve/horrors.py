@@ -47,7 +47,7 @@ def become_horror(table: Table, operator: Operator) -> None:
             max_dr=operator.max_dr,
             skills=operator.skills,
             weapons=operator.weapons,
-            items=tuple(each for each in operator.items if each.kind == "weapon"),
+            items=tuple(item for item in operator.items if item.kind == "weapon"),
             horror=True,
             stance=Stance.RAMPAGE,
         )
@@ -58,8 +58,8 @@ def become_horror(table: Table, operator: Operator) -> None:
             entrances=(*encounter.entrances, entrance_of(horror)),
             active=horror.id if encounter.active == operator.id else encounter.active,
             combatants=tuple(
-                replace(each, id=horror.id) if each.id == operator.id else each
-                for each in encounter.combatants
+                replace(combatant, id=horror.id) if combatant.id == operator.id else combatant
+                for combatant in encounter.combatants
             ),
         )
     meet(table, table.state.allies(operator), meeting_of(horror))

@@ -10,8 +10,10 @@ from rulebook.table import Question, Table
 
 
 def reach_nearest(table: Table, holder: Operator, row: PanicRow) -> None:
-    squares = {each.id: distance(table.state, holder, each) for each in nearby(table.state, holder)}
-    nearest = tuple(each for each in squares if squares[each] == min(squares.values()))
+    squares = {ally.id: distance(table.state, holder, ally) for ally in nearby(table.state, holder)}
+    nearest = tuple(
+        operator_id for operator_id in squares if squares[operator_id] == min(squares.values())
+    )
     if len(nearest) > 1:
         table.ask(WhoIsNearest(operator=holder.id, row=row.key, candidates=nearest))
     else:
@@ -32,7 +34,9 @@ class WhoIsNearest(Question, tag="nearest"):
 
     def choices(self, state: State) -> dict[str, str]:
         present = {
-            each.id: each.handle for each in state.all(Operator) if each.id in self.candidates
+            operator.id: operator.handle
+            for operator in state.all(Operator)
+            if operator.id in self.candidates
         }
         return present or {"nobody": "Nobody"}
 

@@ -41,7 +41,7 @@ class PanicChecked(Event, tag="panic_checked"):
     subject: str
     name: str
     roll: Roll | None
-    """None when Control applied the row directly."""
+    """There is no roll when Control applied the row directly."""
     conviction: int
     row: str | None
     cause: str = ""
@@ -58,10 +58,13 @@ class PanicChecked(Event, tag="panic_checked"):
         rolls = (self.roll,) if self.roll else ()
         against = f"against Conviction {self.conviction}" if self.roll else ""
         facts = " · ".join(filter(None, (against, self.cause)))
-        verdict, note, tone = f"{self.name} holds", "", Tone.GOOD
+        verdict = f"{self.name} holds"
+        note = ""
+        tone = Tone.GOOD
         if self.row:
             row = PANIC_ROWS[self.row]
-            verdict, tone = f"{self.name} Panics: {row.name}", Tone.VOID
+            verdict = f"{self.name} Panics: {row.name}"
+            tone = Tone.VOID
             note = f"{row.summary} ({row.lasts})" if row.lasts else row.summary
         return Line(verdict=verdict, text=facts, note=note, tone=tone, rolls=rolls, mark=self.mark)
 
@@ -296,8 +299,8 @@ class ShowEffect(FigureCommand, tag="show_effect"):
         row = _active_row(operator, self.effect)
         table.head("shows the squad", operator)
         effects = tuple(
-            replace(each, private=False) if each.key == row.key else each
-            for each in operator.effects
+            replace(effect, private=False) if effect.key == row.key else effect
+            for effect in operator.effects
         )
         table.change(operator, effects=effects)
         note_shown(table, operator, row.name)

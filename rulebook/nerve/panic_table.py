@@ -27,7 +27,9 @@ from rulebook.trials import Trial
 
 
 class UltraSharp(PanicRow):
-    key, name, faces = "ultra_sharp", "Ultra-Sharp", (20,)
+    key = "ultra_sharp"
+    name = "Ultra-Sharp"
+    faces = (20,)
     summary = "Advantage on every Stat Check, Save and attack"
     house = ("An attack stands in for a Combat Stat Check.",)
     ends = Ends.SCENE
@@ -37,9 +39,12 @@ class UltraSharp(PanicRow):
 
 
 class AdrenalineBoost(PanicRow):
-    key, name, faces = "adrenaline_boost", "Adrenaline Boost", (19,)
+    key = "adrenaline_boost"
+    name = "Adrenaline Boost"
+    faces = (19,)
     summary = "Advantage on one Stat Check or attack"
-    ends, use = Ends.USE, "next Stat Check"
+    ends = Ends.USE
+    use = "next Stat Check"
 
     def is_used_by(self, trial: Trial) -> bool:
         return trial.is_stat_check
@@ -49,9 +54,12 @@ class AdrenalineBoost(PanicRow):
 
 
 class Grit(PanicRow):
-    key, name, faces = "grit", "Grit", (18,)
+    key = "grit"
+    name = "Grit"
+    faces = (18,)
     summary = "+10 to the score of one Save"
-    ends, use = Ends.USE, "next Save"
+    ends = Ends.USE
+    use = "next Save"
 
     def is_used_by(self, trial: Trial) -> bool:
         return trial.is_save
@@ -61,7 +69,9 @@ class Grit(PanicRow):
 
 
 class CreepingTension(PanicRow):
-    key, name, faces = "creeping_tension", "Creeping Tension", (16, 17)
+    key = "creeping_tension"
+    name = "Creeping Tension"
+    faces = (16, 17)
     summary = "1 Stress"
 
     def land(self, table: Table, holder: Operator) -> None:
@@ -69,7 +79,9 @@ class CreepingTension(PanicRow):
 
 
 class BadVibes(PanicRow):
-    key, name, faces = "bad_vibes", "Bad Vibes", (14, 15)
+    key = "bad_vibes"
+    name = "Bad Vibes"
+    faces = (14, 15)
     summary = "2 Stress, and 1 for the nearest other Operator"
     house = ("On a tie, or with no map, Control says who is nearest.",)
 
@@ -83,7 +95,9 @@ class BadVibes(PanicRow):
 
 
 class Nosebleed(PanicRow):
-    key, name, faces = "nosebleed", "Nosebleed", (12, 13)
+    key = "nosebleed"
+    name = "Nosebleed"
+    faces = (12, 13)
     summary = "2 Stress and 2 damage"
 
     def land(self, table: Table, holder: Operator) -> None:
@@ -92,7 +106,9 @@ class Nosebleed(PanicRow):
 
 
 class Gutless(PanicRow):
-    key, name, faces = "gutless", "Gutless", (11,)
+    key = "gutless"
+    name = "Gutless"
+    faces = (11,)
     summary = "Must pass a Fear Save to join each fight, or else flee"
     ends = Ends.MISSION
     house = ("If they are already in a fight, the Save comes at their next turn.",)
@@ -113,15 +129,18 @@ class FleeIfFailed(Sequel, tag="gutless"):
 
 
 class OnTheEdge(PanicRow):
-    key, name, faces = "on_the_edge", "On the Edge", (10,)
+    key = "on_the_edge"
+    name = "On the Edge"
+    faces = (10,)
     summary = "A Panic Check each time they, or an Operator nearby, fail a Prime Save"
-    ends, private = Ends.MISSION, True
+    ends = Ends.MISSION
+    private = True
 
     def after_check(self, table: Table, holder: Operator, check: Settled) -> None:
         failed_prime = check.score is check.roller.prime_save and not check.outcome.passed
         if failed_prime and check.roller.id in (
             holder.id,
-            *(each.id for each in nearby(table.state, holder)),
+            *(ally.id for ally in nearby(table.state, holder)),
         ):
             known_to = who_knows(table.room, holder, self.key)
             table.then(
@@ -130,14 +149,19 @@ class OnTheEdge(PanicRow):
 
 
 class RealityBlur(PanicRow):
-    key, name, faces = "reality_blur", "Reality Blur", (9,)
+    key = "reality_blur"
+    name = "Reality Blur"
+    faces = (9,)
     summary = "Sees and hears things that are not there"
-    ends, private = Ends.MISSION, True
+    ends = Ends.MISSION
+    private = True
     house = ("Control can send them posts that look like narration and that nobody else sees.",)
 
 
 class CrashAndBurn(PanicRow):
-    key, name, faces = "crash_and_burn", "Crash and Burn", (8,)
+    key = "crash_and_burn"
+    name = "Crash and Burn"
+    faces = (8,)
     summary = "Conviction falls to 0"
 
     def land(self, table: Table, holder: Operator) -> None:
@@ -145,16 +169,22 @@ class CrashAndBurn(PanicRow):
 
 
 class CrushingDoubt(PanicRow):
-    key, name, faces = "crushing_doubt", "Crushing Doubt", (7,)
+    key = "crushing_doubt"
+    name = "Crushing Doubt"
+    faces = (7,)
     summary = "Nothing gives or restores Conviction"
-    ends, private = Ends.MISSION, True
+    ends = Ends.MISSION
+    private = True
     blocks_conviction = True
 
 
 class TrustNoOne(PanicRow):
-    key, name, faces = "trust_no_one", "Trust No One", (6,)
+    key = "trust_no_one"
+    name = "Trust No One"
+    faces = (6,)
     summary = "A Fear Save, or 1 Stress, each time someone joins or rejoins the group"
-    ends, private = Ends.MISSION, True
+    ends = Ends.MISSION
+    private = True
     house = ("Those who arrive together call for one Save. So does rejoining the others.",)
 
     def on_arrival(self, table: Table, holder: Operator, name: str) -> None:
@@ -171,7 +201,9 @@ class StressIfFailed(Sequel, tag="trust_no_one"):
 
 
 class ViolentFrenzy(PanicRow):
-    key, name, faces = "violent_frenzy", "Violent Frenzy", (5,)
+    key = "violent_frenzy"
+    name = "Violent Frenzy"
+    faces = (5,)
     summary = (
         "Attacks the closest Operator at once and keeps on; with none nearby, a bystander or "
         "themselves"
@@ -184,7 +216,7 @@ class ViolentFrenzy(PanicRow):
     )
 
     def land(self, table: Table, holder: Operator) -> None:
-        if all(each.cause != self.key for each in holder.compulsions):
+        if all(compulsion.cause != self.key for compulsion in holder.compulsions):
             reach_nearest(table, holder, self)
 
     def on_nearest(self, table: Table, holder: Operator, nearest: str | None) -> None:
@@ -194,11 +226,11 @@ class ViolentFrenzy(PanicRow):
 
     def after_attack(self, table: Table, holder: Operator, target: Figure, lost: int) -> None:
         effects = tuple(
-            replace(each, progress=each.progress + lost) if each.key == self.key else each
-            for each in holder.effects
+            replace(effect, progress=effect.progress + lost) if effect.key == self.key else effect
+            for effect in holder.effects
         )
         table.change(holder, effects=effects)
-        if any(each.progress >= DEADLY_DAMAGE for each in effects):
+        if any(effect.progress >= DEADLY_DAMAGE for effect in effects):
             end_effect(table, holder.id, self)
 
 
@@ -217,9 +249,12 @@ class CompelledInStory(Fact, tag="compelled_in_story"):
 
 
 class MurderousRage(PanicRow):
-    key, name, faces = "murderous_rage", "Murderous Rage", (4,)
+    key = "murderous_rage"
+    name = "Murderous Rage"
+    faces = (4,)
     summary = "Must attack any stranger or known enemy on sight"
-    ends, private = Ends.DOWNTIME, True
+    ends = Ends.DOWNTIME
+    private = True
     house = ("Each meeting compels one attack: at once, or in a fight as their next action.",)
 
     def on_meeting(self, table: Table, holder: Operator, meeting: Meeting) -> None:
@@ -235,13 +270,18 @@ class MurderousRage(PanicRow):
 
 
 class EnemyWithin(PanicRow):
-    key, name, faces = "enemy_within", "Enemy Within", (3,)
+    key = "enemy_within"
+    name = "Enemy Within"
+    faces = (3,)
     summary = "Works in secret against the squad and the Mission"
-    ends, private = Ends.DOWNTIME, True
+    ends = Ends.DOWNTIME
+    private = True
 
 
 class Haywire(PanicRow):
-    key, name, faces = "haywire", "Haywire", (2,)
+    key = "haywire"
+    name = "Haywire"
+    faces = (2,)
     summary = "Loses 1 maximum Conviction for good, and gains a Distortion"
     distorts = True
 
@@ -261,7 +301,10 @@ class Haywire(PanicRow):
 
 
 class HalfLife(PanicRow):
-    key, name, faces = "half_life", "Half-Life", (1,)
+    key = "half_life"
+    name = "Half-Life"
+    faces = (1,)
     summary = "Unconscious, with a Death Presence and a Distortion; any damage now kills"
-    ends, distorts = Ends.DOWNTIME, True
+    ends = Ends.DOWNTIME
+    distorts = True
     house = ("Their HP is unchanged, and it is one Distortion.",)

@@ -47,10 +47,12 @@ class OpenRest(Command, tag="open_rest"):
         scene = table.state.scene(self.scene).id if table.state.mission else None
         if encounter_in(table.state, scene):
             raise Refusal("Nobody rests in an encounter. End it first.")
-        questions = [Question.load(each.question) for each in table.state.all(Prompt)]
-        asked = {each.operator for each in questions if isinstance(each, HowToRest)}
-        able = [each for each in table.state.cast(scene) if _rests_left(table.state, each)]
-        if not any(each.id not in asked for each in able):
+        questions = [Question.load(prompt.question) for prompt in table.state.all(Prompt)]
+        asked = {question.operator for question in questions if isinstance(question, HowToRest)}
+        able = [
+            operator for operator in table.state.cast(scene) if _rests_left(table.state, operator)
+        ]
+        if not any(operator.id not in asked for operator in able):
             raise Refusal("Everyone here is resting, has had both rests today, or cannot rest.")
         table.set_in(scene)
         table.tell(RestOpened())
@@ -146,7 +148,8 @@ class GiveConviction(FightAction, tag="give_conviction"):
         return f"Give Conviction to {name_in_orders(state, self.operator)}"
 
     def apply(self, table: Table) -> None:
-        giver, ally = table.operator(self.giver), table.operator(self.operator)
+        giver = table.operator(self.giver)
+        ally = table.operator(self.operator)
         table.head(f"gives {ally.handle} Conviction", giver)
         if ally.id == giver.id:
             raise Refusal("Conviction is given to someone else.", field="operator")

@@ -99,7 +99,8 @@ class Check(CheckCommand, tag="check"):
         )
 
     def objections(self, state: State) -> dict[str, str]:
-        operator, objections = state.get(Operator, self.operator), super().objections(state)
+        operator = state.get(Operator, self.operator)
+        objections = super().objections(state)
         if self.skill and self.score.is_save:
             raise Refusal("A Skill helps a Stat Check, not a Save.", field="skill")
         if self.burn and operator.presence:
@@ -167,7 +168,8 @@ class JudgeCheck(Judge, tag="judge_check"):
             )
         )
         if self.mark != PRACTICE:
-            natural, target = attempt.naturals[0], self.goal.value
+            natural = attempt.naturals[0]
+            target = self.goal.value
             Settle(
                 check=self.check,
                 target=target,
@@ -207,7 +209,8 @@ class Settle(Step, tag="settle_check"):
         self._stand(table, roller)
 
     def _stand(self, table: Table, roller: Operator) -> None:
-        check, outcome = self.check, self.outcome
+        check = self.check
+        outcome = self.outcome
         if outcome is Outcome.CRITICAL_SUCCESS:
             gain_conviction(table, roller.id, 2, "Critical Success")
         if outcome.passed and roller.skills.get(check.skill or ""):
@@ -227,7 +230,8 @@ class Settle(Step, tag="settle_check"):
             self._set_off(table, roller, saw_the_roll)
 
     def _set_off(self, table: Table, roller: Operator, saw_the_roll: Audience) -> None:
-        check, outcome = self.check, self.outcome
+        check = self.check
+        outcome = self.outcome
         if outcome is Outcome.CRITICAL_FAILURE and check.score.is_save:
             cause = f"a Critical Failure on a {check.score.label}"
             known_to = None if saw_the_roll == table.room else saw_the_roll
@@ -286,18 +290,17 @@ class SpendProphecy(Question, tag="prophecy"):
         }
 
     def default(self, state: State) -> str:
-        """As many as turn it on average, or all that they hold."""
-        when, own = (
-            standing_orders_of(state, self.operator).prophecy,
-            self.operator == self.settle.check.operator,
-        )
+        """By standing order they spend as many as turn it on average, or all that they hold."""
+        when = standing_orders_of(state, self.operator).prophecy
+        own = self.operator == self.settle.check.operator
         if when is Foresight.NEVER or (when is Foresight.OWN and not own):
             return "0"
         enough = math.ceil((self.settle.result - self.settle.target + 1) / ((PROPHECY_DIE + 1) / 2))
         return str(min(enough, state.get(Operator, self.operator).prophecy_dice))
 
     def answer(self, table: Table, choice: str) -> None:
-        holder, settle = table.operator(self.operator), self.settle
+        holder = table.operator(self.operator)
+        settle = self.settle
         if count := int(choice):
             roll = plain(count, PROPHECY_DIE, table.dice, "Prophecy")
             settle = settle.model_copy(update={"result": settle.result - roll.total})

@@ -87,7 +87,7 @@ class Trait:
 class PanicRow(Trait):
     faces: ClassVar[tuple[int, ...]]
     ends: ClassVar[Ends | None] = None
-    """None for a row that is over as soon as it lands."""
+    """It is None for a row that is over as soon as it lands."""
     use: ClassVar[str] = ""
     private: ClassVar[bool] = False
     blocks_conviction: ClassVar[bool] = False

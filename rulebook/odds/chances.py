@@ -71,8 +71,8 @@ def of_d100(pool: Pool, score: int) -> Chances[Outcome]:
             weights[outcome * _RANK - result] += weight
     die = kept(Die(weights), pool.advantage)
     return _chances(
-        _grouped(die.items(), lambda each: Outcome(_rank(each))),
-        _grouped(die.items(), lambda each: -_total(each)),
+        _grouped(die.items(), lambda packed: Outcome(_rank(packed))),
+        _grouped(die.items(), lambda packed: -_total(packed)),
     )
 
 
@@ -92,7 +92,7 @@ def of_skill(
         ranked = Die([face + _RANK * (face > 1) for face in range(1, 21)]) + bonus(pool)
         weights = kept(ranked, pool.advantage).items()
         totals = _grouped(weights, _total)
-        calamities = _grouped((each for each in weights if _rank(each[0]) == 0), _total)
+        calamities = _grouped((packed for packed in weights if _rank(packed[0]) == 0), _total)
     else:
         # Every d20 shows 1 in one way, so these weights are over the same whole as the totals.
         totals = Counter(dict(kept(one_attempt(pool), pool.advantage).items()))
@@ -123,7 +123,8 @@ def of_attack(attack: Pool, defense: Pool | None) -> Chances[Blow]:
 @lru_cache(maxsize=256)
 def of_doubles(pool: Pool) -> Fraction:
     """That the kept 2d10 match. Among attempts with one total, which is kept says nothing of it."""
-    attempt, doubled = one_attempt(pool), 2 * icepool.d(10) + bonus(pool)
+    attempt = one_attempt(pool)
+    doubled = 2 * icepool.d(10) + bonus(pool)
     best = kept(attempt, pool.advantage)
     ways = sum(best[total] * weight // attempt[total] for total, weight in doubled.items())
     return Fraction(ways, best.denominator())

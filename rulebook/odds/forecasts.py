@@ -97,7 +97,8 @@ def _of_pool(pool: Pool, found: Mapping[str, Fraction | int], **rest: object) ->
 def _check(state: State, command: Check, seat: Seat) -> Forecast:
     command, request, _ = command.in_context(state, seat)
     _refuse_if_not_allowed(state, command)
-    pool, goal = command.pool(state, request.imposed if request else ()), command.goal(state)
+    pool = command.pool(state, request.imposed if request else ())
+    goal = command.goal(state)
     odds = chances.of_d100(pool, goal.value)
     success = sum(chance for outcome, chance in odds.outcomes.items() if outcome.passed)
     found = {
@@ -105,10 +106,11 @@ def _check(state: State, command: Check, seat: Seat) -> Forecast:
         "critical_success": odds.outcomes.get(Outcome.CRITICAL_SUCCESS, 0),
         "critical_failure": odds.outcomes.get(Outcome.CRITICAL_FAILURE, 0),
     }
+    working = f" ({command.score.label} {goal})" if goal.parts else ""
     return _of_pool(
         pool,
         found | ({"distortion": 1 - success} if command.burn else {}),
-        against=f"under {goal.value}" + f" ({command.score.label} {goal})" * bool(goal.parts),
+        against=f"under {goal.value}" + working,
         histogram=histogram(odds.totals, goal.value, low_passes=True),
     )
 
@@ -116,14 +118,17 @@ def _check(state: State, command: Check, seat: Seat) -> Forecast:
 def _skill_check(state: State, command: SkillCheck, seat: Seat) -> Forecast:
     command, request, _ = command.in_context(state, seat)
     _refuse_if_not_allowed(state, command)
-    pool, kind = command.pool(state, request.imposed if request else ()), command.kind
+    pool = command.pool(state, request.imposed if request else ())
+    kind = command.kind
     hidden = command.hidden and not seat.is_control
     goal = None if hidden else command.goal(state)
     value = goal.value if goal else None
     odds = chances.of_skill(pool, kind, value, state.settings.calamity_on)
 
     def at_least(degree: Degree) -> Fraction | int:
-        return sum(chance for each, chance in odds.outcomes.items() if each and each >= degree)
+        return sum(
+            chance for reached, chance in odds.outcomes.items() if reached and reached >= degree
+        )
 
     found = {"success": at_least(Degree.SUCCESS)} if goal else {}
     if goal and kind is not CheckKind.CORE:
@@ -132,15 +137,18 @@ def _skill_check(state: State, command: SkillCheck, seat: Seat) -> Forecast:
     is_practice = request is None and command.mark(state, seat) == PRACTICE
     if kind is not CheckKind.CORE and not is_practice:
         found["calamity"] = odds.outcomes[Degree.CALAMITY]
-    caveats = [f"The {kind.target} is hidden, so the chance of success is too." * hidden]
-    caveats.append("These are the odds of the dice, before any bluff." * (kind is CheckKind.SOCIAL))
+    caveats = []
+    if hidden:
+        caveats.append(f"The {kind.target} is hidden, so the chance of success is too.")
+    if kind is CheckKind.SOCIAL:
+        caveats.append("These are the odds of the dice, before any bluff.")
     return _of_pool(
         pool,
         found,
         against=f"against {kind.target} {goal}" if goal else "",
         mean=sum(total * chance for total, chance in odds.totals.items()),
         histogram=histogram(odds.totals, value),
-        caveat=" ".join(filter(None, caveats)),
+        caveat=" ".join(caveats),
     )
 
 
@@ -182,7 +190,7 @@ def _attack(state: State, command: Attack, seat: Seat) -> Forecast:
     seen = [victim for victim in command.victims(state) if in_sight(state, victim)]
     if not seen:
         raise Refusal("The blast would catch nobody in sight.")
-    target, caveat = _as_known(min(seen, key=lambda each: each.id != command.target), seat)
+    target, caveat = _as_known(min(seen, key=lambda victim: victim.id != command.target), seat)
     if len(seen) > 1:
         caveat = caveat or f"Against {target.handle}. Each in the blast defends."
     pool = command.pool(state)

@@ -24,7 +24,9 @@ def histogram(
     chances: Mapping[int, float], threshold: int | None = None, *, low_passes: bool = False
 ) -> tuple[Bar, ...]:
     """Equal bars, less the far tails, with a break between bars at the threshold."""
-    outcomes, seen, body = sorted(chances), 0.0, []
+    outcomes = sorted(chances)
+    seen = 0.0
+    body = []
     for outcome in outcomes:
         if seen + chances[outcome] > _NEGLIGIBLE and seen < 1 - _NEGLIGIBLE:
             body.append(outcome)

@@ -53,8 +53,8 @@ def _die(node: Node) -> Die:
             return (one.highest if node.keeps_highest else one.lowest)(node.count, node.keeps)
         case Chain():
             total = _die(node.first)
-            for sign, each in node.rest:
-                total = OPERATIONS[sign](total, _die(each))
+            for sign, term in node.rest:
+                total = OPERATIONS[sign](total, _die(term))
             return total
         case Negated():
             return -_die(node.inner)
@@ -66,7 +66,8 @@ def _die(node: Node) -> Die:
 def _one_die(node: Handful) -> Die:
     if node.explodes:
         return pools.exploding(node.sides)
-    faces, again = range(1, node.sides + 1), node.rerolls
+    faces = range(1, node.sides + 1)
+    again = node.rerolls
     if node.rerolls_once:
         return Die({face: len(again) + node.sides * (face not in again) for face in faces})
     return Die([face for face in faces if face not in again])

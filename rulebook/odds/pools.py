@@ -18,7 +18,8 @@ def explosion_depth(sides: int) -> int:
 
 @lru_cache(maxsize=64)
 def exploding(sides: int) -> Die:
-    depth, faces = explosion_depth(sides), range(1, sides)
+    depth = explosion_depth(sides)
+    faces = range(1, sides)
     stopped = {
         level * sides + face: sides ** (depth - 1 - level)
         for level in range(depth)
@@ -35,7 +36,7 @@ def added(dice: list[Die]) -> Die:
 def bonus(pool: Pool) -> Die:
     """All that one attempt adds to its main dice, with what comes off the other side counted in."""
     return _bonus(
-        tuple((each.sides, each.role, each.sign) for each in pool.extras), pool.direction
+        tuple((extra.sides, extra.role, extra.sign) for extra in pool.extras), pool.direction
     ) + sum(modifier.amount for modifier in pool.modifiers)
 
 

@@ -35,7 +35,8 @@ class _Size:
         )
 
     def joined(self, sign: str, other: "_Size") -> "_Size":
-        pairs, bits = self.outcomes * other.outcomes, self.bits + other.bits
+        pairs = self.outcomes * other.outcomes
+        bits = self.bits + other.bits
         span = {"*": self.span * other.span, "/": self.span}.get(sign, self.span + other.span)
         outcomes = min(pairs, 2 * span + 1)
         step = (pairs + _PER_OUTCOME * outcomes) * _slowing(bits) + _PER_STEP
@@ -43,7 +44,8 @@ class _Size:
 
     def and_dice(self, die: "_Size", count: int) -> "_Size":
         """With that many dice added one by one, all outcomes being consecutive."""
-        outcomes, bits = self.outcomes + count * (die.outcomes - 1), self.bits + count * die.bits
+        outcomes = self.outcomes + count * (die.outcomes - 1)
+        bits = self.bits + count * die.bits
         on_the_way = (self.outcomes + outcomes) / 2
         steps = count * (on_the_way * (die.outcomes + _PER_OUTCOME) * _slowing(bits) + _PER_STEP)
         return _Size(outcomes, self.span + count * die.span, bits, self.work + die.work + steps)
@@ -62,7 +64,7 @@ def of_expression(expression: Expression) -> float:
 
 def _finished(main: _Size, pool: Pool) -> float:
     extras = _NOTHING
-    kinds = Counter((each.role is DieRole.WILD, each.sides) for each in pool.extras)
+    kinds = Counter((extra.role is DieRole.WILD, extra.sides) for extra in pool.extras)
     for (wild, sides), count in sorted(kinds.items()):
         extras = extras.and_dice(_Size.of_die(sides, explodes=wild), count)
     whole = main.joined("+", extras)
@@ -77,14 +79,15 @@ def _size(node: Node) -> _Size:
                 one = _Size(one.outcomes, one.span, 2 * one.bits, one.work)
             if node.keeps is None:
                 return one.and_dice(one, node.count - 1)
-            outcomes, bits = node.keeps * node.sides, node.count * one.bits
+            outcomes = node.keeps * node.sides
+            bits = node.count * one.bits
             states = node.sides * (1 if node.keeps == 1 else outcomes * node.keeps * node.count)
             work = one.work + states * _PER_POOL_STATE * _slowing(bits) ** 2
             return _Size(outcomes, outcomes, bits, work)
         case Chain():
             total = _size(node.first)
-            for sign, each in node.rest:
-                total = total.joined(sign, _size(each))
+            for sign, term in node.rest:
+                total = total.joined(sign, _size(term))
             return total
         case Negated():
             return _size(node.inner).joined("*", _Size(1, 1, 0))

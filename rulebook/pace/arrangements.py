@@ -94,7 +94,8 @@ class SetAway(_Arrangement, tag="set_away"):
     until: AwareDatetime | None = None
 
     def apply(self, table: Table) -> None:
-        named, starts = table.operator(self.operator), self.starts or table.now
+        named = table.operator(self.operator)
+        starts = self.starts or table.now
         if self.until and self.until <= max(starts, table.now):
             raise Refusal("The absence must end after it starts, and after now.", field="until")
         if self.until and self.until - table.now > LONGEST_ABSENCE:
@@ -142,7 +143,9 @@ class UpdateAway(Command, tag="update_away"):
                 table.remove(timer)
         orders = standing_orders_of(table.state, self.operator)
         edges = [
-            each for each in (orders.away_from, orders.away_until) if each and each > table.now
+            moment
+            for moment in (orders.away_from, orders.away_until)
+            if moment and moment > table.now
         ]
         if edges:
             table.set_timer(edges[0] - table.now, UpdateAway(operator=self.operator))

@@ -20,7 +20,8 @@ def _running_stretches(start: datetime, settings: Settings) -> Iterator[tuple[da
         end = datetime.combine(following, time(), zone).astimezone(UTC)
         if not (settings.skip_weekends and day.weekday() >= SATURDAY):
             yield start, end
-        day, start = following, end
+        day = following
+        start = end
 
 
 def later_by(span: timedelta, start: datetime, settings: Settings) -> datetime:
@@ -33,7 +34,8 @@ def later_by(span: timedelta, start: datetime, settings: Settings) -> datetime:
 
 
 def time_between(start: datetime, end: datetime, settings: Settings) -> timedelta:
-    total, stretches = timedelta(0), _running_stretches(start.astimezone(UTC), settings)
+    total = timedelta(0)
+    stretches = _running_stretches(start.astimezone(UTC), settings)
     while (stretch := next(stretches))[0] < end:
         total += min(stretch[1], end) - stretch[0]
     return total

@@ -19,8 +19,8 @@ from rulebook.table import Table
 
 def _without_the_gone(state: State, figure: Figure, attack: Attack) -> Attack:
     """A blast with no map still catches those of its targets who are there."""
-    there = {figure.id, *(each.id for each in others_in_the_fight(state, figure))}
-    named = [each for each in (attack.target, *attack.targets) if each in there]
+    there = {figure.id, *(other.id for other in others_in_the_fight(state, figure))}
+    named = [figure_id for figure_id in (attack.target, *attack.targets) if figure_id in there]
     if not (attack.targets and named):
         return attack
     return attack.model_copy(update={"target": named[0], "targets": tuple(named[1:])})
@@ -31,7 +31,9 @@ def _other_targets(state: State, figure: Figure, action: FightAction) -> Iterato
         other = action.model_copy(update={"target": enemy.id})
         if isinstance(other, Attack):
             other = other.model_copy(update={"targets": ()})
-            if other.weapon in (each.key for each in figure.arms) and spares_friends(state, other):
+            if other.weapon in (weapon.key for weapon in figure.arms) and spares_friends(
+                state, other
+            ):
                 yield other
         elif isinstance(other, CloseOn | Deploy):
             yield other
@@ -47,7 +49,7 @@ def _fell(state: State, figure: Figure, action: FightAction, were_up: Collection
             pointless = True
         case _:
             pointless = isinstance(action, CloseOn) and figure.opposes(target)
-    return f"{target.handle} is {target.plight}." * pointless
+    return f"{target.handle} is {target.plight}." if pointless else ""
 
 
 class OrderDropped(Fact, tag="order_dropped"):
@@ -77,7 +79,8 @@ def carry_out(
     fallback: Fallback,
     were_up: Collection[str],
 ) -> None:
-    state, place = table.state, len(table.told)
+    state = table.state
+    place = len(table.told)
     if isinstance(action, Attack):
         action = _without_the_gone(state, figure, action)
     if not (reason := _fell(state, figure, action, were_up) or table.attempt(action)):

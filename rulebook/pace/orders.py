@@ -25,7 +25,7 @@ from rulebook.talk import refuse_more_readers
 
 
 class Fallback(StrEnum):
-    """For an attack whose target is gone or out of reach."""
+    """What to do about an attack whose target is gone or out of reach."""
 
     NEAREST = "nearest"
     HOLD = "hold"
@@ -43,39 +43,39 @@ class Orders:
     readers: tuple[str, ...] = ("everyone",)
     """Who could read the Scene when `says` was written. Nobody who comes later reads that."""
     handed_in: bool = False
-    """Until then the round does not count on them, though its deadline plays them as they are."""
+    """The round waits until orders are handed in, though its deadline plays them as they are."""
 
     @property
     def commands(self) -> list[FightAction]:
-        return [read_action(each, self.combatant) for each in self.actions]
+        return [read_action(stored, self.combatant) for stored in self.actions]
 
 
 def all_orders(state: State, encounter: Encounter) -> dict[str, Orders]:
-    """This round's, by combatant."""
+    """This round's orders, by the id of their combatant."""
     return {
-        each.combatant: each
-        for each in state.all(Orders)
-        if (each.encounter, each.round) == (encounter.id, encounter.round)
+        orders.combatant: orders
+        for orders in state.all(Orders)
+        if (orders.encounter, orders.round) == (encounter.id, encounter.round)
         and encounter.pace == "orders"
-        and encounter.combatant(each.combatant)
+        and encounter.combatant(orders.combatant)
     }
 
 
 def awaited(state: State, encounter: Encounter) -> list[Operator]:
     """Those who can act, are not away, and have not handed in."""
-    done = {key for key, each in all_orders(state, encounter).items() if each.handed_in}
+    done = {key for key, orders in all_orders(state, encounter).items() if orders.handed_in}
     return [
-        each
-        for each in encounter.figures(state)
-        if isinstance(each, Operator)
-        and each.conscious
-        and not (each.id in done or standing_orders_of(state, each.id).away)
+        figure
+        for figure in encounter.figures(state)
+        if isinstance(figure, Operator)
+        and figure.conscious
+        and not (figure.id in done or standing_orders_of(state, figure.id).away)
     ]
 
 
 def all_are_in(state: State, encounter: Encounter) -> bool:
     orders = all_orders(state, encounter).values()
-    answered = any(each.handed_in and state.find(Operator, each.combatant) for each in orders)
+    answered = any(given.handed_in and state.find(Operator, given.combatant) for given in orders)
     return answered and not awaited(state, encounter)
 
 
@@ -106,9 +106,9 @@ class OrdersUnplayed(Fact, tag="orders_unplayed"):
 
 def drop_stale_orders(table: Table) -> None:
     current = {
-        each.id
+        orders.id
         for encounter in table.state.all(Encounter)
-        for each in all_orders(table.state, encounter).values()
+        for orders in all_orders(table.state, encounter).values()
     }
     for orders in table.state.all(Orders):
         if orders.id not in current:
@@ -147,7 +147,8 @@ class _Ordering(FigureCommand):
         return self.combatant
 
     def so_far(self, table: Table) -> Orders:
-        figure, encounter = table.figure(self.combatant), encounter_of(table.state, self.combatant)
+        figure = table.figure(self.combatant)
+        encounter = encounter_of(table.state, self.combatant)
         if encounter is None:
             raise Refusal(f"{figure.handle} is not in an encounter.")
         if encounter.pace != "orders":
@@ -170,25 +171,26 @@ class _Ordering(FigureCommand):
 
     def checked(self, table: Table, given: tuple[Json, ...]) -> tuple[Json, ...]:
         """Only what can never work is refused. The rest depends on the board at their turn."""
-        state, figure = table.state, table.figure(self.combatant)
-        actions = [read_action(each, figure.id) for each in given]
+        state = table.state
+        figure = table.figure(self.combatant)
+        actions = [read_action(stored, figure.id) for stored in given]
         for action in actions:
             action.authorize(state, table.seat)
             if target := action.target_id:
                 living_target(state, figure, target, "actions")
             action.refuse_as_an_order(state)
         start, end = (
-            combatant_of(rehearsed(state, figure, each), figure.id).ap for each in ([], actions)
+            combatant_of(rehearsed(state, figure, plan), figure.id).ap for plan in ([], actions)
         )
         if start - end > ACTION_POINTS:
             raise Refusal(
                 f"Those orders take {start - end} AP, and a round has {ACTION_POINTS}.",
                 field="actions",
             )
-        kept = (each for each in actions if each.tag != "end_turn")
+        kept = (action for action in actions if action.tag != "end_turn")
         return tuple(
-            {"type": each.tag, **each.model_dump(mode="json", exclude_defaults=True)}
-            for each in kept
+            {"type": action.tag, **action.model_dump(mode="json", exclude_defaults=True)}
+            for action in kept
         )
 
 
@@ -235,14 +237,15 @@ class SubmitOrders(_Ordering, tag="submit_orders"):
     fallback: Fallback | None = None
 
     def apply(self, table: Table) -> None:
-        before, figure = self.so_far(table), table.figure(self.combatant)
+        before = self.so_far(table)
+        figure = table.figure(self.combatant)
         actions = before.actions if self.actions is None else self.checked(table, self.actions)
         orders = table.put(
             replace(
                 before, actions=actions, fallback=self.fallback or before.fallback, handed_in=True
             )
         )
-        "; ".join(each.describe(table.state) for each in orders.commands) or "Do nothing"
+        "; ".join(action.describe(table.state) for action in orders.commands) or "Do nothing"
         is_operator = isinstance(figure, Operator)
         if is_operator and not before.handed_in:
             table.tell(OrdersIn(who=figure.ref))

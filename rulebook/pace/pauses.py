@@ -18,7 +18,7 @@ from rulebook.tagged import added
 class Pause:
     id: str
     scene: str | None
-    """None for the whole campaign."""
+    """It is None for a pause of the whole campaign."""
     since: datetime
     safety: bool = False
     """With no Scene: someone paused the story between Missions. The clocks run on."""
@@ -155,9 +155,11 @@ class Resume(_Hold, tag="resume"):
     """The pause that someone asked for between Missions."""
 
     def apply(self, table: Table) -> None:
-        pause, what = pause_of(table.state, self.scene), "Scene" if self.scene else "campaign"
+        pause = pause_of(table.state, self.scene)
+        what = "Scene" if self.scene else "campaign"
         if self.story or (not (pause or self.scene) and pause_of_the_story(table.state)):
-            pause, what = pause_of_the_story(table.state), "story"
+            pause = pause_of_the_story(table.state)
+            what = "story"
         if pause is None:
             raise Refusal(f"The {what} is not paused.")
         table.remove(pause)

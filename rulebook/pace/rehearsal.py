@@ -58,7 +58,7 @@ def ap_for(state: State, intention: Intention, later: Iterable[FightAction]) -> 
     left = combatant_of(state, intention.actor).ap
     if intention.ap:
         return min(intention.ap, left)
-    return max(1, left - sum(each.cost(state) for each in later))
+    return max(1, left - sum(action.cost(state) for action in later))
 
 
 def _at_their_turn(state: State, figure: Figure) -> State:
@@ -73,7 +73,8 @@ def _destination(state: State, figure: Figure, action: FightAction, ap: int) -> 
 
 def _after(state: State, figure: Figure, action: FightAction, ap: int) -> State:
     """The board after an action that takes so many AP."""
-    place, square = combatant_of(state, figure.id), _destination(state, figure, action, ap)
+    place = combatant_of(state, figure.id)
+    square = _destination(state, figure, action, ap)
     if isinstance(action, GetToCover):
         cover = not short_of_cover(state, figure, ap)
     else:
@@ -82,7 +83,7 @@ def _after(state: State, figure: Figure, action: FightAction, ap: int) -> State:
 
 
 def rehearsed(state: State, figure: Figure, orders: Iterable[FightAction]) -> State:
-    """As if it were their turn and they had got this far. Nothing is rolled, nobody else moves.
+    """The board as if they had carried out these orders. Nothing is rolled; nobody else moves.
 
     An intention gets its least AP, since the action that is planned next may take the rest.
     """
@@ -93,7 +94,8 @@ def rehearsed(state: State, figure: Figure, orders: Iterable[FightAction]) -> St
 
 
 def _ap_spent(state: State, figure: Figure, intention: Intention, most: int) -> int:
-    square, walking = _destination(state, figure, intention, most), 0
+    square = _destination(state, figure, intention, most)
+    walking = 0
     if square:
         walking = cost_of(routes_of(state, figure).steps[square], stride(state, figure))
     if isinstance(intention, GetToCover) and not short_of_cover(state, figure, most):
@@ -103,9 +105,10 @@ def _ap_spent(state: State, figure: Figure, intention: Intention, most: int) -> 
 
 def cover_warning(state: State, figure: Figure, orders: Sequence[FightAction]) -> str:
     """Why orders that seek cover would end without it, on the board as it is now."""
-    if not any(isinstance(each, GetToCover | TakeCover) for each in orders):
+    if not any(isinstance(order, GetToCover | TakeCover) for order in orders):
         return ""
-    state, why_not = _at_their_turn(state, figure), ""
+    state = _at_their_turn(state, figure)
+    why_not = ""
     for index, action in enumerate(orders):
         ap = action.cost(state)
         if isinstance(action, Intention):

@@ -117,7 +117,7 @@ class RunRound(Command, tag="run_round"):
             return
         table.caption = "report"
         table.takes_defaults = True
-        were_up = {each.id for each in encounter.figures(table.state) if each.conscious}
+        were_up = {figure.id for figure in encounter.figures(table.state) if figure.conscious}
         before = table.state
         pass_turn(table, table.change(encounter, stalled=False, held=False))
         while now := self._in_mid_round(table, encounter):
@@ -208,16 +208,21 @@ class SetPace(Command, tag="set_pace"):
         if self.pace == (encounter.next_pace or encounter.pace):
             raise Refusal("The fight is already set to that pace.", field="pace")
         begun = [
-            each for each in encounter.combatants if each.done and table.figure(each.id).conscious
+            combatant
+            for combatant in encounter.combatants
+            if combatant.done and table.figure(combatant.id).conscious
         ]
-        at_once = all(each.id == encounter.active and each.ap == ACTION_POINTS for each in begun)
+        at_once = all(
+            combatant.id == encounter.active and combatant.ap == ACTION_POINTS
+            for combatant in begun
+        )
         if not at_once:
             table.change(encounter, next_pace=None if self.pace == encounter.pace else self.pace)
             table.tell(PaceSet(pace=self.pace, at_once=False))
             return
         table.tell(PaceSet(pace=self.pace, at_once=True))
-        for each in begun:
-            change_combatant(table, each.id, done=False, ap=0)
+        for combatant in begun:
+            change_combatant(table, combatant.id, done=False, ap=0)
         encounter = table.change(
             encounter,
             pace=self.pace,

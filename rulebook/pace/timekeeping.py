@@ -12,7 +12,7 @@ from rulebook.state import Timer
 from rulebook.table import Command, Table
 
 GRACE = timedelta(hours=24)
-"""For a wait that an undo brings back, in a campaign with no deadline."""
+"""A wait that an undo brings back gets this long, in a campaign with no deadline."""
 
 
 def kind_of(timer: Timer) -> type[Command]:
@@ -22,7 +22,7 @@ def kind_of(timer: Timer) -> type[Command]:
 
 def keep_time(table: Table) -> None:
     state = table.state
-    wanted = {subject_of(each.command.dump()): each for each in deadlines(state)}
+    wanted = {subject_of(deadline.command.dump()): deadline for deadline in deadlines(state)}
     for timer in state.all(Timer):
         kind = kind_of(timer)
         if not kind.ends_a_wait:
@@ -45,7 +45,8 @@ def allowance(table: Table) -> timedelta:
 
 
 def _wind(table: Table, deadline: Deadline, timer: Timer | None) -> None:
-    stopped, renewed = is_stopped(table.state, deadline.scene), bool(timer and timer.renewed)
+    stopped = is_stopped(table.state, deadline.scene)
+    renewed = bool(timer and timer.renewed)
     if deadline.now and not (stopped or renewed):
         timer = timer or table.set_timer(GRACE, deadline.command)
         table.change(timer, due=min(timer.due, table.now), left=None)

@@ -22,12 +22,12 @@ from rulebook.tagged import Json
 @dataclass(frozen=True, kw_only=True)
 class Wait:
     key: str
-    """The same for as long as it is the same wait."""
+    """It stays the same for as long as this is the same wait."""
     kind: str
     text: str
     scene: str | None
     operator: str | None = None
-    """None when it is on Control."""
+    """It is None when the wait is on Control."""
     sealed_for: int | None = None
     since: datetime | None
     room: Audience
@@ -54,13 +54,13 @@ class Deadline:
 
 
 def subject_of(command: Json) -> tuple[object, ...]:
-    """Equal for a deadline's command and its timer's."""
+    """A value that is equal for a deadline's command and for its timer's."""
     return tuple(command.get(name) for name in ("type", "prompt", "encounter", "turn", "round"))
 
 
 def timer_of(state: State, deadline: Deadline) -> Timer | None:
     subject = subject_of(deadline.command.dump())
-    return next((each for each in state.all(Timer) if subject_of(each.command) == subject), None)
+    return next((timer for timer in state.all(Timer) if subject_of(timer.command) == subject), None)
 
 
 def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
@@ -98,7 +98,8 @@ def _otherwise(state: State, encounter: Encounter, figure: Figure) -> str:
 
 
 def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
-    scene, key = encounter.scene, f"{encounter.id}:{encounter.round}:{encounter.turn}"
+    scene = encounter.scene
+    key = f"{encounter.id}:{encounter.round}:{encounter.turn}"
 
     def wait(kind: str, text: str, figure: Figure | None = None) -> Wait:
         operator = figure.id if isinstance(figure, Operator) else None
@@ -116,8 +117,8 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
     stalled = wait("stalled", "Nobody in the squad is acting, so the fight has paused.")
     if encounter.pace == "orders":
         waits = tuple(
-            wait("orders", f"Round {encounter.round} needs {each.handle}’s orders.", each)
-            for each in awaited(state, encounter)
+            wait("orders", f"Round {encounter.round} needs {operator.handle}’s orders.", operator)
+            for operator in awaited(state, encounter)
         )
         if encounter.held:
             yield from (*waits, wait("held", f"You are holding round {encounter.round}."))
@@ -136,7 +137,7 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
             yield deadline
     elif active := state.find(Figure, encounter.active):
         turn = wait("turn", f"It is {active.handle}’s turn.", active)
-        if encounter.missed >= sum(each.conscious for each in encounter.figures(state)):
+        if encounter.missed >= sum(figure.conscious for figure in encounter.figures(state)):
             yield from (turn, stalled)
         else:
             default = DefaultTheTurn(encounter=encounter.id, turn=encounter.turn)
@@ -163,16 +164,16 @@ def _everything(state: State) -> Iterator[Wait | Deadline]:
 
 
 def deadlines(state: State) -> list[Deadline]:
-    return [each for each in _everything(state) if isinstance(each, Deadline)]
+    return [pending for pending in _everything(state) if isinstance(pending, Deadline)]
 
 
 def waits(state: State) -> list[tuple[Wait, Timer | None]]:
-    """Each with the timer of its deadline, if its clock is running."""
+    """Each wait comes with the timer of its deadline, if its clock is running."""
     found: list[tuple[Wait, Timer | None]] = []
-    for each in _everything(state):
-        if isinstance(each, Wait):
-            found.append((each, None))
-        elif not each.now:
-            timer = timer_of(state, each)
-            found += [(wait, timer if timer and timer.runs else None) for wait in each.waits]
+    for pending in _everything(state):
+        if isinstance(pending, Wait):
+            found.append((pending, None))
+        elif not pending.now:
+            timer = timer_of(state, pending)
+            found += [(wait, timer if timer and timer.runs else None) for wait in pending.waits]
     return found

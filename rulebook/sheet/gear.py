@@ -119,7 +119,9 @@ class CustomWeapon(_Item):
     @property
     def summary(self) -> str:
         kind = "melee" if self.melee else "ranged"
-        return f"{self.damage}, {kind}, {self.weapon.range}" + ", CyberTech" * self.cybertech
+        return f"{self.damage}, {kind}, {self.weapon.range}" + (
+            ", CyberTech" if self.cybertech else ""
+        )
 
 
 Item = Annotated[CyberTech | Talent | Program | CustomWeapon, Field(discriminator="kind")]

@@ -103,6 +103,6 @@ def worded(value: object) -> int | str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple | list):
-        names = (WEAPONS[each].name if each in WEAPONS else skill_label(each) for each in value)
+        names = (WEAPONS[part].name if part in WEAPONS else skill_label(part) for part in value)
         return ", ".join(names) or "none"
     return value if isinstance(value, int) else getattr(value, "label", str(value or "none"))

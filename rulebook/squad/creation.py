@@ -61,7 +61,7 @@ class Recruit:
 
 
 def recruit_of(state: State, seat: Seat) -> Recruit | None:
-    return next((each for each in state.all(Recruit) if each.player == seat.person), None)
+    return next((recruit for recruit in state.all(Recruit) if recruit.player == seat.person), None)
 
 
 class StatsRolled(Event, tag="stats_rolled"):
@@ -136,11 +136,11 @@ OldDistortions = Annotated[tuple[OldDistortion, ...], Field(max_length=LONGEST_R
 
 
 def broken_rules(sheet: Numbers, rolled: tuple[int, ...]) -> dict[str, str]:
-    """Of those for a new Operator, by the field to mend."""
+    """The rules for a new Operator that this sheet breaks, by the field to mend."""
     broken = {}
     if sorted(getattr(sheet, stat) for stat in STATS) != sorted(rolled):
         broken["strength"] = f"Give each of your rolls ({', '.join(map(str, rolled))}) to one Stat."
-    if (points := sum(getattr(sheet, each) for each in Attribute)) != ATTRIBUTE_POINTS:
+    if (points := sum(getattr(sheet, attribute) for attribute in Attribute)) != ATTRIBUTE_POINTS:
         broken["mind"] = (
             f"Mind, Body and Soul must add up to {ATTRIBUTE_POINTS}; yours make {points}."
         )
@@ -207,7 +207,7 @@ class CreateOperator(_Creation, tag="create_operator"):
         return replace(operator, items=items, record=record)
 
     def _fate_of(self, operator: Operator) -> str:
-        """Empty for the living."""
+        """The living have an empty fate."""
         if self.fate:
             return self.fate
         if operator.has("annihilation"):
@@ -218,7 +218,9 @@ class CreateOperator(_Creation, tag="create_operator"):
         """A sheet with the starting values for whatever the command leaves out."""
         sheet = self.sheet
         max_hp = sheet.max_hp or BASE_HP + (sheet.body or 0)
-        saves = {save: STARTING_SAVE + PRIME_BONUS * (save is sheet.prime_save) for save in SAVES}
+        saves = dict.fromkeys(SAVES, STARTING_SAVE)
+        if sheet.prime_save:
+            saves[sheet.prime_save] += PRIME_BONUS
         return Operator(
             id=table.new_id(),
             number=table.state.next_number(Operator),
@@ -238,7 +240,8 @@ class CreateOperator(_Creation, tag="create_operator"):
         )
 
     def _use_rolled_stats(self, table: Table) -> None:
-        recruit, sheet = recruit_of(table.state, table.seat), self.sheet
+        recruit = recruit_of(table.state, table.seat)
+        sheet = self.sheet
         if recruit is None:
             raise Refusal("Roll Stats first.")
         table.remove(recruit)

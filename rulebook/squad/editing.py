@@ -140,7 +140,8 @@ class ApproveEdit(Question, tag="approve_edit"):
         return {"approve": "Approve", "decline": "Decline"}
 
     def answer(self, table: Table, choice: str) -> None:
-        operator, edit = table.operator(self.operator), self._edit
+        operator = table.operator(self.operator)
+        edit = self._edit
         if choice == "approve":
             table.head("sheet changed, with Control’s approval", operator)
             if clash := edit.clash(operator):

@@ -82,8 +82,8 @@ class Equip(SheetEdit, tag="equip"):
         return f"{'changes' if item.id else 'adds'} {item.name} ({item.summary})"
 
     def _refuse_muddled_weapons(self, operator: Operator, item: Item) -> None:
-        own = (each for each in operator.items if each.kind == "weapon" and each.id != item.id)
-        known = [*WEAPONS, *(each.name for each in own)]
+        own = (other for other in operator.items if other.kind == "weapon" and other.id != item.id)
+        known = [*WEAPONS, *(other.name for other in own)]
         if item.kind == "weapon" and item.name in known:
             raise Refusal(f"There is a weapon called {item.name} already.", field="name")
         if item.kind == "talent" and item.weapon not in (None, *known):
@@ -96,7 +96,7 @@ class Equip(SheetEdit, tag="equip"):
         table.tell(
             Equipped(who=operator.ref, item=item.name, summary=item.summary, is_new=not item.id)
         )
-        items = [item if each.id == item.id else each for each in operator.items]
+        items = [item if other.id == item.id else other for other in operator.items]
         if not item.id:
             items.append(item.model_copy(update={"id": table.new_id()}))
         table.change(operator, items=tuple(items))
@@ -141,4 +141,4 @@ class Unequip(SheetEdit, tag="unequip"):
 
     def edit(self, table: Table, operator: Operator) -> None:
         table.tell(Unequipped(who=operator.ref, item=_carried(operator, self.item).name))
-        table.change(operator, items=tuple(each for each in operator.items if each.id != self.item))
+        table.change(operator, items=tuple(item for item in operator.items if item.id != self.item))

@@ -107,15 +107,17 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
 
     def _asked(self, table: Table) -> list[Operator]:
         if self.operators is None:
-            operators = [each for each in table.state.all(Operator) if each.conscious]
+            operators = [operator for operator in table.state.all(Operator) if operator.conscious]
         else:
-            operators = [table.operator(each) for each in dict.fromkeys(self.operators)]
+            operators = [
+                table.operator(operator_id) for operator_id in dict.fromkeys(self.operators)
+            ]
         if not operators:
             raise Refusal("Choose who is to roll.", field="operators")
-        for each in operators:
-            if not can_check(each):
+        for operator in operators:
+            if not can_check(operator):
                 raise Refusal(
-                    f"{each.handle} is {each.plight}, and cannot roll.", field="operators"
+                    f"{operator.handle} is {operator.plight}, and cannot roll.", field="operators"
                 )
         return operators
 
@@ -137,9 +139,10 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
 
     def _summary(self, roll: CheckCommand, imposed: list[str], *, hides_stake: bool) -> str:
         parts = [roll.title]
-        if self.difficulty:
-            parts[0] += f" against {self.kind.target} {self.difficulty}" * (not self.hidden)
-            parts[0] += f" against a hidden {self.kind.target}" * self.hidden
+        if self.difficulty and self.hidden:
+            parts[0] += f" against a hidden {self.kind.target}"
+        elif self.difficulty:
+            parts[0] += f" against {self.kind.target} {self.difficulty}"
         parts += imposed
         if self.inflicts:
             parts.append(f"Success applies {self.inflicts}")

@@ -83,7 +83,8 @@ _ANYWHERE = _rules(
 
 def check_label(text: str, at: int) -> None:
     """Raise a `Fault` unless `text[at:]` is safe to take as a label."""
-    words, touching = text[at:].partition("#")[0].rstrip(), not text[at - 1].isspace()
+    words = text[at:].partition("#")[0].rstrip()
+    touching = not text[at - 1].isspace()
     if not words:
         if re.fullmatch(r"\s*\d+\s*", text[:at]) and DICE.search(text, at):
             raise Fault(at, "rolls cannot be repeated. Put several in a post, each in [[ ]].")

@@ -70,7 +70,8 @@ class Builder(Transformer[Token, Any]):
     def dice(self, parts: list[Any]) -> Handful:
         token, explode, reroll, keep = parts
         counted, _, sided = token.lower().partition("d")
-        count, sides = int(counted or 1), 100 if sided == "%" else int(sided)
+        count = int(counted or 1)
+        sides = 100 if sided == "%" else int(sided)
         _check_sides(sides, _at(token), explodes=bool(explode))
         if count < 1:
             raise Fault(_at(token), f"that is no dice. Roll at least one, as in 1d{sides}.")
@@ -82,7 +83,8 @@ class Builder(Transformer[Token, Any]):
                 raise Fault(
                     _at(other), "tools differ on mixing this with !, so use one of the two."
                 )
-            handful.explodes, handful.high = True, sides * MOST_DICE
+            handful.explodes = True
+            handful.high = sides * MOST_DICE
             handful.dice = count * sides / (sides - 1)
         if reroll:
             _set_reroll(handful, reroll)
@@ -119,7 +121,8 @@ class Builder(Transformer[Token, Any]):
                 products[-1][2].append((operator, _plain(factor)))
             else:
                 products.append((operator, factor, []))
-        terms, edged = [], []
+        terms = []
+        edged = []
         for sign, first, rest in products:
             if rest:
                 terms.append((sign, _chain(_plain(first), rest)))
@@ -130,7 +133,7 @@ class Builder(Transformer[Token, Any]):
         if not edged:
             return _chain(terms[0][1], terms[1:])
         body = _chain(_plain(_factor(*terms[0], None)), terms[1:]) if terms else None
-        return _WithEdges(body, [edge for each in edged for edge in each.edges], edged[0].at)
+        return _WithEdges(body, [edge for other in edged for edge in other.edges], edged[0].at)
 
     def start(self, parts: list[Any]) -> tuple[Node | None, Pool, float, Token | None]:
         summed, *attempts, rest = parts
@@ -172,7 +175,8 @@ def _attempts(token: Token) -> Edge:
 
 
 def _set_reroll(handful: Handful, token: Token) -> None:
-    face, sides = _last_number(token, 0), handful.sides
+    face = _last_number(token, 0)
+    sides = handful.sides
     if not 1 <= face <= sides:
         raise Fault(_at(token), f"a d{sides} has no {face}. Try ro1.")
     handful.rerolls = range(1 if "<" in token else face, (sides if ">" in token else face) + 1)
@@ -186,14 +190,17 @@ def _set_reroll(handful: Handful, token: Token) -> None:
 
 
 def _set_keep(handful: Handful, token: Token) -> None:
-    number, keeping, highest = _last_number(token, 1), token[0] not in "dD", token[1] in "hH"
+    number = _last_number(token, 1)
+    keeping = token[0] not in "dD"
+    highest = token[1] in "hH"
     handful.keeps = number if keeping else handful.count - number
     handful.keeps_highest = highest == keeping
     if not 1 <= handful.keeps <= handful.count:
         raise Fault(
             _at(token), f"of {handful.count} dice, 1 to {handful.count} can be kept, as in 4d6kh3."
         )
-    handful.low, handful.high = handful.keeps, handful.keeps * handful.sides
+    handful.low = handful.keeps
+    handful.high = handful.keeps * handful.sides
 
 
 def _chain(first: Node, rest: list[tuple[Token, Node]]) -> Node:
@@ -208,7 +215,8 @@ def _chain(first: Node, rest: list[tuple[Token, Node]]) -> Node:
         by = OPERATIONS[sign]
         low, high = chain.low, chain.high
         corners = by(low, node.low), by(low, node.high), by(high, node.low), by(high, node.high)
-        chain.low, chain.high = min(corners), max(corners)
+        chain.low = min(corners)
+        chain.high = max(corners)
         if chain.high > LARGEST or chain.low < -LARGEST:
             raise Fault(_at(token), f"the total could pass {LARGEST:,}, which is the limit.")
         chain.dice += node.dice

@@ -17,10 +17,11 @@ class Fault(Exception):
 
 class NotationRefusal(Refusal):
     def __init__(self, text: str, fault: Fault) -> None:
-        self.text, self.at = text, fault.at
+        self.text = text
+        self.at = fault.at
         there = text[fault.at :].strip()
         if there:
-            place = f"At “{there[:16]}{'…' * (len(there) > 16)}” (character {fault.at + 1})"
+            place = f"At “{there[:16]}{'…' if len(there) > 16 else ''}” (character {fault.at + 1})"
         else:
             place = f"After “{text.strip()[-16:]}”" if text.strip() else "No roll"
         super().__init__(f"{place}: {fault.reason}", field="expression")

@@ -21,7 +21,8 @@ _SHOWN = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 
 def roll(expression: Expression, dice: Dice, budget: int = MOST_DICE) -> Roll:
-    pool, attempts = expression.edges, []
+    pool = expression.edges
+    attempts = []
     advantage = pool.advantage if pool.edges else 0
     modifiers = tuple(pool.modifiers) if pool.edges else ()
     notes = tuple(pool.notes) if pool.edges else ()
@@ -29,7 +30,9 @@ def roll(expression: Expression, dice: Dice, budget: int = MOST_DICE) -> Roll:
         throw = _Throw(dice, budget)
         total = throw.value(expression.body) if expression.body else 0
         if pool.edges:
-            total += throw.add(roll_extras(pool, dice)) + sum(each.amount for each in modifiers)
+            total += throw.add(roll_extras(pool, dice)) + sum(
+                modifier.amount for modifier in modifiers
+            )
         attempts.append(Attempt(tuple(throw.rolled), total, tuple(throw.layout)))
         budget -= len(throw.rolled)
     choose = min if advantage < 0 else max
@@ -63,10 +66,10 @@ class _Throw:
                 return node.low
             case Chain():
                 total = self.value(node.first)
-                for sign, each in node.rest:
+                for sign, term in node.rest:
                     self.layout[-1] += f" {_SHOWN[sign]} "
                     total = OPERATIONS[sign](
-                        total, self._grouped(each) if sign != "+" else self.value(each)
+                        total, self._grouped(term) if sign != "+" else self.value(term)
                     )
                 return total
             case Negated():
@@ -92,7 +95,8 @@ class _Throw:
         return total
 
     def _handful(self, node: Handful) -> list[Die]:
-        sides, rolled = node.sides, []
+        sides = node.sides
+        rolled = []
         for _ in range(node.count):
             rerolled = False
             while True:
