@@ -1,7 +1,8 @@
 """A player who comes back to an imported campaign takes over from their stand-in."""
 
 from accounts.models import User
-from campaigns.engine.models import Entry, Roll, RollNote
+from campaigns.engine import roll_ledger
+from campaigns.engine.models import Entry, EntryReader, Roll, RollNote, RollReader
 from campaigns.models import Campaign
 from operators.models import OperatorRow, RecruitRow
 from posts.models import PostRow
@@ -19,26 +20,18 @@ def take_over(campaign: Campaign, stand_in: User, user: User) -> None:
     for recruit in RecruitRow.objects.filter(game=campaign.pk, data__player=stand_in.pk):
         RecruitRow.objects.filter(pk=recruit.pk).update(data=recruit.data | {"player": user.pk})
     entries = Entry.objects.filter(game=campaign.pk, person=stand_in)
+    told_to_them = EntryReader.objects.filter(game=campaign.pk, key=old)
     private = [
-        each
-        for each in entries.only("told").iterator()
-        if any(old in told["to"] for told in each.told)
+        entry for entry in entries.iterator() if any(old in told["to"] for told in entry.told)
     ]
     for entry in private:
-        told = [each | {"to": theirs(each["to"])} for each in entry.told]
-        Entry.objects.filter(pk=entry.pk).update(told=told)
-        for post in PostRow.objects.filter(entry=entry):
-            PostRow.objects.filter(pk=post.pk).update(audience=theirs(post.audience))
-        RollNote.objects.bulk_create(
-            RollNote(
-                game_id=campaign.pk,
-                entry=entry,
-                roll=roll,
-                kind=RollNote.Kind.SHARED,
-                audience=[new],
-            )
-            for roll in Roll.objects.filter(entry=entry)
-            if old in roll.audience
-        )
+        retold = [told | {"to": theirs(told["to"])} for told in entry.told]
+        Entry.objects.filter(pk=entry.pk).update(told=retold)
+        told_to_them.filter(entry=entry).update(key=new)
+        PostRow.objects.filter(entry=entry, audience=[old]).update(audience=[new])
+        for roll in Roll.objects.filter(entry=entry):
+            if old in roll.audience:
+                roll_ledger.add_note(entry, roll, RollNote.Kind.SHARED, [new])
     entries.update(person=user)
+    RollReader.objects.filter(game=campaign.pk, roller=stand_in).update(roller=user)
     PostRow.objects.filter(game=campaign.pk, author=stand_in).update(author=user)

@@ -26,9 +26,8 @@ from archive.reading import parsed, require_format, validated
 from archive.unzipping import Contents, opened
 from archive.validation import check_entry, check_state
 from campaigns import uploads
-from campaigns.engine import games, stores
-from campaigns.engine.models import Entry, Game, Roll, RollNote, TimerRow
-from campaigns.engine.recording import rolls_of
+from campaigns.engine import games, roll_ledger, stores
+from campaigns.engine.models import Entry, Game, Roll, TimerRow
 from campaigns.models import Campaign, MissionRow, SceneRow
 from missions import played_scenes
 from missions.models import Plan, PlannedScene
@@ -259,9 +258,7 @@ class _Unpacker:
         with self.batches.write(percent):
             Entry.objects.bulk_create(line.row for line in lines)
             with _at(f"{fmt.LOG}, the `roll` numbers of {span}"):
-                rolls = Roll.objects.bulk_create(
-                    roll for line in lines for roll in rolls_of(line.row)
-                )
+                rolls = roll_ledger.add_rolls(line.row for line in lines)
             PostRow.objects.bulk_create(post for line in lines for post in line.posts)
             for line in lines:
                 for earlier in line.entry.earlier:
@@ -280,13 +277,7 @@ class _Unpacker:
         roll = Roll.objects.filter(game=self.game_id, number=note.roll).first()
         if roll is None:
             raise Refusal(f"there is no roll {note.roll} before it.")
-        RollNote.objects.create(
-            game_id=self.game_id,
-            entry=row,
-            roll=roll,
-            kind=note.kind,
-            audience=self._keys(note.audience),
-        )
+        roll_ledger.add_note(row, roll, note.kind, self._keys(note.audience))
 
     def _entry(self, entry: fmt.Entry) -> Entry:
         told: list[dict[str, Any]] = [

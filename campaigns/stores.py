@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from campaigns.engine.stores import Saving, Store
@@ -10,9 +10,11 @@ class ColumnStore(Store[E]):
     """An entity of which a campaign has exactly one, kept in the column of the store's name."""
 
     def load(self, game_id: UUID) -> Iterable[E]:
-        return map(
-            self.parse, Campaign.objects.filter(pk=game_id).values_list(self.name, flat=True)
-        )
+        return [entity for _, entity in self.load_each([game_id])]
+
+    def load_each(self, game_ids: Collection[UUID]) -> Iterable[tuple[UUID, E]]:
+        columns = Campaign.objects.filter(pk__in=game_ids).values_list("pk", self.name)
+        return [(game_id, self.parse(data)) for game_id, data in columns]
 
     def save(self, saving: Saving, before: E | None, after: E | None) -> None:
         assert after is not None

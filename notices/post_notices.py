@@ -9,10 +9,10 @@ from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
 from notices.models import Notice
 from notices.notifier import Notifier
-from posts.conversation import floor_of
+from posts.conversation import able_to_post, floors
 from posts.mentions import Names
 from rulebook.pace.rounds import RunRound
-from rulebook.seat import EVERYONE
+from rulebook.seat import CLOCK, EVERYONE, Role
 from rulebook.state import State
 from rulebook.talk import Posted
 
@@ -27,12 +27,14 @@ def tell_of_posts(notifier: Notifier, entry: Entry, awaited: set[int]) -> None:
 
     It does not cover a mention somewhere in a round's report.
     """
-    if any(each["event"]["type"] == Posted.tag for each in entry.told):
-        names = Names(notifier.members, notifier.state)
-        for member in notifier.members:
-            covered = member.user_id in awaited and entry.command != RunRound.tag
-            if not covered and member.user_id != entry.person_id:
-                _of_post(notifier, member, entry, names)
+    if not any(told["event"]["type"] == Posted.tag for told in entry.told):
+        return
+    names = Names(notifier.members, notifier.state)
+    called = _given_the_floor(notifier, entry)
+    for member in notifier.members:
+        covered = member.user_id in awaited and entry.command != RunRound.tag
+        if not covered and member.user_id != entry.person_id:
+            _of_post(notifier, member, entry, names, has_the_floor=member.user_id in called)
 
 
 def on_edited(entry: Entry, state: State, place: int, newly_mentioned: set[int]) -> None:
@@ -44,9 +46,10 @@ def on_edited(entry: Entry, state: State, place: int, newly_mentioned: set[int])
                 notifier.tell(member, Notice.Kind.POST, f"{seen.author} mentions you.", entry=entry)
 
 
-def _of_post(notifier: Notifier, member: Member, entry: Entry, names: Names) -> None:
-    viewer = Viewer(entry.game, member.seat)
-    seen = project_entry(entry, viewer)
+def _of_post(
+    notifier: Notifier, member: Member, entry: Entry, names: Names, *, has_the_floor: bool
+) -> None:
+    seen = project_entry(entry, Viewer(entry.game, member.seat))
     if seen is None or seen.post is None:
         return
     mentions = [name for post in seen.posts for name in post.mentions or ()]
@@ -55,31 +58,46 @@ def _of_post(notifier: Notifier, member: Member, entry: Entry, names: Names) -> 
         notifier.tell(member, Notice.Kind.POST, f"{seen.author} {what}.", entry=entry)
     elif member.user_id in names.meant_by(mentions):
         notifier.tell(member, Notice.Kind.POST, f"{seen.author} mentions you.", entry=entry)
-    elif not seen.post.whispered_to and _gives_them_the_floor(viewer, entry):
-        unread = Notice.objects.filter(member=member, read=False, entry__scene=entry.scene)
-        if not any(each.is_of_a_post for each in unread):
-            text = f"{seen.author} has posted, and the Scene is waiting on you."
-            notifier.tell(member, Notice.Kind.CALL, text, entry=entry)
-            if any(each["to"] == sorted(EVERYONE) for each in entry.told):
-                notifier.ping(member)
+    elif has_the_floor and not seen.post.whispered_to:
+        text = f"{seen.author} has posted, and the Scene is waiting on you."
+        notifier.tell(member, Notice.Kind.CALL, text, entry=entry)
+        if any(told["to"] == sorted(EVERYONE) for told in entry.told):
+            notifier.ping(member)
 
 
-def _gives_them_the_floor(viewer: Viewer, entry: Entry) -> bool:
-    """Control's post gives it to the cast, even a hallucination. The last answer returns it."""
+def _given_the_floor(notifier: Notifier, entry: Entry) -> set[int]:
+    """Those whom a post calls on, less those who have yet to read an earlier notice of a post.
+
+    Control's post gives the floor to the cast, even a hallucination. The last answer returns it.
+    """
+    if entry.ooc:
+        return set()
+    viewer = Viewer(entry.game, CLOCK)
     table = viewer.table
     scenes = [
         scene
         for scene in table.scenes
         if (entry.scene is None or scene.id == str(entry.scene)) and not table.fight_in(scene.id)
     ]
-    if entry.ooc:
-        return False
-    if viewer.is_control:
-        floors = [floor_of(table, scene) for scene in scenes]
-        return any(floor and not floor.operators for floor in floors)
-    cast = [each for each in table.operators if any(each.scene == scene.id for scene in scenes)]
-    able = (operator for operator in cast if operator.conscious and not operator.away)
-    return entry.role == "control" and any(operator.mine for operator in able)
+    controls = {member.user_id for member in notifier.members if member.seat.is_control}
+    called: set[int] = set()
+    if entry.role == Role.CONTROL:
+        cast = [operator for scene in scenes for operator in able_to_post(table, scene)]
+        called = {operator.player for operator in cast if operator.player} - controls
+        called &= {member.user_id for member in notifier.members if member.seat.plays}
+    if scenes and controls - {entry.person_id}:
+        by_scene = floors(viewer)
+        waiting = [by_scene.get(scene.id) for scene in scenes]
+        if any(floor and not floor.operators for floor in waiting):
+            called |= controls
+    unread = Notice.objects.filter(
+        member__campaign=entry.game_id,
+        member__user__in=called,
+        kind__in=(Notice.Kind.POST, Notice.Kind.CALL),
+        read=False,
+        entry__scene=entry.scene,
+    )
+    return called - set(unread.values_list("member__user", flat=True))
 
 
 def on_read(member: Member, thread: Thread, number: int) -> None:

@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -21,8 +21,10 @@ class OperatorStore(RowStore[Operator]):
     def __init__(self) -> None:
         super().__init__("operator", Operator, OperatorRow)
 
-    def load(self, game_id: UUID) -> Iterable[Operator]:
-        return self._of(self._rows(game_id, Standing.LIVE))
+    def load_each(self, game_ids: Collection[UUID]) -> Iterable[tuple[UUID, Operator]]:
+        return self._with_games(
+            OperatorRow.objects.filter(game__in=game_ids, standing=Standing.LIVE)
+        )
 
     def retired(self, game_id: UUID) -> list[Operator]:
         """Each as they were when they left the squad."""
@@ -36,17 +38,22 @@ class OperatorStore(RowStore[Operator]):
         return OperatorRow.objects.filter(game_id=game_id, standing=standing)
 
     def _of(self, rows: QuerySet[OperatorRow]) -> list[Operator]:
+        return [operator for _, operator in self._with_games(rows)]
+
+    def _with_games(self, rows: QuerySet[OperatorRow]) -> list[tuple[UUID, Operator]]:
         records: dict[UUID, dict[UUID, Json]] = defaultdict(dict)
         for line in DistortionRecord.objects.filter(operator__in=rows):
             records[line.operator_id][line.distortion] = line.data
             if line.kind == Kind.UNDONE:
                 del records[line.operator_id][line.distortion]
         operators = []
-        for key, data, handle, player in rows.values_list("id", "data", "handle", "player"):
-            record = list(records[key].values())
-            operators.append(
-                self.parse({**data, "handle": handle, "player": player, "record": record})
-            )
+        for row in rows.values("id", "game", "data", "handle", "player"):
+            beside = {
+                "handle": row["handle"],
+                "player": row["player"],
+                "record": list(records[row["id"]].values()),
+            }
+            operators.append((row["game"], self.parse(row["data"] | beside)))
         return operators
 
     def columns(self, entity: Operator | None) -> dict[str, object]:

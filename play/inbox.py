@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from accounts.models import User
+from campaigns.engine import games
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.threads import OOC, STORY
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
-from posts.conversation import floor_of
-from posts.reading import Unread, unread
+from posts.conversation import Floor, floors_of_each
+from posts.reading import Unread, unread_of_each
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
@@ -29,6 +30,7 @@ class Seated:
     table: TableView
     story: Unread
     ooc: Unread
+    floors: dict[str, Floor | None]
 
     @property
     def tasks(self) -> list[Task]:
@@ -42,7 +44,7 @@ class Seated:
             tasks.append(Task(member, "The campaign is paused until you resume it.", None))
         mine = {each.id for each in table.operators if each.mine}
         for scene in table.scenes:
-            floor = floor_of(table, scene)
+            floor = self.floors.get(scene.id)
             if floor and (
                 mine.intersection(floor.operators) if floor.operators else member.seat.is_control
             ):
@@ -51,12 +53,16 @@ class Seated:
 
 
 def seats_of(user: User) -> list[Seated]:
-    seats = []
-    for member in user.memberships.select_related("campaign__game"):
-        viewer = Viewer(member.campaign.game, member.seat)
-        counts = unread(viewer)
-        seats.append(Seated(member, viewer.table, counts[STORY], counts[OOC]))
-    return seats
+    """It takes the same queries however many campaigns there are."""
+    members = list(user.memberships.select_related("campaign__game"))
+    games.load_together([member.campaign.game for member in members])
+    viewers = [Viewer(member.campaign.game, member.seat) for member in members]
+    return [
+        Seated(member, viewer.table, unread[STORY], unread[OOC], floors)
+        for member, viewer, unread, floors in zip(
+            members, viewers, unread_of_each(viewers), floors_of_each(viewers), strict=True
+        )
+    ]
 
 
 def most_pressing_first(seats: list[Seated]) -> list[Task]:

@@ -7,7 +7,7 @@ from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
 from combat.board import boards
 from notices.models import Reminder
-from posts.panels import status_of
+from posts.panels import statuses_of
 from rulebook.figures import Stance, Wound
 from rulebook.seat import Role
 from rulebook.table import Command
@@ -42,16 +42,16 @@ def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
 
 
 def waiting_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    """Late is having had the reminder. What waits on Control is in the bar above."""
+    """A wait is late once its reminder has gone out. Control's own waits are in the bar above."""
     table = viewer.table
-    waits = [each for each in table.waits if each.operator and not each.yours]
+    waits = [wait for wait in table.waits if wait.operator and not wait.yours]
     reminded = Reminder.objects.filter(campaign=viewer.game_id, sent=True)
     late = set(reminded.values_list("wait", flat=True)) if waits else set()
-    busy = {each.scene for each in table.waits if each.holds_up}
-    stories = (status_of(viewer, scene) for scene in table.scenes if scene.id not in busy)
+    busy = {wait.scene for wait in table.waits if wait.holds_up}
+    stories = statuses_of(viewer, [scene for scene in table.scenes if scene.id not in busy])
     return {
-        "waits": [(each, each.key in late) for each in waits],
-        "stories": [each for each in stories if each.names],
+        "waits": [(wait, wait.key in late) for wait in waits],
+        "stories": [story for story in stories if story.names],
     }
 
 

@@ -1,10 +1,8 @@
 """Keeping a `PostRow` for each post, and reading through them as one viewer may."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
 
-from django.db.models import QuerySet, TextField, Value
+from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Replace
 
 from campaigns.engine.models import Entry
@@ -13,7 +11,7 @@ from campaigns.engine.projection.viewer import Viewer
 from posts.models import PostRow
 from rulebook.folding import fold
 from rulebook.pace.rounds import RunRound
-from rulebook.seat import CONTROL, Role
+from rulebook.seat import CONTROL, Role, fewest_keys
 from rulebook.state import State
 from rulebook.talk import Hallucination, Posted
 
@@ -36,30 +34,39 @@ def rebuild(entry: Entry) -> None:
 
 def rows_for(entry: Entry, *, pinned: bool = False) -> list[PostRow]:
     """A round's report is counted as a post, since it is there to be read."""
-    told = [each for each in entry.told if each["event"]["type"] == Posted.tag]
-    posts = [(Posted.load(each["event"]), each["to"]) for each in told]
-    if entry.command == RunRound.tag:
-        posts.append((Posted(text=""), sorted({key for each in entry.told for key in each["to"]})))
-    blurred = any(each["event"].get("what") == Hallucination.tag for each in entry.told)
-    return [
-        PostRow(
-            entry=entry,
-            game_id=entry.game_id,
-            number=entry.number,
-            ooc=entry.ooc,
-            scene=entry.scene,
-            author_id=entry.person_id,
-            narration=entry.role == Role.CONTROL and entry.person_id is not None,
-            whisper=bool(post.whispered_to or entry.aside or blurred)
-            or audience == sorted(CONTROL),
-            audience=audience,
-            words=words_of(entry, post.text),
-            handout=bool(post.picture),
-            pinned=pinned,
-        )
-        for post, audience in posts
-        if not post.deleted
+    posts = [
+        (Posted.load(told["event"]), told["to"])
+        for told in entry.told
+        if told["event"]["type"] == Posted.tag
     ]
+    if entry.command == RunRound.tag:
+        posts.append((Posted(text=""), sorted({key for told in entry.told for key in told["to"]})))
+    blurred = any(told["event"].get("what") == Hallucination.tag for told in entry.told)
+    rows = []
+    for post, audience in posts:
+        if post.deleted:
+            continue
+        whisper = bool(post.whispered_to or entry.aside or blurred) or audience == sorted(CONTROL)
+        words = words_of(entry, post.text)
+        rows += [
+            PostRow(
+                entry=entry,
+                game_id=entry.game_id,
+                number=entry.number,
+                at=entry.at,
+                ooc=entry.ooc,
+                scene=entry.scene,
+                author_id=entry.person_id,
+                narration=entry.role == Role.CONTROL and entry.person_id is not None,
+                whisper=whisper,
+                audience=[key],
+                words=words,
+                handout=bool(post.picture),
+                pinned=pinned,
+            )
+            for key in fewest_keys(audience)
+        ]
+    return rows
 
 
 def words_of(entry: Entry, text: str) -> str:
@@ -71,19 +78,14 @@ def rows_of(viewer: Viewer) -> QuerySet[PostRow]:
     return PostRow.objects.filter(game_id=viewer.game_id)
 
 
-def _numbers(viewer: Viewer, rows: QuerySet[PostRow]) -> Iterator[int]:
-    last = None
-    for number, audience in rows.order_by("-number").values_list("number", "audience").iterator():
-        if number != last and viewer.keys.intersection(audience):
-            yield (last := number)
-
-
 def latest(viewer: Viewer, rows: QuerySet[PostRow], most: int) -> list[EntryView]:
     """The entries of those rows that this viewer may read, latest first."""
-    if not (numbers := list(islice(_numbers(viewer, rows), most))):
-        return []
-    entries = entries_of(viewer.game_id).filter(number__in=numbers).order_by("-number")
-    return list(filter(None, (project_entry(each, viewer) for each in entries)))
+    theirs = Q()
+    for key in viewer.keys:
+        theirs |= Q(audience=[key])
+    numbers = rows.filter(theirs).order_by("-number").values_list("number", flat=True).distinct()
+    entries = entries_of(viewer.game_id).filter(number__in=list(numbers[:most]))
+    return list(filter(None, (project_entry(row, viewer) for row in entries.order_by("-number"))))
 
 
 def _terms(query: str) -> list[list[str]]:

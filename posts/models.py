@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from campaigns.engine.models import Entry, Game
 from campaigns.models import Member
@@ -22,11 +23,15 @@ class EarlierText(models.Model):
 
 
 class PostRow(models.Model):
-    """What it takes to find and count a post. The post itself is in its entry."""
+    """What it takes to find and count a post. The post itself is in its entry.
+
+    A post has a row for each key of its audience, so that a viewer's rows are runs of an index.
+    """
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
     game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
     number = models.PositiveIntegerField()
+    at = models.DateTimeField(default=timezone.now)
     ooc = models.BooleanField()
     scene = models.UUIDField(null=True)
     author = models.ForeignKey(
@@ -36,6 +41,7 @@ class PostRow(models.Model):
     """By Control."""
     whisper = models.BooleanField()
     audience = models.JSONField()
+    """A list of one key."""
     words = models.TextField(blank=True)
     """The speaker and the text, folded."""
     handout = models.BooleanField(default=False)
@@ -43,13 +49,17 @@ class PostRow(models.Model):
 
     class Meta:
         indexes = (
-            models.Index(fields=["game", "ooc", "number"]),
-            models.Index(fields=["scene", "number"]),
+            models.Index(fields=["game", "audience", "ooc", "number"]),
+            models.Index(fields=["game", "audience", "ooc", "scene", "whisper", "number"]),
             models.Index(
-                fields=["game", "number"], condition=models.Q(pinned=True), name="pinned_posts"
+                fields=["game", "audience", "number"],
+                condition=models.Q(pinned=True),
+                name="pinned_posts",
             ),
             models.Index(
-                fields=["game", "number"], condition=models.Q(handout=True), name="handouts"
+                fields=["game", "audience", "number"],
+                condition=models.Q(handout=True),
+                name="handouts",
             ),
         )
 

@@ -1,15 +1,16 @@
 """What stands above the log: its tabs, whom each Scene is waiting on, and the pinned posts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from campaigns.engine.projection.log import EntryView
-from campaigns.engine.projection.table import SceneView
+from campaigns.engine.projection.table import SceneView, TableView
 from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
 from posts import index
-from posts.conversation import floor_of
+from posts.conversation import Floor, floors
 from posts.models import PostRow
 from posts.reading import Unread, unread
 
@@ -36,15 +37,19 @@ class Status:
     since: datetime | None
 
 
-def status_of(viewer: Viewer, scene: SceneView) -> Status:
-    table = viewer.table
+def _status_of(table: TableView, scene: SceneView, floor: Floor | None) -> Status:
     if waits := [each for each in table.waits if each.scene == scene.id and each.holds_up]:
         since = min((each.since for each in waits if each.since), default=None)
         return Status(scene, list(dict.fromkeys(each.who for each in waits)), since)
-    if floor := floor_of(table, scene):
+    if floor:
         names = [table.figures[each].handle for each in floor.operators]
         return Status(scene, names or ["Control"], floor.since)
     return Status(scene, [], None)
+
+
+def statuses_of(viewer: Viewer, scenes: Sequence[SceneView]) -> list[Status]:
+    by_scene = floors(viewer) if scenes else {}
+    return [_status_of(viewer.table, scene, by_scene.get(scene.id)) for scene in scenes]
 
 
 def _has_pins(game_id: UUID) -> bool:
@@ -60,4 +65,4 @@ def _pinned(viewer: Viewer) -> list[EntryView]:
 def notes_context(viewer: Viewer, key: str) -> dict[str, object]:
     thread = Thread.named(key)
     scenes = [each for each in viewer.table.scenes if thread.key in (STORY, each.id)]
-    return {"statuses": [status_of(viewer, each) for each in scenes], "pinned": _pinned(viewer)}
+    return {"statuses": statuses_of(viewer, scenes), "pinned": _pinned(viewer)}

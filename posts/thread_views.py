@@ -111,7 +111,8 @@ def pin(visit: Visit, number: int) -> HttpResponse:
     rows, pinned = index.rows_of(visit.viewer), "unpin" not in visit.request.POST
     try:
         with games.revising(visit.campaign.pk):
-            if pinned and rows.filter(pinned=True).exclude(number=number).count() >= MOST_PINNED:
+            others = rows.filter(pinned=True).exclude(number=number).values("number").distinct()
+            if pinned and others.count() >= MOST_PINNED:
                 raise Refusal(f"{MOST_PINNED} posts are pinned already. Unpin one first.")
             if not rows.filter(number=min(number, 2**31 - 1)).update(pinned=pinned):
                 raise Refusal("That post has been deleted.")

@@ -72,5 +72,11 @@ def reads(keys: Audience, to: Iterable[str], unless: Iterable[str] = ()) -> bool
     return not keys.isdisjoint(to) and keys.isdisjoint(unless)
 
 
+def fewest_keys(keys: Iterable[str]) -> list[str]:
+    """The same audience, sorted. Beside `everyone`, any other key adds nobody."""
+    audience = frozenset(keys)
+    return sorted(EVERYONE if audience >= EVERYONE else audience)
+
+
 def only(person: int | None) -> Audience:
     return NOBODY if person is None else frozenset({f"person:{person}"})

@@ -97,7 +97,9 @@ class Person:
     def streamed(self):
         """What the stream sends a page that asks for every panel, from the campaign's start."""
         table = self.table()
-        arguments = [thing["id"] for thing in (*table["operators"], *table["scenes"])]
+        arguments = [
+            thing["id"] for thing in (*table.get("operators", ()), *table.get("scenes", ()))
+        ]
         specs = [f"{name}:{argument}" for name in panels.names() for argument in ("", *arguments)]
         watcher = Watcher(self.browser.session.session_key, specs, wants_log=True, revision=0)
         return str(updates_for(self.campaign.pk, [watcher], seats_of_sessions))

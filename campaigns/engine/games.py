@@ -1,7 +1,7 @@
 """Reading a game's state, locking it for a change, and announcing that change."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from uuid import UUID, uuid4
@@ -43,6 +43,17 @@ def state_of(game: Game) -> State:
             remember(game, state)
             break
     return state
+
+
+def load_together(many: Iterable[Game]) -> None:
+    """Have `state_of` ready for many games, with the queries that it takes for one."""
+    stamps = {game.id: game.stamp for game in many if _remembered(game) is None}
+    if not stamps:
+        return
+    states = stores.load_each(stamps.keys())
+    for game in Game.objects.filter(pk__in=stamps):
+        if game.stamp == stamps[game.id]:
+            remember(game, states[game.id])
 
 
 @contextmanager

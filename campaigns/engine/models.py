@@ -1,7 +1,11 @@
+from collections.abc import Iterable
+from typing import Any
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
+
+from rulebook.seat import fewest_keys
 
 FORMAT = 1
 """The version of the JSON in these rows. Raise it with the data migration that changes a shape."""
@@ -21,6 +25,18 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return f"Game {self.id}"
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    """An entry is made together with its readers, since without them nobody would find it."""
+
+    def create(self, **fields: Any) -> "Entry":
+        return self.bulk_create([Entry(**fields)])[0]
+
+    def bulk_create(self, objs: Iterable["Entry"], *args: Any, **options: Any) -> list["Entry"]:
+        entries = super().bulk_create(objs, *args, **options)
+        EntryReader.objects.bulk_create(row for entry in entries for row in EntryReader.of(entry))
+        return entries
 
 
 class Entry(models.Model):
@@ -53,16 +69,44 @@ class Entry(models.Model):
     undoable = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)
 
+    objects = EntryQuerySet.as_manager()
+
     class Meta:
         constraints = (models.UniqueConstraint(fields=["game", "number"], name="entry_number"),)
         indexes = (
             models.Index(fields=["game", "revision"]),
-            models.Index(fields=["game", "ooc", "number"]),
+            models.Index(fields=["game", "command", "number"]),
             models.Index(fields=["scene", "number"]),
         )
 
     def __str__(self) -> str:
         return " ".join(filter(None, (f"#{self.number}", self.speaker, self.caption)))
+
+
+class EntryReader(models.Model):
+    """An audience key that reads some part of an entry. A viewer's log is found through these."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=36)
+    ooc = models.BooleanField()
+    scene = models.UUIDField(null=True)
+    number = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["game", "key", "ooc", "number"]),
+            models.Index(fields=["game", "key", "ooc", "scene", "number"]),
+        )
+
+    def __str__(self) -> str:
+        return f"Entry {self.number} for {self.key}"
+
+    @classmethod
+    def of(cls, entry: Entry) -> list["EntryReader"]:
+        keys = fewest_keys(key for told in entry.told for key in told["to"])
+        place = {"ooc": entry.ooc, "scene": entry.scene, "number": entry.number}
+        return [cls(entry=entry, game_id=entry.game_id, key=key, **place) for key in keys]
 
 
 class Receipt(models.Model):
@@ -134,6 +178,21 @@ class RollNote(AppendOnly):
 
     def __str__(self) -> str:
         return f"{self.roll}: {self.kind}"
+
+
+class RollReader(models.Model):
+    """An audience key that sees some form of a roll. One person's rolls are found through these."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=36)
+    roller = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = (models.Index(fields=["game", "key", "roller", "number"]),)
+
+    def __str__(self) -> str:
+        return f"Roll {self.number} for {self.key}"
 
 
 class Standing(models.TextChoices):

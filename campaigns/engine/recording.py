@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from campaigns.engine import games, listeners, stores
+from campaigns.engine import games, listeners, roll_ledger, stores
 from campaigns.engine.models import Entry, Game, PromptRow, Roll, RollNote, UndoRecord
 from rulebook.prompts import Answer
 from rulebook.resolution import Resolution
@@ -47,14 +47,11 @@ def record(
         told=told,
         undoable=undoable and not resolution.final,
     )
-    Roll.objects.bulk_create(rolls_of(entry))
-    for each in told:
-        if seal := each["event"].get("unseals"):
+    roll_ledger.add_rolls([entry])
+    for event in told:
+        if seal := event["event"].get("unseals"):
             roll = Roll.objects.filter(game=game, event__seal=seal).latest("number")
-            kind = RollNote.Kind.UNSEALED
-            RollNote.objects.create(
-                game=game, entry=entry, roll=roll, kind=kind, audience=each["to"]
-            )
+            roll_ledger.add_note(entry, roll, RollNote.Kind.UNSEALED, event["to"])
     if undoable:
         changed = stores.changed_ids(before, after)
         UndoRecord.objects.create(
@@ -70,23 +67,6 @@ def record(
     for listener in listeners.recorded:
         listener(entry, before, after)
     return entry
-
-
-def rolls_of(entry: Entry) -> list[Roll]:
-    numbered = [each for each in entry.told if "roll" in each]
-    covers = {each["roll"]: each for each in numbered if "unless" in each}
-    return [
-        Roll(
-            game_id=entry.game_id,
-            entry=entry,
-            number=each["roll"],
-            audience=each["to"],
-            event=each["event"],
-            cover=covers.get(each["roll"]),
-        )
-        for each in numbered
-        if "unless" not in each
-    ]
 
 
 def _asked_in(command: Command) -> int | None:

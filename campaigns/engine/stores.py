@@ -1,7 +1,7 @@
 """How entities of the rulebook get to and from rows. Each app registers the stores for its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 from uuid import UUID
@@ -37,6 +37,10 @@ class Store(ABC, Generic[E]):
     @abstractmethod
     def load(self, game_id: UUID) -> Iterable[E]: ...
 
+    def load_each(self, game_ids: Collection[UUID]) -> Iterable[tuple[UUID, E]]:
+        """The entities of several games, each with its game's id."""
+        return [(game_id, entity) for game_id in game_ids for entity in self.load(game_id)]
+
     @abstractmethod
     def save(self, saving: Saving, before: E | None, after: E | None) -> None: ...
 
@@ -49,8 +53,11 @@ class RowStore(Store[E]):
         self.rows = model._base_manager
 
     def load(self, game_id: UUID) -> Iterable[E]:
-        live = self.rows.filter(game_id=game_id, standing=Standing.LIVE)
-        return map(self.parse, live.values_list("data", flat=True))
+        return [entity for _, entity in self.load_each([game_id])]
+
+    def load_each(self, game_ids: Collection[UUID]) -> Iterable[tuple[UUID, E]]:
+        live = self.rows.filter(game_id__in=game_ids, standing=Standing.LIVE)
+        return [(game_id, self.parse(data)) for game_id, data in live.values_list("game", "data")]
 
     def columns(self, entity: E | None) -> dict[str, object]:
         """What each save writes."""
@@ -98,6 +105,14 @@ def row_stores() -> dict[str, RowStore[Entity]]:
 
 def load(game_id: UUID) -> State:
     return State.of(*(entity for store in _BY_NAME.values() for entity in store.load(game_id)))
+
+
+def load_each(game_ids: Collection[UUID]) -> dict[UUID, State]:
+    entities: dict[UUID, list[Entity]] = {game_id: [] for game_id in game_ids}
+    for store in _BY_NAME.values():
+        for game_id, entity in store.load_each(game_ids):
+            entities[game_id].append(entity)
+    return {game_id: State.of(*found) for game_id, found in entities.items()}
 
 
 def changed_ids(before: State, after: State) -> list[str]:

@@ -10,7 +10,7 @@ from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import PAGE
 from campaigns.engine.projection.viewer import Viewer
 from posts import throttle
-from posts.conversation import floor_of
+from posts.conversation import floors
 from posts.reading import unread
 
 
@@ -215,8 +215,8 @@ def test_a_post_to_every_scene_passes_the_turn_to_each_cast(cast):
     cast.mox.say("On the roof", thread=roof, speaker=cast.mox.operator)
     cast.control.say("Thunder for all")
     member = cast.control.member
-    table = Viewer(member.campaign.game, member.seat).table
-    assert [len(floor_of(table, scene).operators) for scene in table.scenes] == [1, 1]
+    by_scene = floors(Viewer(member.campaign.game, member.seat))
+    assert [len(floor.operators) for floor in by_scene.values()] == [1, 1]
 
 
 @pytest.mark.parametrize("query", ["obrien", "O'Brien", '"dont trust obrien"'])

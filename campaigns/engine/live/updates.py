@@ -7,7 +7,7 @@ from uuid import UUID
 from campaigns.engine.live.cards import render_card
 from campaigns.engine.live.panels import is_personal, render_log_page, render_panel
 from campaigns.engine.models import Entry, Game
-from campaigns.engine.projection.log import PAGE, entries_of, project_entry
+from campaigns.engine.projection.log import PAGE, entries_of, project_entry, readable
 from campaigns.engine.projection.threads import Thread
 from campaigns.engine.projection.viewer import Answers, Viewer
 from rulebook.seat import Audience, Seat, only
@@ -90,10 +90,7 @@ class _Renderer:
         return changed
 
     def _log(self, watcher: Watcher, viewer: Viewer, *, anew: bool) -> Json:
-        if watcher.revision not in self._entries:
-            newer = entries_of(self._game_id).filter(revision__gt=watcher.revision)
-            self._entries[watcher.revision] = list(newer.order_by("revision", "number")[: PAGE + 1])
-        rows = self._entries[watcher.revision]
+        rows = self._changed_entries(watcher.revision, viewer)
         if anew or len(rows) > PAGE or watcher.revision > viewer.revision:
             return {"log": render_log_page(viewer, watcher.thread)}
         cards = []
@@ -101,3 +98,12 @@ class _Renderer:
             if watcher.thread.takes(row) and (entry := project_entry(row, viewer)):
                 cards.append(render_card(entry, self._game_id))
         return {"entries": cards} if cards else {}
+
+    def _changed_entries(self, since: int, viewer: Viewer) -> list[Entry]:
+        """Up to a page and one more. A room shares one query, unless more than that has changed."""
+        newer = entries_of(self._game_id).filter(revision__gt=since).order_by("revision", "number")
+        if since not in self._entries:
+            self._entries[since] = list(newer[: PAGE + 1])
+        if len(self._entries[since]) <= PAGE:
+            return self._entries[since]
+        return list(readable(newer, viewer)[: PAGE + 1])

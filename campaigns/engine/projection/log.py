@@ -6,11 +6,12 @@ from datetime import datetime
 from functools import cached_property
 from itertools import islice
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from campaigns.engine.models import Entry
-from campaigns.engine.projection.threads import Thread
+from campaigns.engine.models import Entry, EntryReader
+from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
+from campaigns.engine.runs import PAST_THE_END, Run, first_numbers
 from rulebook.combat.turns import TurnPlayed
 from rulebook.events import Event, Line
 from rulebook.pace.rounds import RunRound
@@ -249,22 +250,36 @@ def entries_before(
 ) -> tuple[list[EntryView], bool]:
     """The page that ends just before an entry, or the last page, and whether there are earlier."""
     found = list(
-        islice(_walk(viewer, thread, number or 2**31 - 1, limit + 1, forward=False), limit + 1)
+        islice(_walk(viewer, thread, number or PAST_THE_END, limit + 1, forward=False), limit + 1)
     )
     return found[:limit][::-1], len(found) > limit
+
+
+def readable(entries: QuerySet[Entry], viewer: Viewer) -> QuerySet[Entry]:
+    readers = EntryReader.objects.filter(entry=OuterRef("pk"), key__in=viewer.keys)
+    return entries.filter(Exists(readers))
+
+
+def _runs(viewer: Viewer, thread: Thread | None) -> list[Run]:
+    """With no thread, the whole log."""
+    if thread is None:
+        return _runs(viewer, Thread(STORY)) + _runs(viewer, Thread(OOC))
+    is_open = bool(thread.scene and viewer.table.scene(thread.scene))
+    return thread.runs(viewer.game_id, viewer.keys, is_open=is_open)
 
 
 def _walk(
     viewer: Viewer, thread: Thread | None, cursor: int, batch: int, *, forward: bool
 ) -> Iterator[EntryView]:
+    """One batch is enough, except by proxy: Control does not read all that a player's keys do."""
+    runs = _runs(viewer, thread)
     entries = entries_of(viewer.game_id).order_by("number" if forward else "-number")
-    if thread:
-        is_open = bool(thread.scene and viewer.table.scene(thread.scene))
-        entries = entries.filter(thread.rows(viewer.game_id, is_open=is_open))
     while True:
-        rest = entries.filter(number__gt=cursor) if forward else entries.filter(number__lt=cursor)
-        rows = list(rest[:batch])
-        yield from filter(None, (project_entry(row, viewer) for row in rows))
-        if len(rows) < batch:
+        runs = [run.past(cursor, backwards=not forward) for run in runs]
+        numbers = first_numbers(EntryReader, runs, batch, latest=not forward)
+        for row in entries.filter(number__in=numbers):
+            if entry := project_entry(row, viewer):
+                yield entry
+        if len(numbers) < batch:
             return
-        cursor = rows[-1].number
+        cursor = numbers[-1]

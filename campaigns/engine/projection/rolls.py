@@ -1,20 +1,20 @@
 """The roll log, as one viewer may read it. Its numbers are unbroken, so a secret shows as a gap."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from accounts.models import User
-from campaigns.engine.models import Roll, RollNote
+from campaigns.engine.models import Roll, RollNote, RollReader
 from campaigns.engine.projection.log import EventView, heading
 from campaigns.engine.projection.viewer import Viewer
+from campaigns.engine.runs import PAST_THE_END, Run, first_numbers
 from rulebook.combat.turns import RoundEnded, TurnPlayed
 from rulebook.events import Event
 from rulebook.headings import Acts
 from rulebook.pace.rounds import RunRound
-from rulebook.seat import EVERYONE
+from rulebook.seat import EVERYONE, reads
 from rulebook.tagged import Json
 
 PAGE = 50
@@ -53,33 +53,27 @@ def roll_page(viewer: Viewer, *, before: int = 0, person: str = "") -> tuple[lis
     """
     rolls = Roll.objects.filter(game_id=viewer.game_id).order_by("-number")
     rolls = rolls.select_related("entry__person").prefetch_related("notes")
-    if before:
-        rolls = rolls.filter(number__lt=before)
+    before = before or PAST_THE_END
     if person:
-        rolls = rolls.filter(Q(entry__person__username=person) | Q(entry__person__shown_as=person))
-    found = []
-    for roll in _in_batches(rolls):
-        if (view := _project(roll, viewer)) or not person:
-            found.append(Numbered(roll.number, view))
-        if len(found) > PAGE:
-            break
-    return found[:PAGE], len(found) > PAGE
+        rolls = rolls.filter(number__in=_numbers_of(viewer, person, before))
+    rows = list(rolls.filter(number__lt=before)[: PAGE + 1])
+    return [Numbered(roll.number, _project(roll, viewer)) for roll in rows[:PAGE]], len(rows) > PAGE
 
 
-def _in_batches(rolls: QuerySet[Roll]) -> Iterator[Roll]:
-    """They are ordered latest first. `iterator()` would have PostgreSQL send every one at once."""
-    batch = list(rolls[: PAGE + 1])
-    while batch:
-        yield from batch
-        if len(batch) <= PAGE:
-            return
-        batch = list(rolls.filter(number__lt=batch[-1].number)[: PAGE + 1])
+def _numbers_of(viewer: Viewer, person: str, before: int) -> list[int]:
+    accounts = User.objects.filter(Q(username=person) | Q(shown_as=person))
+    runs = [
+        Run.of(game=viewer.game_id, key=key, roller=account, before=before)
+        for account in accounts.values_list("pk", flat=True)
+        for key in viewer.keys
+    ]
+    return first_numbers(RollReader, runs, PAGE + 1, latest=True)
 
 
 def rollers(viewer: Viewer) -> set[str]:
     """Everyone with a public roll, those who have left the campaign too."""
-    rolls = Roll.objects.filter(game_id=viewer.game_id, audience=sorted(EVERYONE))
-    return set(map(str, User.objects.filter(pk__in=rolls.values("entry__person"))))
+    public = RollReader.objects.filter(game_id=viewer.game_id, key__in=EVERYONE)
+    return set(map(str, User.objects.filter(pk__in=public.values("roller"))))
 
 
 def _turn_of(roll: Roll, viewer: Viewer) -> tuple[str, str]:
@@ -101,11 +95,10 @@ def _turn_of(roll: Roll, viewer: Viewer) -> tuple[str, str]:
 
 def _project(roll: Roll, viewer: Viewer) -> RollView | None:
     notes = roll.notes.all()
-    if viewer.keys.intersection(
-        [*roll.audience, *(key for note in notes for key in note.audience)]
-    ):
+    shown_later = [key for note in notes for key in note.audience]
+    if reads(viewer.keys, [*roll.audience, *shown_later]):
         seen = roll.event
-    elif roll.cover and viewer.keys.intersection(roll.cover["to"]):
+    elif roll.cover and reads(viewer.keys, roll.cover["to"]):
         seen = roll.cover["event"]
     else:
         return None

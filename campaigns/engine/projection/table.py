@@ -144,7 +144,7 @@ class TableView:
 
 def project(state: State, seat: Seat) -> TableView:
     keys = state.keys_of(seat)
-    scenes = {scene.id: scene for scene in state.all(Scene) if state.readers(scene.id) & keys}
+    scenes = {scene.id: scene for scene in state.all(Scene) if reads(keys, state.readers(scene.id))}
     mission, recruit = state.mission, recruit_of(state, seat)
     downtime = state.find(Timer, state.calendar.downtime)
     return TableView(

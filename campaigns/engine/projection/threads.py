@@ -1,11 +1,12 @@
 """Ways to read the one log: the whole story, one Scene, or the talk out of character."""
 
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
-from django.db.models import Q
-
 from campaigns.engine.models import Entry
+from campaigns.engine.runs import PAST_THE_END, Run
+from rulebook.seat import Audience
 
 STORY = "story"
 OOC = "ooc"
@@ -28,15 +29,23 @@ class Thread:
     def scene(self) -> str | None:
         return None if self.key in (STORY, OOC) else self.key
 
-    def rows(self, game_id: UUID, *, is_open: bool) -> Q:
-        """A Scene's thread also has what was told to every Scene while it ran."""
+    def runs(self, game_id: UUID, keys: Audience, *, is_open: bool) -> list[Run]:
+        """Where its entries are among the `EntryReader` rows of these keys.
+
+        A Scene's thread also has what was told to every Scene while it ran.
+        """
         if self.scene is None:
-            return Q(ooc__in=[self.key == OOC])  # In this form SQLite can use the index.
-        own = Entry.objects.filter(game_id=game_id, scene=self.scene).values("number")
-        during = Q(scene=None, ooc=False, number__gt=own.order_by("number")[:1])
-        if not is_open:
-            during &= Q(number__lt=own.order_by("-number")[:1])
-        return Q(scene=self.scene) | during
+            return [Run.of(game=game_id, key=key, ooc=self.key == OOC) for key in keys]
+        own = Entry.objects.filter(scene=self.scene).values_list("number", flat=True)
+        first = own.order_by("number").first()
+        if first is None:
+            return []
+        last = PAST_THE_END if is_open else own.order_by("-number")[0]
+        runs = []
+        for key in keys:
+            story = partial(Run.of, game=game_id, key=key, ooc=False)
+            runs += [story(scene=self.scene), story(scene=None, after=first, before=last)]
+        return runs
 
     def takes(self, entry: Entry) -> bool:
         """Of an entry that has just been made or changed."""

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar, TypeVarTuple, cast
@@ -18,7 +18,7 @@ from rulebook.figures import Figure, Operator
 from rulebook.maps.grid import Square
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import as_planned, warning_for
-from rulebook.seat import CONTROL, EVERYONE, Audience, Seat
+from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, reads
 from rulebook.squad.editing import Adjust
 from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
@@ -44,6 +44,10 @@ class Viewer:
         self.revision = game.revision
         self.seat = seat
         self.keys: Audience = self._state.keys_of(seat)
+        self._company: list[Viewer] = []
+        if answers is not None:
+            self._company = cast(list[Viewer], answers.setdefault(Viewer, []))
+        self._company.append(self)
 
     @property
     def is_control(self) -> bool:
@@ -56,6 +60,14 @@ class Viewer:
         if (key := (query, *args)) not in self._answers:
             self._answers[key] = query(self.game_id, *args)
         return cast(T, self._answers[key])
+
+    def ask_together(self, query: Callable[[Sequence["Viewer"]], Sequence[T]]) -> T:
+        """Viewers with the same `answers` run a query once, and it has an answer for each."""
+        answers = {} if self._answers is None else self._answers
+        if (query, self) not in answers:
+            for viewer, answer in zip(self._company, query(self._company), strict=True):
+                answers[query, viewer] = answer
+        return cast(T, answers[query, self])
 
     def forecast(self, command: Command) -> Forecast:
         state = self._state_for(command) if isinstance(command, FigureCommand) else self._state
@@ -123,9 +135,9 @@ class Viewer:
         return self.is_control
 
     def may_read(self, told: Json) -> bool:
-        if self.by_proxy and (EVERYONE | CONTROL).isdisjoint(told["to"]):
+        if self.by_proxy and not reads(EVERYONE | CONTROL, told["to"]):
             return False
-        return not self.keys.isdisjoint(told["to"]) and self.keys.isdisjoint(told.get("unless", ()))
+        return reads(self.keys, told["to"], told.get("unless", ()))
 
     def outlook(self) -> list[Outlook]:
         return outlook(self._state) if self.is_control else []
