@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pins
+.PHONY: run test quick lint format docs bench pins
 
 # For example: make run ARGS="--port 9000"
 run: .venv/.run
@@ -16,6 +16,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+docs: .venv/.dev
+	$(BIN)/python manage.py write_docs
 
 bench: .venv/.dev .venv/d20/.ready
 	$(BIN)/python -m benchmarks.site

@@ -174,7 +174,7 @@ def revive(table: Table, figure: Figure) -> None:
 
 
 class Damage(GroupCommand, tag="damage"):
-    """To Operators or NPCs. It ignores armor."""
+    """Damages Operators or NPCs. It ignores armor."""
 
     amount: Amount
     cause: OptionalRemark = ""
@@ -205,7 +205,7 @@ class Heal(Command, tag="heal"):
 
 
 class RepairArmor(Command, tag="repair_armor"):
-    """At once, by Control's say. Otherwise it is a Downtime project."""
+    """Repairs armor at once, by Control's say. Otherwise it is a Downtime project."""
 
     operator: Id
     """An Operator or an NPC."""

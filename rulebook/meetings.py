@@ -97,7 +97,10 @@ class Appeared(Fact, tag="appeared"):
 
 
 class Appear(Command, Tags, tag="appear"):
-    """Someone shows up, or is revealed for what they are. They need no NPC's numbers."""
+    """Someone shows up, or is revealed for what they are. They need no NPC's numbers.
+
+    It takes a `scene` or an `npc`.
+    """
 
     scene: Id | None = None
     npc: Id | None = None

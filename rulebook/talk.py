@@ -224,7 +224,11 @@ class Hallucination(Fact, tag="hallucination"):
 
 
 class Post(_Speech, tag="post"):
-    """Markdown with inline rolls, for everyone or as a whisper."""
+    """Markdown with inline rolls, for everyone or as a whisper.
+
+    `whisper` is a list of Operator ids, and `on_comms` speaks to all from a cast-only Scene.
+    Control can mark a whisper to the blurred as a `hallucination`.
+    """
 
     text: Prose
     whisper: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()

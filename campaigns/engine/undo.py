@@ -26,7 +26,11 @@ LONGEST_GIST = 60
 
 
 class Undo(Command, tag="undo"):
-    """Takes back a game command, with all that it caused."""
+    """Takes back a game command, with all that it caused.
+
+    `entry` is its number; left out, it is the latest game command. `with_later` also undoes what
+    builds on it, as far as that entry.
+    """
 
     in_stories: ClassVar[bool] = False
     undoable: ClassVar[bool] = False

@@ -173,7 +173,7 @@ class MoveOperator(Command, tag="move_operator"):
 
 
 class EndScene(Command, tag="end_scene"):
-    """Its cast goes on to a new Scene, or rejoins an open one if no next Scene is named."""
+    """Ends a Scene. Its cast goes on to a new one, or with none named rejoins an open one."""
 
     scene: Id | None = None
     next_name: OptionalName = ""

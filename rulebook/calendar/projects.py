@@ -36,7 +36,10 @@ class ProjectStarted(Fact, tag="project_started"):
 
 
 class StartProject(SheetEdit, tag="start_project"):
-    """Starts a repair, an installation or training, on its own clock inside Downtime."""
+    """Starts a repair, an installation or training, on its own clock inside Downtime.
+
+    Training takes a `skill`, and an installation takes an `item`.
+    """
 
     work: Work
     seconds: Seconds

@@ -47,7 +47,10 @@ class IncrementAdded(Fact, tag="increment_added"):
 
 
 class AddIncrement(Command, tag="add_increment"):
-    """Starts the tally if none has that name. A setback is negative."""
+    """Adds an Increment to a tally, which it starts if need be. A setback is negative.
+
+    `tally` is its name.
+    """
 
     tally: Name
     reason: Name
@@ -87,7 +90,10 @@ class TallyAttached(Fact, tag="tally_attached"):
 
 
 class AttachTally(Command, tag="attach_tally"):
-    """Puts the tally, as it now stands, on someone's next attack or check."""
+    """Puts the tally, as it now stands, on someone's next attack or check.
+
+    `tally` is its id.
+    """
 
     tally: Id
     operator: Id

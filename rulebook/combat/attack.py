@@ -53,7 +53,10 @@ def living_target(state: State, actor: Figure, target_id: str, field: str = "tar
 
 
 class Attack(RollCommand, FightAction, tag="attack"):
-    """Resolves defense, damage, armor, wounds and all that they trigger."""
+    """Resolves defense, damage, armor, wounds and all that they trigger.
+
+    An area weapon takes a `square` on a map, or further `targets` with no map.
+    """
 
     label: ClassVar[str] = "Attack"
     least_ap: ClassVar[int] = ATTACK_AP

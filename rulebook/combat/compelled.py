@@ -109,7 +109,7 @@ class TurnAction(Action):
 
 
 class EndTurn(TurnAction, tag="end_turn"):
-    """Passing performs a compulsion, as far as the AP left can pay for it."""
+    """Ends a turn. It performs a compulsion, as far as the AP left can pay for it."""
 
     label: ClassVar[str] = "End the turn"
 

@@ -55,7 +55,7 @@ class HeatChanged(Fact, tag="heat_changed"):
 
 
 class ChangeHeat(Command, tag="change_heat"):
-    """Spending it is a negative change."""
+    """Changes the Mission's Heat. Spending it is a negative change."""
 
     amount: Annotated[int, Field(ge=-99, le=99)]
     reason: OptionalRemark = ""

@@ -77,7 +77,10 @@ class _MapEdit(Command):
 
 
 class ResizeMap(_MapEdit, tag="resize_map"):
-    """Also gives a map to an encounter that has none."""
+    """Resizes a map, or gives one to an encounter that has none.
+
+    `map` is the id of an encounter, running or prepared.
+    """
 
     width: Side
     height: Side
@@ -87,7 +90,10 @@ class ResizeMap(_MapEdit, tag="resize_map"):
 
 
 class PaintMap(_MapEdit, tag="paint_map"):
-    """Sets the terrain of some squares."""
+    """Sets the terrain of some squares.
+
+    `map` is the id of an encounter, running or prepared.
+    """
 
     terrain: Terrain
     squares: Annotated[tuple[Square, ...], Field(min_length=1, max_length=LONGEST_SIDE**2)]
@@ -101,7 +107,10 @@ class PaintMap(_MapEdit, tag="paint_map"):
 
 
 class SetBackground(_MapEdit, tag="set_background"):
-    """Sets or clears the picture behind a map."""
+    """Sets or clears the picture behind a map.
+
+    `picture` is an upload's name, or empty.
+    """
 
     picture: Upload
     """Empty for none."""
@@ -121,7 +130,7 @@ class Placed(Fact, tag="placed"):
 
 
 class Place(Command, tag="place"):
-    """At any time, and at no cost."""
+    """Puts someone on a square, at any time and at no cost."""
 
     in_stories: ClassVar[bool] = False
 

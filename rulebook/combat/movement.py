@@ -86,7 +86,10 @@ class Walk:
 
 
 class Move(Action, tag="move"):
-    """As many Moves as the route takes."""
+    """Spends as many Moves as the route takes.
+
+    `to` is for a map.
+    """
 
     label: ClassVar[str] = "Move"
     least_ap: ClassVar[int] = MOVE_AP

@@ -79,7 +79,10 @@ def announce_arrival(table: Table, npcs: list[Npc]) -> None:
 
 
 class AddNpc(Command, Profile, Tags, tag="add_npc"):
-    """Brings NPCs into a Scene, and into its fight if there is one."""
+    """Brings NPCs into a Scene, and into its fight if there is one.
+
+    It takes a `template` or a `name`.
+    """
 
     template: Id | None = None
     """Gives whatever of the profile the command leaves out."""

@@ -63,7 +63,10 @@ class Deployed(Event, tag="deployed"):
 
 
 class Deploy(RollCommand, FightAction, tag="deploy"):
-    """It needs no line of fire, and its damage ignores armor."""
+    """Runs a program. It needs no line of fire, and its damage ignores armor.
+
+    `program` is its id or its name. Only Control can set `difficulty`.
+    """
 
     label: ClassVar[str] = "Program"
     least_ap: ClassVar[int] = DEPLOY_AP

@@ -23,7 +23,10 @@ SkillCost = Annotated[int, Field(ge=QUICK_AP, le=SKILL_AP)]
 
 
 class UseSkill(SkillCheck, FightAction, tag="use_skill"):
-    """A Skill check on one’s turn in a fight, paid for in AP."""
+    """A Skill check on one’s turn in a fight, paid for in AP.
+
+    Only Control can set `ap`.
+    """
 
     label: ClassVar[str] = "Skill"
     actor_field: ClassVar[str] = "operator"

@@ -23,7 +23,10 @@ from rulebook.table import Command, Table
 
 
 class StartEncounter(Command, tag="start_encounter"):
-    """Starts a fight in a Scene, and rolls initiative."""
+    """Starts a fight in a Scene, and rolls initiative.
+
+    A list that is left out means all who are in the Scene. `places` maps ids to squares.
+    """
 
     scene: Id | None = None
     operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None

@@ -146,7 +146,10 @@ class TemplateSaved(Fact, tag="template_saved"):
 
 
 class SaveTemplate(Preparation, Profile, tag="save_template"):
-    """NPCs that are already in play keep their numbers."""
+    """Saves an NPC template. NPCs that are already in play keep their numbers.
+
+    With `template` it replaces that one.
+    """
 
     template: Id | None = None
     """The campaign's own template that this replaces."""

@@ -116,7 +116,10 @@ class Annulled(Fact, tag="distortion_annulled"):
 
 
 class Annul(Command, tag="annul_distortion"):
-    """Lifts a Distortion that was a mistake. Its record stays, struck through."""
+    """Lifts a Distortion that was a mistake. Its record stays, struck through.
+
+    `distortion` is its key.
+    """
 
     operator: Id
     distortion: Id

@@ -39,7 +39,10 @@ class RestOpened(Fact, tag="rest_opened"):
 
 
 class OpenRest(Command, tag="open_rest"):
-    """Offers the Operators a Rest, for Conviction or for HP."""
+    """Offers the Operators a Rest, for Conviction or for HP.
+
+    Each gets a `rest` prompt.
+    """
 
     scene: Id | None = None
 

@@ -50,7 +50,7 @@ class StandingOrdersSet(Fact, tag="standing_orders_set"):
 
 
 class SetStandingOrders(_Arrangement, tag="set_standing_orders"):
-    """Whatever is left out stays as it is."""
+    """Sets an Operator's standing orders. Whatever is left out stays as it is."""
 
     turn: DefaultTurn | None = None
     reroll_below: Annotated[int, Field(ge=0, le=20)] | None = None
@@ -88,7 +88,10 @@ class AwayPlanned(Fact, tag="away_planned"):
 
 
 class SetAway(_Arrangement, tag="set_away"):
-    """For every Operator of that player. With no `until`, they are back."""
+    """Marks every Operator of that player as away. With no `until`, they are back.
+
+    `starts` and `until` are ISO times with an offset.
+    """
 
     starts: AwareDatetime | None = None
     until: AwareDatetime | None = None

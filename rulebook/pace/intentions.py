@@ -56,7 +56,10 @@ class InReach(Fact, tag="in_reach"):
 
 
 class CloseOn(Intention, tag="close_on"):
-    """Moves toward a target by the shortest way."""
+    """Moves toward a target by the shortest way.
+
+    `ap` is the most to spend.
+    """
 
     label: ClassVar[str] = "Close on"
     least_ap: ClassVar[int] = MOVE_AP
@@ -95,7 +98,10 @@ class ShortOfCover(Fact, tag="short_of_cover"):
 
 
 class GetToCover(Intention, tag="get_to_cover"):
-    """Moves to the nearest cover, and takes it."""
+    """Moves to the nearest cover, and takes it.
+
+    `ap` is the most to spend.
+    """
 
     label: ClassVar[str] = "Get to cover"
     least_ap: ClassVar[int] = TAKE_COVER_AP

@@ -228,7 +228,10 @@ class OrdersWarning(Fact, tag="orders_warning"):
 
 
 class SubmitOrders(_Ordering, tag="submit_orders"):
-    """Hands in a combatant’s orders. They can be revised until the round runs."""
+    """Hands in a combatant’s orders. They can be revised until the round runs.
+
+    `actions` is a list of the fight's commands, which can leave out who acts.
+    """
 
     takes_the_post: ClassVar[bool] = True
 
@@ -260,7 +263,7 @@ class SubmitOrders(_Ordering, tag="submit_orders"):
 
 
 class ClearOrders(_Ordering, tag="clear_orders"):
-    """The round waits for them again. Their post is kept for the orders that follow."""
+    """Takes back orders, so that the round waits for them again. Their post is kept."""
 
     post_too: bool = False
 

@@ -147,7 +147,10 @@ class Resumed(Fact, tag="resumed"):
 
 
 class Resume(_Hold, tag="resume"):
-    """Ends a Scene’s pause or, with no Scene named, the campaign’s."""
+    """Ends a Scene’s pause or, with no Scene named, the campaign’s.
+
+    `story` ends a safety pause between Missions.
+    """
 
     scene: Id | None = None
     """Left out, the campaign."""

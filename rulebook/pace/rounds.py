@@ -196,7 +196,7 @@ class PaceSet(Fact, tag="pace_set"):
 
 
 class SetPace(Command, tag="set_pace"):
-    """At once if nobody has acted in this round, and otherwise from the next."""
+    """Sets a fight's pace: at once if nobody has acted in this round, or else from the next."""
 
     in_stories: ClassVar[bool] = False
 

@@ -162,7 +162,10 @@ class OperatorCreated(Fact, tag="operator_created"):
 
 
 class CreateOperator(_Creation, tag="create_operator"):
-    """Adds an Operator to the squad, played by whoever sends this."""
+    """Adds an Operator to the squad, played by whoever sends this.
+
+    `sheet` is as `set` in `adjust`. With a `fate` or Annihilation, the Operator arrives dead.
+    """
 
     handle: Name
     sheet: Numbers

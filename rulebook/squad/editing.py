@@ -160,7 +160,11 @@ class ApproveEdit(Question, tag="approve_edit"):
 
 
 class Adjust(SheetEdit, tag="adjust"):
-    """Sets base values on a sheet."""
+    """Sets base values on a sheet.
+
+    `set` takes any keys of an Operator's `base`, and `skills`. `seen` has the values that you
+    expect to replace. `by` has changes to `hp`, `conviction` or `luck`, such as `{"hp": -4}`.
+    """
 
     set: Numbers = Numbers()
     by: dict[Literal["hp", "conviction", "luck"], Annotated[int, Field(ge=-9_999, le=9_999)]] = (

@@ -132,7 +132,10 @@ class Unequipped(Fact, tag="unequipped"):
 
 
 class Unequip(SheetEdit, tag="unequip"):
-    """Takes an item off a sheet."""
+    """Takes an item off a sheet.
+
+    `item` is its id.
+    """
 
     item: Id
 

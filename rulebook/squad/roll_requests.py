@@ -50,7 +50,11 @@ class HiddenStake(Fact, tag="hidden_stake"):
 
 
 class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
-    """Asks Operators for a check. Each gets a prompt, unless it is rolled for them now."""
+    """Asks Operators for a check. Each gets a prompt, unless it is rolled for them now.
+
+    It takes a `score`, a `skill` or both. With no `operators` it asks the whole squad. With
+    `stake_hidden`, players are told the stake only as the roll is made.
+    """
 
     operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None
     """Left out, the whole squad."""

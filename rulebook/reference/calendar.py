@@ -1,0 +1,70 @@
+"""The chapters on time and recovery."""
+
+from rulebook.harm import STANDARD_DAMAGE
+from rulebook.nerve import recovery
+from rulebook.reference.rule import Rule
+
+
+def time() -> list[Rule]:
+    return [
+        Rule(
+            "Missions and Scenes",
+            "Missions alternate with Downtime",
+            house=(
+                "A Mission always has an open Scene: ending the last one begins the next, and "
+                "ending one of several sends its cast to the earliest.",
+                "A Scene’s NPCs leave with it, and a roll that is held up by a prompt takes the"
+                " default.",
+                "Days are counted for the whole campaign.",
+            ),
+        ),
+        Rule(
+            "Waiting",
+            house=(
+                "Deadlines, standing orders and the orders pace are all house rulings.",
+                "Inside a round of orders, a prompt that would hold up a roll takes its "
+                "default, a bluff is an open d20 check, and a compulsion replaces what is left "
+                "of the orders. A target that fell during the round counts as gone.",
+            ),
+        ),
+    ]
+
+
+def recovery_rules() -> list[Rule]:
+    return [
+        Rule(
+            "Rest",
+            "Six hours, each kind once a day. A Fear Save regains Conviction, or a Body Save "
+            "HP: one for "
+            f"each {recovery.POINTS_PER_REGAINED} under the score, and all on a Critical. "
+            "Failing the first is "
+            f"{recovery.RESTLESS_STRESS} Stress, and a Critical Failure on the second "
+            f"{STANDARD_DAMAGE} damage",
+            (
+                "It is a Save like any other, with all that a Save sets off.",
+                "Control opens it, never in a fight, and each Operator takes one kind.",
+            ),
+        ),
+        Rule(
+            "Giving Conviction",
+            "Point for point, to an ally nearby. In a fight the ally makes their Prime Save: "
+            "a failure "
+            "loses the points, and a Critical Success doubles them",
+            (f"In a fight it costs {recovery.GIVING_AP} AP.",),
+        ),
+        Rule(
+            "Downtime",
+            "When it completes, the living regain all HP and Conviction",
+            (
+                "It runs on a real clock. Cut short, it does not count.",
+                "An Operator works on one project at a time: repairing armor, installing "
+                "CyberTech, "
+                "or training a Skill by one rank, once a Downtime. "
+                "Completing Downtime early finishes them all.",
+                "The Down cannot start a project.",
+                "A project takes as long as its Operator chooses, within Downtime, and cutting "
+                "Downtime short loses it. A request for one that Control has not approved is "
+                "dropped when Downtime ends or its Operator dies.",
+            ),
+        ),
+    ]
