@@ -22,9 +22,11 @@ from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.replies import status_of
+from play import replies
 from play.openapi import REFS, command_schemas
 from rulebook.invalid import in_words
 from rulebook.limits import OptionalRemark
+from rulebook.odds.forecasts import Forecast
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
 from rulebook.table import Command
@@ -41,25 +43,25 @@ class Bearer(HttpBearer):
 
 class Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        """The rulebook reads commands, so Ninja must be told of their shapes."""
+        """The rulebook reads commands and writes events, so Ninja must be told their shapes."""
         schema = super().get_openapi_schema(**options)
-        schema["components"]["schemas"] |= command_schemas()
+        schema["components"]["schemas"] |= command_schemas() | replies.reply_schemas()
         return schema
 
 
 api = Api(title="Chrome Table", version="1", auth=Bearer(), urls_namespace="api", docs_url=None)
-_TAKES_A_COMMAND = {
-    "requestBody": {
-        "required": True,
-        "content": {"application/json": {"schema": {"$ref": f"{REFS}Command"}}},
-    },
-    "responses": {
-        403: {"description": "Not yours to do. `detail` says why."},
-        404: {"description": "No such campaign, or you are not in it."},
-        422: {"description": "Refused, with nothing changed: `detail`, `field` and `overridable`."},
-        503: {"description": "The database or the disk cannot take it now. `detail` says why."},
-    },
-}
+
+
+def _gives(reply: type) -> Json:
+    return {"responses": replies.responses(reply)}
+
+
+def _takes_a_command_and_gives(reply: type) -> Json:
+    body = {"application/json": {"schema": {"$ref": f"{REFS}Command"}}}
+    return {
+        "requestBody": {"required": True, "content": body},
+        "responses": replies.responses(reply, takes_a_command=True),
+    }
 
 
 @api.exception_handler(Refusal)
@@ -87,14 +89,14 @@ def _viewer(request: HttpRequest, campaign_id: str) -> Viewer:
     return Viewer(member.campaign.game, member.seat)
 
 
-@api.get("/campaigns/{campaign_id}", url_name="campaign")
+@api.get("/campaigns/{campaign_id}", url_name="campaign", openapi_extra=_gives(TableView))
 def campaign(request: HttpRequest, campaign_id: str) -> Json:
     """The campaign as you may see it: Scenes, Operators, NPCs, encounters, prompts and waits."""
     table: Json = _TABLE.dump_python(_viewer(request, campaign_id).table, mode="json")
     return table
 
 
-@api.get("/campaigns/{campaign_id}/log", url_name="log")
+@api.get("/campaigns/{campaign_id}/log", url_name="log", openapi_extra=_gives(replies.LogPage))
 def log(
     request: HttpRequest,
     campaign_id: str,
@@ -105,7 +107,7 @@ def log(
     return {"entries": [entry.as_json() for entry in entries], "more": more}
 
 
-@api.get("/campaigns/{campaign_id}/rolls", url_name="rolls")
+@api.get("/campaigns/{campaign_id}/rolls", url_name="rolls", openapi_extra=_gives(replies.RollPage))
 def rolls(
     request: HttpRequest,
     campaign_id: str,
@@ -127,14 +129,22 @@ def _command(request: HttpRequest, viewer: Viewer) -> Command:
     return parse_command(data, settings=viewer.settings)
 
 
-@api.post("/campaigns/{campaign_id}/odds", url_name="odds", openapi_extra=_TAKES_A_COMMAND)
+@api.post(
+    "/campaigns/{campaign_id}/odds",
+    url_name="odds",
+    openapi_extra=_takes_a_command_and_gives(Forecast),
+)
 def odds(request: HttpRequest, campaign_id: str) -> Json:
     """The odds of a command that rolls. Nothing is rolled."""
     viewer = _viewer(request, campaign_id)
     return asdict(viewer.forecast(_command(request, viewer)))
 
 
-@api.post("/campaigns/{campaign_id}/commands", url_name="commands", openapi_extra=_TAKES_A_COMMAND)
+@api.post(
+    "/campaigns/{campaign_id}/commands",
+    url_name="commands",
+    openapi_extra=_takes_a_command_and_gives(replies.CommandDone),
+)
 def commands(request: HttpRequest, campaign_id: str) -> Json:
     """Carry out a command and get its log entry. An Idempotency-Key header makes a retry safe."""
     viewer = _viewer(request, campaign_id)

@@ -21,12 +21,25 @@ def command_schemas() -> Json:
     schemas: Json = shared["$defs"]
     for tag, kind in kinds:
         schema = schemas.pop(refs[kind, "validation"]["$ref"].removeprefix(REFS))
-        schema["properties"] = {"type": {"const": tag, "type": "string"}, **schema["properties"]}
-        schemas[tag] = schema | {"title": tag, "required": ["type", *schema.get("required", ())]}
-    choices = {tag: REFS + tag for tag, _ in kinds}
-    union = {"oneOf": [{"$ref": each} for each in choices.values()]}
-    return schemas | {
-        "Command": union | {"discriminator": {"propertyName": "type", "mapping": choices}}
+        schemas[tag] = tagged(schema, tag)
+    return schemas | {"Command": union_of({tag: tag for tag, _ in kinds})}
+
+
+def tagged(schema: Json, tag: str) -> Json:
+    """A class's schema, with the `type` that names it."""
+    return schema | {
+        "title": tag,
+        "properties": {"type": {"const": tag, "type": "string"}, **schema["properties"]},
+        "required": ["type", *schema.get("required", ())],
+    }
+
+
+def union_of(names: dict[str, str]) -> Json:
+    """One of some schemas, which are given by their tags."""
+    choices = {tag: REFS + name for tag, name in names.items()}
+    return {
+        "oneOf": [{"$ref": ref} for ref in choices.values()],
+        "discriminator": {"propertyName": "type", "mapping": choices},
     }
 
 
@@ -59,10 +72,8 @@ def in_words(schema: Json, schemas: Json) -> str:
 
 
 def described(name: str, schemas: Json) -> Described:
-    schema, common = (
-        schemas[name],
-        {"type", *Command.model_fields} if name in Command.family else (),
-    )
+    schema = schemas[name]
+    common = {"type", *Command.model_fields} if name in Command.family else set()
     fields = [
         (field, in_words(each, schemas), field in schema.get("required", ()))
         for field, each in schema["properties"].items()

@@ -11,9 +11,11 @@ from campaigns.engine.projection.viewer import Viewer
 from play import demo, inbox
 from play.api import api
 from play.openapi import command_schemas, described
+from play.replies import reply_schemas
 from rulebook.reference.chapters import reference
 from rulebook.seat import Role
 from rulebook.table import Command
+from rulebook.tagged import Json
 
 
 @signed_in
@@ -24,16 +26,18 @@ def home(request: HttpRequest, user: User) -> HttpResponse:
     )
 
 
+def _with_fields(schemas: Json) -> list[str]:
+    return [name for name, schema in schemas.items() if "properties" in schema]
+
+
 def api_docs(request: HttpRequest) -> HttpResponse:
-    schemas = command_schemas()
-    parts = (
-        name
-        for name, each in schemas.items()
-        if "properties" in each and name not in Command.family
-    )
+    commands = command_schemas()
+    replies = reply_schemas()
+    parts = [name for name in _with_fields(commands) if name not in Command.family]
     chapters = {
-        "Commands": [described(name, schemas) for name in sorted(Command.family)],
-        "Their parts": [described(name, schemas) for name in parts],
+        "Commands": [described(name, commands) for name in sorted(Command.family)],
+        "Their parts": [described(name, commands) for name in parts],
+        "Replies": [described(name, replies) for name in _with_fields(replies)],
     }
     return render(
         request, "play/api.html", {"paths": api.get_openapi_schema()["paths"], "chapters": chapters}
