@@ -62,9 +62,8 @@ class Entity(_Part):
     sheet: Annotated[Sheet | None, BeforeValidator(plain_fields)] = None
 
     @property
-    def pictures(self) -> set[str]:
-        background = (self.data.get("grid") or {}).get("background", "")
-        return {background, self.sheet.portrait if self.sheet else ""} - {""}
+    def fields(self) -> Json:
+        return self.data | (self.sheet.model_dump() if self.sheet else {})
 
 
 class RecordLine(_Part):

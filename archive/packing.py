@@ -20,14 +20,11 @@ from campaigns.models import Campaign
 from missions.models import Plan
 from operators.models import DistortionRecord, OperatorRow
 from posts.models import EarlierText, PostRow
-from rulebook.checks.bluffs import AcceptOrCall, Claim, Sealed
+from rulebook.checks.bluffs import Sealed
 from rulebook.events import Announced, Event
-from rulebook.table import Command
 from rulebook.tagged import Json
 
 BATCH = 500
-# Of these the archive keeps those that have ended too, since the log and the lists still name them.
-_HISTORY = ("mission", "scene", "operator")
 _SEALED = Announced(what="sealed", text="A sealed roll. Its dice are in no archive.").dump()
 _ENTRY_FIELDS = [
     name for name in fmt.Entry.model_fields if hasattr(Entry, name) and name != "person"
@@ -123,22 +120,23 @@ class _Packer:
     def _entities(self) -> Iterator[fmt.Entity]:
         for kind, store in sorted(stores.row_stores().items()):
             rows = store.rows.filter(game_id=self.campaign.pk).select_related("began")
-            rows = rows if kind in _HISTORY else rows.filter(standing=Standing.LIVE)
+            if not store.export.history:
+                rows = rows.filter(standing=Standing.LIVE)
             for row in sorted(rows, key=lambda row: (row.began.number, str(row.pk))):
-                if not _stays_behind(row.data):
-                    yield self._entity(kind, row)
+                if not store.export.stays_behind(row.data):
+                    yield self._entity(kind, store.export, row)
 
-    def _entity(self, kind: str, row: Any) -> fmt.Entity:
+    def _entity(self, kind: str, export: stores.Export, row: Any) -> fmt.Entity:
         data = row.data
-        if kind == "recruit":
-            data = data | {"player": self.numbers.get(data["player"])}
-        elif kind == "prompt":
+        if export.person:
+            data = data | {export.person: self.numbers.get(data[export.person])}
+        if export.audiences:
             data = fmt.rewritten(data, lambda text: self.keys.get(text, text))
-        sheet = self._sheet(row) if isinstance(row, OperatorRow) else None
+        sheet = self._sheet(row) if export.sheet else None
         entity = fmt.Entity(
             kind=kind, standing=row.standing, began=row.began.number, data=data, sheet=sheet
         )
-        self.pictures |= entity.pictures
+        self.pictures.add(export.picture(entity.fields))
         return entity
 
     def _sheet(self, row: OperatorRow) -> fmt.Sheet:
@@ -187,19 +185,11 @@ class _Packer:
         event = told["event"]
         if event["type"] == Sealed.tag:
             event = _SEALED
-        elif (
-            "facts" in event
-        ):  # An archive has the words too, for whoever reads it without the app.
+        elif "facts" in event:
+            # An archive has the words too, for whoever reads it without the app.
             event = Event.load(event).dump()
         return (
             told
             | {"event": event}
             | {name: self._keys(told[name]) for name in ("to", "unless") if name in told}
         )
-
-
-def _stays_behind(data: Json) -> bool:
-    """An open bluff holds its sealed dice. Deadlines start afresh at the first command."""
-    if "question" in data:
-        return data["question"]["type"] in (Claim.tag, AcceptOrCall.tag)
-    return "command" in data and Command.family[data["command"]["type"]].ends_a_wait

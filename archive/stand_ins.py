@@ -1,10 +1,10 @@
 """A player who comes back to an imported campaign takes over from their stand-in."""
 
 from accounts.models import User
-from campaigns.engine import roll_ledger
+from campaigns.engine import roll_ledger, stores
 from campaigns.engine.models import Entry, EntryReader, Roll, RollNote, RollReader
 from campaigns.models import Campaign
-from operators.models import OperatorRow, RecruitRow
+from operators.models import OperatorRow
 from posts.models import PostRow
 from rulebook.seat import only
 
@@ -17,8 +17,10 @@ def take_over(campaign: Campaign, stand_in: User, user: User) -> None:
         return sorted({new if key == old else key for key in audience})
 
     OperatorRow.objects.filter(game=campaign.pk, player=stand_in).update(player=user)
-    for recruit in RecruitRow.objects.filter(game=campaign.pk, data__player=stand_in.pk):
-        RecruitRow.objects.filter(pk=recruit.pk).update(data=recruit.data | {"player": user.pk})
+    for store in stores.row_stores().values():
+        if field := store.export.person:
+            for row in store.rows.filter(game=campaign.pk, **{f"data__{field}": stand_in.pk}):
+                store.rows.filter(pk=row.pk).update(data=row.data | {field: user.pk})
     entries = Entry.objects.filter(game=campaign.pk, person=stand_in)
     told_to_them = EntryReader.objects.filter(game=campaign.pk, key=old)
     private = [

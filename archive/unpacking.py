@@ -296,17 +296,18 @@ class _Unpacker:
         )
 
     def _entity(self, entity: fmt.Entity) -> None:
-        store, data = stores.row_stores()[entity.kind], entity.data
+        store = stores.row_stores()[entity.kind]
+        export = store.export
+        data = entity.data
         columns: dict[str, Any] = {}
-        if entity.kind == "operator":
+        if export.sheet:
             if entity.sheet is None:
                 raise KeyError("sheet")
-            columns = entity.sheet.model_dump(exclude={"player"}) | {
-                "player_id": self._person(entity.sheet.player, "sheet.player")
-            }
-        elif entity.kind == "recruit":
-            data = data | {"player": self._person(data["player"], "player")}
-        elif entity.kind == "prompt":
+            columns = entity.sheet.model_dump(exclude={"player"})
+            columns["player_id"] = self._person(entity.sheet.player, "sheet.player")
+        if export.person:
+            data = data | {export.person: self._person(data[export.person], export.person)}
+        if export.audiences:
             data = fmt.rewritten(data, self._key)
         loaded = store.parse(data | {"handle": columns["handle"]} if columns else data)
         if unknown := data.keys() - store.dump(loaded).keys():
@@ -323,7 +324,7 @@ class _Unpacker:
             data=data,
             **columns,
         )
-        self.pictures |= entity.pictures
+        self.pictures.add(export.picture(entity.fields))
 
     def _record(self, line: fmt.RecordLine) -> None:
         if not OperatorRow.objects.filter(game_id=self.game_id, pk=line.operator).exists():

@@ -1,9 +1,11 @@
 from collections.abc import Collection, Iterable
 from uuid import UUID
 
-from campaigns.engine.stores import Saving, Store
-from campaigns.models import Campaign
-from rulebook.state import E
+from campaigns.engine.stores import Export, RowStore, Saving, Store, register
+from campaigns.models import Campaign, MissionRow, PauseRow, SceneRow
+from rulebook.pace.pauses import Pause
+from rulebook.settings import Settings
+from rulebook.state import Calendar, E, Mission, Scene
 
 
 class ColumnStore(Store[E]):
@@ -19,3 +21,10 @@ class ColumnStore(Store[E]):
     def save(self, saving: Saving, before: E | None, after: E | None) -> None:
         assert after is not None
         Campaign.objects.filter(pk=saving.entry.game_id).update(**{self.name: self.dump(after)})
+
+
+register(ColumnStore("settings", Settings))
+register(ColumnStore("calendar", Calendar))
+register(RowStore("mission", Mission, MissionRow, Export(history=True)))
+register(RowStore("scene", Scene, SceneRow, Export(history=True)))
+register(RowStore("pause", Pause, PauseRow))

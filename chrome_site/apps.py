@@ -5,4 +5,7 @@ class SiteConfig(AppConfig):
     name = "chrome_site"
 
     def ready(self) -> None:
-        from chrome_site import celery  # noqa: F401  (makes it the app that tasks are sent to)
+        # Importing `celery` makes it the app that tasks are sent to.
+        from chrome_site import celery, discovery  # noqa: F401
+
+        discovery.import_declarations()

@@ -6,9 +6,12 @@ from django.db.models import QuerySet
 from pydantic import TypeAdapter
 
 from campaigns.engine.models import Standing
-from campaigns.engine.stores import RowStore, Saving
-from operators.models import DistortionRecord, OperatorRow
+from campaigns.engine.stores import Export, RowStore, Saving, register
+from operators.models import DistortionRecord, OperatorRow, RecruitRow, StandingOrdersRow, TallyRow
+from rulebook.checks.tallies import Tally
 from rulebook.figures import HeldDistortion, Operator
+from rulebook.squad.creation import Recruit
+from rulebook.standing_orders import StandingOrders
 from rulebook.tagged import Json
 
 Kind = DistortionRecord.Kind
@@ -19,7 +22,8 @@ class OperatorStore(RowStore[Operator]):
     """The handle and player come from their columns, and Distortions from the permanent record."""
 
     def __init__(self) -> None:
-        super().__init__("operator", Operator, OperatorRow)
+        export = Export(history=True, sheet=True, picture=lambda fields: fields["portrait"])
+        super().__init__("operator", Operator, OperatorRow, export)
 
     def load_each(self, game_ids: Collection[UUID]) -> Iterable[tuple[UUID, Operator]]:
         return self._with_games(
@@ -100,3 +104,9 @@ def _new_lines(before: Operator | None, after: Operator) -> Iterator[tuple[Kind,
             yield Kind.CHOSEN, held
     for held in earlier.values():
         yield Kind.UNDONE, held
+
+
+register(OperatorStore())
+register(RowStore("recruit", Recruit, RecruitRow, Export(person="player")))
+register(RowStore("tally", Tally, TallyRow))
+register(RowStore("standing_orders", StandingOrders, StandingOrdersRow))

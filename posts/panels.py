@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from campaigns.engine.live import panels
 from campaigns.engine.projection.log import EntryView
 from campaigns.engine.projection.table import SceneView, TableView
 from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
 from posts import index
 from posts.conversation import Floor, floors
+from posts.forms import voices_context
 from posts.models import PostRow
 from posts.reading import Unread, unread
 
@@ -66,3 +68,8 @@ def notes_context(viewer: Viewer, key: str) -> dict[str, object]:
     thread = Thread.named(key)
     scenes = [each for each in viewer.table.scenes if thread.key in (STORY, each.id)]
     return {"statuses": statuses_of(viewer, scenes), "pinned": _pinned(viewer)}
+
+
+panels.register("voices", "posts/voices.html", voices_context)
+panels.register("tabs", "posts/tabs.html", tabs_context, personal=True)
+panels.register("notes", "posts/notes.html", notes_context)

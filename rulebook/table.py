@@ -133,6 +133,8 @@ class Question(Tagged):
     """As its Scene ends, a blocking prompt that lapses is dropped; others take their default."""
     keeps_audience: ClassVar[bool] = True
     """Its answer is told only to those who were told of its cause."""
+    holds_sealed_dice: ClassVar[bool] = False
+    """It is left out of an archive, which Control can read."""
     takes_text: ClassVar[int] = 0
     """How long an answer in the person's own words can be, beside the choices."""
 

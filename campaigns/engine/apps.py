@@ -6,12 +6,8 @@ class EngineConfig(AppConfig):
     name = "campaigns.engine"
 
     def ready(self) -> None:
-        from campaigns.engine import append_only, stores, undo  # noqa: F401  (defines a command)
-        from campaigns.engine.models import PromptRow
+        from campaigns.engine import append_only, undo  # noqa: F401  (defines a command)
         from rulebook import catalog  # noqa: F401
-        from rulebook.state import Prompt
 
-        stores.register(stores.RowStore("prompt", Prompt, PromptRow))
-        stores.register(stores.TimerStore())
         pre_migrate.connect(append_only.before_migrating, sender=self)
         post_migrate.connect(append_only.after_migrating, sender=self)

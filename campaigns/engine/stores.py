@@ -1,15 +1,20 @@
-"""How entities of the rulebook get to and from rows. Each app registers the stores for its own."""
+"""How entities of the rulebook get to and from rows.
+
+An app registers a store for each of its entities, in its `stores.py`. That one declaration has the
+entity loaded, saved, undone, exported and imported.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 from uuid import UUID
 
 from pydantic import TypeAdapter
 
-from campaigns.engine.models import Entry, Standing, StateRow, TimerRow
-from rulebook.state import E, Entity, State, Timer
+from campaigns.engine.models import Entry, PromptRow, Standing, StateRow, TimerRow
+from rulebook.state import E, Entity, Prompt, State, Timer
+from rulebook.table import Command, Question
 from rulebook.tagged import Json
 
 
@@ -45,11 +50,31 @@ class Store(ABC, Generic[E]):
     def save(self, saving: Saving, before: E | None, after: E | None) -> None: ...
 
 
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    """How an entity goes into an archive. By default a live one goes, with its data as it is."""
+
+    history: bool = False
+    """Those that have ended go too, since the log and the lists still name them."""
+    stays_behind: Callable[[Json], bool] = lambda data: False
+    sheet: bool = False
+    """Its row has the columns of a sheet, which go beside its data."""
+    person: str = ""
+    """The field that holds an account's id, which is another number on every site."""
+    audiences: bool = False
+    """Its data can hold people's audience keys, at any depth."""
+    picture: Callable[[Json], str] = lambda fields: ""
+    """The name of the upload that it shows, if any, from its data and its sheet."""
+
+
 class RowStore(Store[E]):
     """A row for each entity."""
 
-    def __init__(self, name: str, kind: type[E], model: type[StateRow]) -> None:
+    def __init__(
+        self, name: str, kind: type[E], model: type[StateRow], export: Export | None = None
+    ) -> None:
         super().__init__(name, kind)
+        self.export = export or Export()
         self.rows = model._base_manager
 
     def load(self, game_id: UUID) -> Iterable[E]:
@@ -83,9 +108,18 @@ class RowStore(Store[E]):
             self.rows.filter(pk=entity.id).update(standing=standing, **self.columns(after))
 
 
+def _is_a_deadline(timer: Json) -> bool:
+    """Deadlines start afresh at the first command after an import."""
+    return bool(Command.family[timer["command"]["type"]].ends_a_wait)
+
+
+def _holds_sealed_dice(prompt: Json) -> bool:
+    return bool(Question.family[prompt["question"]["type"]].holds_sealed_dice)
+
+
 class TimerStore(RowStore[Timer]):
     def __init__(self) -> None:
-        super().__init__("timer", Timer, TimerRow)
+        super().__init__("timer", Timer, TimerRow, Export(stays_behind=_is_a_deadline))
 
     def columns(self, entity: Timer | None) -> dict[str, object]:
         return super().columns(entity) | {"due": entity.due if entity and entity.runs else None}
@@ -140,3 +174,9 @@ def image(entity: Entity | None) -> Json | None:
 
 def from_image(stored: Json) -> Entity:
     return _BY_NAME[stored["kind"]].parse(stored["data"])
+
+
+register(
+    RowStore("prompt", Prompt, PromptRow, Export(audiences=True, stays_behind=_holds_sealed_dice))
+)
+register(TimerStore())

@@ -125,6 +125,7 @@ class Claim(Question, tag="social_claim"):
     heading: ClassVar[str] = "Bluff"
     blocking: ClassVar[bool] = True
     lapses: ClassVar[bool] = True
+    holds_sealed_dice: ClassVar[bool] = True
     takes_text: ClassVar[int] = 8
 
     person: int
@@ -190,6 +191,7 @@ class AcceptOrCall(Question, tag="social_call"):
     blocking: ClassVar[bool] = True
     for_control: ClassVar[bool] = True
     lapses: ClassVar[bool] = True
+    holds_sealed_dice: ClassVar[bool] = True
 
     bluff: Bluff
     claim: int

@@ -73,7 +73,7 @@ def distortions() -> list[Rule]:
                 f"Consequences resolve as they arise. At {LONGEST_CHAIN} steps Control is asked.",
                 "Control can annul one that was a mistake. The record keeps it, struck through.",
                 "Annihilation cannot be annulled, only undone.",
-                "Prophecy dice are offered to the roller first, and then to each ally in the Scene.",
+                "Prophecy dice are offered to the roller first, then to each ally in the Scene.",
             ),
         )
     ]

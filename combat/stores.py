@@ -1,0 +1,21 @@
+"""Where NPCs, fights, orders and Control's preparations are kept."""
+
+from campaigns.engine.stores import Export, RowStore, register
+from combat.models import EncounterRow, NpcRow, OrdersRow, PreparedRow, TemplateRow
+from rulebook.board.encounter import Encounter
+from rulebook.combat.prepared import Prepared
+from rulebook.combat.templates import Template
+from rulebook.figures import Npc
+from rulebook.pace.orders import Orders
+from rulebook.tagged import Json
+
+
+def _background(data: Json) -> str:
+    return str((data.get("grid") or {}).get("background", ""))
+
+
+register(RowStore("npc", Npc, NpcRow))
+register(RowStore("encounter", Encounter, EncounterRow, Export(picture=_background)))
+register(RowStore("template", Template, TemplateRow))
+register(RowStore("prepared", Prepared, PreparedRow, Export(picture=_background)))
+register(RowStore("orders", Orders, OrdersRow))
