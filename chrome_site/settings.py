@@ -12,6 +12,8 @@ django_stubs_ext.monkeypatch()
 env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parent.parent
+# A wheel carries `templates` and `static` inside this package. A checkout has them at the top.
+FILES_DIR = BASE_DIR if (BASE_DIR / "manage.py").exists() else BASE_DIR / "chrome_site"
 DATA_DIR = environment.data_dir(BASE_DIR)
 SECRET_KEY = env.str("CHROME_TABLE_SECRET_KEY", "") or environment.secret_key(DATA_DIR)
 DEBUG = False
@@ -75,6 +77,7 @@ ROOT_URLCONF = "chrome_site.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [FILES_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -166,6 +169,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [FILES_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # `up` serves collected files instead: see static_files.py.
 MEDIA_ROOT = DATA_DIR / "uploads"
 IMPORT_IN_ANOTHER_PROCESS = False  # `up` turns it on, since its interpreter serves everyone.

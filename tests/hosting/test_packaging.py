@@ -14,19 +14,23 @@ def pip(*args):
     )
 
 
-def test_a_wheel_serves_the_site_outside_the_checkout(site, tmp_path):
+def test_a_wheel_built_from_git_serves_the_site_outside_the_checkout(site, tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
     litter = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "data")
     shutil.copytree(MANAGE.parent, source, ignore=litter)
-    pip("wheel", source, "--no-build-isolation", "--wheel-dir", tmp_path)
+    for step in ("init", "add .", "-c user.name=t -c user.email=t@example.org commit -m All"):
+        subprocess.run(["git", *step.split()], cwd=source, check=True, capture_output=True)
+    pip("wheel", f"git+{source.as_uri()}", "--no-build-isolation", "--wheel-dir", tmp_path)
     pip("install", *tmp_path.glob("*.whl"), "--target", installed)
 
-    def served(root):
-        packages = (each.parent.name for each in installed.glob("*/__init__.py"))
-        files = (each for name in packages for each in Path(root, name).rglob("*"))
-        return {each.relative_to(root) for each in files if each.suffix in SERVED}
+    def served(root, folders):
+        files = (path for name in folders for path in Path(root, name).rglob("*"))
+        return {path.relative_to(root) for path in files if path.suffix in SERVED}
 
-    assert served(installed) == served(source)
+    packages = [path.parent.name for path in installed.glob("*/__init__.py")]
+    moved = {"chrome_site" / path for path in served(source, ["templates", "static"])}
+    assert served(installed, packages) == served(source, packages) | moved
+    assert not {"templates", "static", "tests"} & {path.name for path in installed.iterdir()}
     shutil.rmtree(source)
     site.program, site.env["PYTHONPATH"] = [installed / "bin" / "chrome-table"], str(installed)
     site.start()
