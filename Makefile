@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+export DENO_NO_UPDATE_CHECK := 1
 
 .PHONY: run test quick lint format docs bench pins
 
@@ -13,9 +14,17 @@ test: .venv/.dev
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint --check --lint --quiet templates
+	$(BIN)/deno fmt --check --quiet
+	$(BIN)/deno lint --quiet
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+format: .venv/.dev
+	$(BIN)/ruff format --quiet .
+	$(BIN)/djlint --reformat --quiet templates || true  # It exits with 1 when it changes a file.
+	$(BIN)/deno fmt --quiet
 
 docs: .venv/.dev
 	$(BIN)/python manage.py write_docs

@@ -5,7 +5,9 @@ const ANCHORS = "main :is([data-panel], [data-anchor])[id]";
 
 // The page scrolls on a phone, and each column by itself on a wide screen.
 function scrollers() {
-  return [document.scrollingElement, ...document.querySelectorAll("main > *")].filter((each) => each.scrollTop > 0);
+  return [document.scrollingElement, ...document.querySelectorAll("main > *")].filter((each) =>
+    each.scrollTop > 0
+  );
 }
 
 function frameOf(scroller) {
@@ -36,7 +38,8 @@ export function holdStill() {
     for (const [scroller, anchors] of held) {
       const anchor = anchors.find(({ id }) => document.getElementById(id)?.offsetHeight);
       if (!anchor) continue;
-      const offset = document.getElementById(anchor.id).getBoundingClientRect().top - frameOf(scroller).top;
+      const offset = document.getElementById(anchor.id).getBoundingClientRect().top -
+        frameOf(scroller).top;
       if (Math.abs(offset - anchor.offset) >= 1) scroller.scrollTop += offset - anchor.offset;
     }
   };

@@ -17,7 +17,8 @@ export function keptAudience(composer, onChange) {
     if (!text.value) meantFor = undefined;
     else if (now) meantFor = meantFor?.filter((reader) => now.includes(reader)) ?? now;
     const whispering = to.value || /^\s*\/(w|gmr)/i.test(text.value);
-    warning.hidden = !meantFor || Boolean(whispering) || now?.every((reader) => meantFor.includes(reader)) === true;
+    warning.hidden = !meantFor || Boolean(whispering) ||
+      now?.every((reader) => meantFor.includes(reader)) === true;
   }
 
   function chooseAgain() {
@@ -26,7 +27,10 @@ export function keptAudience(composer, onChange) {
     onChange();
   }
 
-  composer.addEventListener("input", ({ target }) => (target.matches("[name=speaker], [name=scene]") ? chooseAgain() : follow()));
+  composer.addEventListener(
+    "input",
+    ({ target }) => (target.matches("[name=speaker], [name=scene]") ? chooseAgain() : follow()),
+  );
   warning.querySelector("button").addEventListener("click", () => {
     chooseAgain();
     composer.querySelector("#composer-errors").replaceChildren();

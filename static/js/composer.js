@@ -9,7 +9,9 @@ const CHOICES = ["speaker", "to", "scene"];
 
 // A spoiler stays covered: it is left out, unless the reader has picked words from inside it.
 function wordsToQuote(post, range) {
-  if (range && range.commonAncestorContainer.parentElement.closest(".spoiler")) return `||${String(range).trim()}||`;
+  if (range && range.commonAncestorContainer.parentElement.closest(".spoiler")) {
+    return `||${String(range).trim()}||`;
+  }
   const copy = document.createElement("div");
   copy.append(range ? range.cloneContents() : post.cloneNode(true));
   for (const spoiler of copy.querySelectorAll(".spoiler")) spoiler.replaceWith("(spoiler)");
@@ -46,12 +48,23 @@ if (composer) {
     report: (words) => (composer.querySelector("[data-saving]").textContent = words),
     offer,
     read() {
-      const chosen = CHOICES.map((name) => composer.elements[name]).filter((field) => field && "touched" in field.dataset);
-      return { text: text.value, choices: { ...Object.fromEntries(chosen.map(({ name, value }) => [name, value])), seen: seen ?? "", meant_for: audience.meantFor()?.join(" ") ?? "" } };
+      const chosen = CHOICES.map((name) => composer.elements[name]).filter((field) =>
+        field && "touched" in field.dataset
+      );
+      return {
+        text: text.value,
+        choices: {
+          ...Object.fromEntries(chosen.map(({ name, value }) => [name, value])),
+          seen: seen ?? "",
+          meant_for: audience.meantFor()?.join(" ") ?? "",
+        },
+      };
     },
     write({ text: words, choices }) {
       text.value = words;
-      for (const name of CHOICES) if (words && name in choices) choose(composer.elements[name], choices[name]);
+      for (const name of CHOICES) {
+        if (words && name in choices) choose(composer.elements[name], choices[name]);
+      }
       seen = Number(choices.seen) || undefined;
       audience.restore(choices.meant_for ? choices.meant_for.split(" ") : undefined);
       restyle();
@@ -64,7 +77,10 @@ if (composer) {
       card.querySelector("[data-about]").textContent = about;
       card.querySelector(".text").textContent = words;
       for (const button of card.querySelectorAll("button")) {
-        button.addEventListener("click", () => draft.settle(button.name, id).then(() => text.focus()));
+        button.addEventListener(
+          "click",
+          () => draft.settle(button.name, id).then(() => text.focus()),
+        );
       }
       return card;
     });
@@ -102,10 +118,13 @@ if (composer) {
   document.addEventListener("htmx:configRequest", ({ detail: { elt, verb, path, formData } }) => {
     const words = text.value;
     const tag = formData.get("type") ?? path.match(/\/do\/(\w+)/)?.[1];
-    const isAction = verb === "post" && !path.includes("as_order") && withAction?.dataset.goesWith.split(" ").includes(tag);
+    const isAction = verb === "post" && !path.includes("as_order") &&
+      withAction?.dataset.goesWith.split(" ").includes(tag);
     const attached = isAction && withAction.checked && words.trim() && !composer.elements.to.value;
     if (attached) formData.set("says", words);
-    if (attached || elt === composer) for (const reader of audience.meantFor() ?? []) formData.append("meant_for[]", reader);
+    if (attached || elt === composer) {
+      for (const reader of audience.meantFor() ?? []) formData.append("meant_for[]", reader);
+    }
     if (!listeningTo.has(elt)) elt.addEventListener("sent", () => listeningTo.get(elt)?.());
     listeningTo.set(elt, attached || elt === composer ? () => sent(words) : undefined);
   }, { capture: true });
@@ -116,11 +135,18 @@ if (composer) {
     const picked = getSelection();
     // In a round's report each post has a button of its own, and a speaker.
     const turn = target.closest(".told");
-    const speaker = turn ? [...entry.querySelectorAll(".opens strong")].findLast((each) => each.compareDocumentPosition(turn) & Node.DOCUMENT_POSITION_FOLLOWING) : null;
+    const speaker = turn
+      ? [...entry.querySelectorAll(".opens strong")].findLast((each) =>
+        each.compareDocumentPosition(turn) & Node.DOCUMENT_POSITION_FOLLOWING
+      )
+      : null;
     const post = (turn ?? entry).querySelector(".post");
     const isPicked = (turn ?? entry).contains(picked.anchorNode) && String(picked).trim();
     const words = wordsToQuote(post, isPicked ? picked.getRangeAt(0) : null);
-    const quoted = `${(speaker ?? entry.querySelector("b")).textContent}: ${words}`.replace(/^/gm, "> ");
+    const quoted = `${(speaker ?? entry.querySelector("b")).textContent}: ${words}`.replace(
+      /^/gm,
+      "> ",
+    );
     text.value = `${text.value.trim()}\n\n${quoted}\n\n`.trimStart();
     text.focus();
     text.dispatchEvent(new Event("input", { bubbles: true }));

@@ -6,7 +6,9 @@ document.addEventListener("click", async (event) => {
   const button = event.target.closest("button");
   if (!button) return;
   if (button.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
-  if (button.dataset.step) step(button.parentElement.querySelector("input"), Number(button.dataset.step));
+  if (button.dataset.step) {
+    step(button.parentElement.querySelector("input"), Number(button.dataset.step));
+  }
   if ("print" in button.dataset) print();
   if ("why" in button.dataset) complain(button, button.title);
   if ("copy" in button.dataset) {
@@ -29,7 +31,10 @@ document.addEventListener("input", ({ target: { form } }) => {
 document.addEventListener("change", ({ target }) => {
   if (target.dataset.swapGroup) swapWithinGroup(target);
   if (target.dataset.mostBytes && target.files[0]?.size > target.dataset.mostBytes) {
-    complain(target.form, `The file can be ${target.dataset.mostBytes >> 20} MB at most, and that one is larger.`);
+    complain(
+      target.form,
+      `The file can be ${target.dataset.mostBytes >> 20} MB at most, and that one is larger.`,
+    );
     target.value = "";
   }
 });
@@ -58,6 +63,9 @@ document.addEventListener("htmx:load", fillInZones);
 
 // A form that fills a page, such as the house rules, is not left by accident.
 let unsaved = false;
-document.addEventListener("input", ({ target }) => (unsaved ||= target.matches("main form[data-then] [type=text]")));
+document.addEventListener(
+  "input",
+  ({ target }) => (unsaved ||= target.matches("main form[data-then] [type=text]")),
+);
 document.addEventListener("submit", () => (unsaved = false), { capture: true });
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

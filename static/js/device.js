@@ -8,7 +8,8 @@ const stored = () => Object.keys(localStorage).filter((key) => key.startsWith(PR
 
 export const recall = (name) => JSON.parse(localStorage.getItem(mine + name));
 export const forget = (name) => localStorage.removeItem(mine + name);
-export const keptNames = () => stored().filter((key) => key.startsWith(mine)).map((key) => key.slice(mine.length));
+export const keptNames = () =>
+  stored().filter((key) => key.startsWith(mine)).map((key) => key.slice(mine.length));
 
 // False if the device has no room for it.
 export function keep(name, value) {
@@ -21,10 +22,13 @@ export function keep(name, value) {
 }
 
 // A session that runs out is no signing out, so the text waits for whoever signs in next.
-if (person) for (const key of stored()) if (!key.startsWith(mine)) localStorage.removeItem(key);
+if (person) { for (const key of stored()) if (!key.startsWith(mine)) localStorage.removeItem(key); }
 
 document.addEventListener("submit", (event) => {
   if (!event.target.matches("[action$='/logout/']")) return;
-  if (keptNames().length && !confirm("This device holds text that you have not sent. Sign out, and throw it away?")) return event.preventDefault();
+  if (
+    keptNames().length &&
+    !confirm("This device holds text that you have not sent. Sign out, and throw it away?")
+  ) return event.preventDefault();
   for (const key of stored()) localStorage.removeItem(key);
 });

@@ -5,7 +5,8 @@ import { post } from "./requests.js";
 const SAVE_AFTER_MS = 800;
 const RETRY_MS = 5000;
 
-const send = async (url, { version, text, choices }, more) => (await post(url, { version, text, ...choices, ...more })).json();
+const send = async (url, { version, text, choices }, more) =>
+  (await post(url, { version, text, ...choices, ...more })).json();
 
 export function keptDraft({ url, saved, read, write, offer, report }) {
   let { version } = saved;
@@ -22,7 +23,9 @@ export function keptDraft({ url, saved, read, write, offer, report }) {
       if (!dirty || stored.text === sent.text) version = stored.version;
       if (dirty) changed();
       else forget(url);
-      if (!dirty && (stored.text !== sent.text || stored.choices.to !== sent.choices.to)) write(stored);
+      if (!dirty && (stored.text !== sent.text || stored.choices.to !== sent.choices.to)) {
+        write(stored);
+      }
       offer(stored.offers);
       report(dirty || !stored.text ? "" : "Draft saved");
     } catch {
@@ -58,8 +61,12 @@ export function keptDraft({ url, saved, read, write, offer, report }) {
 
   // What was written offline in another thread goes to the server too, since its Scene may be over.
   async function sendOtherThreads() {
-    const others = keptNames().filter((name) => name !== url && name.split("?")[0] === url.split("?")[0]);
-    for (const other of others) await send(other, recall(other)).then(() => forget(other), () => {});
+    const others = keptNames().filter((name) =>
+      name !== url && name.split("?")[0] === url.split("?")[0]
+    );
+    for (const other of others) {
+      await send(other, recall(other)).then(() => forget(other), () => {});
+    }
     if (others.length) follow();
   }
 

@@ -4,16 +4,30 @@ function show(field) {
   const { now } = field.dataset;
   const top = Number(field.form.elements[`max_${field.name}`].value || field.dataset.top);
   const bottom = Number(field.dataset.bottom) < 0 ? -top : 0;
-  const typed = field.value.normalize("NFKC").replace(/[−–—]/g, "-").replace(/ /g, "").match(/^(=?)([-+]?)(\d+)$/);
+  const typed = field.value.normalize("NFKC").replace(/[−–—]/g, "-").replace(/ /g, "").match(
+    /^(=?)([-+]?)(\d+)$/,
+  );
   let output = field.parentElement.querySelector("output");
-  if (!output) field.parentElement.querySelector(".help").prepend((output = Object.assign(document.createElement("output"), { className: "gauge-change" })));
+  if (!output) {
+    field.parentElement.querySelector(".help").prepend(
+      output = Object.assign(document.createElement("output"), { className: "gauge-change" }),
+    );
+  }
   output.textContent = "";
   if (!typed) return;
   const [, equals, sign, digits] = typed;
   const number = Number(sign + digits);
   const after = sign && !equals ? Math.max(bottom, Math.min(Number(now) + number, top)) : number;
-  if (field.value !== field.defaultValue || after !== Number(now)) output.textContent = `${now} → ${after}`;
+  if (field.value !== field.defaultValue || after !== Number(now)) {
+    output.textContent = `${now} → ${after}`;
+  }
 }
 
-document.addEventListener("input", ({ target }) => target.form?.querySelectorAll("[data-now]").forEach(show));
-document.addEventListener("htmx:load", ({ target }) => target.querySelectorAll("[data-now]").forEach(show));
+document.addEventListener(
+  "input",
+  ({ target }) => target.form?.querySelectorAll("[data-now]").forEach(show),
+);
+document.addEventListener(
+  "htmx:load",
+  ({ target }) => target.querySelectorAll("[data-now]").forEach(show),
+);

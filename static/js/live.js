@@ -13,7 +13,9 @@ let failures = 0;
 
 function address() {
   const query = new URLSearchParams({ after: live.dataset.revision });
-  for (const panel of document.querySelectorAll("[data-panel]")) query.append("panel", panel.dataset.panel);
+  for (const panel of document.querySelectorAll("[data-panel]")) {
+    query.append("panel", panel.dataset.panel);
+  }
   const log = document.getElementById("log");
   if (log) query.set("log", log.dataset.thread);
   return `${live.dataset.stream}?${query}`;
@@ -56,7 +58,10 @@ function shutOut() {
 function retry() {
   disconnect();
   offline.hidden = ++failures < 2;
-  timer = setTimeout(connect, Math.min(250 * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2));
+  timer = setTimeout(
+    connect,
+    Math.min(250 * 2 ** failures, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2),
+  );
 }
 
 function receive(update) {

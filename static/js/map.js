@@ -14,7 +14,8 @@ const outline = ([x, y]) => `M${x * UNIT} ${y * UNIT}h${UNIT}v${UNIT}h-${UNIT}z`
 const rowsOf = (map) => map.dataset.rows.split(" ");
 const boardOf = (element) => element.closest("[data-board]");
 const toolOf = (map) => boardOf(map).querySelector("[data-tool]:checked");
-const tokenOn = (map, square) => map.querySelector(`.token:not(.dead)[data-square="${nameOf(square)}"]`);
+const tokenOn = (map, square) =>
+  map.querySelector(`.token:not(.dead)[data-square="${nameOf(square)}"]`);
 
 function within(map, [x, y]) {
   const rows = rowsOf(map);
@@ -22,7 +23,9 @@ function within(map, [x, y]) {
 }
 
 function squareUnder(map, { clientX, clientY }) {
-  const point = new DOMPoint(clientX, clientY).matrixTransform(map.querySelector("svg").getScreenCTM().inverse());
+  const point = new DOMPoint(clientX, clientY).matrixTransform(
+    map.querySelector("svg").getScreenCTM().inverse(),
+  );
   return within(map, [Math.floor(point.x / UNIT), Math.floor(point.y / UNIT)]);
 }
 
@@ -34,18 +37,36 @@ function squareOf(token) {
 function point(map, square) {
   cursors.set(map.id, square);
   map.querySelector(".cursor").setAttribute("d", outline(square));
-  const found = [tokenOn(map, square)?.querySelector("title").textContent, TERRAIN[rowsOf(map)[square[1]][square[0]]]];
-  boardOf(map).querySelector("[data-says]").textContent = `${nameOf(square)}: ${found.filter(Boolean).join(", ") || "empty"}`;
+  const found = [
+    tokenOn(map, square)?.querySelector("title").textContent,
+    TERRAIN[rowsOf(map)[square[1]][square[0]]],
+  ];
+  boardOf(map).querySelector("[data-says]").textContent = `${nameOf(square)}: ${
+    found.filter(Boolean).join(", ") || "empty"
+  }`;
 }
 
 // Each command has a sender of its own, so that quick strokes are neither dropped nor merged.
 function send(tool, squares) {
-  const values = { ...JSON.parse(tool.getAttribute("hx-vals")), [tool.dataset.field]: squares.map(nameOf) };
-  for (const extra of tool.closest("[data-tools]").querySelectorAll("select, :checked[type=checkbox]")) {
-    if (extra.closest("[data-for]").dataset.for === tool.dataset.tool) values[extra.name] = extra.value;
+  const values = {
+    ...JSON.parse(tool.getAttribute("hx-vals")),
+    [tool.dataset.field]: squares.map(nameOf),
+  };
+  for (
+    const extra of tool.closest("[data-tools]").querySelectorAll("select, :checked[type=checkbox]")
+  ) {
+    if (extra.closest("[data-for]").dataset.for === tool.dataset.tool) {
+      values[extra.name] = extra.value;
+    }
   }
-  const source = document.body.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
-  const sent = htmx.ajax("POST", tool.getAttribute("hx-post"), { source, target: "#notice", values });
+  const source = document.body.appendChild(
+    Object.assign(document.createElement("span"), { hidden: true }),
+  );
+  const sent = htmx.ajax("POST", tool.getAttribute("hx-post"), {
+    source,
+    target: "#notice",
+    values,
+  });
   sent.catch(() => {}).finally(() => source.remove());
 }
 
@@ -55,7 +76,12 @@ function aimAt(map, square, token) {
   aim.closest("details")?.setAttribute("open", "");
   const target = token && aim.querySelector(`option[value="${token.dataset.token}"]`);
   if (target) choose(target.parentElement, target.value);
-  choose(aim.querySelector("[name=square]"), target || (token?.matches(".active") && !aim.querySelector("[data-area]:checked")) ? "" : nameOf(square));
+  choose(
+    aim.querySelector("[name=square]"),
+    target || (token?.matches(".active") && !aim.querySelector("[data-area]:checked"))
+      ? ""
+      : nameOf(square),
+  );
   htmx.trigger(document.body, "aim");
 }
 
@@ -63,8 +89,9 @@ function tap(map, square) {
   const [tool, token] = [toolOf(map), tokenOn(map, square)];
   point(map, square);
   if (!tool || tool.dataset.tool === "play") aimAt(map, square, token);
-  else if (tool.dataset.tool === "place" && token) choose(boardOf(map).querySelector("[data-for=place]"), token.dataset.token);
-  else send(tool, [square]);
+  else if (tool.dataset.tool === "place" && token) {
+    choose(boardOf(map).querySelector("[data-for=place]"), token.dataset.token);
+  } else send(tool, [square]);
 }
 
 document.addEventListener("click", (event) => {
@@ -95,11 +122,17 @@ function extendStroke(event) {
   const [fromX, fromY] = stroke.last ?? [x, y];
   const steps = Math.max(Math.abs(x - fromX), Math.abs(y - fromY), 1);
   for (let step = 1; step <= steps; step++) {
-    const square = [Math.round(fromX + ((x - fromX) * step) / steps), Math.round(fromY + ((y - fromY) * step) / steps)];
+    const square = [
+      Math.round(fromX + ((x - fromX) * step) / steps),
+      Math.round(fromY + ((y - fromY) * step) / steps),
+    ];
     stroke.squares.set(nameOf(square), square);
   }
   stroke.last = [x, y];
-  map.querySelector(".stroke").setAttribute("d", [...stroke.squares.values()].map(outline).join(""));
+  map.querySelector(".stroke").setAttribute(
+    "d",
+    [...stroke.squares.values()].map(outline).join(""),
+  );
 }
 
 function endStroke(event) {
@@ -127,7 +160,10 @@ document.addEventListener("input", ({ target }) => {
 });
 
 // A plan's buttons were made for the choices that its request sent. Those can have changed since.
-const choicesIn = (aim) => [...aim.querySelectorAll("[name=square], [name=also]:checked, [data-area]:checked")].map((field) => field.value).join();
+const choicesIn = (aim) =>
+  [...aim.querySelectorAll("[name=square], [name=also]:checked, [data-area]:checked")].map((
+    field,
+  ) => field.value).join();
 const choicesAsked = new WeakMap();
 
 function showIfStale(plan) {
@@ -144,7 +180,10 @@ document.addEventListener("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
   if (xhr.status === 200) elt.dataset.madeFor = choicesAsked.get(xhr);
   showIfStale(elt);
 });
-document.body.addEventListener("aim", () => document.querySelectorAll(".plan").forEach(showIfStale));
+document.body.addEventListener(
+  "aim",
+  () => document.querySelectorAll(".plan").forEach(showIfStale),
+);
 
 // A button for another square than the chosen one does nothing but ask for the plan again.
 document.addEventListener("click", (event) => {
@@ -171,7 +210,10 @@ function holdAxes(map) {
   map.querySelector(".axes .columns").setAttribute("transform", `translate(0 ${Math.max(0, y)})`);
   map.querySelector(".axes .rows").setAttribute("transform", `translate(${Math.max(0, x)} 0)`);
 }
-document.addEventListener("scroll", ({ target }) => target.matches?.(".map") && holdAxes(target), { capture: true, passive: true });
+document.addEventListener("scroll", ({ target }) => target.matches?.(".map") && holdAxes(target), {
+  capture: true,
+  passive: true,
+});
 
 // A map that scrolls opens on the viewer's own token, and comes back to it as their turn begins.
 function centerMaps() {

@@ -17,7 +17,9 @@ function lastInSight() {
   // Reading the end of a thread does not read the part that is not on the page.
   const skipped = firstUnread() && firstUnread() < Number(entries[0]?.dataset.number);
   if (skipped || frame.top > innerHeight) return 0;
-  return Number(entries.findLast((each) => each.getBoundingClientRect().top < bottom - 20)?.dataset.number ?? 0);
+  return Number(
+    entries.findLast((each) => each.getBoundingClientRect().top < bottom - 20)?.dataset.number ?? 0,
+  );
 }
 
 async function report(number) {
@@ -47,5 +49,8 @@ if (log?.dataset.read) {
   log.addEventListener("htmx:afterSettle", soon);
   document.addEventListener("scroll", soon, { capture: true, passive: true });
   document.addEventListener("visibilitychange", soon);
-  document.addEventListener("click", ({ target }) => target.closest("[data-mark-read]") && report(EVERYTHING));
+  document.addEventListener(
+    "click",
+    ({ target }) => target.closest("[data-mark-read]") && report(EVERYTHING),
+  );
 }

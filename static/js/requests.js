@@ -10,7 +10,12 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // For what the page sends by itself, with nothing to swap in and nobody waiting.
 export async function post(url, fields) {
-  const reply = await fetch(url, { method: "POST", body: new URLSearchParams(fields), headers: { "X-CSRFToken": csrfToken() }, redirect: "error" });
+  const reply = await fetch(url, {
+    method: "POST",
+    body: new URLSearchParams(fields),
+    headers: { "X-CSRFToken": csrfToken() },
+    redirect: "error",
+  });
   if (!reply.ok) throw new Error(`${url} answered ${reply.status}`);
   return reply;
 }
@@ -87,7 +92,9 @@ function succeeded(sender, xhr) {
 }
 
 function explanation(xhr) {
-  if (xhr.status === 401) return "You are signed out. Sign in from another tab, then try again here.";
+  if (xhr.status === 401) {
+    return "You are signed out. Sign in from another tab, then try again here.";
+  }
   const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
   if (xhr.status === 0 || xhr.status > 500) {
     const cause = page.querySelector("[data-problem]")?.textContent ?? "No reply from the server.";
@@ -102,12 +109,19 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
     // With no field to focus, the browser takes the button at the foot, and scrolls down to it.
     if (document.activeElement.closest(".submit")) dialog.scrollTop = 0;
     // A builder is mostly taps, and a phone's keyboard would cover it.
-    if (!dialog.querySelector(".odds, .what")) dialog.querySelector("input[type=text]:not([name=faces]), input[type=number]")?.select();
+    if (!dialog.querySelector(".odds, .what")) {
+      dialog.querySelector("input[type=text]:not([name=faces]), input[type=number]")?.select();
+    }
   }
-  if (target.matches?.("form")) target.querySelector("[aria-invalid=true], .error[tabindex]")?.focus();
+  if (target.matches?.("form")) {
+    target.querySelector("[aria-invalid=true], .error[tabindex]")?.focus();
+  }
 });
 
-dialog.addEventListener("close", () => dialog.open || htmx.swap("#dialog-body", "", { swapStyle: "innerHTML" }));
+dialog.addEventListener(
+  "close",
+  () => dialog.open || htmx.swap("#dialog-body", "", { swapStyle: "innerHTML" }),
+);
 
 dialog.addEventListener("click", (event) => {
   if (!event.target.closest("[data-close]")) return;

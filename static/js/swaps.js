@@ -4,7 +4,8 @@ import { holdStill } from "./anchoring.js";
 const log = document.getElementById("log");
 
 function parse(html) {
-  return Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content
+    .firstElementChild;
 }
 
 export function applyUpdate({ panels = [], entries = [], log: wholeLog }) {
@@ -37,15 +38,19 @@ function swapPanel(html) {
 }
 
 function remember(panel) {
-  const scrolled = [panel, ...panel.querySelectorAll("[data-scrolls]")].map((each) => [each.id, each.scrollLeft, each.scrollTop]);
+  const scrolled = [panel, ...panel.querySelectorAll("[data-scrolls]")].map((
+    each,
+  ) => [each.id, each.scrollLeft, each.scrollTop]);
   const opened = [...panel.querySelectorAll("details[open][id]")].map((each) => each.id);
-  const touched = [...panel.querySelectorAll("[id][data-touched]")].map(({ id, type, value, checked }) => ({ id, type, value, checked }));
+  const touched = [...panel.querySelectorAll("[id][data-touched]")].map((
+    { id, type, value, checked },
+  ) => ({ id, type, value, checked }));
   const focused = panel.contains(document.activeElement) ? document.activeElement : null;
   const { selectionStart, selectionEnd } = focused ?? {};
   const twinOfFocused = () =>
     document.getElementById(focused.id) ??
-    [...panel.querySelectorAll(focused.tagName)].find((each) => each.isEqualNode(focused)) ??
-    panel.querySelector(".map, .actions button");
+      [...panel.querySelectorAll(focused.tagName)].find((each) => each.isEqualNode(focused)) ??
+      panel.querySelector(".map, .actions button");
 
   return () => {
     for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
@@ -56,7 +61,9 @@ function remember(panel) {
     }
     const twin = focused && (focused.isConnected ? focused : twinOfFocused());
     twin?.focus({ preventScroll: true });
-    if (twin?.id === focused?.id && selectionStart != null) twin.setSelectionRange(selectionStart, selectionEnd);
+    if (twin?.id === focused?.id && selectionStart != null) {
+      twin.setSelectionRange(selectionStart, selectionEnd);
+    }
     for (const [id, left, top] of scrolled) document.getElementById(id)?.scrollTo(left, top);
   };
 }
@@ -83,7 +90,9 @@ function swapEntry(html) {
   }
 }
 
-document.addEventListener("input", ({ target }) => (target.dataset.touched = ""), { capture: true });
+document.addEventListener("input", ({ target }) => (target.dataset.touched = ""), {
+  capture: true,
+});
 
 if (log) {
   log.scrollTop = log.scrollHeight;

@@ -17,7 +17,8 @@ function countdown(when) {
 const STYLES = {
   countdown,
   date: (when) => date.format(when),
-  when: (when) => (date.format(when) === date.format(Date.now()) ? clock : dayAndClock).format(when),
+  when: (when) =>
+    (date.format(when) === date.format(Date.now()) ? clock : dayAndClock).format(when),
 };
 
 function word(root, selector = "time[data-style]") {

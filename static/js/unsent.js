@@ -44,7 +44,10 @@ function offer(field) {
       forget(name);
       put(field, unsent.text);
     };
-    note(field, ["This has changed since you typed here without sending. You had:", text], ["Use mine", use], ["Discard it", discard]);
+    note(field, ["This has changed since you typed here without sending. You had:", text], [
+      "Use mine",
+      use,
+    ], ["Discard it", discard]);
   }
 }
 

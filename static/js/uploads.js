@@ -5,7 +5,10 @@ const ASK_EVERY_MS = 500;
 
 document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
   if (![...elt.querySelectorAll("[type=file]")].some((input) => input.files.length)) return;
-  const line = Object.assign(document.createElement("p"), { className: "row uploading", role: "status" });
+  const line = Object.assign(document.createElement("p"), {
+    className: "row uploading",
+    role: "status",
+  });
   const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Upload" });
   const words = Object.assign(document.createElement("span"), { textContent: "Sending…" });
   line.append(bar, words);
@@ -21,11 +24,15 @@ document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
   xhr.upload.addEventListener("progress", ({ loaded, total }) => {
     moved();
     bar.value = loaded / total;
-    words.textContent = loaded < total ? `${Math.floor((100 * loaded) / total)}%` : "Sent. One moment…";
+    words.textContent = loaded < total
+      ? `${Math.floor((100 * loaded) / total)}%`
+      : "Sent. One moment…";
   });
   // A form whose file takes the server long names a route that says how far it has got.
   const askHowFar = async () => {
-    const reply = await fetch(elt.dataset.progress).then((response) => response.json()).catch(() => null);
+    const reply = await fetch(elt.dataset.progress).then((response) => response.json()).catch(() =>
+      null
+    );
     if (!line.isConnected) return;
     if (reply) moved();
     if (reply?.percent != null) {
