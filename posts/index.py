@@ -1,6 +1,7 @@
 """Keeping a `PostRow` for each post, and reading through them as one viewer may."""
 
 import re
+from itertools import product
 
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Replace
@@ -8,6 +9,7 @@ from django.db.models.functions import Replace
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, entries_of, project_entry
 from campaigns.engine.projection.viewer import Viewer
+from campaigns.engine.runs import PAST_THE_END
 from posts.models import PostRow
 from rulebook.folding import fold
 from rulebook.pace.rounds import RunRound
@@ -83,9 +85,16 @@ def latest(viewer: Viewer, rows: QuerySet[PostRow], most: int) -> list[EntryView
     theirs = Q()
     for key in viewer.keys:
         theirs |= Q(audience=[key])
-    numbers = rows.filter(theirs).order_by("-number").values_list("number", flat=True).distinct()
-    entries = entries_of(viewer.game_id).filter(number__in=list(numbers[:most]))
-    return list(filter(None, (project_entry(row, viewer) for row in entries.order_by("-number"))))
+    return _entries(viewer, _latest_numbers(rows.filter(theirs), most))
+
+
+def _latest_numbers(rows: QuerySet[PostRow], most: int) -> list[int]:
+    return list(rows.order_by("-number").values_list("number", flat=True).distinct()[:most])
+
+
+def _entries(viewer: Viewer, numbers: list[int]) -> list[EntryView]:
+    entries = entries_of(viewer.game_id).filter(number__in=numbers).order_by("-number")
+    return list(filter(None, (project_entry(row, viewer) for row in entries)))
 
 
 def _terms(query: str) -> list[list[str]]:
@@ -101,16 +110,18 @@ def _terms(query: str) -> list[list[str]]:
 
 def search(viewer: Viewer, query: str, before: int | None) -> tuple[list[EntryView], bool]:
     """Posts that have every word and "quoted phrase", and whether there are earlier ones."""
-    rows, terms = rows_of(viewer), _terms(query)[:MOST_TERMS]
+    terms = _terms(query)[:MOST_TERMS]
+    if not terms:
+        return [], False
+    rows = rows_of(viewer).filter(number__lt=before or PAST_THE_END)
     rows = rows.alias(plain=Replace("words", Value("'"), output_field=TextField()))
     for term in terms:
         for word in term:
             rows = rows.filter(plain__contains=word)
         if len(term) > 1:
             rows = rows.filter(plain__regex=r"\W+".join(map(re.escape, term)))
-    found = (
-        latest(viewer, rows.filter(number__lt=before) if before else rows, PAGE + 1)
-        if terms
-        else []
-    )
-    return found[:PAGE], len(found) > PAGE
+    # Each run of the index is asked apart. Given them all, PostgreSQL reads the whole table.
+    numbers: set[int] = set()
+    for key, ooc in product(viewer.keys, (False, True)):
+        numbers.update(_latest_numbers(rows.filter(audience=[key], ooc__in=[ooc]), PAGE + 1))
+    return _entries(viewer, sorted(numbers)[-PAGE:]), len(numbers) > PAGE
