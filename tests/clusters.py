@@ -26,6 +26,7 @@ class Cluster:
         self._flags = () if embedded else ("--web-only",)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self._redis_port = probe.getsockname()[1]
+        site.from_scratch()
         site.env["REDIS_URL"] = f"redis://127.0.0.1:{self._redis_port}/0"
         self.redis = Redis.from_url(site.env["REDIS_URL"])
         self.site, self.webs, self._processes = site, [site, copy.copy(site)], []

@@ -1,3 +1,4 @@
+import gc
 import uuid
 from datetime import UTC, datetime, timedelta
 from random import Random
@@ -10,7 +11,7 @@ from hypothesis import settings as hypothesis_settings
 from campaigns.engine import append_only, playing, timers
 from notices.tasks import send_what_is_due
 from tests.cast import Cast
-from tests.sites import Site
+from tests.sites import SharedSite, Site
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -20,6 +21,12 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The garbage collector is set as `up` sets it, since rendering makes many objects."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +76,7 @@ def site(tmp_path):
 
 @pytest.fixture(scope="session")
 def shared_site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site")) as site:
+    with SharedSite(tmp_path_factory.mktemp("site")) as site:
         site.start()
         yield site
 

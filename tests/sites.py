@@ -1,22 +1,30 @@
 """Real servers for tests: `manage.py up` in a process of its own, on loopback."""
 
+import atexit
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import psycopg
 
+from tests.forking import Forked
+
 MANAGE = Path(__file__).parent.parent / "manage.py"
 PATIENCE = 60
+NO_TLS = {"verify": False}
+"""These sites are plain HTTP, and httpx would load every root certificate for each request."""
 
 
 def eventually(probe, explain=lambda: "Gave up waiting"):
@@ -28,24 +36,71 @@ def eventually(probe, explain=lambda: "Gave up waiting"):
     return value
 
 
+@cache
+def _prepared_data():
+    """A data folder with a migrated database and collected static files."""
+    folder = Path(tempfile.mkdtemp(prefix="chrome-table-tests-"))
+    atexit.register(shutil.rmtree, folder)
+    program = """
+from django.core.management import call_command
+from chrome_site import static_files
+call_command("migrate")
+static_files.serve_collected()
+"""
+    result = Site(folder, sqlite=True).manage("shell", "--no-imports", "-c", program)
+    assert result.returncode == 0, result.stderr
+    return folder / "data"
+
+
 class Site:
-    """Uses a database of its own on the server of DATABASE_URL if that is set, else SQLite."""
+    """Uses a database of its own on the server of DATABASE_URL if that is set, else SQLite.
+
+    To save time its processes are forked, and it starts with its tables and static files made.
+    `from_scratch()` turns both off.
+    """
 
     def __init__(self, folder, *, sqlite=False):
         self.folder = folder
         self.name = f"site_{uuid.uuid4().hex}"
         self.env = {
             **os.environ,
-            "DJANGO_SETTINGS_MODULE": "chrome_site.settings",
+            "DJANGO_SETTINGS_MODULE": "tests.site_settings",
             "CHROME_TABLE_DATA_DIR": str(folder / "data"),
             "CHROME_TABLE_REDIS_PREFIX": self.name,
         }
-        self.program = [sys.executable, MANAGE]
+        self.program = None
         self.port = 0
         self.process = None
         if sqlite:
             self.env.pop("DATABASE_URL", None)
         self._postgresql = self.env.get("DATABASE_URL", "").startswith("postgres")
+
+    def from_scratch(self):
+        """As a host runs it: a new interpreter each time, and the settings unchanged."""
+        self.program = [sys.executable, MANAGE]
+        self.env["DJANGO_SETTINGS_MODULE"] = "chrome_site.settings"
+        return self
+
+    def _launch(self, arguments, stdout, stderr):
+        options = {"env": self.env, "cwd": self.folder, "stdout": stdout, "stderr": stderr}
+        if self.program is None:
+            if arguments[0] in ("up", "demo", "migrate"):
+                self._copy_prepared_data()
+            return Forked(arguments, **options)
+        return subprocess.Popen(
+            [*self.program, *arguments],
+            # A test run in the background inherits an ignored Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+            **options,
+        )
+
+    def _copy_prepared_data(self):
+        data = Path(self.env["CHROME_TABLE_DATA_DIR"])
+        if not (data / "static").exists():
+            shutil.copytree(_prepared_data() / "static", data / "static")
+        if "DATABASE_URL" not in self.env and not (data / "chrome-table.sqlite3").exists():
+            for file in _prepared_data().glob("chrome-table.sqlite3*"):
+                shutil.copy(file, data)
 
     def __enter__(self):
         if self._postgresql:
@@ -74,15 +129,7 @@ class Site:
     def start(self, *flags):
         """With flags it may be waiting for Celery, and so is not expected to be healthy yet."""
         with (self.folder / "console.txt").open("w") as console:
-            self.process = subprocess.Popen(
-                [*self.program, "up", "--port", str(self.port), *flags],
-                env=self.env,
-                cwd=self.folder,
-                stdout=console,
-                stderr=console,
-                # A test run in the background inherits an ignored Ctrl-C.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
-            )
+            self.process = self._launch(["up", "--port", str(self.port), *flags], console, console)
 
         def greeting():
             assert self.process.poll() is None, self.console
@@ -92,7 +139,7 @@ class Site:
         eventually(lambda: flags or self.is_healthy(), lambda: f"Never healthy:\n{self.console}")
 
     def is_healthy(self):
-        return httpx.get(f"{self.url}/healthz", timeout=PATIENCE).is_success
+        return httpx.get(f"{self.url}/healthz", timeout=PATIENCE, **NO_TLS).is_success
 
     def stop(self):
         """Ctrl-C. Returns the exit status."""
@@ -105,15 +152,47 @@ class Site:
             self.process.wait()
 
     def manage(self, *args):
-        command = [*self.program, *map(str, args)]
-        return subprocess.run(
-            command, env=self.env, cwd=self.folder, capture_output=True, text=True, check=False
-        )
+        arguments = list(map(str, args))
+        with tempfile.NamedTemporaryFile("w+") as out, tempfile.NamedTemporaryFile("w+") as err:
+            status = self._launch(arguments, out, err).wait()
+            printed = [Path(file.name).read_text() for file in (out, err)]
+        return subprocess.CompletedProcess(arguments, status, *printed)
 
     def demo(self, *flags):
         result = self.manage("demo", "--json", *flags)
         assert result.returncode == 0, result.stderr
         return Demo(self, json.loads(result.stdout))
+
+
+class SharedSite(Site):
+    """It hands out many demos, so one process stays up to make them."""
+
+    def __enter__(self):
+        self._maker = None
+        return super().__enter__()
+
+    def __exit__(self, *exception):
+        if self._maker:
+            self._maker.communicate()
+        super().__exit__(*exception)
+
+    def demo(self, *flags):
+        program = """
+import sys
+from django.core.management import call_command
+for line in sys.stdin:
+    call_command("demo", "--json", *line.split())
+    sys.stdout.flush()
+"""
+        self._maker = self._maker or subprocess.Popen(
+            [sys.executable, MANAGE, "shell", "--no-imports", "-c", program],
+            env=self.env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        print(*flags, file=self._maker.stdin, flush=True)
+        return Demo(self, json.loads(self._maker.stdout.readline()))
 
 
 class Demo:
@@ -142,7 +221,9 @@ class Login:
 
     def _api(self, method, path="", **options):
         url = f"{self.demo.site.url}/api/v1{self.demo.path}{path}"
-        response = httpx.request(method, url, headers=self._headers, timeout=PATIENCE, **options)
+        response = httpx.request(
+            method, url, headers=self._headers, timeout=PATIENCE, **NO_TLS, **options
+        )
         assert response.status_code == 200, response.text
         return response.json()
 
@@ -150,7 +231,9 @@ class Login:
         """Unlike `do`, it can be sent again."""
         url = f"{self.demo.site.url}/api/v1{self.demo.path}/commands"
         headers = self._headers | {"Idempotency-Key": key}
-        return httpx.post(url, json={"type": tag, **fields}, headers=headers, timeout=PATIENCE)
+        return httpx.post(
+            url, json={"type": tag, **fields}, headers=headers, timeout=PATIENCE, **NO_TLS
+        )
 
     def do(self, tag, **fields):
         return self._api("POST", "/commands", json={"type": tag, **fields})["entry"]
@@ -172,7 +255,7 @@ class Login:
     def session(self):
         """An HTTP client that is signed in, from an address of its own as far as rate limits go."""
         address = "10." + ".".join(map(str, os.urandom(3)))
-        with httpx.Client(base_url=self.demo.site.url, timeout=PATIENCE) as client:
+        with httpx.Client(base_url=self.demo.site.url, timeout=PATIENCE, **NO_TLS) as client:
             client.get("/accounts/login/")
             signed_in = client.post(
                 "/accounts/login/",

@@ -10,18 +10,20 @@ NO_CHROMIUM = (
     "Browser tests need Chromium. Install it (Debian: apt-get install chromium), "
     "or set CHROMIUM to its path."
 )
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The first has no toolbar to draw in each window, and so opens pages sooner."""
 expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")
 def chromium():
     """Closed with this package: Django refuses the database while Playwright's loop is running."""
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    names = [os.environ.get("CHROMIUM", ""), *BROWSERS]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         (pytest.fail if os.environ.get("REQUIRE_CHROMIUM") else pytest.skip)(NO_CHROMIUM)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 @pytest.fixture

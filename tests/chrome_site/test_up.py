@@ -104,7 +104,7 @@ def test_a_roll_that_waits_on_prophecy_dice_survives_a_crash(site):
 
 
 def test_ctrl_c_stops_it_cleanly_with_a_stream_open(site):
-    demo = site.demo("--plain")
+    demo = site.from_scratch().demo("--plain")
     site.start()
     with demo.kit.session() as kit, kit.stream("GET", f"{demo.path}/stream") as stream:
         assert site.stop() == 0

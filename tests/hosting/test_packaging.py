@@ -32,7 +32,9 @@ def test_a_wheel_built_from_git_serves_the_site_outside_the_checkout(site, tmp_p
     assert served(installed, packages) == served(source, packages) | moved
     assert not {"templates", "static", "tests"} & {path.name for path in installed.iterdir()}
     shutil.rmtree(source)
-    site.program, site.env["PYTHONPATH"] = [installed / "bin" / "chrome-table"], str(installed)
+    site.from_scratch()
+    site.program = [installed / "bin" / "chrome-table"]
+    site.env["PYTHONPATH"] = str(installed)
     site.start()
     demo = site.demo()
     assert demo.kit.do("roll", expression="2d6")
@@ -42,6 +44,7 @@ def test_a_wheel_built_from_git_serves_the_site_outside_the_checkout(site, tmp_p
 
 
 def test_behind_https_the_deployment_check_is_clean(site):
+    site.from_scratch()
     site.env["CHROME_TABLE_URL"] = "https://table.example.org"
     result = site.manage("check", "--deploy", "--fail-level", "WARNING")
     assert result.returncode == 0, result.stderr

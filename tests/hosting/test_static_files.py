@@ -40,6 +40,7 @@ def test_files_are_collected_again_only_when_they_have_changed(site, tmp_path):
     (tmp_path / "extra_settings.py").write_text(
         f"from chrome_site.settings import *\nSTATICFILES_DIRS = [{str(source)!r}]"
     )
+    site.from_scratch()
     site.env |= {"DJANGO_SETTINGS_MODULE": "extra_settings", "PYTHONPATH": str(tmp_path)}
 
     def start_with(text):

@@ -8,7 +8,7 @@ from tests.sites import Site
 
 @pytest.fixture
 def manage(tmp_path):
-    return Site(tmp_path).manage
+    return Site(tmp_path).from_scratch().manage
 
 
 def test_roll_prints_the_total_and_label(manage):
@@ -44,7 +44,7 @@ def test_both_are_management_commands_too():
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
 def test_a_console_with_few_characters_still_gets_its_roll(tmp_path, encoding):
-    site = Site(tmp_path)
+    site = Site(tmp_path).from_scratch()
     site.env["PYTHONIOENCODING"] = encoding
     result = site.manage("roll", "2d6dl1 回避", "--faces", "1,5")
     assert (result.returncode, result.stdout.splitlines()[0]) == (0, "5  ??")

@@ -6,10 +6,14 @@ from operators.models import OperatorRow
 SECRET = "Pangolin"
 
 
-def who_sees(cast, secret):
+def who_sees_each(cast, *secrets):
     names = ("control", "kit", "mox", "spectator")
-    people = {name: getattr(cast, name) for name in names}
-    return {name for name, one in people.items() if secret in one.everything()}
+    seen = {name: getattr(cast, name).everything() for name in names}
+    return {secret: {name for name in names if secret in seen[name]} for secret in secrets}
+
+
+def who_sees(cast, secret):
+    return who_sees_each(cast, secret)[secret]
 
 
 @pytest.mark.parametrize("secret", ["Enemy Within", "enemy_within"])
@@ -79,9 +83,7 @@ def test_a_hidden_npc_plays_a_round_and_appears_nowhere(cast):
         "There is no such target in sight."
     )
     secrets = ("Roof Sniper", sniper, "AC27", ">77<", ": 77", "/987", ": 987")
-    assert {secret: who_sees(cast, secret) for secret in secrets} == {
-        each: {"control"} for each in secrets
-    }
+    assert who_sees_each(cast, *secrets) == {secret: {"control"} for secret in secrets}
     control.do("attack", attacker=sniper, target=kit, weapon="smg", faces=[7, 5, 6, 4, 1, 1, 1])
     assert cast.kit.log()[-1]["speaker"] == "Someone unseen"
     assert cast.kit.table()["operators"][0]["hp"] == 17
