@@ -10,5 +10,5 @@ def public_link(request: HttpRequest, path: str) -> str:
 
 
 def site_link(path: str) -> str:
-    """The same, where there is no request to go by."""
+    """An address to hand to someone else, where there is no request to go by."""
     return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"

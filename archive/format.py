@@ -14,7 +14,9 @@ from rulebook.tagged import Json
 
 FORMAT = 1
 KIND = "chrome-table campaign"
-MANIFEST, LOG, UPLOADS = "campaign.json", "log.jsonl", "uploads"
+MANIFEST = "campaign.json"
+LOG = "log.jsonl"
+UPLOADS = "uploads"
 MOST_BYTES = 100 * 2**20
 MOST_UNPACKED = 500 * 2**20
 MOST_MANIFEST = 30 * 2**20
@@ -164,4 +166,4 @@ def rewritten(data: Any, change: Callable[[str], str]) -> Any:
         return change(data)
     if isinstance(data, dict):
         return {change(key): rewritten(value, change) for key, value in data.items()}
-    return [rewritten(each, change) for each in data] if isinstance(data, list) else data
+    return [rewritten(item, change) for item in data] if isinstance(data, list) else data

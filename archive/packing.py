@@ -55,9 +55,9 @@ class _Packer:
         play = OperatorRow.objects.filter(game=campaign.pk).values("player")
         people = User.objects.filter(Q(pk__in=self.roles) | Q(pk__in=wrote) | Q(pk__in=play))
         self.people = sorted(
-            people, key=lambda each: (each.pk != campaign.owner_id, str(each), each.pk)
+            people, key=lambda person: (person.pk != campaign.owner_id, str(person), person.pk)
         )
-        self.numbers = {each.pk: number for number, each in enumerate(self.people, 1)}
+        self.numbers = {person.pk: number for number, person in enumerate(self.people, 1)}
         self.keys = {f"person:{pk}": f"person:{number}" for pk, number in self.numbers.items()}
 
     def text(self, part: fmt.Manifest | fmt.Entry, indent: int | None = None) -> str:
@@ -86,22 +86,22 @@ class _Packer:
             "owner": self.numbers[campaign.owner_id],
             "people": [
                 {
-                    "number": self.numbers[each.pk],
-                    "name": str(each),
-                    "role": self.roles.get(each.pk),
+                    "number": self.numbers[person.pk],
+                    "name": str(person),
+                    "role": self.roles.get(person.pk),
                 }
-                for each in self.people
+                for person in self.people
             ],
             "entities": list(self._entities()),
             "distortions": [
                 {
-                    "operator": each.operator_id,
-                    "entry": each.entry.number,
-                    "kind": each.kind,
-                    "at": each.at,
-                    "data": each.data,
+                    "operator": line.operator_id,
+                    "entry": line.entry.number,
+                    "kind": line.kind,
+                    "at": line.at,
+                    "data": line.data,
                 }
-                for each in record
+                for line in record
             ],
             "plans": [
                 {
@@ -144,9 +144,12 @@ class _Packer:
         return fmt.Sheet(player=self.numbers.get(row.player_id or 0), **text)
 
     def entries(self) -> Iterator[fmt.Entry]:
-        rows, last = Entry.objects.filter(game=self.campaign.pk).order_by("number"), 0
+        rows = Entry.objects.filter(game=self.campaign.pk).order_by("number")
+        last = 0
         while batch := list(rows.filter(number__gt=last)[:BATCH]):
-            last, notes, earlier = batch[-1].number, defaultdict(list), defaultdict(list)
+            last = batch[-1].number
+            notes = defaultdict(list)
+            earlier = defaultdict(list)
             pinned = set(
                 PostRow.objects.filter(entry__in=batch, pinned=True).values_list("entry", flat=True)
             )

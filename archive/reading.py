@@ -32,7 +32,7 @@ def tidied(data: Any) -> Any:
         return unicodedata.normalize("NFC", data).replace("\r\n", "\n")
     if isinstance(data, dict):
         return {tidied(key): tidied(value) for key, value in data.items()}
-    return [tidied(each) for each in data] if isinstance(data, list) else data
+    return [tidied(item) for item in data] if isinstance(data, list) else data
 
 
 def _no_number(name: str) -> None:

@@ -24,15 +24,16 @@ def _dice(roll: Roll) -> str:
     return " ".join([roll.label, *(f"d{die.sides}:{die}" for die in roll.attempt.dice)]).strip()
 
 
-def _cells(each: Numbered) -> list[object]:
-    if (roll := each.roll) is None:
-        return [each.number, *[""] * (len(COLUMNS) - 2), "secret"]
+def _cells(numbered: Numbered) -> list[object]:
+    if (roll := numbered.roll) is None:
+        return [numbered.number, *[""] * (len(COLUMNS) - 2), "secret"]
     line = roll.event.line
     several = len(line.rolls) > 1
-    dice = (_dice(one) + f" = {one.total}" * several for one in line.rolls)
+    dice = [f"{_dice(part)} = {part.total}" if several else _dice(part) for part in line.rolls]
+    marks = [*line.marks, "void"] if roll.void else line.marks
     has_a_total = line.rolls and not (several and isinstance(roll.event.event, InitiativeRolled))
     return [
-        each.number,
+        numbered.number,
         f"{roll.at:%Y-%m-%dT%H:%M:%SZ}",
         roll.entry,
         roll.person or "",
@@ -41,20 +42,21 @@ def _cells(each: Numbered) -> list[object]:
         " | ".join(dice),
         line.rolls[0].total if has_a_total else "",
         " · ".join(filter(None, (line.verdict, line.text))),
-        ", ".join([*line.marks, *["void"] * roll.void]),
+        ", ".join(marks),
     ]
 
 
 def as_csv(viewer: Viewer) -> Iterator[str]:
     """Latest first. The byte-order mark is what makes Excel read it as UTF-8."""
     yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
-    before, more = 0, True
+    before = 0
+    more = True
     while more:
         page, more = roll_page(viewer, before=before)
         text = io.StringIO()
         # Where the list separator is a semicolon, an unquoted one would start a new cell.
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            map(_text, _cells(each)) for each in page
+            map(_text, _cells(numbered)) for numbered in page
         )
         yield text.getvalue()
         before = page[-1].number if page else 0

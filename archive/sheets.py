@@ -46,7 +46,7 @@ class SheetFile(SheetText):
 
     @property
     def record(self) -> list[OldDistortion]:
-        """Earliest first. Those of no known date come before the rest."""
+        """The Distortions, earliest first. Those of no known date come before the rest."""
         annulled = [
             distortion.model_copy(update={"annulled": distortion.annulled or "No reason is given."})
             for distortion in self.annulled_distortions

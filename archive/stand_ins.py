@@ -11,7 +11,8 @@ from rulebook.seat import only
 
 def take_over(campaign: Campaign, stand_in: User, user: User) -> None:
     """Their Operators, their posts and what was private to them. The game must be locked."""
-    (old,), (new,) = only(stand_in.pk), only(user.pk)
+    (old,) = only(stand_in.pk)
+    (new,) = only(user.pk)
 
     def theirs(audience: list[str]) -> list[str]:
         return sorted({new if key == old else key for key in audience})

@@ -24,7 +24,8 @@ def _is_story(entry: EntryView) -> bool:
 
 
 def _entries(dossier: Dossier) -> Iterator[EntryView]:
-    cursor, more = dossier.row.began.number - 1, True
+    cursor = dossier.row.began.number - 1
+    more = True
     while more:
         entries, more = entries_after(dossier.viewer, cursor, BATCH, Thread())
         for entry in entries:
@@ -42,7 +43,7 @@ def as_html(dossier: Dossier, campaign: str) -> Iterator[str]:
 
 
 def _bullet(line: Line) -> str:
-    verdict = f"**{plain(line.verdict)}** " * bool(line.verdict)
+    verdict = f"**{plain(line.verdict)}** " if line.verdict else ""
     rolls = [f"{roll.label}: {roll.total}" for roll in line.rolls if roll.label]
     words = " · ".join(filter(None, (line.text, line.note, ", ".join(rolls))))
     return f"- {verdict}{plain(' '.join(words.split()))}".rstrip()
@@ -51,11 +52,10 @@ def _bullet(line: Line) -> str:
 def as_markdown(dossier: Dossier, campaign: str) -> Iterator[str]:
     yield f"# {plain(dossier.title)}\n\n{plain(campaign)}\n"
     for entry in _entries(dossier):
-        yield (
-            f"\n**{plain(entry.author)}** {plain(entry.caption)}".rstrip()
-            + " (undone)" * entry.undone
-            + f" · {entry.at:%Y-%m-%d %H:%M} UTC\n"
-        )
+        heading = f"**{plain(entry.author)}** {plain(entry.caption)}".rstrip()
+        if entry.undone:
+            heading += " (undone)"
+        yield f"\n{heading} · {entry.at:%Y-%m-%d %H:%M} UTC\n"
         for post, lines in entry.parts:
             if post and not post.deleted:
                 text = of_post(post)

@@ -50,7 +50,8 @@ LOG_PERCENT = 90
 """How far an import is said to have got once its log is written."""
 INVITED_FOR = timedelta(days=365)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_MANIFEST, _ENTRY = TypeAdapter(fmt.Manifest), TypeAdapter(fmt.Entry)
+_MANIFEST = TypeAdapter(fmt.Manifest)
+_ENTRY = TypeAdapter(fmt.Entry)
 _HELD = TypeAdapter(HeldDistortion)
 
 
@@ -279,13 +280,16 @@ class _Unpacker:
             raise Refusal(f"there is no roll {note.roll} before it.")
         roll_ledger.add_note(row, roll, note.kind, self._keys(note.audience))
 
+    def _told(self, told: fmt.Told) -> dict[str, Any]:
+        self.pictures.add(told.event.get("picture", ""))
+        stored: dict[str, Any] = told.model_dump(exclude_none=True) | {"event": told.event}
+        for name in ("to", "unless"):
+            if name in stored:
+                stored[name] = self._keys(stored[name])
+        return stored
+
     def _entry(self, entry: fmt.Entry) -> Entry:
-        told: list[dict[str, Any]] = [
-            each.model_dump(exclude_none=True) | {"event": each.event} for each in entry.told
-        ]
-        for each in told:
-            self.pictures.add(each["event"].get("picture", ""))
-            each |= {name: self._keys(each[name]) for name in ("to", "unless") if name in each}
+        told = [self._told(part) for part in entry.told]
         fields = entry.model_dump(exclude={"person", "told", "pinned", "roll_notes", "earlier"})
         return Entry(
             game_id=self.game_id,

@@ -111,7 +111,7 @@ def _require_few_files(count: int) -> None:
 
 
 def _count_of_files(file: IO[bytes]) -> int:
-    """Roughly, and without the gigabyte that listing a million files would take."""
+    """The count is rough, since listing a million files would take a gigabyte."""
     file.seek(0)
     pieces = iter(lambda: file.read(PIECE_BYTES), b"")
     return sum(piece.count(_DIRECTORY_ENTRY) for piece in pieces)

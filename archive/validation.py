@@ -40,13 +40,13 @@ def check_state(state: State) -> None:
             refusal = fault if isinstance(fault, Refusal) else refusal_for(fault)
             raise Refusal(f"{operator.handle}: {refusal.message}") from None
     for encounter in state.all(Encounter):
-        for each in encounter.combatants:
-            require_floor(encounter.grid, each.square, "square")
+        for place in encounter.combatants:
+            require_floor(encounter.grid, place.square, "square")
     for prepared in state.all(Prepared):
         for npc in prepared.npcs:
             template_of(state, npc.template)
-    grids = [each.grid for each in state.all(Encounter)] + [
-        each.grid for each in state.all(Prepared)
+    grids = [encounter.grid for encounter in state.all(Encounter)] + [
+        prepared.grid for prepared in state.all(Prepared)
     ]
     for grid in filter(None, grids):
         _DRAWING.validate_python(grid.rows)

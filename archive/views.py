@@ -39,7 +39,7 @@ def _text_download(
 ) -> FileResponse:
     """Through a file, so that a slow reader holds neither memory nor a database cursor."""
     file = TemporaryFile()  # noqa: SIM115  (the response closes it)
-    file.writelines(each.encode() for each in pieces)
+    file.writelines(piece.encode() for piece in pieces)
     return _download(file, name, suffix, f"{content_type}; charset=utf-8")
 
 
@@ -63,7 +63,8 @@ def export_sheet(visit: Visit, operator_id: UUID) -> FileResponse:
 def story(visit: Visit, mission_id: UUID, suffix: str) -> FileResponse:
     if suffix not in _STORIES:
         raise Http404
-    dossier, (write, content_type) = dossier_or_404(visit, mission_id), _STORIES[suffix]
+    dossier = dossier_or_404(visit, mission_id)
+    write, content_type = _STORIES[suffix]
     return _text_download(write(dossier, visit.campaign.name), dossier.title, suffix, content_type)
 
 
@@ -121,7 +122,8 @@ def import_progress(request: HttpRequest, user: User) -> JsonResponse:
 
 
 class SheetImportForm(Dialog):
-    title, submit = "Import an Operator", "Import"
+    title = "Import an Operator"
+    submit = "Import"
     intro = "From a file that Export on a sheet saved, in this campaign or another."
     sheet = _file_field("The sheet’s file", ".json", sheets.MOST_BYTES)
 

@@ -40,14 +40,16 @@ GROWING = (
 
 
 def rolling(d20_python: str) -> None:
-    chance, ours, theirs = SystemRandom(), [], []
+    chance = SystemRandom()
+    ours = []
+    theirs = []
     for first in range(10, 10 + ROUNDS * timing.ROLLS, timing.ROLLS):
         ours.append(timing.microseconds(lambda text: roll(parse(text), Dice(chance)).total, first))
         theirs.append(
             json.loads(subprocess.check_output([d20_python, timing.__file__, str(first)]))
         )
     for name in ours[0]:
-        mine, other = (min(each[name] for each in rounds) for rounds in (ours, theirs))
+        mine, other = (min(times[name] for times in rounds) for rounds in (ours, theirs))
         print(f"Parse and roll, {name}: {mine:.0f} µs; d20 {other:.0f} µs; {mine / other:.2f} x")
 
 
@@ -76,7 +78,8 @@ def largest_by_us() -> float:
 
 
 def largest_by_icepool() -> float:
-    d10, d12 = icepool.d(10), icepool.d(12)
+    d10 = icepool.d(10)
+    d12 = icepool.d(12)
     attempt = 11 @ d10 + 21 @ d12 + 4 @ d12.explode(depth=7)
     return float(attempt.highest(4).probability(">=", DC))
 
@@ -98,7 +101,8 @@ def cold(job: Callable[[], float], rounds: int = ROUNDS) -> tuple[float, float]:
 
 
 def largest_roll() -> None:
-    (mine, chance), (other, expected) = cold(largest_by_us), cold(largest_by_icepool)
+    mine, chance = cold(largest_by_us)
+    other, expected = cold(largest_by_icepool)
     if abs(chance - expected) > 1e-6:
         raise SystemExit(f"The two disagree: {chance} and {expected}")
     print(f"Largest odds: {mine * 1e3:.0f} ms; icepool {other * 1e3:.0f} ms; {mine / other:.2f} x")
@@ -123,10 +127,8 @@ def dearest_allowed() -> None:
 
 
 def command_line() -> None:
-    command, times = (
-        [sys.executable, str(Path(__file__).parents[1] / "manage.py"), "odds", "100d100"],
-        [],
-    )
+    command = [sys.executable, str(Path(__file__).parents[1] / "manage.py"), "odds", "100d100"]
+    times = []
     for _ in range(ROUNDS):
         start = time.perf_counter()
         subprocess.run(command, capture_output=True, check=False)

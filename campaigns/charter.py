@@ -34,7 +34,8 @@ class CharterForm(Editor):
 
 
 class BoundaryForm(Dialog):
-    title, submit = "Add a line or a veil", "Add it"
+    title = "Add a line or a veil"
+    submit = "Add it"
     intro = "Nothing records who added it, or when."
     kind = forms.ChoiceField(choices=Boundary.Kind.choices)
     text = forms.CharField(label="Of what", max_length=200)
@@ -55,7 +56,10 @@ class BoundaryForm(Dialog):
 @for_members
 def charter(visit: Visit) -> HttpResponse:
     boundaries = list(visit.campaign.boundaries.order_by("text"))
-    kinds = [(kind, [each for each in boundaries if each.kind == kind]) for kind in Boundary.Kind]
+    kinds = [
+        (kind, [boundary for boundary in boundaries if boundary.kind == kind])
+        for kind in Boundary.Kind
+    ]
     return visit.render("campaigns/charter.html", kinds=kinds)
 
 

@@ -99,7 +99,8 @@ def served(tag: str, *, at: str = "") -> Callable[[F], F]:
     """Make a form the dialog for a command, at `do/<tag>/` unless it is given another name."""
 
     def register(form: F) -> F:
-        form.tag, FORMS[at or tag] = tag, form
+        form.tag = tag
+        FORMS[at or tag] = form
         return form
 
     return register

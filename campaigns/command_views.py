@@ -16,7 +16,7 @@ from rulebook.refusal import Refusal
 @for_members
 def command(visit: Visit) -> HttpResponse:
     """A one-tap button, whose hidden fields are the command. A list's name ends in []."""
-    sent = [each for each in visit.request.POST.lists() if each[0] != "csrfmiddlewaretoken"]
+    sent = [values for values in visit.request.POST.lists() if values[0] != "csrfmiddlewaretoken"]
     fields = {
         name.removesuffix("[]"): values if name.endswith("[]") else values[-1]
         for name, values in sent

@@ -22,7 +22,7 @@ def side_by_side(*names: str) -> Div:
 
 def folded(summary: str, *fields: Div | str, opened: bool) -> Fieldset:
     return Fieldset(
-        summary, *fields, template="chrome/layout/details.html", css_class="open" * opened
+        summary, *fields, template="chrome/layout/details.html", css_class="open" if opened else ""
     )
 
 
@@ -94,13 +94,15 @@ class Dialog(forms.Form):
     @property
     def helper(self) -> FormHelper:
         helper = FormHelper()
-        helper.form_tag, helper.disable_csrf, helper.render_unmentioned_fields = False, True, True
+        helper.form_tag = False
+        helper.disable_csrf = True
+        helper.render_unmentioned_fields = True
         helper.layout = self.layout()
         return helper
 
 
 def by_itself(refusal: Refusal) -> str:
-    """Its message, for where no field is beside it."""
+    """A refusal's message, for a place where its field is not shown."""
     if isinstance(refusal, Invalid) and refusal.field and not refusal.names_its_field:
         return f"{pretty_name(refusal.field)}: {refusal.message}"
     return refusal.message

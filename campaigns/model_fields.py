@@ -29,7 +29,7 @@ def form_field(info: FieldInfo, **options: Any) -> forms.Field:
         return forms.IntegerField(min_value=low, max_value=high, **options)  # type: ignore[arg-type]
     for part in parts:
         if get_origin(part) is Literal or (isinstance(part, type) and issubclass(part, Enum)):
-            values = get_args(part) or [each.value for each in part]  # type: ignore[attr-defined]
+            values = get_args(part) or [item.value for item in part]  # type: ignore[attr-defined]
             choices = [(value, value.replace("_", " ").title()) for value in values]
             return forms.ChoiceField(choices=choices, **options)
     return forms.CharField(**{"max_length": NAME_LENGTH, **options, "required": False})

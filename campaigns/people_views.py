@@ -42,12 +42,12 @@ def _people_page(visit: Visit, form: InviteForm) -> HttpResponse:
     return visit.render(
         "campaigns/people.html",
         members=[
-            (member, [each for each in operators if each.player == member.user_id])
+            (member, [operator for operator in operators if operator.player == member.user_id])
             for member in visit.campaign.members.select_related("user")
         ],
         invitations=[
-            (each, public_link(visit.request, reverse("join", args=[each.token])))
-            for each in invitations
+            (invitation, public_link(visit.request, reverse("join", args=[invitation.token])))
+            for invitation in invitations
         ],
         form=form,
         roles=ROLES,
@@ -96,7 +96,8 @@ def _try(visit: Visit, change: Callable[[], object], done: str) -> HttpResponse:
 @for_members
 def set_role(visit: Visit, member_id: int) -> HttpResponse:
     visit.require_control()
-    member, form = _member(visit, member_id), RoleForm(visit.request.POST)
+    member = _member(visit, member_id)
+    form = RoleForm(visit.request.POST)
     if not form.is_valid():
         messages.error(visit.request, "Choose Control, player or spectator.")
         return redirect(visit.url("people"))

@@ -39,7 +39,7 @@ class Outcome(IntEnum):
 
 
 def convert(original: bytes, longest_side: int) -> bytes:
-    """Upright, scaled down, in sRGB, and with none of the file's metadata."""
+    """The picture comes out upright, scaled down, in sRGB, and with none of its metadata."""
     image: Image.Image = Image.open(BytesIO(original), formats=_FORMATS)
     if image.width * image.height > MOST_PIXELS:
         raise Image.DecompressionBombError

@@ -18,7 +18,8 @@ from rulebook.table import Command, FigureCommand
 
 
 def serve(form: Dialog) -> HttpResponse:
-    visit, status = form.visit, 200
+    visit = form.visit
+    status = 200
     if form.is_bound:
         status = 422
         try:

@@ -15,7 +15,7 @@ def skill_choices(settings: Settings) -> list[tuple[str, str]]:
 class SkillField(forms.ChoiceField):
     def __init__(self, *, blank: str = "", **options: Any) -> None:
         super().__init__(**options)
-        self.first = [("", blank)] * bool(blank)
+        self.first = [("", blank)] if blank else []
 
 
 class SkillsField(forms.MultipleChoiceField):

@@ -32,7 +32,7 @@ _REFUSALS: dict[int, str] = {
 
 
 def as_webp(picture: bytes, longest_side: int) -> bytes:
-    """Converted in a process of its own, which is ended if it takes too long."""
+    """The picture is converted in a process of its own, which is ended if it takes too long."""
     # With -P, the modules beside the program do not hide those of Python's own library.
     program = [sys.executable, "-P", picture_converter.__file__, str(longest_side)]
     try:

@@ -18,7 +18,9 @@ def seats_of_sessions(game_id: UUID, session_keys: Collection[str]) -> dict[str,
     members = Member.objects.filter(campaign_id=game_id, user__is_active=True).select_related(
         "user"
     )
-    by_login = {(str(each.user_id), each.user.get_session_auth_hash()): each for each in members}
+    by_login = {
+        (str(member.user_id), member.user.get_session_auth_hash()): member for member in members
+    }
     seats = {}
     for session in Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now()):
         data = session.get_decoded()

@@ -16,7 +16,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chrome_site.settings")
 SWEEP_EVERY = 1.0
 DELIVER_EVERY = 2.0
 SWEEP_IMPORTS_EVERY = 60.0
-TIMERS, OUTBOX = "celery", "outbox"
+TIMERS = "celery"
+OUTBOX = "outbox"
 
 
 def _steady_now() -> datetime:

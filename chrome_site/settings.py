@@ -27,7 +27,8 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-    SECURE_HSTS_SECONDS, SECURE_HSTS_INCLUDE_SUBDOMAINS = 30 * 24 * 3600, True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 # Browsers' preload list is hard to leave, and is for the domain's owner to choose.
 SILENCED_SYSTEM_CHECKS = ["security.W021"]
 TRUSTED_PROXIES = env.str("CHROME_TABLE_TRUSTED_PROXIES", "127.0.0.1,::1")

@@ -20,12 +20,13 @@ def targets_for(viewer: Viewer, attacker: FigureView) -> list[FigureView]:
     """Whom they are compelled to attack, then the other side, the standing, and the nearest."""
     table = viewer.table
     fight = table.encounter_of(attacker.id)
-    squares = {each.id: each.square for each in fight.combatants} if fight else {}
+    squares = {place.id: place.square for place in fight.combatants} if fight else {}
     compulsion = attacker.compulsion if isinstance(attacker, OperatorView) else None
     victim = compulsion.target if compulsion and not compulsion.flee else None
 
     def rank(target: FigureView) -> tuple[bool, bool, bool, int]:
-        here, there = squares.get(attacker.id), squares.get(target.id)
+        here = squares.get(attacker.id)
+        there = squares.get(target.id)
         ally = target.with_squad == attacker.with_squad
         return (
             target.id != victim,
@@ -40,8 +41,11 @@ def targets_for(viewer: Viewer, attacker: FigureView) -> list[FigureView]:
         free = viewer.is_control or not victim
         return free and present and target.id != attacker.id and not target.hidden
 
-    living = (each for each in table.figures.values() if each.wound is not Wound.DEAD)
-    return sorted((each for each in living if each.id == victim or can_be_chosen(each)), key=rank)
+    living = (figure for figure in table.figures.values() if figure.wound is not Wound.DEAD)
+    return sorted(
+        (operator for operator in living if operator.id == victim or can_be_chosen(operator)),
+        key=rank,
+    )
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ class Aim:
 
     @property
     def target(self) -> FigureView | None:
-        return min(self.targets, key=lambda each: each.id != self.target_id, default=None)
+        return min(self.targets, key=lambda figure: figure.id != self.target_id, default=None)
 
     @property
     def at_an_ally(self) -> bool:
@@ -92,7 +96,7 @@ class Aim:
     @property
     def weapon(self) -> Weapon:
         wanted = self.weapon_key or self.figure.last_weapon
-        return min(self.figure.weapons, key=lambda each: each.key != wanted)
+        return min(self.figure.weapons, key=lambda weapon: weapon.key != wanted)
 
     def _proposal(self, command: Move | Attack) -> Proposal:
         return Proposal(command, self.viewer.plan(command), self.viewer.warning_with(command))
@@ -107,15 +111,16 @@ class Aim:
     @cached_property
     def attack(self) -> Proposal | None:
         """A chosen square is a place to go, and for an area weapon also one to throw at."""
-        weapon, target = self.weapon, None if self.square else self.target
+        weapon = self.weapon
+        target = None if self.square else self.target
         if not (target or (self.square and weapon.radius)):
             return None
-        also = {each.id for each in self.targets if weapon.radius and each is not target}
+        also = {figure.id for figure in self.targets if weapon.radius and figure is not target}
         attack = Attack(
             attacker=self.figure.id,
             weapon=weapon.key,
             target=target.id if target else None,
-            targets=tuple(each for each in self.also if each in also)[:MOST_TARGETS],
+            targets=tuple(other for other in self.also if other in also)[:MOST_TARGETS],
             square=self.square,
             turn=self.turn,
         )
@@ -124,14 +129,14 @@ class Aim:
     @property
     def caught(self) -> list[FigureView]:
         figures = self.viewer.table.figures
-        return [figures[each] for each in self.attack.plan.caught] if self.attack else []
+        return [figures[figure] for figure in self.attack.plan.caught] if self.attack else []
 
     @property
     def reach(self) -> list[tuple[str, str]]:
         """For each number of AP, the area that takes no more, and its outline."""
         costs = self.viewer.reach(self.figure.id)
         areas = ({at for at in costs if costs[at] <= ap} for ap in sorted(set(costs.values())))
-        return [(drawing.area(each), drawing.rim(each)) for each in areas]
+        return [(drawing.area(area), drawing.rim(area)) for area in areas]
 
     @property
     def planned(self) -> str:
@@ -141,11 +146,11 @@ class Aim:
             self.viewer.rehearsal(self.figure.id),
         )
         ends = [
-            each.square
+            place.square
             for fight in fights
             if fight
-            for each in fight.combatants
-            if each.id == self.figure.id
+            for place in fight.combatants
+            if place.id == self.figure.id
         ]
         return drawing.line(filter(None, ends)) if len(set(ends)) > 1 else ""
 

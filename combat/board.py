@@ -44,15 +44,16 @@ class Piece:
             "fallen": not figure.conscious,
             figure.wound.value: True,
         }
+        status = [figure.condition, *self.place.conditions]
+        if figure.hidden:
+            status.append("hidden")
         return self.place.square and Token(
             id=figure.id,
             name=figure.handle,
             square=self.place.square,
             round=figure.with_squad,
             marks=" ".join(mark for mark, applies in marks.items() if applies),
-            status=", ".join(
-                (figure.condition, *self.place.conditions, *["hidden"] * figure.hidden)
-            ),
+            status=", ".join(status),
         )
 
 
@@ -76,66 +77,75 @@ class Board:
         return self.viewer.table.figures
 
     def _piece(self, place: CombatantView) -> Piece:
-        active, acting = place.id == self.encounter.active, place.id == self.turn.active
+        active = place.id == self.encounter.active
+        acting = place.id == self.turn.active
         return Piece(place, self._figures[place.id], active, acting)
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        return [self._piece(each) for each in self.encounter.combatants]
+        return [self._piece(place) for place in self.encounter.combatants]
 
     @property
     def presences(self) -> list[OperatorView]:
         operators = self.viewer.table.operators
-        return [each for each in operators if each.presence and each.scene == self.encounter.scene]
+        return [
+            operator
+            for operator in operators
+            if operator.presence and operator.scene == self.encounter.scene
+        ]
 
     @cached_property
     def turn(self) -> EncounterView:
         """The fight as it is, or by orders as it would be for the one whose orders are open."""
         if self.by_orders:
-            places = sorted(self.encounter.combatants, key=lambda each: each.handed_in)
-            figures = (self._figures[each.id] for each in places)
-            able = [each for each in figures if each.yours and each.conscious]
-            own = [each for each in able if isinstance(each, OperatorView) and each.mine]
-            for figure in [each for each in able if each.id == self.writing_for] or own:
+            places = sorted(self.encounter.combatants, key=lambda place: place.handed_in)
+            figures = (self._figures[place.id] for place in places)
+            able = [figure for figure in figures if figure.yours and figure.conscious]
+            own = [
+                operator
+                for operator in able
+                if isinstance(operator, OperatorView) and operator.mine
+            ]
+            for figure in [operator for operator in able if operator.id == self.writing_for] or own:
                 return self.viewer.rehearsal(figure.id)
         return self.encounter
 
     @cached_property
     def active(self) -> Piece | None:
-        places = (each for each in self.turn.combatants if each.id == self.turn.active)
+        places = (place for place in self.turn.combatants if place.id == self.turn.active)
         return next(map(self._piece, places), None)
 
     @cached_property
     def waits(self) -> list[WaitView]:
-        return [each for each in self.viewer.table.waits if each.scene == self.encounter.scene]
+        return [wait for wait in self.viewer.table.waits if wait.scene == self.encounter.scene]
 
     @property
     def my_waits(self) -> list[WaitView]:
-        """That of the one whose controls are shown comes first."""
-        mine = (each for each in self.waits if each.yours and each.kind in ("turn", "orders"))
-        return sorted(mine, key=lambda each: each.operator != self.turn.active)
+        """The wait of the combatant whose controls are shown comes first."""
+        mine = (wait for wait in self.waits if wait.yours and wait.kind in ("turn", "orders"))
+        return sorted(mine, key=lambda wait: wait.operator != self.turn.active)
 
     @property
     def writes_for_several(self) -> bool:
-        return self.by_orders and sum(each.figure.yours for each in self.pieces) > 1
+        return self.by_orders and sum(piece.figure.yours for piece in self.pieces) > 1
 
     @property
     def with_orders(self) -> list[str]:
-        return [each.handle for each in self.encounter.combatants if each.orders]
+        return [place.handle for place in self.encounter.combatants if place.orders]
 
     @property
     def awaited(self) -> list[str]:
-        return [each.who for each in self.waits if each.kind == "orders"]
+        return [wait.who for wait in self.waits if wait.kind == "orders"]
 
     @property
     def due(self) -> datetime | None:
         kinds = ("orders", "undone", "ready")
-        return next((each.due for each in self.waits if each.kind in kinds), None)
+        return next((wait.due for wait in self.waits if wait.kind in kinds), None)
 
     @property
     def stalled(self) -> bool:
-        return any(each.kind == "stalled" for each in self.waits) and any(
-            each.figure.conscious for each in self.pieces
+        return any(wait.kind == "stalled" for wait in self.waits) and any(
+            piece.figure.conscious for piece in self.pieces
         )
 
     @property
@@ -150,24 +160,26 @@ class Board:
 
     @property
     def another_npc_follows(self) -> bool:
-        waiting = [each for each in self.pieces if not each.place.done and each.figure.conscious]
-        return next((each.place.npc for each in waiting if each is not self.active), False)
+        waiting = [
+            piece for piece in self.pieces if not piece.place.done and piece.figure.conscious
+        ]
+        return next((wait.place.npc for wait in waiting if wait is not self.active), False)
 
     @property
     def rerolls(self) -> list[OperatorView]:
-        figures = (each.figure for each in self.pieces if each.place.can_reroll)
-        return [each for each in figures if isinstance(each, OperatorView) and each.mine]
+        figures = (piece.figure for piece in self.pieces if piece.place.can_reroll)
+        return [figure for figure in figures if isinstance(figure, OperatorView) and figure.mine]
 
     @property
     def one_side_is_gone(self) -> bool:
-        sides = {each.figure.with_squad for each in self.pieces if each.figure.conscious}
+        sides = {piece.figure.with_squad for piece in self.pieces if piece.figure.conscious}
         return len(sides) < 2
 
     @cached_property
     def drawing(self) -> Drawing | None:
         """The dead are drawn first, so that whoever stands over them is on top."""
-        pieces = sorted(self.pieces, key=lambda each: each.figure.wound is not Wound.DEAD)
-        tokens = tuple(filter(None, (each.token for each in pieces)))
+        pieces = sorted(self.pieces, key=lambda piece: piece.figure.wound is not Wound.DEAD)
+        tokens = tuple(filter(None, (piece.token for piece in pieces)))
         grid = self.encounter.grid
         return Drawing(self.encounter.id, grid, tokens) if grid else None
 
@@ -187,7 +199,7 @@ class Board:
 
     @property
     def can_only_flee(self) -> bool:
-        free = any(each.command == "flee" and not each.why_not for each in self.turn.options)
+        free = any(option.command == "flee" and not option.why_not for option in self.turn.options)
         return free and bool(self.compulsion)
 
     @property
@@ -210,9 +222,9 @@ class Board:
 
 def boards(viewer: Viewer, writing_for: str = "") -> list[Board]:
     """A viewer's own fight comes first."""
-    mine = {each.scene for each in viewer.table.operators if each.mine}
-    encounters = sorted(viewer.table.encounters, key=lambda each: each.scene not in mine)
-    return [Board(viewer, each, writing_for) for each in encounters]
+    mine = {operator.scene for operator in viewer.table.operators if operator.mine}
+    encounters = sorted(viewer.table.encounters, key=lambda figure: figure.scene not in mine)
+    return [Board(viewer, encounter, writing_for) for encounter in encounters]
 
 
 def board_context(viewer: Viewer, argument: str) -> dict[str, object]:

@@ -21,7 +21,7 @@ PHONE_PIXELS = 320
 
 def runs(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
     """The first and last square of each unbroken stretch of a row."""
-    ordered = enumerate(sorted(squares, key=lambda each: (each.y, each.x)))
+    ordered = enumerate(sorted(squares, key=lambda square: (square.y, square.x)))
     for _, group in groupby(ordered, key=lambda pair: (pair[1].y, pair[1].x - pair[0])):
         stretch = [square for _, square in group]
         yield stretch[0], stretch[-1]
@@ -107,7 +107,9 @@ class Drawing:
     @cached_property
     def layers(self) -> list[tuple[str, str, str]]:
         """Each terrain's name, path and squares in words."""
-        terrains = [Terrain.START] * self.shows_starts + [Terrain.COVER, Terrain.WALL]
+        terrains = [Terrain.COVER, Terrain.WALL]
+        if self.shows_starts:
+            terrains.insert(0, Terrain.START)
         found = ((terrain, self.grid.all(terrain)) for terrain in terrains)
         return [(terrain.value, area(squares), listed(squares)) for terrain, squares in found]
 
@@ -122,6 +124,6 @@ def _axes(width: int, height: int) -> SafeString:
     # Row 1 has no label, since its corner holds the A.
     rows = ((11, y * UNIT + UNIT // 2, y + 1) for y in range(1, height))
     texts = (
-        format_html_join("", '<text x="{}" y="{}">{}</text>', each) for each in (columns, rows)
+        format_html_join("", '<text x="{}" y="{}">{}</text>', line) for line in (columns, rows)
     )
     return format_html('<g class="columns">{}</g><g class="rows">{}</g>', *texts)

@@ -33,12 +33,13 @@ class TemplateCard:
 
 
 def _names(table: TableView) -> dict[str, str]:
-    return {each.id: each.profile.name for each in table.templates}
+    return {template.id: template.profile.name for template in table.templates}
 
 
 def summary(table: TableView, prepared: Prepared) -> str:
-    names, grid = _names(table), prepared.grid
-    counts = Counter(names[each.template] for each in prepared.npcs)
+    names = _names(table)
+    grid = prepared.grid
+    counts = Counter(names[npc.template] for npc in prepared.npcs)
     npcs = ", ".join(f"{count} × {name}" for name, count in counts.items()) or "no NPCs"
     return f"{f'{grid.width} × {grid.height} map' if grid else 'No map'} · {npcs}"
 
@@ -46,33 +47,35 @@ def summary(table: TableView, prepared: Prepared) -> str:
 def library_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
     return {
-        "encounters": [(each, summary(table, each)) for each in table.prepared],
-        "cards": [TemplateCard(each) for each in table.templates],
+        "encounters": [(prepared, summary(table, prepared)) for prepared in table.prepared],
+        "cards": [TemplateCard(template) for template in table.templates],
     }
 
 
 def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
-    prepared = next((each for each in viewer.table.prepared if each.id == prepared_id), None)
+    prepared = next(
+        (prepared for prepared in viewer.table.prepared if prepared.id == prepared_id), None
+    )
     if prepared is None:
         return {}
     names = _names(viewer.table)
     tokens = [
         Token(
-            id=each.id,
-            name=names[each.template],
-            square=each.square,
-            marks="hidden" * each.hidden,
-            status="hidden" * each.hidden,
+            id=npc.id,
+            name=names[npc.template],
+            square=npc.square,
+            marks="hidden" if npc.hidden else "",
+            status="hidden" if npc.hidden else "",
         )
-        for each in prepared.npcs
-        if each.square
+        for npc in prepared.npcs
+        if npc.square
     ]
     return {
         "prepared": prepared,
         "quiet_scenes": [
             scene for scene in viewer.table.scenes if not viewer.table.fight_in(scene.id)
         ],
-        "npcs": [(each, names[each.template]) for each in prepared.npcs],
+        "npcs": [(npc, names[npc.template]) for npc in prepared.npcs],
         "drawing": prepared.grid
         and Drawing(prepared.id, prepared.grid, tuple(tokens), shows_starts=True),
     }

@@ -13,22 +13,24 @@ from rulebook.refusal import Refusal
 @for_members
 def aim(visit: Visit, combatant_id: UUID) -> HttpResponse:
     """What the chosen square, weapon and target would come to. It changes nothing."""
-    table, chosen = visit.viewer.table, visit.request.GET
-    figure, encounter = table.figures.get(str(combatant_id)), table.encounter_of(str(combatant_id))
+    table = visit.viewer.table
+    chosen = visit.request.GET
+    figure = table.figures.get(str(combatant_id))
+    encounter = table.encounter_of(str(combatant_id))
     if figure is None or encounter is None or not figure.yours:
         return HttpResponse(status=204)  # The board has moved on, and its update is on the way.
-    square, context = None, {}
+    square = None
+    context = {}
     try:
         if typed := chosen.get("square", "").strip():
             square = Square.named(typed)
     except ValueError as fault:
         context["fault"] = f"{fault}."
-    weapon, target, also = (
-        chosen.get("weapon", ""),
-        chosen.get("target", ""),
-        chosen.getlist("also"),
-    )
-    plan, odds = Aim(visit.viewer, figure, encounter.turn, weapon, target, also, square), None
+    weapon = chosen.get("weapon", "")
+    target = chosen.get("target", "")
+    also = chosen.getlist("also")
+    plan = Aim(visit.viewer, figure, encounter.turn, weapon, target, also, square)
+    odds = None
     if encounter.pace == "orders":
         context["as_order"] = str(encounter.round)
     if plan.attack and not plan.attack.plan.why_not:
@@ -41,9 +43,11 @@ def aim(visit: Visit, combatant_id: UUID) -> HttpResponse:
 
 @for_members
 def background(visit: Visit, name: str) -> FileResponse:
-    """Only of a map that this viewer can see."""
+    """A background is served only if this viewer can see its map."""
     table = visit.viewer.table
-    grids = [each.grid for each in table.encounters] + [each.grid for each in table.prepared]
+    grids = [encounter.grid for encounter in table.encounters] + [
+        prepared.grid for prepared in table.prepared
+    ]
     if all(grid is None or grid.background != name for grid in grids):
         raise Http404
     return uploads.response(visit.campaign.pk, name)
@@ -59,7 +63,8 @@ def library(visit: Visit) -> HttpResponse:
 def prepared(visit: Visit, prepared_id: UUID) -> HttpResponse:
     visit.require_control()
     found = next(
-        (each for each in visit.viewer.table.prepared if each.id == str(prepared_id)), None
+        (prepared for prepared in visit.viewer.table.prepared if prepared.id == str(prepared_id)),
+        None,
     )
     if found is None:
         raise Http404

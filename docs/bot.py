@@ -35,7 +35,7 @@ while True:
         print(
             entry["speaker"] or entry["person"] or "Clock",
             entry["caption"],
-            *(each["line"] for each in entry["events"]),
+            *(event["line"] for event in entry["events"]),
             flush=True,
         )
     time.sleep(2)

@@ -66,7 +66,9 @@ class Dossier:
         """The lines from the Mission's end on. Before them, its Scenes and fights were closed."""
         events = self.ending.events if self.ending else ()
         kinds = [event.what for event in events]
-        return [each.line for each in events[kinds.index(MissionEnded.tag) + 1 :]] if events else []
+        return (
+            [event.line for event in events[kinds.index(MissionEnded.tag) + 1 :]] if events else []
+        )
 
     @property
     def scenes(self) -> list[tuple[PlannedScene, str, Prepared | None]]:
@@ -95,5 +97,5 @@ def plans_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {
         "dossier": latest and Dossier(viewer, latest),
         "plans": unstarted(viewer),
-        "fought_in": {each.scene for each in viewer.table.encounters},
+        "fought_in": {encounter.scene for encounter in viewer.table.encounters},
     }

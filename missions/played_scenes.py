@@ -12,7 +12,7 @@ from rulebook.state import Scene, State
 
 
 def still_to_come(game_id: UUID) -> QuerySet[PlannedScene]:
-    """Of the Mission that is running, in their order."""
+    """The running Mission's planned Scenes that have not been played, in their order."""
     scenes = PlannedScene.objects.filter(
         plan__campaign=game_id, plan__mission__standing=Standing.LIVE
     )
@@ -36,7 +36,7 @@ def on_recorded(entry: Entry, before: State, after: State) -> None:
 
 
 def tie_by_name(plan: Plan) -> None:
-    """For a plan from an archive that does not say which Scenes it became."""
+    """Match planned Scenes to played ones by name, for an archive that does not tie them."""
     played = SceneRow.objects.filter(
         game=plan.campaign_id, standing__in=PLAYED, data__mission=str(plan.mission_id)
     )

@@ -23,10 +23,12 @@ def mission(visit: Visit, mission_id: UUID) -> HttpResponse:
 def new_plan(visit: Visit) -> HttpResponse:
     """With `?running`, it is for the Mission that was started without one."""
     visit.require_control()
-    plan, running = Plan(campaign=visit.campaign), visit.viewer.table.mission
+    plan = Plan(campaign=visit.campaign)
+    running = visit.viewer.table.mission
     if running and "running" in visit.request.GET:
         plan = Plan.objects.filter(mission=UUID(running.id)).first() or plan
-        plan.name, plan.mission_id = running.name, UUID(running.id)
+        plan.name = running.name
+        plan.mission_id = UUID(running.id)
     return serve(PlanForm(visit, plan))
 
 

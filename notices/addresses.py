@@ -28,7 +28,9 @@ def is_public(text: str) -> bool:
 
 
 def public_addresses(host: str, port: int) -> list[str]:
-    found = [str(each[4][0]) for each in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    found = [
+        str(answer[4][0]) for answer in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    ]
     if not all(map(is_public, found)):
         raise NotPublic(f"{host} is not a public address")
     return found

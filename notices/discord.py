@@ -27,7 +27,7 @@ def announce(webhook: Webhook, entry: Entry) -> None:
         heading = f"**{inert(seen.author)}** {inert(seen.caption)}"
         if seen.ooc:
             heading += " (out of character)"
-        lines = (inert(str(each.line)) for each in seen.events)
+        lines = (inert(str(event.line)) for event in seen.events)
         link = reverse("permalink", args=[entry.game_id, entry.number])
         enqueue(webhook, "\n".join([heading.strip(), *lines]), link)
 

@@ -39,7 +39,7 @@ class Reply:
 
     @property
     def thread_id(self) -> str:
-        """Of the thread that the message went to."""
+        """The id of the thread that the message went to."""
         channel = str(self.body.get("channel_id"))
         return channel if channel.isascii() and channel.isdigit() and len(channel) <= 20 else ""
 
@@ -107,7 +107,7 @@ def _body(response: httpcore.Response) -> Json:
 
 
 def _wait(*seconds: str | bytes | float | None) -> timedelta:
-    """By the first of these that is a number."""
+    """How long to wait, by the first of these values that is a number."""
     for value in seconds:
         if value is not None:
             with suppress(ValueError, TypeError, OverflowError):

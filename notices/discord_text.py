@@ -12,7 +12,7 @@ _CUT_URL = re.compile(r"(?<!\\)<[^<>]*\Z")
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, which is never fewer than however the other side counts."""
+    """The length in UTF-16 units, which is never less than what the other side counts."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 

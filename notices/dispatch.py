@@ -17,7 +17,7 @@ def on_recorded(entry: Entry, before: State, after: State) -> None:
     if notifier.webhook:
         discord.announce(notifier.webhook, entry)
     _tell_of_falls(notifier, entry, before)
-    drop_calls_to_post([each.id for each in before.all(Scene) if each.id not in after.entities])
+    drop_calls_to_post([scene.id for scene in before.all(Scene) if scene.id not in after.entities])
     awaited = tell_of_waits(notifier, entry, before)
     tell_of_posts(notifier, entry, awaited)
 

@@ -67,7 +67,8 @@ class WebhookForm(Dialog):
             "The channel gets what a spectator could read, and pings for players who ask for them."
         )
         if webhook := Webhook.objects.filter(pk=self.visit.campaign.pk).first():
-            host, waiting = urlsplit(webhook.url).hostname, webhook.messages.count()
+            host = urlsplit(webhook.url).hostname
+            waiting = webhook.messages.count()
             if not webhook.gone:
                 self.intro += f" It now goes to {host}, with {waiting} waiting."
             self.intro += f" {webhook.fault}"

@@ -51,7 +51,10 @@ def expect(user: User, member: Member | None = None) -> None:
     """`member` is where the notice arose."""
     if not (settings.MAIL_IS_ON and user.email):
         return
-    if due := _due(user, timezone.now() + WHILE_AT_THE_TABLE * bool(member and is_here(member))):
+    moment = timezone.now()
+    if member and is_here(member):
+        moment += WHILE_AT_THE_TABLE
+    if due := _due(user, moment):
         outbox.expect(MailOut, user.pk, due)
 
 
@@ -70,7 +73,9 @@ def next_due(row: MailOut) -> datetime | None:
 
 
 def send(row: MailOut) -> None:
-    user, reach, now = row.user, Reach.of(row.user_id), timezone.now()
+    user = row.user
+    reach = Reach.of(row.user_id)
+    now = timezone.now()
     if not _wants_mail(user, reach) or after_the_quiet(now, reach, _zone(user)) > now:
         return
     unseen = _unseen(user.pk).select_related("member__campaign__game", "entry__person")

@@ -78,15 +78,15 @@ def _paragraph(notice: Notice, zone: ZoneInfo, *, with_recap: bool) -> str:
     viewer = Viewer(campaign.game, notice.member.seat)
     if entry := project_entry(notice.entry, viewer) if notice.entry else None:
         if with_recap and not entry.undone:
-            recaps = (each.line for each in entry.events if isinstance(each.event, Recap))
-            lines += [f"{entry.author}, in short: {each.text}" for each in recaps]
+            recaps = (event.line for event in entry.events if isinstance(event.event, Recap))
+            lines += [f"{entry.author}, in short: {recap.text}" for recap in recaps]
         if notice.is_of_a_post:
             lines += [f"> {line}" for post in entry.posts for line in _excerpt(post)]
     return "\n".join([*lines, site_link(link_of(notice))])
 
 
 def _excerpt(post: Posted) -> Iterator[str]:
-    """As it was typed: Markdown reads well as plain text, and keeps its links."""
+    """A post is quoted as typed, since Markdown reads well as plain text and keeps its links."""
     yield from Truncator(without_spoilers(post.text)).chars(EXCERPT).splitlines()
     for roll, total in zip(post.parsed.rolls, post.totals, strict=False):
         yield f"[[{roll}]] came to {total}."

@@ -30,7 +30,7 @@ class Notifier:
         return Webhook.objects.filter(pk=self.game_id).first()
 
     def owing(self, wait: Wait) -> list[Member]:
-        return [each for each in self.members if wait.is_on(self.state, each.seat)]
+        return [member for member in self.members if wait.is_on(self.state, member.seat)]
 
     def tell(self, member: Member, kind: Notice.Kind, text: str, **fields: object) -> None:
         Notice.objects.create(member=member, kind=kind, text=text, at=timezone.now(), **fields)

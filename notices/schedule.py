@@ -14,14 +14,16 @@ def _next(hour: int, after: datetime, zone: ZoneInfo) -> datetime:
 
 
 def after_the_quiet(moment: datetime, reach: Reach, zone: ZoneInfo) -> datetime:
-    start, end, hour = reach.quiet_from, reach.quiet_until, moment.astimezone(zone).hour
+    start = reach.quiet_from
+    end = reach.quiet_until
+    hour = moment.astimezone(zone).hour
     if start is None or end is None or (hour - start) % 24 >= (end - start) % 24:
         return moment
     return _next(end, moment, zone)
 
 
 def mail_time(moment: datetime, reach: Reach, zone: ZoneInfo) -> datetime:
-    """For a notice that arises at that moment."""
+    """When to mail a notice that arises at this moment."""
     if reach.mail == Reach.Mail.DAILY:
         moment = _next(reach.digest_hour, moment, zone)
     return after_the_quiet(moment, reach, zone)

@@ -24,7 +24,7 @@ MOST_LISTED = 60
 
 
 def _unread_by_person(game_id: UUID) -> dict[int | None, int]:
-    """For each member of this campaign, in all of theirs."""
+    """How many unread notices each member of this campaign has, in all their campaigns."""
     people = Member.objects.filter(campaign_id=game_id).values("user")
     unread = Notice.objects.filter(member__user__in=people, read=False)
     return dict(unread.values_list("member__user").annotate(Count("pk")))
@@ -46,10 +46,10 @@ def notices(request: HttpRequest, user: User) -> HttpResponse:
         return redirect("notices")
     mine = Notice.objects.filter(member__user=user)
     latest = list(mine.select_related("member__campaign", "entry").order_by("-pk")[:MOST_LISTED])
-    if any(not each.read for each in latest):
+    if any(not record.read for record in latest):
         mine.filter(read=False, pk__lte=latest[0].pk).update(read=True)
     context = {
-        "notices": [(each, mail_text.link_of(each)) for each in latest],
+        "notices": [(record, mail_text.link_of(record)) for record in latest],
         "form": form,
         "mail_is_on": settings.MAIL_IS_ON,
     }

@@ -28,7 +28,9 @@ def _notices(*keys: str, kind: Notice.Kind = Notice.Kind.WAIT) -> QuerySet[Notic
 
 def tell_of_waits(notifier: Notifier, entry: Entry, before: State) -> set[int]:
     """Returns who was told that the game waits on them."""
-    old, new, told = _by_key(before), _by_key(notifier.state), set()
+    old = _by_key(before)
+    new = _by_key(notifier.state)
+    told = set()
     if over := [key for key in old if key not in new]:
         _notices(*over).delete()
         Reminder.objects.filter(wait__in=over).delete()
@@ -53,7 +55,7 @@ def tell_of_waits(notifier: Notifier, entry: Entry, before: State) -> set[int]:
             if member.user_id != entry.person_id:
                 if was:
                     _notices(key).filter(member=member).delete()
-                text = "The clock is running. " * bool(was) + wait.text
+                text = f"The clock is running. {wait.text}" if was else wait.text
                 notifier.of_wait(member, wait, due, text, report)
                 told.add(member.user_id)
     return told
@@ -61,7 +63,8 @@ def tell_of_waits(notifier: Notifier, entry: Entry, before: State) -> set[int]:
 
 def _set_reminder(notifier: Notifier, key: str, due: datetime | None, now: datetime) -> None:
     """One that was sent is sent again only if the wait has since been given more time."""
-    settings, reminder = notifier.state.settings, Reminder.objects.filter(wait=key)
+    settings = notifier.state.settings
+    reminder = Reminder.objects.filter(wait=key)
     blank = Reminder(campaign_id=notifier.game_id, wait=key)
     Reminder.objects.bulk_create([blank], ignore_conflicts=True)
     last_part = timedelta(hours=settings.deadline_hours) * REMIND_WITH_LEFT

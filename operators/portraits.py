@@ -20,7 +20,8 @@ class PortraitForm(SheetDialog):
             self.add_error("portrait", "Choose a picture.")
 
     def save(self) -> None:
-        game_id, picture = self.visit.campaign.pk, self.cleaned_data["portrait"]
+        game_id = self.visit.campaign.pk
+        picture = self.cleaned_data["portrait"]
         rows = OperatorRow.objects.filter(pk=self.operator.id)
         name = uploads.keep(game_id, picture) if picture else ""
         with games.revising(game_id):

@@ -49,7 +49,7 @@ def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
             )
         ],
         "record": record_of(operator),
-        "has_a_namesake": sum(each.handle == operator.handle for each in viewer.table.squad) > 1,
+        "has_a_namesake": sum(other.handle == operator.handle for other in viewer.table.squad) > 1,
     }
 
 

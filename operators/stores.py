@@ -31,7 +31,7 @@ class OperatorStore(RowStore[Operator]):
         )
 
     def retired(self, game_id: UUID) -> list[Operator]:
-        """Each as they were when they left the squad."""
+        """The retired Operators, each as they were when they left the squad."""
         return self._of(self._rows(game_id, Standing.ENDED).order_by("began"))
 
     def one_retired(self, game_id: UUID, operator_id: str) -> Operator | None:

@@ -63,10 +63,10 @@ def typed(visit: Visit) -> HttpResponse:
 @for_members
 def mine(visit: Visit) -> HttpResponse:
     """Their latest living Operator. Any others are a tap away in the squad."""
-    own = [each for each in visit.viewer.table.operators if each.mine]
+    own = [operator for operator in visit.viewer.table.operators if operator.mine]
     if not own:
         return redirect(visit.url("new_operator"))
-    living = [each for each in own if each.wound is not Wound.DEAD]
+    living = [item for item in own if item.wound is not Wound.DEAD]
     return redirect(visit.url("sheet", (living or own)[-1].id))
 
 

@@ -53,11 +53,12 @@ class AccountAdmin(UserAdmin[User]):
         return super().get_queryset(request).filter(shown_as="")
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> tuple[str, ...]:
-        """So that the owner cannot lock themselves out."""
+        """The owner's own rights are read-only, so that they cannot lock themselves out."""
         return ("is_active", "is_superuser") if obj == request.user else ()
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        obj.is_staff, obj.email = obj.is_superuser, obj.email.lower()
+        obj.is_staff = obj.is_superuser
+        obj.email = obj.email.lower()
         super().save_model(request, obj, form, change)
         EmailAddress.objects.filter(user=obj).exclude(email=obj.email).delete()
 

@@ -116,7 +116,7 @@ def rolls(
 ) -> Json:
     """50 rolls, latest first."""
     page, more = roll_page(_viewer(request, campaign_id), before=before, person=person)
-    return {"rolls": [each.as_json() for each in page], "more": more}
+    return {"rolls": [numbered.as_json() for numbered in page], "more": more}
 
 
 def _command(request: HttpRequest, viewer: Viewer) -> Command:

@@ -33,7 +33,9 @@ def main(name: str, argv: list[str]) -> None:
     parser = ArgumentParser(prog=name, description=HELP[name])
     add_arguments(name, parser)
     # A space keeps argparse from taking -1d4 for an option.
-    arguments = [f" {each}" if re.match(r"-[\d(d]", each) else each for each in argv]
+    arguments = [
+        f" {argument}" if re.match(r"-[\d(d]", argument) else argument for argument in argv
+    ]
     print(answer(name, vars(parser.parse_args(arguments))))
 
 
@@ -51,7 +53,8 @@ def answer(name: str, options: dict[str, Any]) -> str:
 
 
 def _roll(text: str, faces: str) -> tuple[dict[str, Any], str]:
-    expression, dice = parse(text), Dice(SystemRandom(), read_faces(faces))
+    expression = parse(text)
+    dice = Dice(SystemRandom(), read_faces(faces))
     roll = roller.roll(expression, dice)
     dice.put_away()
     data = {
@@ -60,7 +63,8 @@ def _roll(text: str, faces: str) -> tuple[dict[str, Any], str]:
         "expression": expression.text,
         "kept": roll.kept,
         "attempts": [
-            {"total": each.total, "dice": list(map(asdict, each.dice))} for each in roll.attempts
+            {"total": attempt.total, "dice": list(map(asdict, attempt.dice))}
+            for attempt in roll.attempts
         ],
     }
     lines = [f"{roll.total}  {expression.label}".rstrip()]
@@ -74,7 +78,7 @@ def _roll(text: str, faces: str) -> tuple[dict[str, Any], str]:
 
 
 def _written(piece: str | Die) -> str:
-    """In ASCII, which every console can show."""
+    """A roll is written in ASCII, which every console can show."""
     if isinstance(piece, str):
         return piece.strip()
     return f"[{piece} dropped]" if piece.dropped else f"[{piece}]"
@@ -85,7 +89,8 @@ def _odds(text: str, at_least: int | None) -> tuple[dict[str, Any], str]:
 
     die = notation.distribution(text)
     chances = notation.chances_of(die)
-    mean, bars = float(die.mean()), histogram.histogram(chances, at_least)
+    mean = float(die.mean())
+    bars = histogram.histogram(chances, at_least)
     probability = None if at_least is None else float(die.probability(">=", at_least))
     data = {
         "mean": mean,
@@ -97,7 +102,8 @@ def _odds(text: str, at_least: int | None) -> tuple[dict[str, Any], str]:
     lines = [f"Mean {mean:.3f}"]
     if probability is not None:
         lines.append(f"At least {at_least}: {histogram.percent(probability)}")
-    tallest, width = max(bar.chance for bar in bars), max(len(bar.label) for bar in bars)
+    tallest = max(bar.chance for bar in bars)
+    width = max(len(bar.label) for bar in bars)
     for bar in bars:
         drawn = "#" * round(_BAR * bar.chance / tallest)
         lines.append(f"{bar.label:>{width}} {histogram.percent(bar.chance):>7} {drawn}")

@@ -34,15 +34,16 @@ class Seated:
 
     @property
     def tasks(self) -> list[Task]:
-        table, member = self.table, self.member
+        table = self.table
+        member = self.member
         tasks = [
-            Task(member, each.text, each.since, each.due, each.otherwise)
-            for each in table.waits
-            if each.yours
+            Task(member, wait.text, wait.since, wait.due, wait.otherwise)
+            for wait in table.waits
+            if wait.yours
         ]
         if table.paused and member.seat.is_control:
             tasks.append(Task(member, "The campaign is paused until you resume it.", None))
-        mine = {each.id for each in table.operators if each.mine}
+        mine = {operator.id for operator in table.operators if operator.mine}
         for scene in table.scenes:
             floor = self.floors.get(scene.id)
             if floor and (
@@ -66,5 +67,5 @@ def seats_of(user: User) -> list[Seated]:
 
 
 def most_pressing_first(seats: list[Seated]) -> list[Task]:
-    tasks = (task for each in seats for task in each.tasks)
+    tasks = (task for seated in seats for task in seated.tasks)
     return sorted(tasks, key=lambda task: (task.due or _NEVER, task.since or _NEVER))

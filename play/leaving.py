@@ -45,7 +45,8 @@ def delete_account(user: User) -> None:
         model._base_manager.filter(user=user).delete()
     Notice.objects.filter(entry__person=user).delete()
     user.tokens.all().delete()
-    user.username, user.shown_as = f"former-{secrets.token_hex(8)}", FORMER
+    user.username = f"former-{secrets.token_hex(8)}"
+    user.shown_as = FORMER
     user.email = user.time_zone = user.first_name = user.last_name = ""
     user.is_active = user.is_staff = user.is_superuser = False
     user.last_login = None

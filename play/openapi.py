@@ -57,7 +57,7 @@ def in_words(schema: Json, schemas: Json) -> str:
         return in_words(schemas[name], schemas) if "enum" in schemas[name] else name
     if choices := schema.get("anyOf") or schema.get("oneOf"):
         return " or ".join(
-            in_words(each, schemas) for each in choices if each.get("type") != "null"
+            in_words(choice, schemas) for choice in choices if choice.get("type") != "null"
         )
     if "enum" in schema or "const" in schema:
         return " | ".join(map(str, schema.get("enum") or [schema["const"]]))
@@ -75,10 +75,10 @@ def described(name: str, schemas: Json) -> Described:
     schema = schemas[name]
     common = {"type", *Command.model_fields} if name in Command.family else set()
     fields = [
-        (field, in_words(each, schemas), field in schema.get("required", ()))
-        for field, each in schema["properties"].items()
+        (field, in_words(field_schema, schemas), field in schema.get("required", ()))
+        for field, field_schema in schema["properties"].items()
         if field not in common
     ]
     return Described(
-        name, schema.get("description", ""), sorted(fields, key=lambda each: not each[2])
+        name, schema.get("description", ""), sorted(fields, key=lambda field: not field[2])
     )

@@ -139,7 +139,7 @@ def reply_schemas() -> Json:
 
 
 def _in_use(schemas: Json) -> Json:
-    """Without the classes that now stand under their tags."""
+    """Only the schemas that a reply refers to. A tagged class would otherwise be there twice."""
     used: Json = {}
     waiting = [PREFIX + reply.__name__ for reply in _REPLIES]
     while waiting:

@@ -15,29 +15,39 @@ from rulebook.table import Command
 
 def where_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
-    mine = [each for each in table.operators if each.mine]
-    scenes = [scene for scene in table.scenes if any(each.scene == scene.id for each in mine)]
+    mine = [operator for operator in table.operators if operator.mine]
+    scenes = [
+        scene for scene in table.scenes if any(operator.scene == scene.id for operator in mine)
+    ]
     return {"scenes": scenes or table.scenes}
 
 
 def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
-    mine = {each.id for each in table.operators if each.mine}
-    living = [each for each in table.operators if each.mine and each.wound is not Wound.DEAD]
-    unplayed = {each.id for each in table.operators if each.player is None}
-    theirs = [
-        each for each in table.prompts if not (each.for_control or each.operator in mine | unplayed)
+    mine = {operator.id for operator in table.operators if operator.mine}
+    living = [
+        operator
+        for operator in table.operators
+        if operator.mine and operator.wound is not Wound.DEAD
     ]
-    waiting_on = {each.operator for each in theirs}
+    unplayed = {operator.id for operator in table.operators if operator.player is None}
+    theirs = [
+        prompt
+        for prompt in table.prompts
+        if not (prompt.for_control or prompt.operator in mine | unplayed)
+    ]
+    waiting_on = {item.operator for item in theirs}
     return {
         "boards": boards(viewer, argument),
-        "paused": [each for each in table.scenes if each.paused],
+        "paused": [scene for scene in table.scenes if scene.paused],
         "needs_operator": viewer.seat.plays and not viewer.is_control and not living,
-        "away": [each for each in living if each.away],
+        "away": [operator for operator in living if operator.away],
         "has_had_one": bool(mine),
-        "mine": [each for each in table.prompts if each not in theirs],
+        "mine": [prompt for prompt in table.prompts if prompt not in theirs],
         "theirs": theirs,
-        "waiting_on": [each.handle for each in table.operators if each.id in waiting_on],
+        "waiting_on": [
+            operator.handle for operator in table.operators if operator.id in waiting_on
+        ],
     }
 
 
@@ -56,13 +66,13 @@ def waiting_context(viewer: Viewer, argument: str) -> dict[str, object]:
 
 
 def _fighting(viewer: Viewer) -> set[str]:
-    return {each.id for encounter in viewer.table.encounters for each in encounter.combatants}
+    return {place.id for encounter in viewer.table.encounters for place in encounter.combatants}
 
 
 def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
     players = Member.objects.filter(campaign=viewer.game_id, role=Role.PLAYER)
     seats = dict(players.values_list("user", "pk"))
-    squad = [(each, seats.get(each.player or 0)) for each in viewer.table.squad]
+    squad = [(operator, seats.get(operator.player or 0)) for operator in viewer.table.squad]
     return {"fighting": _fighting(viewer), "squad": squad}
 
 
@@ -73,32 +83,31 @@ def _name_of(timer: TimerView, table: TableView) -> str:
 
 
 def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    table, fighting = viewer.table, _fighting(viewer)
+    table = viewer.table
+    fighting = _fighting(viewer)
     # A player's deadline is under "Waiting on", beside their name.
-    listed = {each.timer for each in table.waits if each.operator and not each.yours}
-    timers = (each for each in table.timers if each.fault or each.id not in listed)
+    listed = {wait.timer for wait in table.waits if wait.operator and not wait.yours}
+    timers = (timer for timer in table.timers if timer.fault or timer.id not in listed)
     return {
         "scenes": [
             {
                 "scene": scene,
-                "cast": [each for each in table.squad if each.scene == scene.id],
+                "cast": [operator for operator in table.squad if operator.scene == scene.id],
                 "npcs": [
-                    each
-                    for each in table.npcs
-                    if each.scene == scene.id and each.id not in fighting
+                    npc for npc in table.npcs if npc.scene == scene.id and npc.id not in fighting
                 ],
                 "has_fight": bool(table.fight_in(scene.id)),
                 "bystanders": [
-                    each
-                    for each in table.figures.values()
-                    if each.scene == scene.id and each.id not in fighting and each.conscious
+                    figure
+                    for figure in table.figures.values()
+                    if figure.scene == scene.id and figure.id not in fighting and figure.conscious
                 ],
             }
             for scene in table.scenes
         ],
         "stances": list(Stance),
         "timers": [
-            (each, _name_of(each, table), str(timedelta(seconds=each.seconds_left or 0)))
-            for each in timers
+            (timer, _name_of(timer, table), str(timedelta(seconds=timer.seconds_left or 0)))
+            for timer in timers
         ],
     }

@@ -80,7 +80,8 @@ def rolls(visit: Visit) -> HttpResponse:
     wanted = RollFilter(visit.request.GET)
     if not wanted.is_valid():
         return redirect(visit.url("rolls"))
-    person, before = wanted.cleaned_data["person"], wanted.cleaned_data["before"] or 0
+    person = wanted.cleaned_data["person"]
+    before = wanted.cleaned_data["before"] or 0
     page, more = roll_page(visit.viewer, before=before, person=person)
     members = visit.campaign.members.values_list("user__username", flat=True)
     people = sorted({*members, *rollers(visit.viewer)})

@@ -53,7 +53,8 @@ class _Renderer(RendererHTML):
     """A method renders the tokens of its name. `env` holds the `_Showing`."""
 
     def roll(self, tokens: Tokens, index: int, options: OptionsDict, env: EnvType) -> str:
-        token, totals = tokens[index], env["showing"].totals
+        token = tokens[index]
+        totals = env["showing"].totals
         place = token.meta.get("place")
         if place is None or (totals is not None and place >= len(totals)):
             return escape(f"[[{token.content}]]")
@@ -61,7 +62,8 @@ class _Renderer(RendererHTML):
         return format_html('<b title="{}">{}</b>', token.content, shown)
 
     def text(self, tokens: Tokens, index: int, options: OptionsDict, env: EnvType) -> str:
-        token, mentions = tokens[index], env["showing"].mentions
+        token = tokens[index]
+        mentions = env["showing"].mentions
         if mentions and token.meta.get("own"):
             return str(mentions.sub(r"<mark>\g<0></mark>", escape(token.content)))
         return escape(token.content)
@@ -80,7 +82,8 @@ class _Renderer(RendererHTML):
 
     def renderToken(self, tokens: Tokens, idx: int, options: OptionsDict, env: EnvType) -> str:
         token = tokens[idx]
-        tag, attributes = token.tag, dict(token.attrs)
+        tag = token.tag
+        attributes = dict(token.attrs)
         if token.type.startswith("heading"):  # The page has the first two levels.
             tag = f"h{min(int(tag[1]) + 2, 6)}"
         if style := attributes.pop("style", ""):  # The content security policy allows none.
@@ -118,5 +121,5 @@ def of_post(post: Posted) -> SafeString:
 
 
 def of_unposted(text: str, mentions: Sequence[str] = ()) -> SafeString:
-    """Its rolls show their dice."""
+    """The preview of a draft, in which each roll shows its dice and no total."""
     return _html(parsed(text), text, None, mentions)

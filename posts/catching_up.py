@@ -34,13 +34,15 @@ def _snapshot(table: TableView, operator: OperatorView) -> Json:
             "Luck": operator.luck,
             "Scene": scene.title if scene else "none",
         },
-        "marks": [each.name for each in operator.effects]
-        + [f"◆ {each.name}" for each in operator.distortions],
+        "marks": [effect.name for effect in operator.effects]
+        + [f"◆ {distortion.name}" for distortion in operator.distortions],
     }
 
 
 def note_visit(member: Member, table: TableView) -> None:
-    operators = {each.id: _snapshot(table, each) for each in table.operators if each.mine}
+    operators = {
+        operator.id: _snapshot(table, operator) for operator in table.operators if operator.mine
+    }
     LastVisit.objects.update_or_create(
         member=member, defaults={"at": timezone.now(), "operators": operators}
     )
@@ -54,8 +56,8 @@ def _changes(old: Json, new: Json) -> Iterator[str]:
     for name, value in new["values"].items():
         if (was := old["values"].get(name, value)) != value:
             yield f"{name} {was} → {value}" if isinstance(value, int) else f"{was} → {value}"
-    yield from (f"gained {each}" for each in new["marks"] if each not in old["marks"])
-    yield from (f"{each} ended" for each in old["marks"] if each not in new["marks"])
+    yield from (f"gained {mark}" for mark in new["marks"] if mark not in old["marks"])
+    yield from (f"{mark} ended" for mark in old["marks"] if mark not in new["marks"])
 
 
 def news_for(member: Member, table: TableView) -> News | None:
@@ -63,8 +65,15 @@ def news_for(member: Member, table: TableView) -> News | None:
     if visit is None:
         return None
     changes = [
-        (each.handle, " · ".join(_changes(visit.operators[each.id], _snapshot(table, each))))
-        for each in table.operators
-        if each.mine and each.id in visit.operators
+        (
+            operator.handle,
+            " · ".join(_changes(visit.operators[operator.id], _snapshot(table, operator))),
+        )
+        for operator in table.operators
+        if operator.mine and operator.id in visit.operators
     ]
-    return News(visit.at, changed) if (changed := [each for each in changes if each[1]]) else None
+    return (
+        News(visit.at, changed)
+        if (changed := [change for change in changes if change[1]])
+        else None
+    )

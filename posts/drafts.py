@@ -144,7 +144,8 @@ def _save(visit: Visit, sent: Json) -> None:
     current = _current(visit, drafts)
     choices = {name: sent[name] for name in CHOICES if name in visit.request.POST}
     _receive(current, sent["version"], sent["text"].replace("\r\n", "\n"), choices)
-    take, discard = visit.number("take"), visit.number("discard")
+    take = visit.number("take")
+    discard = visit.number("discard")
     for draft in drafts:
         if draft.pk in (take, discard) and _is_offered(visit, draft):
             if draft.pk == take:

@@ -18,19 +18,20 @@ BLUR = "blur:"
 
 def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     private = {scene.id for scene in viewer.table.scenes if scene.cast_only}
-    own = [each for each in viewer.table.squad if each.mine and not viewer.is_control]
+    own = [operator for operator in viewer.table.squad if operator.mine and not viewer.is_control]
     thread = Thread.named(argument)
     return {
-        "own": sorted(own, key=lambda each: each.wound is Wound.DEAD),
+        "own": sorted(own, key=lambda figure: figure.wound is Wound.DEAD),
         "thread": thread,
         "undecided": UNDECIDED,
         "blurred": [
             (BLUR + operator.id, operator.handle)
             for operator in viewer.table.operators
-            if viewer.is_control and any(each.key == "reality_blur" for each in operator.effects)
+            if viewer.is_control
+            and any(effect.key == "reality_blur" for effect in operator.effects)
         ],
         "some_are_private": bool(private),
-        "behind_doors": any(each.scene in private for each in own),
+        "behind_doors": any(item.scene in private for item in own),
         "casts": json.dumps(_casts(viewer.table, thread)),
     }
 
@@ -90,7 +91,8 @@ class PostForm(CommandForm):
         return decided(self.cleaned_data["scene"], addressed=addressed)
 
     def payload(self) -> Json:
-        fields, thread = super().payload(), self.visit.thread
+        fields = super().payload()
+        thread = self.visit.thread
         if not fields.pop("in_the_story") and thread.key != STORY:
             fields |= {"scene": thread.scene, "ooc": thread.key == OOC}
         if to := fields.pop("to", ""):

@@ -102,7 +102,7 @@ def _terms(query: str) -> list[list[str]]:
     terms = []
     for phrase, word in _TERM.findall(fold(query).replace("'", "")):
         typed = (phrase or word).split()
-        words = [found[0] for each in typed if (found := _WITHOUT_PUNCTUATION.search(each))]
+        words = [found[0] for piece in typed if (found := _WITHOUT_PUNCTUATION.search(piece))]
         terms.append((words or typed)[:MOST_TERMS])
     has_a_word = [term for term in terms if term and _WITHOUT_PUNCTUATION.search(term[0])]
     return has_a_word or [term for term in terms if term]

@@ -20,9 +20,13 @@ MOST_PINNED = 10
 
 
 def tabs_context(viewer: Viewer, key: str) -> dict[str, object]:
-    thread, counts, scenes = Thread.named(key), unread(viewer), viewer.table.scenes
+    thread = Thread.named(key)
+    counts = unread(viewer)
+    scenes = viewer.table.scenes
     titles = {STORY: "Story"}
-    titles |= {each.id: each.title for each in scenes if len(scenes) > 1 or each.id == thread.key}
+    titles |= {
+        scene.id: scene.title for scene in scenes if len(scenes) > 1 or scene.id == thread.key
+    }
     titles.setdefault(thread.key, "An earlier Scene")
     titles[OOC] = "Out of character"
     return {
@@ -40,11 +44,11 @@ class Status:
 
 
 def _status_of(table: TableView, scene: SceneView, floor: Floor | None) -> Status:
-    if waits := [each for each in table.waits if each.scene == scene.id and each.holds_up]:
-        since = min((each.since for each in waits if each.since), default=None)
-        return Status(scene, list(dict.fromkeys(each.who for each in waits)), since)
+    if waits := [wait for wait in table.waits if wait.scene == scene.id and wait.holds_up]:
+        since = min((wait.since for wait in waits if wait.since), default=None)
+        return Status(scene, list(dict.fromkeys(wait.who for wait in waits)), since)
     if floor:
-        names = [table.figures[each].handle for each in floor.operators]
+        names = [table.figures[operator].handle for operator in floor.operators]
         return Status(scene, names or ["Control"], floor.since)
     return Status(scene, [], None)
 
@@ -66,7 +70,7 @@ def _pinned(viewer: Viewer) -> list[EntryView]:
 
 def notes_context(viewer: Viewer, key: str) -> dict[str, object]:
     thread = Thread.named(key)
-    scenes = [each for each in viewer.table.scenes if thread.key in (STORY, each.id)]
+    scenes = [scene for scene in viewer.table.scenes if thread.key in (STORY, scene.id)]
     return {"statuses": statuses_of(viewer, scenes), "pinned": _pinned(viewer)}
 
 

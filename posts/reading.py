@@ -38,7 +38,7 @@ class Unread:
 
 
 def unread(viewer: Viewer) -> dict[str, Unread]:
-    """By thread. The story's are those of all its Scenes too."""
+    """The unread posts of each thread. The story's include those of all its Scenes."""
     if viewer.by_proxy:  # Who has read a post would tell Control who paused the Scene over it.
         return {STORY: Unread(), OOC: Unread()}
     return viewer.ask_together(unread_of_each)

@@ -45,19 +45,21 @@ def _missions(visit: Visit, counts: dict[str, Unread]) -> dict[str, tuple[str, l
         .values_list("data", flat=True)
     }
     for row in SceneRow.objects.filter(**played).order_by("-began"):
-        scene, is_open = Scene(**row.data), row.standing == Standing.LIVE
+        scene = Scene(**row.data)
+        is_open = row.standing == Standing.LIVE
         known = visit.seat.is_control or visit.viewer.table.scene(scene.id)
         title = scene.title if known else scene.public_title
-        listed = Listed(
-            scene.id, title + " (cast only)" * scene.cast_only, is_open, counts.get(scene.id)
-        )
+        if scene.cast_only:
+            title += " (cast only)"
+        listed = Listed(scene.id, title, is_open, counts.get(scene.id))
         missions[scene.mission][1].append(listed)
     return missions
 
 
 @for_members
 def threads(visit: Visit) -> HttpResponse:
-    counts, handouts = unread(visit.viewer), index.rows_of(visit.viewer).filter(handout=True)
+    counts = unread(visit.viewer)
+    handouts = index.rows_of(visit.viewer).filter(handout=True)
     return visit.render(
         "posts/threads.html",
         wholes=[
@@ -80,7 +82,9 @@ def search(visit: Visit) -> HttpResponse:
     query = form.cleaned_data["q"] if form.is_valid() else ""
     found, more = index.search(visit.viewer, query, form.cleaned_data.get("before"))
     operators = [
-        each for each in visit.viewer.table.operators if query and fold(query) in fold(each.handle)
+        operator
+        for operator in visit.viewer.table.operators
+        if query and fold(query) in fold(operator.handle)
     ]
     return visit.render("posts/search.html", form=form, found=found, more=more, operators=operators)
 
@@ -108,7 +112,8 @@ def read(visit: Visit) -> HttpResponse:
 @for_members
 def pin(visit: Visit, number: int) -> HttpResponse:
     visit.require_control()
-    rows, pinned = index.rows_of(visit.viewer), "unpin" not in visit.request.POST
+    rows = index.rows_of(visit.viewer)
+    pinned = "unpin" not in visit.request.POST
     try:
         with games.revising(visit.campaign.pk):
             others = rows.filter(pinned=True).exclude(number=number).values("number").distinct()

@@ -35,7 +35,9 @@ def _errors(visit: Visit, errors: list[str], status: int, **context: object) -> 
 def post(visit: Visit) -> HttpResponse:
     form = PostForm(visit)
     if not form.is_valid():
-        return _errors(visit, [str(error) for each in form.errors.values() for error in each], 422)
+        return _errors(
+            visit, [str(error) for errors in form.errors.values() for error in errors], 422
+        )
     try:
         form.save()
     except Refusal as refusal:
@@ -74,7 +76,8 @@ def preview(visit: Visit) -> HttpResponse:
 
 
 def _post_or_404(visit: Visit, number: int) -> tuple[EntryView, int, Posted]:
-    entry, place = entry_numbered(visit.viewer, number), visit.number("place") or 0
+    entry = entry_numbered(visit.viewer, number)
+    place = visit.number("place") or 0
     post = entry.post_at(place) if entry else None
     if entry is None or post is None:
         raise Http404

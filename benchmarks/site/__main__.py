@@ -37,7 +37,7 @@ with TemporaryDirectory() as folder:
         crowds.many_timers,
         neighbours.neighbours,
     )
-    benchmarks = {each.__name__: each for each in every}
+    benchmarks = {model.__name__: model for model in every}
     if unknown := set(options.names) - benchmarks.keys():
         parser.error(f"There is no {min(unknown)}. Choose from: {', '.join(benchmarks)}.")
     crowds.allow_many_files()

@@ -25,7 +25,9 @@ from rulebook.calendar.downtime import StartDowntime
 from rulebook.figures import Operator
 from rulebook.seat import Role, Seat
 
-STREAMS, TABLES, BLOWS = 5_000, 50, 4
+STREAMS = 5_000
+TABLES = 50
+BLOWS = 4
 
 
 def allow_many_files() -> None:
@@ -51,8 +53,9 @@ def _await_first_update(stream: socket.socket) -> None:
 
 
 def idle_streams(server: Server) -> None:
-    fight, tables = Fight(server), [Table(server) for _ in range(TABLES)]
-    pages = [(each.control, each.control.stream_path()) for each in tables]
+    fight = Fight(server)
+    tables = [Table(server) for _ in range(TABLES)]
+    pages = [(table.control, table.control.stream_path()) for table in tables]
     alone, _ = fight.attack_and_floor()
     before = server.vitals()
     with ExitStack() as streams:
@@ -75,7 +78,7 @@ def idle_streams(server: Server) -> None:
 
 def many_tables(server: Server) -> None:
     tables = [Table(server) for _ in range(TABLES)]
-    victims = [each.state.all(Operator)[0] for each in tables]
+    victims = [table.state.all(Operator)[0] for table in tables]
 
     def blows(table: Table, victim: Operator) -> int:
         fields = {"type": "damage", "operator": victim.id, "amount": 1}
@@ -106,13 +109,15 @@ def _downtimes_that_end_now(table: Table, count: int) -> list[Game]:
     model = membership.found("Asleep", table.users[0])
     entry = execute(model.pk, Seat(Role.CONTROL, model.owner_id), StartDowntime(seconds=10**6))
     model.refresh_from_db()
-    timer, due = TimerRow.objects.get(game=model.pk), timezone.now() - timedelta(seconds=1)
+    timer = TimerRow.objects.get(game=model.pk)
+    due = timezone.now() - timedelta(seconds=1)
     fields = Entry.objects.filter(pk=entry.pk).values()[0]
     copies = Game.objects.bulk_create(Game(entries=1, revision=1) for _ in range(count))
     entries = Entry.objects.bulk_create(
-        Entry(**fields | {"id": None, "game_id": each.pk}) for each in copies
+        Entry(**fields | {"id": None, "game_id": copy.pk}) for copy in copies
     )
-    campaigns, timers = [], []
+    campaigns = []
+    timers = []
     for game, began in zip(copies, entries, strict=True):
         id_ = str(uuid4())
         calendar, data = rewritten(
@@ -132,7 +137,9 @@ def _renamed(old: str, new: str, text: str) -> str:
 
 
 def many_timers(server: Server) -> None:
-    table, seconds, posts = Table(server), [], []
+    table = Table(server)
+    seconds = []
+    posts = []
     post = partial(table.players[0].submit, "posts/", text="Still here")
     calm = statistics.median(milliseconds(post) for _ in range(20))
     for count in (1_000, 10_000):

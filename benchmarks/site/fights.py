@@ -23,7 +23,7 @@ class Fight(Table):
     def __init__(self, server: Server) -> None:
         super().__init__(server)
         self.do("add_npc", name="Guard", hp=999, count=4)
-        self.guards = [each.id for each in self.state.all(Npc)]
+        self.guards = [npc.id for npc in self.state.all(Npc)]
         self.do(
             "start_encounter",
             map=_MAP,
@@ -37,7 +37,7 @@ class Fight(Table):
             active = state.all(Encounter)[0].active
             if operator := state.find(Operator, active):
                 player = self.players[
-                    [each.pk for each in self.users[1:]].index(operator.player or 0)
+                    [user.pk for user in self.users[1:]].index(operator.player or 0)
                 ]
                 fields = {"attacker": active, "target": self.guards[count % 4], "weapon": "smg"}
                 count -= 1
@@ -49,7 +49,7 @@ class Fight(Table):
             (milliseconds(attack), milliseconds(player.floor))
             for player, attack in self.turns(ATTACKS)
         ]
-        attack_ms, floor_ms = (statistics.median(each) for each in zip(*times, strict=True))
+        attack_ms, floor_ms = (statistics.median(series) for series in zip(*times, strict=True))
         return attack_ms, floor_ms
 
 
@@ -72,13 +72,14 @@ def screens(server: Server) -> None:
 
     pages = [
         (fight.control, "dashboard/"),
-        *((each, "") for each in (fight.control, *fight.players)),
+        *((browser, "") for browser in (fight.control, *fight.players)),
     ]
     for browser, page in pages:
         threading.Thread(
             target=watch, args=(browser, browser.stream_path(page)), daemon=True
         ).start()
-    times, floors = [], []
+    times = []
+    floors = []
     for player, attack in fight.turns(ATTACKS):
         time.sleep(0.25)  # The screens settle from the turn before.
         floors.append(milliseconds(player.floor))
@@ -99,7 +100,8 @@ def table_page(server: Server) -> None:
         attack()
     player = fight.players[0]
     page, floor = medians(partial(player.get, player.path), player.floor)
-    wanted, size = [player.path], 0
+    wanted = [player.path]
+    size = 0
     for url in wanted:
         reply = player.get(url).raise_for_status()
         size += reply.num_bytes_downloaded

@@ -94,14 +94,15 @@ def _hidden_entries(server: Server) -> None:
 def long_logs(server: Server) -> None:
     tables = short, long = [with_a_log_of(server, length) for length in (100, 100_000)]
     for name, request in REQUESTS.items():
-        few, many = medians(*(_request(each.players[0], *request) for each in tables))
+        few, many = medians(*(_request(table.players[0], *request) for table in tables))
         queries = f"{_queries(long, *request)} queries against {_queries(short, *request)}"
         report(
             f"{name} at 100,000 entries",
             f"{many:.1f} ms, {many / few:.2f} x that at 100; {queries}",
         )
     _hidden_entries(server)
-    few, many = _export_peak(with_a_log_of(server, 10_000)), _export_peak(long)
+    few = _export_peak(with_a_log_of(server, 10_000))
+    many = _export_peak(long)
     report(
         "Export of 100,000 entries", f"{many / 2**20:.1f} MiB, {many / few:.2f} x that for 10,000"
     )

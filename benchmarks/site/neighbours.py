@@ -134,7 +134,8 @@ def long_imports(table: Table) -> Iterator[None]:
 
 @contextmanager
 def lying_archives(table: Table) -> Iterator[None]:
-    archive, size = io.BytesIO(), 200 * 2**20
+    archive = io.BytesIO()
+    size = 200 * 2**20
     with ZipFile(archive, "w", ZIP_DEFLATED) as packed:
         packed.writestr("campaign.json", b" " * size)
         packed.writestr("log.jsonl", b"")

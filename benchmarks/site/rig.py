@@ -42,7 +42,9 @@ class Server:
         """KiB of memory, threads, and open handles on the database. It reads Linux's /proc."""
         process = settings.BASE_DIR.joinpath(f"/proc/{self.pid}")
         status = dict(line.split(":", 1) for line in (process / "status").read_text().splitlines())
-        handles = sum(each.resolve().suffix == ".sqlite3" for each in (process / "fd").iterdir())
+        handles = sum(
+            handle.resolve().suffix == ".sqlite3" for handle in (process / "fd").iterdir()
+        )
         return int(status["VmRSS"].split()[0]), int(status["Threads"]), handles
 
 
@@ -64,7 +66,8 @@ def serving() -> Iterator[Server]:
             return int(found[1]), process.pid
 
         if settings.REDIS_URL:
-            (port, _), streams = web("--web-only"), web("--web-only")
+            port, _ = web("--web-only")
+            streams = web("--web-only")
             start(*_CELERY, "worker", "--pool", "solo", "--queues", "celery,outbox")
             start(*_CELERY, "beat")
             assert await_first_sweep(), "The worker did not start"
@@ -77,7 +80,8 @@ class Browser(httpx.Client):
     def __init__(self, server: Server, user: User, path: str) -> None:
         login = Client()
         login.force_login(user)
-        self.session, self.path = login.cookies["sessionid"].value, path
+        self.session = login.cookies["sessionid"].value
+        self.path = path
         super().__init__(
             base_url=f"http://127.0.0.1:{server.port}",
             headers={
@@ -109,7 +113,7 @@ class Table:
         self.users = [User.objects.create_user(secrets.token_hex(6)) for _ in range(5)]
         self.id = demo.plain(self.users[0], self.users[1:]).pk
         self.control, *self.players = (
-            Browser(server, each, f"/campaigns/{self.id}/") for each in self.users
+            Browser(server, user, f"/campaigns/{self.id}/") for user in self.users
         )
 
     def do(self, tag: str, **fields: Any) -> Entry:
@@ -129,8 +133,8 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 def medians(*works: Callable[[], object], rounds: int = 60) -> list[float]:
     """They take turns, so that a busy moment weighs on each alike."""
-    times = [[milliseconds(each) for each in works] for _ in range(rounds + 3)][3:]
-    return [statistics.median(each) for each in zip(*times, strict=True)]
+    times = [[milliseconds(work) for work in works] for _ in range(rounds + 3)][3:]
+    return [statistics.median(series) for series in zip(*times, strict=True)]
 
 
 def p95(times: list[float]) -> float:

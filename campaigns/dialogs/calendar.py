@@ -11,7 +11,8 @@ from rulebook.tagged import Json
 
 @served("start_mission")
 class StartMissionForm(CommandForm):
-    title, submit = "Start a Mission", "Start the Mission"
+    title = "Start a Mission"
+    submit = "Start the Mission"
 
     name = name_field("Name of the Mission")
     scene_name = name_field("Name of its first Scene", required=False)
@@ -19,7 +20,8 @@ class StartMissionForm(CommandForm):
 
 @served("start_scene")
 class StartSceneForm(CommandForm):
-    title, submit = "Split the squad", "Open the Scene"
+    title = "Split the squad"
+    submit = "Open the Scene"
     intro = "The new Scene runs beside those that are open."
 
     name = name_field("Name of the Scene", required=False)
@@ -27,18 +29,23 @@ class StartSceneForm(CommandForm):
     cast_only = forms.BooleanField(label="Only its cast and Control can read it", required=False)
 
     def prepare(self) -> None:
-        self.offer_figures("operators", (each for each in self.table.operators if each.scene))
+        self.offer_figures(
+            "operators", (operator for operator in self.table.operators if operator.scene)
+        )
 
 
 @served("move_operator")
 class MoveOperatorForm(CommandForm):
-    title, submit = "Move an Operator to another Scene", "Move"
+    title = "Move an Operator to another Scene"
+    submit = "Move"
 
     operator = forms.ChoiceField()
     scene = forms.ChoiceField(label="To")
 
     def prepare(self) -> None:
-        self.offer_figures("operator", (each for each in self.table.operators if each.scene))
+        self.offer_figures(
+            "operator", (operator for operator in self.table.operators if operator.scene)
+        )
         self.offer_scenes()
 
 
@@ -59,10 +66,12 @@ class LengthForm(CommandForm):
 
 @served("start_downtime")
 class StartDowntimeForm(LengthForm):
-    title, submit = "Start Downtime", "Start Downtime"
+    title = "Start Downtime"
+    submit = "Start Downtime"
     intro = "It runs on the real clock. When it completes, the living regain all HP and Conviction."
 
 
 @served("extend_downtime")
 class ExtendDowntimeForm(LengthForm):
-    title, submit = "Extend Downtime", "Extend"
+    title = "Extend Downtime"
+    submit = "Extend"

@@ -38,7 +38,8 @@ class RoleForm(forms.Form):
 
 
 class RenameForm(Editor, CampaignForm):
-    title, submit = "Rename the campaign", "Rename"
+    title = "Rename the campaign"
+    submit = "Rename"
 
     def stored(self) -> Values:
         return dict(Campaign.objects.values("name").get(pk=self.visit.campaign.pk))
@@ -51,7 +52,8 @@ class RenameForm(Editor, CampaignForm):
 
 
 class DeleteForm(Dialog):
-    title, submit = "Delete the campaign", "Delete for good"
+    title = "Delete the campaign"
+    submit = "Delete for good"
     intro = "Its Operators, Distortion records, rolls and posts go with it. This cannot be undone."
 
     name = forms.CharField(label="Type the campaign’s name")

@@ -46,7 +46,9 @@ class SettingsForm(CommandEditor):
         self.fields["time_zone"] = forms.ChoiceField(
             label=zone.label, help_text=zone.help_text, choices=zones
         )
-        setbacks = [(each.value, each.summary[0].upper() + each.summary[1:]) for each in Setback]
+        setbacks = [
+            (setback.value, setback.summary[0].upper() + setback.summary[1:]) for setback in Setback
+        ]
         for face in self._faces():
             self.fields[f"name_{face}"] = name_field(f"On a {face}")
             self.fields[f"setback_{face}"] = forms.ChoiceField(
@@ -80,7 +82,9 @@ class SettingsForm(CommandEditor):
         return Layout(
             *(Fieldset(title, *names) for title, names in _CHAPTERS.items()),
             Fieldset("The doubles table", _hint("doubles"), *rows),
-            Fieldset("Extra Skills", _hint("extra_skills"), *(each.value for each in Attribute)),
+            Fieldset(
+                "Extra Skills", _hint("extra_skills"), *(attribute.value for attribute in Attribute)
+            ),
         )
 
     def _extra_skills(self) -> dict[str, Attribute]:

@@ -13,22 +13,25 @@ from rulebook.refusal import Refusal
 class UndoForm(CommandForm):
     """It shows first what will come back, and what else must go for that."""
 
-    title, submit = "Undo", "Undo it"
+    title = "Undo"
+    submit = "Undo it"
     entry = hidden()
     with_later = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
         self._shown: dict[str, object] = {}
-        seat, game = self.visit.seat, self.visit.campaign.game
+        seat = self.visit.seat
+        game = self.visit.campaign.game
         try:
             found = reversal(
                 game, seat, self.visit.number("entry"), timezone.now(), as_far_as=game.entries
             )
         except Refusal as refusal:
-            self.intro, self.submit = refusal.message, ""
+            self.intro = refusal.message
+            self.submit = ""
             return
         self.title = f"Undo {title_of(found.first)}"
-        self.later = [title_of(each.entry) for each in found.later]
+        self.later = [title_of(record.entry) for record in found.later]
         self.changes = differences(self.table, project(found.state, seat))
         self._shown = {
             "entry": found.first.number,

@@ -37,7 +37,8 @@ def _remembered(game: Game) -> State | None:
 def state_of(game: Game) -> State:
     """The state as of `game`, which is brought up to date if it moves on during the reading."""
     while (state := _remembered(game)) is None:
-        stamp, state = game.stamp, stores.load(game.id)
+        stamp = game.stamp
+        state = stores.load(game.id)
         game.refresh_from_db()
         if game.stamp == stamp:
             remember(game, state)

@@ -23,7 +23,8 @@ def record(
     undoing: bool = False,
 ) -> Entry:
     after = resolution.state
-    told, undoable = _numbered(game, resolution), command.can_be_undone(before)
+    told = _numbered(game, resolution)
+    undoable = command.can_be_undone(before)
     game.entries += 1
     games.advance(game)
     scene = after.find(Scene, resolution.scene) or before.find(Scene, resolution.scene)
@@ -84,13 +85,15 @@ def _where(state: State, scene: Scene | None) -> str:
 
 def _numbered(game: Game, resolution: Resolution) -> list[Json]:
     """The events as stored. One with dice takes the next roll number, and its cover shares it."""
-    stored = []
+    events = []
     for told in resolution.told:
-        each: Json = {"event": told.event.stored(), "to": sorted(told.to)}
+        stored: Json = {"event": told.event.stored(), "to": sorted(told.to)}
         if told.unless:
-            each["unless"] = sorted(told.unless)
-        if (line := told.event.line()).rolls and not line.repeat:
-            game.rolls += not told.unless
-            each["roll"] = game.rolls
-        stored.append(each)
-    return stored
+            stored["unless"] = sorted(told.unless)
+        line = told.event.line()
+        if line.rolls and not line.repeat:
+            if not told.unless:
+                game.rolls += 1
+            stored["roll"] = game.rolls
+        events.append(stored)
+    return events

@@ -150,7 +150,8 @@ def load_each(game_ids: Collection[UUID]) -> dict[UUID, State]:
 
 
 def changed_ids(before: State, after: State) -> list[str]:
-    old, new = before.entities, after.entities
+    old = before.entities
+    new = after.entities
     return [
         key
         for key in {**old, **new}
@@ -160,7 +161,8 @@ def changed_ids(before: State, after: State) -> list[str]:
 
 def save(saving: Saving, before: State, after: State) -> None:
     for key in changed_ids(before, after):
-        old, new = before.entities.get(key), after.entities.get(key)
+        old = before.entities.get(key)
+        new = after.entities.get(key)
         _BY_KIND[type(new or old)].save(saving, old, new)
 
 

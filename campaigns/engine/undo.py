@@ -69,9 +69,10 @@ def reversal(
 ) -> Reversal:
     """What an undo would come to, with later commands as far as one entry. It changes nothing."""
     targets = _targets(game, number)
-    first, state = targets[-1].entry, games.state_of(game)
-    for later in _ever_more(game, targets):
-        records = sorted([*later, *targets], key=lambda each: -each.pk)
+    first = targets[-1].entry
+    state = games.state_of(game)
+    for later in _sets_of_later_commands(game, targets):
+        records = sorted([*later, *targets], key=lambda undone: -undone.pk)
         after, back = _restored(state, records)
         if not is_coherent(after):
             continue
@@ -80,8 +81,8 @@ def reversal(
                 "A later command touched the same Operators, encounter or Scene, or depends on it. "
                 f"First undo {title_of(later[0].entry)}."
             )
-        for each in later:
-            _refuse_if_final(each)
+        for dependent in later:
+            _refuse_if_final(dependent)
         outcome = rewound(after, back, occasion(seat, now))
         return Reversal(first, records, later, outcome.state, outcome.told)
     raise Refusal(f"Too much later play depends on {title_of(first)}. Change what it did by hand.")
@@ -95,7 +96,8 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
             "Undo takes no faces and no post.", field="faces" if command.faces else "says"
         )
     found = reversal(game, seat, command.entry, now, as_far_as=command.with_later or 0)
-    first, targets = found.first, found.records
+    first = found.first
+    targets = found.records
     readers = _readers(first)
     told = [
         Told(Undone(entry=first.number, title=title_of(first)), CONTROL if first.cover else readers)
@@ -106,7 +108,7 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         state=found.state,
         scene=str(first.scene) if first.scene else None,
         told=(*told, *found.told),
-        caption="takes it back" + ", with what came of it" * bool(found.later),
+        caption="takes it back, with what came of it" if found.later else "takes it back",
         aside=first.aside,
     )
     entry = record(game, seat, command, before, resolution, now, undoing=True)
@@ -133,7 +135,8 @@ def _gist(entry: Entry) -> str:
     """Its first line that Control and all its other readers know. No post: that can be deleted."""
     readers = _readers(entry) | CONTROL
     for told in entry.told:
-        to, event = frozenset(told["to"]), Event.load(told["event"])
+        to = frozenset(told["to"])
+        event = Event.load(told["event"])
         if (to >= EVERYONE or to >= readers) and not (
             told.get("unless") or isinstance(event, Posted)
         ):
@@ -166,17 +169,18 @@ def _refuse_if_final(target: UndoRecord) -> None:
         )
 
 
-def _ever_more(game: Game, targets: list[UndoRecord]) -> Iterator[list[UndoRecord]]:
+def _sets_of_later_commands(game: Game, targets: list[UndoRecord]) -> Iterator[list[UndoRecord]]:
     """The later commands that might have to go too, latest first, and the fewest first.
 
     One can depend on another without touching the same thing, as a sheet does on a house rule.
     """
     records = UndoRecord.objects.filter(game=game)
-    later = records.filter(pk__gt=targets[-1].pk).exclude(pk__in=[each.pk for each in targets])
+    later = records.filter(pk__gt=targets[-1].pk).exclude(pk__in=[target.pk for target in targets])
     touches = dict(later.order_by("pk").values_list("pk", "touched"))
     suspects = list(touches)[:MOST_LATER]
-    for also in ([], *([each] for each in suspects), list(touches)):
-        touched, found = {key for target in targets for key in target.touched}, []
+    for also in ([], *([suspect] for suspect in suspects), list(touches)):
+        touched = {key for target in targets for key in target.touched}
+        found = []
         for pk, keys in touches.items():
             if pk in also or touched.intersection(keys):
                 touched.update(keys)
@@ -201,4 +205,4 @@ def _restored(
             if isinstance(entity, Timer) and key not in state.entities:
                 back.append((entity, target.entry.at))
             state = state.including(entity)
-    return state, [each for each in back if each[0].id in state.entities]
+    return state, [(timer, at) for timer, at in back if timer.id in state.entities]

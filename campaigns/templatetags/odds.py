@@ -10,7 +10,8 @@ from rulebook.odds.histogram import Bar, percent
 register = template.Library()
 register.filter("percent", percent)
 
-_WIDTH, _HEIGHT = 250, 36
+_WIDTH = 250
+_HEIGHT = 36
 
 
 @register.filter
@@ -21,7 +22,8 @@ def labelled(odds: Forecast) -> list[tuple[str, float]]:
 @register.filter
 def chart(bars: tuple[Bar, ...]) -> SafeString:
     """Bars that pass are filled, and those that fail are hollow."""
-    step, tallest = _WIDTH / len(bars), max(bar.chance for bar in bars)
+    step = _WIDTH / len(bars)
+    tallest = max(bar.chance for bar in bars)
     rects = format_html_join(
         "",
         '<rect class="{}" x="{}" y="{}" width="{}" height="{}"><title>{}: {}</title></rect>',

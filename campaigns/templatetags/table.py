@@ -67,7 +67,12 @@ def sends(context: Context, tag: str, fields: Json | None = None, **more: object
     return format_html(
         'hx-post="{}" hx-vals="{}" hx-target="#notice"',
         at(context, "command") + f"?{urlencode(_as_order(context))}".rstrip("?"),
-        json.dumps({name + "[]" * isinstance(value, list): value for name, value in given.items()}),
+        json.dumps(
+            {
+                f"{name}[]" if isinstance(value, list) else name: value
+                for name, value in given.items()
+            }
+        ),
     )
 
 
@@ -77,7 +82,9 @@ def opens(
 ) -> SafeString:
     """The attributes that make a link open a dialog. It keeps a real address."""
     initial = urlencode({**(fields or {}), **more, **_as_order(context)}, doseq=True)
-    url = at(context, route, *args) + f"?{initial}" * bool(initial)
+    url = at(context, route, *args)
+    if initial:
+        url += f"?{initial}"
     return format_html('href="{0}" hx-get="{0}" hx-target="#dialog-body"', url)
 
 

@@ -31,7 +31,7 @@ def known_migrations() -> set[Migration]:
 
 def is_of_a_later_version(migrations: set[Migration]) -> bool:
     on_disk = MigrationLoader(None).disk_migrations
-    squashed = (each for migration in on_disk.values() for each in migration.replaces)
+    squashed = (replaced for migration in on_disk.values() for replaced in migration.replaces)
     return not migrations <= {*on_disk, *squashed}
 
 
@@ -55,7 +55,10 @@ def held(connection: BaseDatabaseWrapper) -> Iterator[None]:
     with transaction.atomic(connection.alias):
         if connection.vendor == "postgresql":
             # Play locks its game before any other table. In the same order there is no deadlock.
-            names = [Game._meta.db_table, *(each._meta.db_table for each in models_of(connection))]
+            names = [
+                Game._meta.db_table,
+                *(model._meta.db_table for model in models_of(connection)),
+            ]
             with connection.cursor() as cursor:
                 cursor.execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, names))}")
         yield
@@ -64,7 +67,7 @@ def held(connection: BaseDatabaseWrapper) -> Iterator[None]:
 def replace_all(connection: BaseDatabaseWrapper, source: Source) -> None:
     """In one transaction, so a site that is running sees the old rows and then the new."""
     every = models_of(connection)
-    flush = connection.ops.sql_flush(no_style(), [each._meta.db_table for each in every])
+    flush = connection.ops.sql_flush(no_style(), [model._meta.db_table for model in every])
     with transaction.atomic(connection.alias), connection.cursor() as cursor:
         append_only.remove(connection)
         for statement in flush:
@@ -86,7 +89,7 @@ def _insert(
             field.auto_now = field.auto_now_add = False
     while batch := list(islice(rows, BATCH)):
         model._base_manager.using(connection.alias).bulk_create(
-            model(**{each.attname: each.to_python(row[each.attname]) for each in fields})
+            model(**{field.attname: field.to_python(row[field.attname]) for field in fields})
             for row in batch
         )
 
@@ -118,5 +121,10 @@ def _migrate(connection: BaseDatabaseWrapper, wanted: set[Migration]) -> None:
     executor = MigrationExecutor(connection)
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.migrate(
-        None, [each for each in everything if (each[0].app_label, each[0].name) in wanted]
+        None,
+        [
+            migration
+            for migration in everything
+            if (migration[0].app_label, migration[0].name) in wanted
+        ],
     )

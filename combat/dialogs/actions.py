@@ -23,12 +23,13 @@ class _ActionForm(RollForm):
 
     def target_choices(self) -> list[tuple[str, str]]:
         targets = targets_for(self.visit.viewer, self.roller) if self.roller else []
-        return [(each.id, f"{each.handle} · {each.condition}") for each in targets]
+        return [(figure.id, f"{figure.handle} · {figure.condition}") for figure in targets]
 
 
 @served("attack")
 class AttackForm(_ActionForm):
-    title, submit = "Attack", "Attack"
+    title = "Attack"
+    submit = "Attack"
     roller_field = "attacker"
     first_rows = (("weapon", "target"), ("square",), ("targets",))
     last_folds = (("Damage", ("damage_advantage", "damage_disadvantage")),)
@@ -45,7 +46,7 @@ class AttackForm(_ActionForm):
         spare = WEAPONS.values() if self.visit.seat.is_control else ()
         self.offer("weapon", dict(weapon_choices([*attacker.weapons, *spare])).items())
         self.initial.setdefault("weapon", attacker.last_weapon or attacker.weapons[0].key)
-        if any(each.radius for each in attacker.weapons):
+        if any(weapon.radius for weapon in attacker.weapons):
             encounter = self.table.encounter_of(attacker.id)
             if encounter and encounter.grid:
                 self.fields["square"] = SquareField(
@@ -62,7 +63,8 @@ class AttackForm(_ActionForm):
 
 @served("deploy")
 class DeployForm(_ActionForm):
-    title, submit = "Deploy a program", "Deploy"
+    title = "Deploy a program"
+    submit = "Deploy"
     first_rows = (("program", "target", "difficulty"),)
     program = forms.ChoiceField()
     target = forms.ChoiceField(required=False)
@@ -70,8 +72,10 @@ class DeployForm(_ActionForm):
     def prepare(self) -> None:
         super().prepare()
         programs = self.roller.programs if self.roller else ()
-        labels = (f"{each.name} ({each.summary.removeprefix('Program, ')})" for each in programs)
-        self.offer("program", zip((each.id for each in programs), labels, strict=True))
+        labels = (
+            f"{program.name} ({program.summary.removeprefix('Program, ')})" for program in programs
+        )
+        self.offer("program", zip((program.id for program in programs), labels, strict=True))
         self.offer("target", [*self.target_choices(), ("", "Nobody: a door, a camera…")])
         self.initial.setdefault("target", next(iter(self.target_choices()), [""])[0])
         if self.visit.seat.is_control:
@@ -80,7 +84,8 @@ class DeployForm(_ActionForm):
 
 @served("first_aid")
 class FirstAidForm(_ActionForm):
-    title, submit = "First aid", "Give first aid"
+    title = "First aid"
+    submit = "Give first aid"
     intro = "Medicine at TN 14 stops the bleeding, and heals 1d6 once a Scene."
     first_rows = (("patient",),)
     patient = forms.ChoiceField()
@@ -90,13 +95,14 @@ class FirstAidForm(_ActionForm):
         if medic := self.roller:
             patients = sorted(
                 [*targets_for(self.visit.viewer, medic), medic],
-                key=lambda each: (
-                    each.with_squad != medic.with_squad,
-                    -list(Wound).index(each.wound),
+                key=lambda figure: (
+                    figure.with_squad != medic.with_squad,
+                    -list(Wound).index(figure.wound),
                 ),
             )
             self.offer(
-                "patient", ((each.id, f"{each.handle} · {each.condition}") for each in patients)
+                "patient",
+                ((patient.id, f"{patient.handle} · {patient.condition}") for patient in patients),
             )
 
 
@@ -119,7 +125,8 @@ class UseSkillForm(SkillCheckForm):
 
 @served("move")
 class MoveForm(CommandForm):
-    title, submit = "Move with Boosts or Bothers", "Move"
+    title = "Move with Boosts or Bothers"
+    submit = "Move"
     intro = f"Each Boost adds {BOOST} squares to a Move, and each Bother takes {BOOST} off."
     for_players = True
     is_optional = True

@@ -26,7 +26,8 @@ from rulebook.tagged import Json
 
 @served("start_encounter")
 class StartEncounterForm(CommandForm):
-    title, submit = "Start an encounter", "Roll initiative"
+    title = "Start an encounter"
+    submit = "Roll initiative"
     rolls_dice = True
     scene = hidden()
     prepared = forms.ChoiceField(label="Prepared encounter", required=False)
@@ -42,18 +43,23 @@ class StartEncounterForm(CommandForm):
 
     def prepare(self) -> None:
         table = self.table
-        scene = self.initial.setdefault("scene", next((each.id for each in table.scenes), ""))
+        scene = self.initial.setdefault("scene", next((scene.id for scene in table.scenes), ""))
         for name, figures in (("operators", table.operators), ("npcs", table.npcs)):
             present = [
-                each for each in figures if each.scene == scene and each.wound is not Wound.DEAD
+                figure
+                for figure in figures
+                if figure.scene == scene and figure.wound is not Wound.DEAD
             ]
             self.offer_figures(name, present)
-            self.initial[name] = [each.id for each in present]
+            self.initial[name] = [operator.id for operator in present]
         if not self.initial["npcs"]:
             self.fields["npcs"].help_text = "There are none. Use Add NPCs, now or mid-fight."
         elif self.initial.get("prepared"):
             self.initial["npcs"] = []
-        prepared = [(each.id, f"{each.name}: {summary(table, each)}") for each in table.prepared]
+        prepared = [
+            (prepared.id, f"{prepared.name}: {summary(table, prepared)}")
+            for prepared in table.prepared
+        ]
         self.offer("prepared", [("", "None, and no map"), *prepared])
         self.fields["prepared"].help_text = "Draw one under Prep, or add a map mid-fight."
         super().prepare()
@@ -94,7 +100,8 @@ class AdjustCombatantForm(CommandEditor):
 
 @served("set_skill_cost")
 class SkillCostForm(CommandForm):
-    title, submit = "What a Skill costs in this fight", "Set"
+    title = "What a Skill costs in this fight"
+    submit = "Set"
     scene = hidden()
     skill = SkillField()
     ap = forms.ChoiceField(label="Cost", choices=[(ap, f"{ap} AP") for ap in (QUICK_AP, SKILL_AP)])
@@ -105,7 +112,8 @@ class SkillCostForm(CommandForm):
 
 @served("change_heat")
 class HeatForm(CommandForm):
-    title, submit = "Spend or add Heat", "Change"
+    title = "Spend or add Heat"
+    submit = "Change"
     intro = "Players never see it."
     amount = form_field(
         ChangeHeat.model_fields["amount"],

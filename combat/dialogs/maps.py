@@ -57,7 +57,8 @@ class ResizeForm(CommandEditor):
 
     def prepare(self) -> None:
         if any(
-            each.id == self.initial.get("map") and not each.grid for each in self.table.encounters
+            encounter.id == self.initial.get("map") and not encounter.grid
+            for encounter in self.table.encounters
         ):
             self.title = "Add a map"
             self.intro = "The two sides start at opposite edges. Use Place to move them at once."
@@ -105,14 +106,16 @@ class BackgroundForm(PictureCommandForm):
 
 @served("prepare_encounter")
 class PrepareForm(CommandEditor):
-    title, submit = "Prepare an encounter", "Go on"
+    title = "Prepare an encounter"
+    submit = "Go on"
     prepared = hidden()
     name = name_field("Name", help_text="Only you see it.")
     _made: object = None
 
     def prepare(self) -> None:
         if self.data.get("prepared") or self.initial.get("prepared"):
-            self.title, self.submit = "Rename the encounter", "Rename"
+            self.title = "Rename the encounter"
+            self.submit = "Rename"
         else:
             self.fields["with_map"] = forms.BooleanField(
                 label="On a map", required=False, initial=True
@@ -150,14 +153,17 @@ class PrepareForm(CommandEditor):
 
 @served("prepare_npc")
 class PrepareNpcForm(CommandForm):
-    title, submit = "Add NPCs to the encounter", "Add"
+    title = "Add NPCs to the encounter"
+    submit = "Add"
     prepared = hidden()
     template = forms.ChoiceField()
     count = form_field(PrepareNpc.model_fields["count"], label="How many", initial=1)
     hidden = forms.BooleanField(label="Hidden from the players", required=False)
 
     def prepare(self) -> None:
-        self.offer("template", ((each.id, each.profile.name) for each in self.table.templates))
+        self.offer(
+            "template", ((template.id, template.profile.name) for template in self.table.templates)
+        )
 
     def layout(self) -> Layout:
         return Layout(side_by_side("template", "count"))

@@ -41,7 +41,8 @@ class TemplateForm(CommandEditor, ProfileForm):
         for kind, fields in self._items.items():
             for name, field in fields.items():
                 field.label = field.label or name.title()
-                field.required, self.fields[f"{kind}_{name}"] = False, field
+                field.required = False
+                self.fields[f"{kind}_{name}"] = field
         if template := self._like():
             self.initial.update(self._values_of(template))
             self.initial["template"] = "" if template.id in STARTERS else template.id
@@ -51,7 +52,7 @@ class TemplateForm(CommandEditor, ProfileForm):
         return next((template for template in self.table.templates if template.id == wanted), None)
 
     def _shown_items(self, template: Template) -> dict[str, NpcItem]:
-        """The first of each kind. The API can give a template more."""
+        """The form shows the first item of each kind. The API can give a template more."""
         return {item.kind: item for item in reversed(template.profile.items)}
 
     def _values_of(self, template: Template) -> Values:
@@ -101,7 +102,8 @@ class TemplateForm(CommandEditor, ProfileForm):
         if "weapon_melee" in self.edits and "weapon_reach" not in self.edits:
             given["weapon_reach"] = None
         given["weapon_reach"] = reach_of(given["weapon_reach"], given["weapon_melee"])
-        fields, items = super().payload(), []
+        fields = super().payload()
+        items = []
         for kind, names in self._items.items():
             item = {name: fields.pop(key) for name in names if (key := f"{kind}_{name}") in fields}
             if item.keys() & {"name", "damage"}:

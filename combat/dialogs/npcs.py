@@ -18,7 +18,7 @@ from rulebook.combat.templates import Profile
 from rulebook.figures import Stance, Wound
 from rulebook.tagged import Json
 
-STANCES = [(each.value, each.label) for each in Stance]
+STANCES = [(stance.value, stance.label) for stance in Stance]
 NUMBERS = {"hp": "HP", "dr": "DR", "mind": "Mind", "body": "Body", "soul": "Soul"}
 FIGHTING_SKILLS = ("melee", "ranged", "athletics", "hacking")
 
@@ -57,10 +57,10 @@ class _TagsForm(CommandForm):
     def prepare(self) -> None:
         self.offer_scenes()
         haunted = [
-            (operator.id, f"{operator.handle}: {each.choice or 'not yet named'}")
+            (operator.id, f"{operator.handle}: {distortion.choice or 'not yet named'}")
             for operator in self.table.squad
-            for each in operator.distortions
-            if each.key == "nemesis"
+            for distortion in operator.distortions
+            if distortion.key == "nemesis"
         ]
         if haunted:
             self.fields["nemesis_of"] = checkboxes("The Nemesis of", haunted)
@@ -69,7 +69,8 @@ class _TagsForm(CommandForm):
 
 @served("appear")
 class AppearForm(_TagsForm):
-    title, submit = "Someone appears", "They appear"
+    title = "Someone appears"
+    submit = "They appear"
     intro = "Panic triggers, Trust No One, Murderous Rage and Nemesis answer by themselves."
     scene = forms.ChoiceField()
     npc = forms.ChoiceField(label="Who", required=False)
@@ -77,7 +78,7 @@ class AppearForm(_TagsForm):
 
     def prepare(self) -> None:
         super().prepare()
-        npcs = [(each.id, each.handle) for each in self.table.npcs if each.wound is not Wound.DEAD]
+        npcs = [(npc.id, npc.handle) for npc in self.table.npcs if npc.wound is not Wound.DEAD]
         self.offer("npc", [("", "Someone with no numbers"), *npcs])
 
     def layout(self) -> Layout:
@@ -86,7 +87,8 @@ class AppearForm(_TagsForm):
 
 @served("add_npc")
 class AddNpcForm(_TagsForm, ProfileForm):
-    title, submit = "Add NPCs", "Add"
+    title = "Add NPCs"
+    submit = "Add"
     intro = "Players see an NPC’s name and wound state, not its numbers. It joins a running fight."
     scene = forms.ChoiceField()
     template = forms.ChoiceField(
@@ -103,19 +105,19 @@ class AddNpcForm(_TagsForm, ProfileForm):
         super().prepare()
         self.add_numbers(required=False)
         templates = [
-            (each.id, f"{each.profile.name} · {each.profile.hp} HP")
-            for each in self.table.templates
+            (template.id, f"{template.profile.name} · {template.profile.hp} HP")
+            for template in self.table.templates
         ]
         self.offer("template", [*templates, ("", "None: I will give its numbers")])
         self.fields["name"].widget.attrs["placeholder"] = "The template’s"
-        if any(each.grid for each in self.table.encounters):
+        if any(encounter.grid for encounter in self.table.encounters):
             self.fields["square"] = SquareField("On or around", required=False)
 
     def layout(self) -> Layout:
         return Layout(
             "scene",
             side_by_side("template", "count"),
-            side_by_side("name", "stance", *["square"] * ("square" in self.fields)),
+            side_by_side("name", "stance", *(["square"] if "square" in self.fields else [])),
             Div(*self.numbers_layout(), css_class="for-nothing-chosen"),
             "hidden",
         )
@@ -124,10 +126,7 @@ class AddNpcForm(_TagsForm, ProfileForm):
         fields = super().payload()
         if "template" not in fields:
             return as_numbers(fields, self.table.settings)
-        hidden_by_the_page = {
-            *NUMBERS,
-            *FIGHTING_SKILLS,
-            "weapons",
-            *["horror"] * (not fields["horror"]),
-        }
+        hidden_by_the_page = {*NUMBERS, *FIGHTING_SKILLS, "weapons"}
+        if not fields["horror"]:
+            hidden_by_the_page.add("horror")
         return {name: value for name, value in fields.items() if name not in hidden_by_the_page}

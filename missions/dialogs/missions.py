@@ -100,7 +100,10 @@ class SceneForm(_WritingForm):
     written = ("name", "opening", "notes")
 
     def prepare(self) -> None:
-        choices = [("", "None"), *((each.id, each.name) for each in self.table.prepared)]
+        choices = [
+            ("", "None"),
+            *((prepared.id, prepared.name) for prepared in self.table.prepared),
+        ]
         super().prepare()
         self.fields["encounter"] = forms.TypedChoiceField(
             label="Its prepared encounter",
@@ -126,7 +129,7 @@ class StartPlanForm(StartMissionForm):
 
     def prepare(self) -> None:
         plans = unstarted(self.visit.viewer)
-        self.plan = next((each for each in plans if str(each.pk) == self.initial.get("plan")), None)
+        self.plan = next((plan for plan in plans if str(plan.pk) == self.initial.get("plan")), None)
         if self.plan:
             self.first = self.plan.scenes.first()
             self.initial.update(
@@ -151,7 +154,8 @@ class StartPlanForm(StartMissionForm):
 
 @served("end_scene")
 class EndSceneForm(CommandForm):
-    title, submit = "End the Scene", "End the Scene"
+    title = "End the Scene"
+    submit = "End the Scene"
     intro = "Its fight and its effects end, and its NPCs leave."
 
     scene = forms.ChoiceField()
@@ -169,7 +173,8 @@ class EndSceneForm(CommandForm):
 
 @served("end_scene", at="next_scene")
 class NextSceneForm(CommandForm):
-    title, submit = "On to a prepared Scene", "Begin it"
+    title = "On to a prepared Scene"
+    submit = "Begin it"
     intro = "The Scene that is running ends, with its fight and its effects, and its NPCs leave."
 
     scene = forms.ChoiceField(label="After")
@@ -198,14 +203,15 @@ class NextSceneForm(CommandForm):
 
 @served("end_mission")
 class EndMissionForm(CommandForm):
-    title, submit = "End the Mission", "End the Mission"
+    title = "End the Mission"
+    submit = "End the Mission"
     intro = "Its Scenes and fights end, its NPCs leave, and the debrief is written."
     payout = remark_field("Payout")
 
     def prepare(self) -> None:
         self.outlook = self.visit.viewer.outlook()
         plans = Plan.objects.filter(campaign=self.visit.campaign, mission__standing=Standing.LIVE)
-        self.initial["payout"] = next((each.payout for each in plans), "")
+        self.initial["payout"] = next((plan.payout for plan in plans), "")
 
     def layout(self) -> Layout:
         return Layout(HTML('{% include "campaigns/outlook.html" %}'), "payout")

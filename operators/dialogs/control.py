@@ -20,7 +20,7 @@ class _OperatorForm(CommandForm):
 
     def prepare(self) -> None:
         figures = self.table.figures.values() if self.npcs_too else self.table.operators
-        self.offer_figures("operator", (each for each in figures if each.yours))
+        self.offer_figures("operator", (figure for figure in figures if figure.yours))
         super().prepare()
 
 
@@ -31,15 +31,16 @@ class _GroupForm(CommandForm):
 
     def prepare(self) -> None:
         figures = self.table.figures.values() if self.npcs_too else self.table.operators
-        living = [each for each in figures if each.wound is not Wound.DEAD]
+        living = [figure for figure in figures if figure.wound is not Wound.DEAD]
         self.offer_figures("operators", living)
-        squad = [each.id for each in self.table.operators if each.conscious]
+        squad = [operator.id for operator in self.table.operators if operator.conscious]
         self.initial["operators"] = [named] if (named := self.initial.get("operator")) else squad
 
 
 @served("damage")
 class DamageForm(_GroupForm):
-    title, submit = "Damage", "Deal damage"
+    title = "Damage"
+    submit = "Deal damage"
     intro = "It ignores armor. Standard is 2, Massive 4, Deadly 6."
     npcs_too = True
 
@@ -49,7 +50,8 @@ class DamageForm(_GroupForm):
 @served("heal")
 class HealForm(_OperatorForm):
     amount = form_field(Damage.model_fields["amount"], label="Amount")
-    title, submit = "Heal", "Heal"
+    title = "Heal"
+    submit = "Heal"
     npcs_too = True
 
     cause = remark_field("By what")
@@ -57,13 +59,15 @@ class HealForm(_OperatorForm):
 
 @served("stress")
 class StressForm(_GroupForm):
-    title, submit = "Stress", "Give Stress"
+    title = "Stress"
+    submit = "Give Stress"
     intro = "Each point lowers Conviction by 1."
 
 
 @served("panic_check")
 class PanicCheckForm(_OperatorForm):
-    title, submit = "Panic Check", "Roll"
+    title = "Panic Check"
+    submit = "Roll"
     intro = "A d20 at or above their Conviction Panics, and picks the row."
     for_players = rolls_dice = has_odds = True
 
@@ -75,7 +79,8 @@ class PanicCheckForm(_OperatorForm):
 
 @served("apply_panic")
 class ApplyPanicForm(_OperatorForm):
-    title, submit = "Apply a Panic row", "Apply"
+    title = "Apply a Panic row"
+    submit = "Apply"
     rolls_dice = True
 
     row = forms.TypedChoiceField(
@@ -89,7 +94,8 @@ class ApplyPanicForm(_OperatorForm):
 
 @served("distort")
 class DistortForm(_OperatorForm):
-    title, submit = "Inflict a Distortion", "Roll the Distortion"
+    title = "Inflict a Distortion"
+    submit = "Roll the Distortion"
     intro = "It is permanent, and a 10 is Annihilation."
     rolls_dice = True
 
@@ -98,7 +104,8 @@ class DistortForm(_OperatorForm):
 
 @served("annul_distortion")
 class AnnulForm(CommandForm):
-    title, submit = "Annul a Distortion", "Annul"
+    title = "Annul a Distortion"
+    submit = "Annul"
     intro = (
         "This mends a mistake. The record keeps the Distortion, struck through, with your reason."
     )

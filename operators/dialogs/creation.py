@@ -79,7 +79,7 @@ class GuidedForm(_CreationForm):
         for stat, total in zip(STATS, totals, strict=False):
             self.fields[stat] = forms.TypedChoiceField(
                 label=stat.label,
-                choices=[(each, each) for each in sorted(set(totals), reverse=True)],
+                choices=[(total, total) for total in sorted(set(totals), reverse=True)],
                 coerce=int,
                 initial=total,
                 widget=forms.Select({"data-swap-group": "stats"}),
@@ -133,7 +133,7 @@ class GuidedForm(_CreationForm):
         return {"handle": sheet.pop("handle"), "sheet": sheet, "rolled": True}
 
     def refused(self, refusal: Refusal) -> None:
-        """The rules stop at the first that is broken. Here, all of them are shown."""
+        """The rulebook stops at the first broken rule, so the form looks for all of them."""
         beside = {"skills": "major_1", "background_skills": "boon_2"}
         broken = {refusal.field: refusal.message}
         if refusal.overridable and isinstance(command := self.command(), CreateOperator):

@@ -18,7 +18,8 @@ from rulebook.tagged import Json
 
 @served("give_conviction")
 class GiveForm(CommandForm):
-    title, submit = "Give Conviction", "Give"
+    title = "Give Conviction"
+    submit = "Give"
     intro = (
         f"Point for point. In a fight it costs {GIVING_AP} AP and they make their Prime Save: "
         "a failure loses the points, and a Critical Success doubles them."
@@ -31,13 +32,16 @@ class GiveForm(CommandForm):
     turn = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
-        living = [each for each in self.table.operators if each.conscious]
+        living = [operator for operator in self.table.operators if operator.conscious]
         labels = {
-            each.id: f"{each.handle} ({each.conviction}/{each.max_conviction})" for each in living
+            operator.id: f"{operator.handle} ({operator.conviction}/{operator.max_conviction})"
+            for operator in living
         }
-        self.offer("giver", ((each.id, labels[each.id]) for each in living if each.yours))
         self.offer(
-            "operator", (each for each in labels.items() if each[0] != self.initial.get("giver"))
+            "giver", ((operator.id, labels[operator.id]) for operator in living if operator.yours)
+        )
+        self.offer(
+            "operator", (label for label in labels.items() if label[0] != self.initial.get("giver"))
         )
         super().prepare()
 
@@ -55,7 +59,7 @@ class ProjectForm(LengthForm):
 
     operator = forms.CharField(widget=forms.HiddenInput)
     work = forms.ChoiceField(
-        widget=forms.HiddenInput, choices=[(each.value, each.value) for each in Work]
+        widget=forms.HiddenInput, choices=[(work.value, work.value) for work in Work]
     )
 
     def prepare(self) -> None:
@@ -63,10 +67,12 @@ class ProjectForm(LengthForm):
         self.title = "Repair armor"
         self._rows: list[tuple[str, ...]] = [("length", "unit")]
         if work == Work.TRAIN:
-            self.title, self._rows = "Train a Skill by one rank", [("skill",), *self._rows]
+            self.title = "Train a Skill by one rank"
+            self._rows = [("skill",), *self._rows]
             self.fields["skill"] = SkillField()
         elif work == Work.INSTALL:
-            self.title, self._rows = "Install CyberTech", [*CyberTechFields.rows, *self._rows]
+            self.title = "Install CyberTech"
+            self._rows = [*CyberTechFields.rows, *self._rows]
             self.fields.update(CyberTechFields().fields)
         if ends := self.table.downtime_ends:
             half = (ends - timezone.now()).total_seconds() / 2

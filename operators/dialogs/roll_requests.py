@@ -16,7 +16,8 @@ from rulebook.tagged import Json
 
 @served("request_roll")
 class RequestForm(EdgesForm):
-    title, submit = "Ask for a roll", "Ask"
+    title = "Ask for a roll"
+    submit = "Ask"
 
     operators = checkboxes("Who")
     what = forms.ChoiceField(label="Roll", widget=forms.Select({"class": "what"}))
@@ -25,16 +26,19 @@ class RequestForm(EdgesForm):
     roll_now = forms.BooleanField(label="Roll for them now, without waiting", required=False)
 
     def prepare(self) -> None:
-        able = [each for each in self.table.operators if each.conscious or each.presence]
+        able = [
+            operator for operator in self.table.operators if operator.conscious or operator.presence
+        ]
         self.offer_figures("operators", able)
         scores = {"Stat Checks": STATS, "Saves": SAVES}
         groups = {
-            title: [(each.value, each.label) for each in group] for title, group in scores.items()
+            title: [(member.value, member.label) for member in group]
+            for title, group in scores.items()
         }
         self.offer("what", (groups | {"Skills": skill_choices(self.table.settings)}).items())
         named = self.initial.get("operators")
         self.initial["operators"] = (
-            [named] if named else [each.id for each in able if each.conscious]
+            [named] if named else [operator.id for operator in able if operator.conscious]
         )
         super().prepare()
         self.add_difficulty()
@@ -62,14 +66,9 @@ class RequestForm(EdgesForm):
         what = fields.pop("what")
         if what in self.table.settings.skills:
             return fields | {"skill": what}
-        unused = (
-            "kind",
-            "difficulty",
-            "hidden",
-            "inflicts",
-            "target",
-            *["skill"] * (what in SAVES),
-        )
+        unused = ["kind", "difficulty", "hidden", "inflicts", "target"]
+        if what in SAVES:
+            unused.append("skill")
         return {name: value for name, value in fields.items() if name not in unused} | {
             "score": what
         }
@@ -77,7 +76,8 @@ class RequestForm(EdgesForm):
 
 @served("helping_hand")
 class HelpForm(CommandForm):
-    title, submit = "Helping Hand", "Help"
+    title = "Helping Hand"
+    submit = "Help"
     intro = "A Boost, +2, on their next attack or check. In a fight it costs 1 AP."
     for_players = True
 
@@ -86,11 +86,17 @@ class HelpForm(CommandForm):
     turn = forms.IntegerField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
-        self.offer_figures("helper", (each for each in self.table.operators if each.yours))
+        self.offer_figures(
+            "helper", (operator for operator in self.table.operators if operator.yours)
+        )
         helper = self.table.operator(self.initial.get("helper"))
-        able = (each for each in self.table.operators if each.conscious or each.presence)
+        able = (
+            operator for operator in self.table.operators if operator.conscious or operator.presence
+        )
         near = (
-            each for each in able if not helper or (each != helper and each.scene == helper.scene)
+            operator
+            for operator in able
+            if not helper or (operator != helper and operator.scene == helper.scene)
         )
         self.offer_figures("operator", near)
 
@@ -100,7 +106,8 @@ class HelpForm(CommandForm):
 
 @served("add_increment")
 class IncrementForm(CommandForm):
-    title, submit = "Add an Increment", "Add"
+    title = "Add an Increment"
+    submit = "Add"
     intro = "Tally outside help and preparation. The sum is a Boon level on rolls that you choose."
 
     tally = name_field("Tally", help_text="A new name starts a new tally, such as “The vault job”.")
@@ -112,7 +119,8 @@ class IncrementForm(CommandForm):
 
 @served("attach_tally")
 class AttachTallyForm(CommandForm):
-    title, submit = "Attach a tally", "Attach"
+    title = "Attach a tally"
+    submit = "Attach"
     intro = "It goes on their next attack or check, and the tally stays for later rolls."
 
     tally = forms.ChoiceField()
@@ -120,14 +128,15 @@ class AttachTallyForm(CommandForm):
 
     def prepare(self) -> None:
         self.offer(
-            "tally", ((each.id, f"{each.name} ({each.level})") for each in self.table.tallies)
+            "tally", ((tally.id, f"{tally.name} ({tally.level})") for tally in self.table.tallies)
         )
         self.offer_figures("operator", self.table.figures.values())
 
 
 @served("set_stacks")
 class StacksForm(CommandForm):
-    title, submit = "Set stacks", "Set"
+    title = "Set stacks"
+    submit = "Set"
     intro = "To apply them by margin instead, use “Success applies” on a Skill check."
 
     operator = forms.ChoiceField(label="On")

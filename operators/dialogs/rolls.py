@@ -48,13 +48,14 @@ class EdgesForm(CommandForm):
         for sides in LADDER:
             self.fields[f"wild_{sides}"] = stepper(f"Wild d{sides}", MOST_WILD_DICE)
         if self.visit.seat.is_control and self.table.tallies:
-            tallies = [(each.id, f"{each.name} ({each.level})") for each in self.table.tallies]
+            tallies = [(tally.id, f"{tally.name} ({tally.level})") for tally in self.table.tallies]
             self.fields["tallies"] = checkboxes("Attach a tally", tallies)
         super().prepare()
 
     def add_visibility(self) -> None:
         choices = [(Visibility.PUBLIC, "Everyone"), (Visibility.CONTROL, "The roller and Control")]
-        choices += [(Visibility.SECRET, "Control alone")] * self.visit.seat.is_control
+        if self.visit.seat.is_control:
+            choices.append((Visibility.SECRET, "Control alone"))
         self.fields["visibility"] = forms.ChoiceField(
             label="Who sees it", choices=choices, required=False
         )
@@ -75,7 +76,7 @@ class EdgesForm(CommandForm):
             self.fields["inflicts"] = name_field(
                 "Success applies", required=False, help_text="Such as Bother+."
             )
-            figures = [(each.id, each.handle) for each in self.table.figures.values()]
+            figures = [(figure.id, figure.handle) for figure in self.table.figures.values()]
             self.fields["target"] = forms.ChoiceField(
                 label="To", choices=[("", "The roller"), *figures], required=False
             )
@@ -84,7 +85,7 @@ class EdgesForm(CommandForm):
         return side_by_side(*(name for name in names if self._shows(name)))
 
     def folded(self, summary: str, *rows: Iterable[str]) -> Fieldset | Div:
-        """Fields for now and then. They start open if one is filled in or at fault."""
+        """Fields that are seldom used. They start open if one is filled in or at fault."""
         present = [[name for name in row if self._shows(name)] for row in rows]
         names = [name for row in present for name in row]
         if not names:
@@ -134,14 +135,15 @@ class RollForm(EdgesForm):
         super().prepare()
 
     def _find_roller(self) -> FigureView | None:
-        yours = {key: each for key, each in self.table.figures.items() if each.yours}
+        yours = {key: figure for key, figure in self.table.figures.items() if figure.yours}
         named = self.data.get(self.roller_field) or self.initial.get(self.roller_field)
         return yours.get(named) if named else next(iter(yours.values()), None)
 
     def _core_summary(self) -> str:
         if not isinstance(self.roller, OperatorView):
             return ""
-        skills, rank = self.roller.base["organization_skills"], self.roller.base["rank"]
+        skills = self.roller.base["organization_skills"]
+        rank = self.roller.base["rank"]
         assert isinstance(skills, tuple)
         served = ", ".join(map(skill_label, skills)) or "the organization’s Skills"
         return f"Core dice: up to {rank}, on {served}"
@@ -173,7 +175,7 @@ class _CheckForm(RollForm):
         super().prepare()
         self.add_visibility()
         if self.roller and self.roller.stacks:
-            names = [(each.name, each.name) for each in self.roller.stacks]
+            names = [(stack.name, stack.name) for stack in self.roller.stacks]
             self.fields["shakes_off"] = forms.ChoiceField(
                 label="Shake off",
                 help_text="Against the stack’s own TN or DC.",
@@ -181,7 +183,7 @@ class _CheckForm(RollForm):
                 required=False,
             )
         wanted = self.data.get("request") or self.initial.get("request")
-        if asked := next((each for each in self.table.prompts if each.id == wanted), None):
+        if asked := next((prompt for prompt in self.table.prompts if prompt.id == wanted), None):
             self.intro = f"Control asks: {asked.text}"
             for name in asked.about.keys() & self.fields.keys():
                 self.fields[name].widget = forms.HiddenInput()
@@ -200,7 +202,7 @@ class CheckForm(_CheckForm):
     first_rows = (("score", "skill", "burn", "shakes_off"),)
 
     score = forms.ChoiceField(
-        label="Roll under", choices=[(each.value, each.label) for each in Score]
+        label="Roll under", choices=[(score.value, score.label) for score in Score]
     )
     skill = SkillField(label="With a Skill", blank="None", required=False)
     burn = stepper("Burn Conviction")
@@ -210,16 +212,17 @@ class CheckForm(_CheckForm):
         bonus = self.table.settings.burn_bonus
         self.fields["burn"].help_text = f"+{bonus} a point; a failure Distorts."
         if isinstance(self.roller, OperatorView):
-            sums, ranks = self.roller.sums, self.roller.skills
+            sums = self.roller.sums
+            ranks = self.roller.skills
             self.offer(
-                "score", ((each.value, f"{each.label} {sums[each].value}") for each in Score)
+                "score", ((score.value, f"{score.label} {sums[score].value}") for score in Score)
             )
             skills = [
                 (key, f"{name} +{SKILL_BONUS * ranks.get(key, 0)}")
                 for key, name in skill_choices(self.table.settings)
             ]
             self.offer(
-                "skill", [("", "None"), *sorted(skills, key=lambda each: each[0] not in ranks)]
+                "skill", [("", "None"), *sorted(skills, key=lambda choice: choice[0] not in ranks)]
             )
 
 
@@ -238,7 +241,7 @@ class SkillCheckForm(_CheckForm):
                 (key, f"{name} {ranks.get(key, '')}".strip())
                 for key, name in skill_choices(self.table.settings)
             ]
-            self.offer("skill", sorted(skills, key=lambda each: each[0] not in ranks))
+            self.offer("skill", sorted(skills, key=lambda choice: choice[0] not in ranks))
 
     def add_own_terms(self) -> None:
         super().add_own_terms()

@@ -59,7 +59,10 @@ class NumbersForm(SheetDialog, CommandEditor):
     def names(self) -> tuple[str, ...]:
         """An attribute's Skills are edited with it."""
         skills = self.table.settings.skills
-        return (*NUMBER_GROUPS[self.part], *(each for each in skills if skills[each] == self.part))
+        return (
+            *NUMBER_GROUPS[self.part],
+            *(skill for skill in skills if skills[skill] == self.part),
+        )
 
     def stored(self) -> Values:
         operator = self.current

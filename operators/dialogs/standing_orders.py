@@ -37,7 +37,7 @@ class StandingOrdersForm(_OwnOperatorForm):
     title = "Standing orders"
     intro = "They apply at a deadline, and at once while you are away. The log says when one did."
     turn = forms.ChoiceField(
-        label="On my turn", choices=[(each.value, each.label) for each in DefaultTurn]
+        label="On my turn", choices=[(choice.value, choice.label) for choice in DefaultTurn]
     )
     reroll_below = form_field(
         SetStandingOrders.model_fields["reroll_below"],
@@ -96,7 +96,8 @@ class AwayForm(_OwnOperatorForm):
         return (midnight.astimezone(self._zone()) + timedelta(hours=13)).date()
 
     def clean(self) -> None:
-        first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")
+        first = self.cleaned_data.get("first")
+        last = self.cleaned_data.get("last")
         today = timezone.now().astimezone(self._zone()).date()
         if first and not last and not self.errors:
             self.add_error("last", "Say when you will be back.")
@@ -109,7 +110,8 @@ class AwayForm(_OwnOperatorForm):
         def midnight(day: date | None) -> datetime | None:
             return datetime.combine(day, time(), self._zone()) if day else None
 
-        first, last = self.cleaned_data["first"], self.cleaned_data["last"]
+        first = self.cleaned_data["first"]
+        last = self.cleaned_data["last"]
         return {
             "operator": self.cleaned_data["operator"],
             "starts": midnight(first),

@@ -84,7 +84,7 @@ def check(form: forms.Form) -> None:
 
 
 def brought(values: dict[str, Any], zone: ZoneInfo) -> list[Json]:
-    """As `create_operator` takes them, earliest first."""
+    """The typed Distortions as `create_operator` takes them, earliest first."""
     distortions = [
         {"key": distortion.key, **_details_of(distortion, values)}
         for distortion in _in_order()

@@ -15,7 +15,7 @@ from rulebook.sheet.weapons import WEAPONS, Weapon
 
 
 def weapon_choices(weapons: Iterable[Weapon]) -> list[tuple[str, str]]:
-    return [(each.key, f"{each.name} ({each.damage})") for each in weapons]
+    return [(weapon.key, f"{weapon.name} ({weapon.damage})") for weapon in weapons]
 
 
 WEAPON_CHOICES = weapon_choices(WEAPONS.values())

@@ -6,14 +6,16 @@ from campaigns.engine.projection.figures import OperatorView
 
 register = template.Library()
 
-_WIDTH, _HEIGHT = 240, 40
+_WIDTH = 240
+_HEIGHT = 40
 
 
 @register.filter
 def conviction_chart(operator: OperatorView) -> SafeString:
     """A step for each change, from the start of the Mission."""
     trail = operator.conviction_trail
-    top, step = max(operator.max_conviction, *trail, 1), _WIDTH / len(trail)
+    top = max(operator.max_conviction, *trail, 1)
+    step = _WIDTH / len(trail)
     line = " ".join(
         f"{(index + side) * step:.1f},{_HEIGHT * (1 - value / top):.1f}"
         for index, value in enumerate(trail)

@@ -49,7 +49,8 @@ class _PostDialog(Dialog):
 
 
 class RemovePostForm(_PostDialog):
-    title, submit = "Remove the post", "Remove it"
+    title = "Remove the post"
+    submit = "Remove it"
     intro = "Its words and its earlier versions go for good. Its rolls stay as they fell."
 
     def save(self) -> None:
@@ -95,11 +96,14 @@ class EditPostForm(_PostDialog, Editor):
             self._reword(amendment, edits["text"])
 
     def _reword(self, amendment: Amendment, text: str) -> None:
-        entry, state, before = amendment.entry, amendment.state, amendment.event
+        entry = amendment.entry
+        state = amendment.state
+        before = amendment.event
         assert isinstance(before, Posted)
         if not (entry.ooc or before.whispered_to == ("Control",)):
             refuse_while_paused(state, self.visit.seat, str(entry.scene) if entry.scene else None)
-        after, names = edited(before, text), Names.in_game(entry.game_id, state)
+        after = edited(before, text)
+        names = Names.in_game(entry.game_id, state)
         mentions = names.found_in(after.parsed, amendment.audience)
         amendment.replace(after.model_copy(update={"mentions": mentions}))
         EarlierText.objects.create(entry=entry, place=self.place, text=before.text)

@@ -13,18 +13,19 @@ HANDOUT_PIXELS = 2_000
 
 @served("post", at="handout")
 class HandoutForm(PictureCommandForm):
-    title, submit = "Give a handout", "Give it"
+    title = "Give a handout"
+    submit = "Give it"
     picture = uploads.PictureField(longest_side=HANDOUT_PIXELS)
     text = PostText(label="What it shows", help_text="Also for those who cannot see the picture.")
     to = forms.ChoiceField(required=False)
 
     def prepare(self) -> None:
-        alone = [(each.id, f"{each.handle} alone") for each in self.table.squad]
+        alone = [(operator.id, f"{operator.handle} alone") for operator in self.table.squad]
         self.offer("to", [("", "The squad"), *alone])
         if len(self.table.scenes) > 1:
-            scenes = [(each.id, each.title) for each in self.table.scenes]
+            scenes = [(scene.id, scene.title) for scene in self.table.scenes]
             choices = [("", "Every Scene"), *scenes]
-            if any(each.cast_only for each in self.table.scenes):
+            if any(scene.cast_only for scene in self.table.scenes):
                 choices.insert(0, (UNDECIDED, "Choose…"))
                 self.initial.setdefault("scene", UNDECIDED)
             self.fields["scene"] = forms.ChoiceField(choices=choices, required=False)

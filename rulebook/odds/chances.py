@@ -89,7 +89,7 @@ def of_skill(
     if kind is CheckKind.CORE:
         totals = Counter(dict(kept(one_attempt(pool), pool.advantage).items()))
     elif calamity_on == "kept":
-        ranked = Die([face + _RANK * (face > 1) for face in range(1, 21)]) + bonus(pool)
+        ranked = Die([face + _RANK if face > 1 else face for face in range(1, 21)]) + bonus(pool)
         weights = kept(ranked, pool.advantage).items()
         totals = _grouped(weights, _total)
         calamities = _grouped((packed for packed in weights if _rank(packed[0]) == 0), _total)

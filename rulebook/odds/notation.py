@@ -69,5 +69,5 @@ def _one_die(node: Handful) -> Die:
     faces = range(1, node.sides + 1)
     again = node.rerolls
     if node.rerolls_once:
-        return Die({face: len(again) + node.sides * (face not in again) for face in faces})
+        return Die({face: len(again) + (0 if face in again else node.sides) for face in faces})
     return Die([face for face in faces if face not in again])

@@ -219,7 +219,8 @@ class Adjust(SheetEdit, tag="adjust"):
         after = table.put(with_numbers(operator, numbers))
         given = numbers.given()
         for name in dict.fromkeys([*given, *_GAUGES]):
-            old, new = value_of(operator, name), value_of(after, name)
+            old = value_of(operator, name)
+            new = value_of(after, name)
             if old != new or name in given:
                 table.tell(Changed.of(operator, name, label_of(name), worded(old), worded(new)))
         if after.hp > 0:

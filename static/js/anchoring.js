@@ -5,8 +5,8 @@ const ANCHORS = "main :is([data-panel], [data-anchor])[id]";
 
 // The page scrolls on a phone, and each column by itself on a wide screen.
 function scrollers() {
-  return [document.scrollingElement, ...document.querySelectorAll("main > *")].filter((each) =>
-    each.scrollTop > 0
+  return [document.scrollingElement, ...document.querySelectorAll("main > *")].filter((pane) =>
+    pane.scrollTop > 0
   );
 }
 

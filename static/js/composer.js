@@ -36,7 +36,7 @@ if (composer) {
     composer.classList.toggle("whispering", /^\s*\/w/.test(text.value));
     seen = text.value ? (seen ?? Number(entries().at(-1)?.dataset.number ?? 0)) : undefined;
     const since = entries().filter(({ dataset }) => dataset.by && Number(dataset.number) > seen);
-    const names = [...new Set(since.map((each) => each.dataset.by))].join(", ");
+    const names = [...new Set(since.map((entry) => entry.dataset.by))].join(", ");
     meanwhile.textContent = names && `${names} posted while you were writing.`;
     meanwhile.hidden = !names;
   }
@@ -136,8 +136,8 @@ if (composer) {
     // In a round's report each post has a button of its own, and a speaker.
     const turn = target.closest(".told");
     const speaker = turn
-      ? [...entry.querySelectorAll(".opens strong")].findLast((each) =>
-        each.compareDocumentPosition(turn) & Node.DOCUMENT_POSITION_FOLLOWING
+      ? [...entry.querySelectorAll(".opens strong")].findLast((heading) =>
+        heading.compareDocumentPosition(turn) & Node.DOCUMENT_POSITION_FOLLOWING
       )
       : null;
     const post = (turn ?? entry).querySelector(".post");

@@ -18,7 +18,8 @@ function lastInSight() {
   const skipped = firstUnread() && firstUnread() < Number(entries[0]?.dataset.number);
   if (skipped || frame.top > innerHeight) return 0;
   return Number(
-    entries.findLast((each) => each.getBoundingClientRect().top < bottom - 20)?.dataset.number ?? 0,
+    entries.findLast((entry) => entry.getBoundingClientRect().top < bottom - 20)?.dataset.number ??
+      0,
   );
 }
 

@@ -39,9 +39,9 @@ function swapPanel(html) {
 
 function remember(panel) {
   const scrolled = [panel, ...panel.querySelectorAll("[data-scrolls]")].map((
-    each,
-  ) => [each.id, each.scrollLeft, each.scrollTop]);
-  const opened = [...panel.querySelectorAll("details[open][id]")].map((each) => each.id);
+    element,
+  ) => [element.id, element.scrollLeft, element.scrollTop]);
+  const opened = [...panel.querySelectorAll("details[open][id]")].map((element) => element.id);
   const touched = [...panel.querySelectorAll("[id][data-touched]")].map((
     { id, type, value, checked },
   ) => ({ id, type, value, checked }));
@@ -49,7 +49,9 @@ function remember(panel) {
   const { selectionStart, selectionEnd } = focused ?? {};
   const twinOfFocused = () =>
     document.getElementById(focused.id) ??
-      [...panel.querySelectorAll(focused.tagName)].find((each) => each.isEqualNode(focused)) ??
+      [...panel.querySelectorAll(focused.tagName)].find((element) =>
+        element.isEqualNode(focused)
+      ) ??
       panel.querySelector(".map, .actions button");
 
   return () => {

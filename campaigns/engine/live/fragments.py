@@ -13,7 +13,7 @@ from rulebook.caches import MEGABYTE
 
 
 def _bytes_of(html: SafeString) -> int:
-    """With its key, whose values are about as large as the HTML that shows them."""
+    """A fragment's size includes its key, whose values are about as large as the HTML."""
     return 500 + 2 * sys.getsizeof(html)
 
 

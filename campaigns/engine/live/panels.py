@@ -54,7 +54,8 @@ def is_known(spec: str) -> bool:
 
 def render_panel(spec: str, viewer: Viewer) -> SafeString:
     name, _, argument = spec.partition(":")
-    panel, html = _PANELS[name], SafeString("")
+    panel = _PANELS[name]
+    html = SafeString("")
     if viewer.is_control or not panel.control_only:
         context = {"viewer": viewer, "table": viewer.table, "campaign_id": viewer.game_id}
         extra = panel.context(viewer, argument) if panel.context else {}

@@ -32,7 +32,8 @@ async def serve_stream(hub: Hub, game: str, scope: Scope, receive: Receive, send
         await respond(send, 404, "Not found.")
         return
     query = parse_qs(scope["query_string"].decode("latin-1"))
-    wanted, after = query.get("panel", []), query.get("after", ["0"])[0]
+    wanted = query.get("panel", [])
+    after = query.get("after", ["0"])[0]
     if len(wanted) > MOST_PANELS or not all(map(panels.is_known, wanted)):
         await respond(send, 400, "No such panels.")
         return

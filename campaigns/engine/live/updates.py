@@ -70,7 +70,8 @@ class _Renderer:
         if watcher.wants_log:
             reads_otherwise = not first and watcher.keys != viewer.keys
             update |= self._log(watcher, viewer, anew=restored or reads_otherwise)
-        watcher.revision, watcher.keys = viewer.revision, viewer.keys
+        watcher.revision = viewer.revision
+        watcher.keys = viewer.keys
         return update | {"revision": viewer.revision} if update or first else {}
 
     def _changed_panels(self, watcher: Watcher, viewer: Viewer) -> list[str]:

@@ -31,23 +31,25 @@ def _of_figure(table: TableView, figure: FigureView) -> Facts:
         "hidden": figure.hidden,
         "bleeding": figure.bleeding,
     }
-    facts |= {each.name: each.count for each in figure.stacks} | dict.fromkeys(
+    facts |= {stack.name: stack.count for stack in figure.stacks} | dict.fromkeys(
         figure.next_roll, True
     )
     if isinstance(figure, OperatorView):
         facts |= {label_of(name): worded(value) for name, value in figure.base.items()}
         facts |= {skill_label(name): rank for name, rank in figure.skills.items()}
         facts |= {f"Core d{sides}": count for sides, count in figure.core_dice.items()}
-        marks = [each.name for each in figure.effects] + [
-            f"◆ {each.name}" for each in figure.distortions
+        marks = [effect.name for effect in figure.effects] + [
+            f"◆ {distortion.name}" for distortion in figure.distortions
         ]
-        marks += [each.name for each in figure.items]
-        marks += [each.text for each in [figure.compulsion] if each]
-        facts |= dict.fromkeys(marks + [each.summary for each in [figure.project] if each], True)
+        marks += [item.name for item in figure.items]
+        marks += [compulsion.text for compulsion in [figure.compulsion] if compulsion]
+        facts |= dict.fromkeys(
+            marks + [project.summary for project in [figure.project] if project], True
+        )
     elif figure.stance:
         facts |= {"stance": figure.stance.label, "numbers shown": figure.shown}
     fight = table.encounter_of(figure.id)
-    for place in (each for each in fight.combatants if each.id == figure.id) if fight else ():
+    for place in (place for place in fight.combatants if place.id == figure.id) if fight else ():
         facts |= {_FIGHTING: True, "initiative": place.initiative, "AP": place.ap}
         facts |= {"square": str(place.square or "none"), "orders": place.handed_in}
         facts |= dict.fromkeys(place.conditions, True)
@@ -63,8 +65,8 @@ def _of_fight(table: TableView, fight: EncounterView) -> Facts:
 def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
     campaign: Facts = {"Mission": table.mission.name if table.mission else "none", "day": table.day}
     campaign |= {"Heat": table.heat, "Downtime": table.downtime_ends is not None}
-    campaign |= {each.title: True for each in table.scenes} | {
-        each.name: each.level for each in table.tallies
+    campaign |= {scene.title: True for scene in table.scenes} | {
+        tally.name: tally.level for tally in table.tallies
     }
     campaign |= {
         info.title or name: setting_in_words(table.settings, name)
@@ -72,9 +74,15 @@ def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
     }
     return {
         "campaign": ("Campaign", campaign),
-        **{each.id: ("The fight", _of_fight(table, each)) for each in table.encounters},
-        **{each.id: (each.handle, _of_figure(table, each)) for each in table.figures.values()},
-        "prompts": ("Prompts", {f"“{each.text}”": True for each in table.prompts}),
+        **{
+            encounter.id: ("The fight", _of_fight(table, encounter))
+            for encounter in table.encounters
+        },
+        **{
+            figure.id: (figure.handle, _of_figure(table, figure))
+            for figure in table.figures.values()
+        },
+        "prompts": ("Prompts", {f"“{prompt.text}”": True for prompt in table.prompts}),
     }
 
 
@@ -82,10 +90,11 @@ def _changes(now: Facts, then: Facts) -> Iterator[str]:
     if now.get(_FIGHTING) != then.get(_FIGHTING):
         yield "is back in the fight" if then.get(_FIGHTING) else "is out of the fight"
         now, then = (
-            {k: v for k, v in each.items() if k not in _OF_A_FIGHT} for each in (now, then)
+            {k: v for k, v in table.items() if k not in _OF_A_FIGHT} for table in (now, then)
         )
     for name in now | then:
-        old, new = now.get(name), then.get(name)
+        old = now.get(name)
+        new = then.get(name)
         if old == new or not (old or new):
             continue
         if name in _SWITCHES:
@@ -104,7 +113,9 @@ def _changes(now: Facts, then: Facts) -> Iterator[str]:
 
 def differences(now: TableView, then: TableView) -> list[tuple[str, list[str]]]:
     """Each subject, and how it would change in going from `now` to `then`."""
-    old, new, found = _subjects(now), _subjects(then), []
+    old = _subjects(now)
+    new = _subjects(then)
+    found = []
     for key, (name, _) in (old | new).items():
         if key in old and key in new:
             found.append((name, list(_changes(old[key][1], new[key][1]))))
@@ -114,7 +125,8 @@ def differences(now: TableView, then: TableView) -> list[tuple[str, list[str]]]:
             )
         else:
             found.append((name, ["comes back" if key in new else "is removed"]))
-    ids = {each.id for each in now.timers}
-    back = sum(each.id not in ids for each in then.timers)
-    found.append(("Timers", [f"{back} back on the clock"] * bool(back)))
-    return [each for each in found if each[1]]
+    ids = {timer.id for timer in now.timers}
+    back = sum(timer.id not in ids for timer in then.timers)
+    if back:
+        found.append(("Timers", [f"{back} back on the clock"]))
+    return [(name, changes) for name, changes in found if changes]

@@ -68,7 +68,9 @@ def project_encounter(
     state: State, encounter: Encounter, seat: Seat, *, rehearsed_from: State | None = None
 ) -> EncounterView:
     """Of a rehearsal, orders are still judged from the board on which they would begin."""
-    known = {each.id: each for each in encounter.figures(state) if knows_of(state, seat, each)}
+    known = {
+        figure.id: figure for figure in encounter.figures(state) if knows_of(state, seat, figure)
+    }
     active = known.get(encounter.active or "")
     acts = active and (seat.is_control or active.is_played_by(seat))
     return EncounterView(
@@ -81,9 +83,9 @@ def project_encounter(
         turn=encounter.turn,
         active=active.id if active else None,
         combatants=tuple(
-            _combatant(state, encounter, each, known[each.id], seat, rehearsed_from or state)
-            for each in encounter.order(state)
-            if each.id in known
+            _combatant(state, encounter, place, known[place.id], seat, rehearsed_from or state)
+            for place in encounter.order(state)
+            if place.id in known
         ),
         haunted=encounter.haunted,
         grid=encounter.grid,
@@ -95,10 +97,8 @@ def project_encounter(
 def _combatant(
     state: State, encounter: Encounter, place: Combatant, figure: Figure, seat: Seat, actual: State
 ) -> CombatantView:
-    orders, yours = (
-        all_orders(state, encounter).get(place.id),
-        seat.is_control or figure.is_played_by(seat),
-    )
+    orders = all_orders(state, encounter).get(place.id)
+    yours = seat.is_control or figure.is_played_by(seat)
     return CombatantView(
         handed_in=bool(orders and orders.handed_in and (yours or not isinstance(figure, Npc))),
         orders=project_orders(actual, orders) if orders and yours else None,
@@ -118,10 +118,10 @@ def _combatant(
 
 
 def project_templates(state: State, seat: Seat) -> tuple[Template, ...]:
-    own = sorted(state.all(Template), key=lambda each: each.profile.name.casefold())
+    own = sorted(state.all(Template), key=lambda template: template.profile.name.casefold())
     return (*own, *STARTERS.values()) if seat.is_control else ()
 
 
 def project_prepared(state: State, seat: Seat) -> tuple[Prepared, ...]:
-    prepared = sorted(state.all(Prepared), key=lambda each: each.name.casefold())
+    prepared = sorted(state.all(Prepared), key=lambda prepared: prepared.name.casefold())
     return tuple(prepared) if seat.is_control else ()

@@ -11,7 +11,7 @@ from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stan
 from rulebook.nerve.panic import panic_risk
 from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
-from rulebook.seat import EVERYONE, Seat
+from rulebook.seat import EVERYONE, Seat, reads
 from rulebook.secrecy import knows_numbers
 from rulebook.sheet.gear import Item, Program
 from rulebook.sheet.numbers import Numbers
@@ -89,8 +89,8 @@ class FigureView:
     @property
     def condition(self) -> str:
         """The wound state, unless that would hide a Half-Life."""
-        standing = self.wound not in (Wound.DOWN, Wound.DEAD)
-        return "Unconscious" if standing and not self.conscious else self.wound.label
+        is_up = self.wound not in (Wound.DOWN, Wound.DEAD)
+        return "Unconscious" if is_up and not self.conscious else self.wound.label
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,14 +162,14 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
 
 
 def _stacks(figure: Figure) -> tuple[StackView, ...]:
-    return tuple(StackView(each.name, each.count) for each in figure.stacks)
+    return tuple(StackView(stack.name, stack.count) for stack in figure.stacks)
 
 
 def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorView:
     mine = operator.is_played_by(seat)
     yours = mine or seat.is_control
     sums = {score: in_play(operator, score) for score in Score}
-    standing = standing_orders_of(state, operator.id)
+    orders = standing_orders_of(state, operator.id)
     return OperatorView(
         id=operator.id,
         handle=operator.handle,
@@ -203,7 +203,9 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         luck=operator.luck,
         prophecy_dice=operator.prophecy_dice,
         presence=operator.presence,
-        effects=tuple(_effect(each) for each in operator.effects if yours or not each.private),
+        effects=tuple(
+            _effect(effect) for effect in operator.effects if yours or not effect.private
+        ),
         distortions=tuple(map(_distortion, operator.distortions)),
         next_roll=tuple(map(str, operator.next_roll)),
         stacks=_stacks(operator),
@@ -213,10 +215,10 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         project=_project(state, operator),
         conviction_trail=operator.trail,
         fate=operator.fate,
-        away=standing.away,
-        away_from=standing.away_from,
-        away_until=standing.away_until,
-        standing_orders=standing if yours else None,
+        away=orders.away,
+        away_from=orders.away_from,
+        away_until=orders.away_until,
+        standing_orders=orders if yours else None,
         may_break=core_dice.may_break(state, operator),
         base={name: value_of(operator, name) for name in Numbers.model_fields if name != "skills"},
         sums=sums,
@@ -227,10 +229,10 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
 
 def _compulsion(state: State, operator: Operator, *, yours: bool) -> CompulsionView | None:
     compulsion = compulsions.compulsion_of(state, operator)
-    private = {each.key for each in operator.effects if each.private}
+    private = {effect.key for effect in operator.effects if effect.private}
     if compulsion is None or (compulsion.cause in private and not yours):
         return None
-    if not state.readers(operator.scene) & EVERYONE and not yours:
+    if not yours and not reads(EVERYONE, state.readers(operator.scene)):
         return None  # It may name someone in a Scene that this viewer cannot read.
     return CompulsionView(
         cause=compulsion.cause,
@@ -251,7 +253,7 @@ def _effect(effect: Effect) -> EffectView:
         key=row.key,
         name=row.name,
         summary=row.summary,
-        lasts=row.lasts + f", {effect.progress} so far" * bool(effect.progress),
+        lasts=f"{row.lasts}, {effect.progress} so far" if effect.progress else row.lasts,
         private=effect.private,
     )
 

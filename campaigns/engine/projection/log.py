@@ -76,7 +76,7 @@ class EntryView:
 
     @property
     def roll_numbers(self) -> list[int]:
-        return [each.roll_number for each in self.events if each.roll_number]
+        return [event.roll_number for event in self.events if event.roll_number]
 
     @property
     def author(self) -> str:
@@ -97,11 +97,11 @@ class EntryView:
     def parts(self) -> list[tuple[Posted | None, list[Line]]]:
         """Each post, with the lines that follow it."""
         parts: list[tuple[Posted | None, list[Line]]] = [(None, [])]
-        for each in self.events:
-            if isinstance(each.event, Posted):
-                parts.append((each.event, []))
+        for event in self.events:
+            if isinstance(event.event, Posted):
+                parts.append((event.event, []))
             else:
-                parts[-1][1].append(each.line)
+                parts[-1][1].append(event.line)
         return parts
 
     @property
@@ -122,7 +122,7 @@ class EntryView:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [each.line for each in self.events if not isinstance(each.event, Posted)]
+        return [event.line for event in self.events if not isinstance(event.event, Posted)]
 
     @property
     def has_dice(self) -> bool:
@@ -130,7 +130,7 @@ class EntryView:
 
     @property
     def marks(self) -> list[str]:
-        return list(dict.fromkeys(mark for each in self.events for mark in each.line.marks))
+        return list(dict.fromkeys(mark for event in self.events for mark in event.line.marks))
 
     def as_json(self) -> Json:
         shown = (
@@ -147,7 +147,7 @@ class EntryView:
             "undone",
         )
         return {name: getattr(self, name) for name in shown} | {
-            "events": [each.as_json() for each in self.events]
+            "events": [event.as_json() for event in self.events]
         }
 
 
@@ -164,10 +164,15 @@ def _speaker_id(entry: Entry, viewer: Viewer) -> str | None:
     return None
 
 
-def _secrecy(entry: Entry) -> str:
+def _aside(entry: Entry, viewer: Viewer) -> str:
+    """The card's mark. Control is also shown which cards the players do not see as they are."""
+    if entry.aside or not viewer.is_control:
+        return entry.aside
     if entry.cover is not None:
         return "hidden"
-    return "secret" * all(CONTROL.issuperset(told["to"]) for told in entry.told)
+    if all(CONTROL.issuperset(told["to"]) for told in entry.told):
+        return "secret"
+    return ""
 
 
 def _writers(entry: Entry) -> dict[int, str | None]:
@@ -196,7 +201,8 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         and entry.person_id == viewer.seat.person
         and entry.command != RunRound.tag
     )
-    post_places, own_posts = [], set()
+    post_places = []
+    own_posts = set()
     for place, (index, figure) in enumerate(_writers(entry).items()):
         if index in visible:
             post_places.append(place)
@@ -212,7 +218,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         speaker=speaker,
         speaker_id=_speaker_id(entry, viewer),
         caption=caption,
-        aside=entry.aside or _secrecy(entry) * viewer.is_control,
+        aside=_aside(entry, viewer),
         continues=entry.continues,
         scene=str(entry.scene) if entry.scene else None,
         scene_title=entry.scene_title,
@@ -223,7 +229,7 @@ def project_entry(entry: Entry, viewer: Viewer) -> EntryView | None:
         by_viewer=by_viewer,
         own_posts=frozenset(own_posts),
         post_places=tuple(post_places),
-        events=tuple(EventView(each["event"], each.get("roll")) for each in visible.values()),
+        events=tuple(EventView(told["event"], told.get("roll")) for told in visible.values()),
         sight=(entry.pk, entry.revision, viewer.is_control, by_viewer, tuple(own_posts), *visible),
     )
 
@@ -261,7 +267,7 @@ def readable(entries: QuerySet[Entry], viewer: Viewer) -> QuerySet[Entry]:
 
 
 def _runs(viewer: Viewer, thread: Thread | None) -> list[Run]:
-    """With no thread, the whole log."""
+    """Where a thread's entries are. With no thread, it is the whole log."""
     if thread is None:
         return _runs(viewer, Thread(STORY)) + _runs(viewer, Thread(OOC))
     is_open = bool(thread.scene and viewer.table.scene(thread.scene))

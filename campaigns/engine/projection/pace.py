@@ -6,7 +6,7 @@ from datetime import datetime
 from rulebook.figures import Operator
 from rulebook.pace.orders import Fallback, Orders, warning_for
 from rulebook.pace.waits import waits
-from rulebook.seat import Seat
+from rulebook.seat import Seat, reads
 from rulebook.state import State
 
 
@@ -38,25 +38,27 @@ class OrdersView:
 
 
 def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
-    keys, views = state.keys_of(seat), []
+    keys = state.keys_of(seat)
+    views = []
     for wait, timer in waits(state):
-        yours, operator = wait.is_on(state, seat), state.find(Operator, wait.operator)
-        if yours or wait.room & keys:
+        yours = wait.is_on(state, seat)
+        operator = state.find(Operator, wait.operator)
+        if yours or reads(keys, wait.room):
             knows = yours or (seat.is_control and wait.sealed_for is None)
             views.append(
                 WaitView(
-                    key=wait.key * seat.is_control,
+                    key=wait.key if seat.is_control else "",
                     kind=wait.kind if knows or wait.kind in _OPEN_KINDS else "prompt",
                     scene=wait.scene,
                     who=operator.handle if operator else "Control",
                     operator=operator.id if operator else None,
                     yours=yours,
                     holds_up=bool(wait.otherwise) or wait.kind in _OPEN_KINDS,
-                    text=wait.text * knows,
+                    text=wait.text if knows else "",
                     since=wait.since,
                     due=timer.due if timer else None,
                     timer=timer.id if timer and seat.is_control else None,
-                    otherwise=wait.otherwise * knows,
+                    otherwise=wait.otherwise if knows else "",
                 )
             )
     return tuple(views)

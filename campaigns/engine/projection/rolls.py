@@ -102,16 +102,19 @@ def _project(roll: Roll, viewer: Viewer) -> RollView | None:
         seen = roll.cover["event"]
     else:
         return None
-    entry, event = roll.entry, Event.load(seen)
+    entry = roll.entry
+    event = Event.load(seen)
     speaker, caption = heading(entry, viewer)
     # One card can hold the rolls of several Operators, so each roll names its own where it can.
-    title, figure = getattr(event, "title", ""), viewer.table.figures.get(seen.get("subject"))
+    title = getattr(event, "title", "")
+    figure = viewer.table.figures.get(seen.get("subject"))
     if figure and title:
         speaker = figure.handle
     elif entry.command == RunRound.tag:
         who, deed = _turn_of(roll, viewer)
         if name := figure.handle if figure else who:
-            speaker, caption = name, f"{deed * (name == who)} in {speaker}".strip()
+            caption = f"{deed} in {speaker}" if deed and name == who else f"in {speaker}"
+            speaker = name
     return RollView(
         at=entry.at,
         entry=entry.number,

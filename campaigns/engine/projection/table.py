@@ -124,28 +124,40 @@ class TableView:
     @property
     def squad(self) -> list[OperatorView]:
         """Those who are still at the table, alive or as a Death Presence."""
-        return [each for each in self.operators if each.wound is not Wound.DEAD or each.presence]
+        return [
+            operator
+            for operator in self.operators
+            if operator.wound is not Wound.DEAD or operator.presence
+        ]
 
     def operator(self, operator_id: object) -> OperatorView | None:
-        return next((each for each in self.operators if each.id == str(operator_id)), None)
+        return next(
+            (operator for operator in self.operators if operator.id == str(operator_id)), None
+        )
 
     def fight_in(self, scene_id: str) -> EncounterView | None:
-        return next((each for each in self.encounters if each.scene == scene_id), None)
+        return next(
+            (encounter for encounter in self.encounters if encounter.scene == scene_id), None
+        )
 
     def encounter_of(self, figure_id: str) -> EncounterView | None:
         fights = (
-            each for each in self.encounters for one in each.combatants if one.id == figure_id
+            encounter
+            for encounter in self.encounters
+            for one in encounter.combatants
+            if one.id == figure_id
         )
         return next(fights, None)
 
     def scene(self, scene_id: str | None) -> SceneView | None:
-        return next((each for each in self.scenes if each.id == scene_id), None)
+        return next((scene for scene in self.scenes if scene.id == scene_id), None)
 
 
 def project(state: State, seat: Seat) -> TableView:
     keys = state.keys_of(seat)
     scenes = {scene.id: scene for scene in state.all(Scene) if reads(keys, state.readers(scene.id))}
-    mission, recruit = state.mission, recruit_of(state, seat)
+    mission = state.mission
+    recruit = recruit_of(state, seat)
     downtime = state.find(Timer, state.calendar.downtime)
     return TableView(
         phase=state.phase,
@@ -157,38 +169,40 @@ def project(state: State, seat: Seat) -> TableView:
         downtime_ends=downtime.due if downtime else None,
         settings=state.settings,
         scenes=tuple(_scene(state, scene) for scene in scenes.values()),
-        operators=tuple(project_operator(state, each, seat) for each in state.all(Operator)),
+        operators=tuple(
+            project_operator(state, operator, seat) for operator in state.all(Operator)
+        ),
         npcs=tuple(
             project_npc(npc, seat) for npc in state.all(Npc) if reads(keys, witnesses(state, npc))
         ),
         encounters=tuple(
-            project_encounter(state, each, seat)
-            for each in state.all(Encounter)
-            if each.scene in scenes
+            project_encounter(state, encounter, seat)
+            for encounter in state.all(Encounter)
+            if encounter.scene in scenes
         ),
-        prompts=tuple(filter(None, (_prompt(state, each, seat) for each in state.all(Prompt)))),
+        prompts=tuple(filter(None, (_prompt(state, prompt, seat) for prompt in state.all(Prompt)))),
         requests=_requests(state, keys) if not seat.is_control else (),
         tallies=tuple(
             TallyView(
-                id=each.id,
-                name=each.name,
-                increments=each.increments,
-                level=each.level,
-                dice=core_dice.worded(ladder(each.level)),
+                id=tally.id,
+                name=tally.name,
+                increments=tally.increments,
+                level=tally.level,
+                dice=core_dice.worded(ladder(tally.level)),
             )
-            for each in sorted(state.all(Tally), key=lambda tally: tally.name)
+            for tally in sorted(state.all(Tally), key=lambda tally: tally.name)
         ),
         timers=tuple(
             TimerView(
-                id=each.id,
-                command=each.command["type"],
-                due=each.due,
-                fault=each.fault,
-                paused=each.left is not None,
-                seconds_left=None if each.left is None else int(each.left.total_seconds()),
-                operator=each.command.get("operator"),
+                id=timer.id,
+                command=timer.command["type"],
+                due=timer.due,
+                fault=timer.fault,
+                paused=timer.left is not None,
+                seconds_left=None if timer.left is None else int(timer.left.total_seconds()),
+                operator=timer.command.get("operator"),
             )
-            for each in sorted(state.all(Timer), key=lambda timer: timer.due)
+            for timer in sorted(state.all(Timer), key=lambda timer: timer.due)
             if seat.is_control
         ),
         rolled_stats=recruit.totals if recruit else (),
@@ -215,7 +229,7 @@ def _scene(state: State, scene: Scene) -> SceneView:
         title=scene.title,
         cast_only=scene.cast_only,
         paused=pause_of(state, scene.id) is not None,
-        operators=tuple(each.id for each in state.cast(scene.id)),
+        operators=tuple(operator.id for operator in state.cast(scene.id)),
     )
 
 
@@ -225,7 +239,7 @@ def _prompt(state: State, prompt: Prompt, seat: Seat) -> PromptView | None:
         return None
     choices = question.choices(state)
     timer = next(
-        (each for each in state.all(Timer) if each.command.get("prompt") == prompt.id), None
+        (timer for timer in state.all(Timer) if timer.command.get("prompt") == prompt.id), None
     )
     return PromptView(
         id=prompt.id,

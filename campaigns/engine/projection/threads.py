@@ -48,7 +48,7 @@ class Thread:
         return runs
 
     def takes(self, entry: Entry) -> bool:
-        """Of an entry that has just been made or changed."""
+        """Whether an entry that has just been made or changed belongs in this thread."""
         if self.scene and entry.scene:
             return str(entry.scene) == self.scene
         return entry.ooc == (self.key == OOC)

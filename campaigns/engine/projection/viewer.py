@@ -106,14 +106,16 @@ class Viewer:
         if not self.by_proxy:
             return table
         sealed = {
-            each.id for each in self._state.all(Prompt) if Question.load(each.question).sealed_for
+            prompt.id
+            for prompt in self._state.all(Prompt)
+            if Question.load(prompt.question).sealed_for
         }
         return replace(
-            table, prompts=tuple(each for each in table.prompts if each.id not in sealed)
+            table, prompts=tuple(prompt for prompt in table.prompts if prompt.id not in sealed)
         )
 
     def retired(self, operator: Operator) -> OperatorView:
-        """Whatever was only passing ended when they left the squad."""
+        """A retired Operator, without the passing effects that ended when they left the squad."""
         at_rest = replace(
             operator,
             scene=None,

@@ -17,7 +17,8 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="a file that `backup` wrote")
 
     def handle(self, *args: str, **options: Any) -> None:
-        path, folder = options["file"], Path(settings.DATA_DIR) / "backups"
+        path = options["file"]
+        folder = Path(settings.DATA_DIR) / "backups"
         if not (path.is_file() or (path := folder / path).is_file()):
             raise CommandError(f"There is no file {options['file']}, here or in {folder}.")
         try:
