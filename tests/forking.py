@@ -55,6 +55,9 @@ class Forked:
         self.pid = self._process.pid
         self.kill = self._process.kill
 
+    def send_signal(self, number):
+        os.kill(self.pid, number)
+
     def poll(self):
         return self._process.exitcode
 

@@ -105,6 +105,7 @@ def test_a_page_kept_live_equals_the_page_reloaded(demo, page_of):
     demo.control.do("apply_panic", operator=demo.mox.operator, row=1, faces=[1])
     demo.kit.do("end_turn", combatant=demo.kit.operator)
     expect(page.locator(".piece[aria-current]")).to_contain_text("Guard")
+    expect(page.locator("#panel-bell .count")).to_have_text("1")  # Reading the log clears one.
     live = page.locator("body").inner_text()
     page.reload()
     expect(page.locator("#live[data-connected]")).to_be_attached()
