@@ -13,6 +13,11 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
+# The rules, and the apps whose tests need no server or browser.
+QUICK := accounts combat missions operators posts rulebook
+quick: .venv/.dev
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not long" $(addprefix tests/,$(QUICK)) $(ARGS)
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -1,13 +1,17 @@
 """Every route, as every role. A route that is not listed here fails the test."""
 
 import re
+from collections import Counter
 from datetime import timedelta
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import pytest
+from bs4 import BeautifulSoup
+from django.contrib.staticfiles import finders
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, is_valid_path, reverse
 from django.utils import timezone
 
 from accounts.models import ApiToken, Site, User
@@ -20,7 +24,7 @@ from notices.mail import SIGNER
 from operators.models import OperatorRow
 from operators.views import EDITORS
 from rulebook.seat import Role
-from tests.cast import Person
+from tests.cast import Person, saved
 
 OWNER = {"control"}
 CONTROL = OWNER | {"second_control"}
@@ -29,6 +33,18 @@ PLAYING = KITS | {"mox"}
 MEMBERS = PLAYING | {"spectator"}
 SIGNED_IN = MEMBERS | {"outsider", "site_owner"}
 ANYONE = SIGNED_IN | {"anonymous"}
+REDIRECTS = {
+    "permalink",
+    "my_operator",
+    "join",
+    "account_login",
+    "account_signup",
+    "account_logout",
+}
+OTHER_STATUSES = {
+    "healthz": (503,),  # No worker runs here.
+    "aim": (200, 204),  # There is no plan for those who cannot act for Kit.
+}
 PLAYERS_DIALOGS = {
     "attack",
     "check",
@@ -229,6 +245,53 @@ def test_each_role_gets_in_exactly_where_it_should(cast, role):
         expected = "in" if role in allowed else "sign in" if allowed and not person else refusal
         assert verdict(response) == expected, (name, args, method)
         assert_strict(response)
+        if expected == "in":
+            assert faults_of(name, method, response) == [], (name, args, method)
+
+
+def faults_of(name, method, response):
+    """What is wrong with a reply to someone who was let in."""
+    status = response.status_code
+    if status == 302:
+        target = response["Location"]
+        may_redirect = method == "post" or name in REDIRECTS
+        return [] if may_redirect and leads_somewhere(target) else [f"redirects to {target}"]
+    usual = (200, 204, 422) if method == "post" else (200,)  # What is posted fits few forms.
+    if status not in OTHER_STATUSES.get(name, usual):
+        return [f"status {status}"]
+    content = saved(response) if response.streaming else response.content
+    if "html" not in response["Content-Type"]:
+        return [] if content or status == 204 else ["empty"]
+    return faults_of_html(content.decode())
+
+
+def faults_of_html(html):
+    page = BeautifulSoup(html, "html.parser")
+    faults = [f"template syntax: {found}" for found in re.findall(r"{%.*?%}|{{.*?}}|{#.*?#}", html)]
+    ids = Counter(element["id"] for element in page.select("[id]"))
+    faults += [f"two of #{name}" for name, count in ids.items() if count > 1]
+    if page.body and not (page.title.text.strip() and page.select_one("main").text.strip()):
+        faults.append("no title or no content")
+    for attribute in ("href", "src", "action", "hx-get", "hx-post"):
+        for element in page.select(f"[{attribute}]"):
+            if not leads_somewhere(element[attribute]):
+                faults.append(f"dead {attribute}: {element}")
+    return faults
+
+
+def leads_somewhere(address):
+    path = urlsplit(address).path
+    if path.startswith("/static/"):
+        return bool(finders.find(path.removeprefix("/static/")))
+    return not path.startswith("/") or bool(is_valid_path(path))
+
+
+@pytest.mark.parametrize(
+    "html",
+    ['<a href="/nowhere/">', '<img src="/static/no.png">', "{{ name }}", '<i id="a"><b id="a">'],
+)
+def test_a_broken_page_is_noticed(html):
+    assert len(faults_of_html(html)) == 1
 
 
 def assert_strict(response):

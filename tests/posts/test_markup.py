@@ -11,7 +11,7 @@ from tests.cast import saved
 
 
 def on_the_page(cast):
-    return re.findall(r'<div class="post">(.*?)\n?</div>\n', cast.mox.get("table").text, re.S)[-1]
+    return re.findall(r'<div class="post">(.*?)\n?</div> ', cast.mox.get("table").text, re.S)[-1]
 
 
 def exported(cast, suffix):

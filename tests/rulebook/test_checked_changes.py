@@ -2,6 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 PROGRAM = """
 from rulebook.board.encounter import change_combatant
@@ -16,6 +18,7 @@ def slips(table: Table, operator: Operator) -> None:
 """
 
 
+@pytest.mark.long
 def test_mypy_refuses_a_change_to_a_misspelt_field_or_of_the_wrong_type(tmp_path):
     settings = tmp_path / "mypy.ini"
     settings.write_text(

@@ -93,6 +93,7 @@ def outcomes(game, **fields):
 @pytest.mark.parametrize(
     "extras", [{}, {"boons": 1, "burn": 2}, {"banes": 2, "boosts": 1}, {"disadvantage": 1}]
 )
+@pytest.mark.long
 def test_the_odds_of_a_stat_check_are_those_of_the_command(game, extras):
     check = {"operator": "Kit", "score": "speed", **extras}
     ways = outcomes(game, type="check", **check)
@@ -109,6 +110,7 @@ def test_the_odds_of_a_stat_check_are_those_of_the_command(game, extras):
 @pytest.mark.parametrize(
     "extras", [{"boosts": 6}, {"advantage": 1, "core": [4]}, {"disadvantage": 1, "banes": 1}]
 )
+@pytest.mark.long
 def test_the_odds_of_a_d20_check_are_those_of_the_command(game, rule, extras):
     game.house(calamity_on=rule)
     game.given("Kit", hp=9, organization=Organization.SYNDICATE, organization_skills=("tech",))
@@ -122,6 +124,7 @@ def test_the_odds_of_a_d20_check_are_those_of_the_command(game, rule, extras):
     }
 
 
+@pytest.mark.long
 def test_the_odds_of_an_attack_and_of_doubles_are_those_of_the_roller():
     attack, defense = (
         Pool.of(2, 10, [Edge(Kind.CORE_OFF, "", 4)]),
