@@ -1,8 +1,11 @@
 """The commands as JSON Schema, for the OpenAPI document and for the page that sets it out."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 from pydantic.json_schema import models_json_schema
 
 from rulebook.table import Command
@@ -49,6 +52,10 @@ class Described:
     description: str
     fields: list[tuple[str, str, bool]]
     """Each field's name, its type in words, and whether it is required."""
+
+    @property
+    def description_as_html(self) -> SafeString:
+        return mark_safe(re.sub("`(.*?)`", r"<code>\1</code>", escape(self.description)))
 
 
 def in_words(schema: Json, schemas: Json) -> str:

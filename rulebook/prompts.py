@@ -151,7 +151,10 @@ class Defaulted(Fact, tag="default"):
 
 
 class Answer(Command, tag="answer"):
-    """Answers a prompt with one of its choices."""
+    """Answers a prompt with one of its choices.
+
+    A blocking prompt can take its default instead, with `by_default`. A deadline sends that.
+    """
 
     takes_the_post: ClassVar[bool] = True
     timer_label: ClassVar[str] = "A prompt takes its default"

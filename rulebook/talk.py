@@ -226,8 +226,9 @@ class Hallucination(Fact, tag="hallucination"):
 class Post(_Speech, tag="post"):
     """Markdown with inline rolls, for everyone or as a whisper.
 
-    `whisper` is a list of Operator ids, and `on_comms` speaks to all from a cast-only Scene.
-    Control can mark a whisper to the blurred as a `hallucination`.
+    `whisper` is a list of Operator ids. `on_comms` lets an Operator in a cast-only Scene speak in
+    the other Scene that `scene` names. Control can mark a whisper to the blurred as a
+    `hallucination`.
     """
 
     text: Prose

@@ -81,7 +81,10 @@ def opens(
     context: Context, route: str, *args: object, fields: Json | None = None, **more: object
 ) -> SafeString:
     """The attributes that make a link open a dialog. It keeps a real address."""
-    initial = urlencode({**(fields or {}), **more, **_as_order(context)}, doseq=True)
+    given = {**(fields or {}), **more, **_as_order(context)}
+    initial = urlencode(
+        {name: value for name, value in given.items() if value is not None}, doseq=True
+    )
     url = at(context, route, *args)
     if initial:
         url += f"?{initial}"

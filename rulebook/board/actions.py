@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rulebook.board.action_points import cannot_afford
+from rulebook.board.action_points import cannot_afford, spend_ap
 from rulebook.board.compulsions import forbidden
 from rulebook.board.encounter import Encounter, encounter_of
 from rulebook.figures import Figure
@@ -85,7 +85,7 @@ class FightAction(FigureCommand):
 
 
 class Action(FightAction):
-    """A fight action that rolls no dice."""
+    """A fight action that rolls no dice. Its `apply` calls `begin`, and then `pay`."""
 
     speaks_for_itself: ClassVar[bool] = True
 
@@ -98,6 +98,11 @@ class Action(FightAction):
             raise Refusal(f"{figure.handle} is not in an encounter.")
         table.head(caption, figure)
         return figure, encounter
+
+    def pay(self, table: Table) -> None:
+        """Spend its AP. It is refused out of turn, or against a compulsion."""
+        figure = table.figure(self.combatant)
+        spend_ap(table, figure, self.cost(table.state), self.turn, flee=self.is_flight)
 
 
 def fight_actions() -> dict[str, type[FightAction]]:

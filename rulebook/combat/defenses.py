@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from rulebook.board.action_points import spend_ap
 from rulebook.board.actions import Action
 from rulebook.board.encounter import change_combatant, combatant_of
 from rulebook.board.positions import place_on_map
@@ -52,7 +51,7 @@ class TakeCover(Action, tag="take_cover"):
         figure, _ = self.begin(table, "takes cover")
         if combatant_of(table.state, figure.id).cover:
             raise Refusal(f"{figure.handle} is already in cover.")
-        spend_ap(table, figure, TAKE_COVER_AP, self.turn)
+        self.pay(table)
         table.forbid(no_cover_at_hand(table.state, figure))
         change_combatant(table, figure.id, cover=True)
         table.tell(TookCover(who=figure.ref, bonus=table.settings.cover_bonus))
@@ -77,6 +76,6 @@ class FullDefense(Action, tag="full_defense"):
 
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "takes Full Defense")
-        spend_ap(table, figure, FULL_DEFENSE_AP, self.turn)
+        self.pay(table)
         change_combatant(table, figure.id, full_defense=True)
         table.tell(TookFullDefense(who=figure.ref, bonus=FULL_DEFENSE_BONUS))

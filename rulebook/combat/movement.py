@@ -188,6 +188,6 @@ class Flee(Action, tag="flee"):
 
     def apply(self, table: Table) -> None:
         figure, _ = self.begin(table, "flees")
-        spend_ap(table, figure, FLEE_AP, self.turn, flee=True)
+        self.pay(table)
         table.forbid(not_at_the_edge(table.state, figure))
         leave(table, figure)

@@ -28,8 +28,7 @@ def combat(settings: Settings) -> list[Rule]:
             (
                 "A reroll comes before your turn begins, and stands. "
                 "If its place has passed, you go next.",
-                "A turn that comes of a reroll does not bring back the places that the round "
-                "has passed.",
+                "After that turn the round goes on from where it had got to.",
                 "A tie of initiative and Body goes to Operators, and then to whoever joined first.",
                 "A latecomer acts this round if their place has not passed.",
             ),

@@ -76,11 +76,14 @@ def checks(settings: Settings) -> list[Rule]:
             ),
         ),
         Rule(
-            "Core check", "2d10 + attribute + Skill rank against a TN", ("Meeting the TN passes.",)
+            "Core check",
+            "2d10 + attribute + Skill rank against a Target Number (TN)",
+            ("Meeting the TN passes.",),
         ),
         Rule(
             "d20 check",
-            "A d20 against a DC. It is a Calamity when the highest d20 is a natural 1",
+            "A d20 against a Difficulty Class (DC). "
+            "It is a Calamity when the highest d20 is a natural 1",
             (
                 "It adds attribute and Skill rank.",
                 "Its degrees are Calamity, failure, success, strong success and exceptional "

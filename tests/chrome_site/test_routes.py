@@ -274,7 +274,7 @@ def faults_of_html(html):
         faults.append("no title or no content")
     for attribute in ("href", "src", "action", "hx-get", "hx-post"):
         for element in page.select(f"[{attribute}]"):
-            if not leads_somewhere(element[attribute]):
+            if "=None" in element[attribute] or not leads_somewhere(element[attribute]):
                 faults.append(f"dead {attribute}: {element}")
     return faults
 

@@ -19,6 +19,7 @@ def test_the_schema_has_every_command_and_no_loose_reference(client, db):
 def test_the_docs_page_has_every_command_and_loads_nothing_from_elsewhere(client, db):
     page = client.get("/api/v1/docs").text
     assert [tag for tag in Command.family if f'id="{tag}"' not in page] == []
+    assert ("`" in page, "<code>meant_for</code>" in page) == (False, True)
     assert not re.search(r'(src|href)="(https?:)?//', page)
 
 
