@@ -21,7 +21,7 @@ from missions.models import Plan
 from operators.models import DistortionRecord, OperatorRow
 from posts.models import EarlierText, PostRow
 from rulebook.checks.bluffs import Sealed
-from rulebook.events import Announced, Event
+from rulebook.events import Announced, Event, picture_in
 from rulebook.tagged import Json
 
 BATCH = 500
@@ -184,7 +184,7 @@ class _Packer:
 
     def _told(self, told: Json) -> Json:
         """A called bluff's dice are on the card of the call, so no sealed event is needed."""
-        self.pictures.add(told["event"].get("picture", ""))
+        self.pictures.add(picture_in(told["event"]))
         event = told["event"]
         if event["type"] == Sealed.tag:
             event = _SEALED

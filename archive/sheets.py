@@ -17,7 +17,6 @@ from campaigns.engine import games
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.replies import carry_out
-from operators import portraits
 from operators.models import OperatorRow
 from operators.record import RecordItem, record_of
 from rulebook.limits import MOST_ITEMS, Name, OptionalRemark
@@ -110,7 +109,7 @@ def written(operator: OperatorView) -> str:
 
 def _portrait_of(sheet: SheetFile) -> bytes:
     try:
-        return uploads.as_webp(b64decode(sheet.portrait), portraits.SIDE)
+        return uploads.as_webp(b64decode(sheet.portrait), uploads.PORTRAIT_PIXELS)
     except (ValueError, Refusal):
         raise Refusal(
             "In the file, portrait: That is not a picture in Base64, or it is damaged. "

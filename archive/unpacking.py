@@ -34,6 +34,7 @@ from missions.models import Plan, PlannedScene
 from operators.models import DistortionRecord, OperatorRow
 from posts import index
 from posts.models import EarlierText, PostRow
+from rulebook.events import picture_in
 from rulebook.figures import HeldDistortion
 from rulebook.invalid import refusal_for
 from rulebook.nerve.traits import DISTORTIONS
@@ -281,7 +282,7 @@ class _Unpacker:
         roll_ledger.add_note(row, roll, note.kind, self._keys(note.audience))
 
     def _told(self, told: fmt.Told) -> dict[str, Any]:
-        self.pictures.add(told.event.get("picture", ""))
+        self.pictures.add(picture_in(told.event))
         stored: dict[str, Any] = told.model_dump(exclude_none=True) | {"event": told.event}
         for name in ("to", "unless"):
             if name in stored:

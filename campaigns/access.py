@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 
-from accounts.guards import View, signed_in
+from accounts.guards import View, is_htmx, signed_in
 from accounts.models import User
 from campaigns.engine.models import Game
 from campaigns.engine.projection.threads import Thread
@@ -69,6 +69,12 @@ class Visit:
         get_token(self.request)  # Sets the cookie that buttons in shared fragments depend on.
         shared = {"visit": self, "campaign": self.campaign, "campaign_id": self.campaign.pk}
         return render(self.request, template, shared | context, status=status)
+
+    def render_dialog(self, template: str, **context: object) -> HttpResponse:
+        """For a dialog, the template alone. Opened by its address, it is a page."""
+        if is_htmx(self.request):
+            return self.render(template, status=200, **context)
+        return self.render("campaigns/dialog_page.html", status=200, body=template, **context)
 
     def require_control(self) -> None:
         if not self.seat.is_control:

@@ -58,6 +58,11 @@ class CommandForm(Dialog):
     def offer_figures(self, name: str, figures: Iterable[FigureView]) -> None:
         self.offer(name, ((figure.id, figure.handle) for figure in figures))
 
+    def chosen_figures(self) -> list[str]:
+        """Whom the link to this dialog names: an `operator`, `operators`, or a selection."""
+        query = self.visit.request.GET
+        return query.getlist("each[]") or query.getlist("operators") or query.getlist("operator")
+
     def offer_scenes(self, name: str = "scene") -> None:
         """The field is only shown when there is a choice to make."""
         self.offer(name, ((scene.id, scene.title) for scene in self.table.scenes))

@@ -7,6 +7,7 @@ from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 from accounts.guards import is_htmx
 from campaigns.access import Visit
 from campaigns.engine.commands import execute, fingerprint
+from campaigns.engine.live.cards import render_card
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, project_entry
 from campaigns.forms import Dialog
@@ -68,7 +69,9 @@ def toast(visit: Visit, *, status: int = 200, **context: object) -> HttpResponse
 def echo(visit: Visit, entry: Entry | None) -> HttpResponse:
     """Show the sender their card at once, for when the log is off the screen."""
     shown = project_entry(entry, visit.viewer) if entry else None
-    return toast(visit, entry=shown if shown and _worth_showing(shown) else None)
+    if shown and _worth_showing(shown):
+        return toast(visit, card=render_card(shown, visit.viewer))
+    return toast(visit)
 
 
 def _worth_showing(entry: EntryView) -> bool:

@@ -21,6 +21,8 @@ from rulebook.refusal import Refusal
 
 logger = logging.getLogger(__name__)
 
+PORTRAIT_PIXELS = 512
+SCENE_PIXELS = 1_200
 MOST_BYTES = 10 * 1024 * 1024
 _KINDS = "JPEG, PNG, WebP, GIF, AVIF or HEIC"
 _TOO_MANY_PIXELS = f"A picture can have {MOST_PIXELS // 10**6} megapixels at most."
@@ -53,9 +55,12 @@ def as_webp(picture: bytes, longest_side: int) -> bytes:
 class PictureField(forms.FileField):
     """Cleans to WebP bytes: upright, scaled down, and with none of the file's metadata."""
 
-    def __init__(self, *, longest_side: int, required: bool = True) -> None:
+    def __init__(
+        self, *, longest_side: int, required: bool = True, label: str | None = None
+    ) -> None:
         self._longest_side = longest_side
         super().__init__(
+            label=label,
             required=required,
             help_text=f"{_KINDS}, up to {MOST_BYTES >> 20} MB.",
             widget=forms.FileInput(

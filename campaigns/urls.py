@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns import charter, command_views, invitations, odds_views, people_views
+from campaigns import charter, command_views, face_views, invitations, odds_views, people_views
 
 in_a_campaign = [
     path("commands/", command_views.command, name="command"),
@@ -8,6 +8,8 @@ in_a_campaign = [
     path("odds/<slug:name>/", odds_views.odds, name="odds"),
     path("log/before/<int:before>/", command_views.earlier, name="earlier"),
     path("log/after/<int:after>/", command_views.later, name="later"),
+    path("log/<int:number>/details/", command_views.details, name="details"),
+    path("faces/<uuid:owner_id>/<slug:name>/", face_views.portrait, name="face"),
     path("charter/", charter.charter, name="charter"),
     path("charter/edit/", charter.edit, name="edit_charter"),
     path("charter/add/", charter.add_boundary, name="add_boundary"),
@@ -30,6 +32,8 @@ in_a_campaign = [
 
 urlpatterns = [
     path("join/<slug:token>/", invitations.join, name="join"),
+    path("faces/choices/", face_views.face_choices, name="face_choices"),
+    path("faces/<int:seed>.svg", face_views.drawn_face, name="drawn_face"),
     path("campaigns/new/", people_views.new_campaign, name="new_campaign"),
     path("campaigns/<uuid:campaign_id>/", include(in_a_campaign)),
 ]

@@ -97,6 +97,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "crispy_forms.templatetags.crispy_forms_tags",
                 "campaigns.templatetags.table",
+                "campaigns.templatetags.components",
             ],
         },
     }

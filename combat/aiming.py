@@ -9,7 +9,7 @@ from campaigns.engine.projection.viewer import Viewer
 from combat import drawing
 from rulebook.combat.attack import MOST_TARGETS, Attack
 from rulebook.combat.movement import Move
-from rulebook.combat.plans import Plan
+from rulebook.combat.plans import Plan, Reach
 from rulebook.figures import Wound
 from rulebook.maps.grid import Square
 from rulebook.sheet.weapons import Weapon
@@ -46,6 +46,15 @@ def targets_for(viewer: Viewer, attacker: FigureView) -> list[FigureView]:
         (operator for operator in living if operator.id == victim or can_be_chosen(operator)),
         key=rank,
     )
+
+
+def _distance(viewer: Viewer, one: FigureView, other: FigureView | None) -> int:
+    """With no map, everyone is within reach."""
+    fight = viewer.table.encounter_of(one.id)
+    squares = {place.id: place.square for place in fight.combatants} if fight else {}
+    here = squares.get(one.id)
+    there = squares.get(other.id) if other else None
+    return here.distance(there) if here and there else 0
 
 
 @dataclass(frozen=True)
@@ -85,18 +94,35 @@ class Aim:
         return targets_for(self.viewer, self.figure)
 
     @property
+    def listed_targets(self) -> list[FigureView]:
+        """The other side first. The order holds as people move, so a list does not reshuffle."""
+        side = self.figure.with_squad
+        offered = {target.id for target in self.targets}
+        found = [figure for figure in self.viewer.table.figures.values() if figure.id in offered]
+        return sorted(found, key=lambda target: (target.with_squad == side, not target.conscious))
+
+    @cached_property
     def target(self) -> FigureView | None:
         return min(self.targets, key=lambda figure: figure.id != self.target_id, default=None)
 
-    @property
-    def at_an_ally(self) -> bool:
-        target = None if self.square else self.target
-        return target is not None and target.with_squad == self.figure.with_squad
-
-    @property
+    @cached_property
     def weapon(self) -> Weapon:
-        wanted = self.weapon_key or self.figure.last_weapon
-        return min(self.figure.weapons, key=lambda weapon: weapon.key != wanted)
+        """Unless one is chosen: of those that reach, the last used, or else the strongest.
+
+        A blast is never the likeliest choice while they have anything else.
+        """
+        distance = _distance(self.viewer, self.figure, self.target)
+
+        def precedence(weapon: Weapon) -> tuple[bool, bool, bool, bool, float]:
+            return (
+                weapon.key != self.weapon_key,
+                bool(weapon.radius),
+                weapon.reach < distance,
+                weapon.key != self.figure.last_weapon,
+                -weapon.at(distance).mean,
+            )
+
+        return min(self.figure.weapons, key=precedence)
 
     def _proposal(self, command: Move | Attack) -> Proposal:
         return Proposal(command, self.viewer.plan(command), self.viewer.warning_with(command))
@@ -132,11 +158,30 @@ class Aim:
         return [figures[figure] for figure in self.attack.plan.caught] if self.attack else []
 
     @property
+    def own_side_hit(self) -> str:
+        """The names of those on the attacker's own side whom the attack could hurt."""
+        victims = self.caught if self.weapon.radius else filter(None, [self.target])
+        side = self.figure.with_squad
+        return ", ".join(victim.handle for victim in victims if victim.with_squad == side)
+
+    @cached_property
+    def _reach(self) -> Reach:
+        return self.viewer.reach(self.figure.id)
+
+    @property
     def reach(self) -> list[tuple[str, str]]:
         """For each number of AP, the area that takes no more, and its outline."""
-        costs = self.viewer.reach(self.figure.id)
+        costs = self._reach.costs
         areas = ({at for at in costs if costs[at] <= ap} for ap in sorted(set(costs.values())))
         return [(drawing.area(area), drawing.rim(area)) for area in areas]
+
+    @property
+    def routes(self) -> tuple[str, str] | None:
+        """The ways and their costs, from which the page draws a route without asking."""
+        fight = self.viewer.table.encounter_of(self.figure.id)
+        if fight is None or fight.grid is None:
+            return None
+        return drawing.ways(self._reach, fight.grid), drawing.costs(self._reach, fight.grid)
 
     @property
     def planned(self) -> str:
@@ -153,7 +198,3 @@ class Aim:
             if place.id == self.figure.id
         ]
         return drawing.line(filter(None, ends)) if len(set(ends)) > 1 else ""
-
-    @property
-    def chosen(self) -> str:
-        return drawing.area([self.square]) if self.square else ""

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from campaigns.command_forms import FORMS
 from campaigns.engine.projection.encounters import CombatantView, EncounterView
+from campaigns.engine.projection.faces import Face
 from campaigns.engine.projection.figures import CompulsionView, FigureView, OperatorView
 from campaigns.engine.projection.pace import WaitView
 from campaigns.engine.projection.table import SceneView
@@ -13,7 +14,12 @@ from campaigns.engine.projection.viewer import Viewer
 from combat.aiming import Aim
 from combat.drawing import Drawing, Token
 from rulebook.board.actions import Option, fight_actions
-from rulebook.figures import Stance, Wound
+from rulebook.figures import Wound
+
+MOST_IN_THE_STRIP = 14
+_USUAL = {"take_cover": ("Cover", "brick-wall"), "full_defense": ("Defense", "shield")}
+"""The actions that have a button of their own beside End turn: its word and its icon."""
+_RULE_OF_A_CONDITION = {"In cover": "take-cover", "Full Defense": "full-defense"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,8 @@ class Button:
     confirm: str
     dialog: dict[str, object] | None
     """What its dialog starts from, or None if it is one tap."""
+    short_name: str
+    icon: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,11 @@ class Piece:
     active: bool
     acting: bool
     """The viewer's controls are for them: on their turn, or while their orders are open."""
+
+    @property
+    def conditions(self) -> list[tuple[str, str]]:
+        """Each with the key of its rule. The rest come from the Doubles table."""
+        return [(name, _RULE_OF_A_CONDITION.get(name, "doubles")) for name in self.place.conditions]
 
     @property
     def token(self) -> Token | None:
@@ -50,6 +63,7 @@ class Piece:
         return self.place.square and Token(
             id=figure.id,
             name=figure.handle,
+            face=figure.face,
             square=self.place.square,
             round=figure.with_squad,
             marks=" ".join(mark for mark, applies in marks.items() if applies),
@@ -61,8 +75,8 @@ class Piece:
 class Board:
     viewer: Viewer
     encounter: EncounterView
-    writing_for: str = ""
-    """In a fight by orders, whose the viewer has asked to write."""
+    chosen: str = ""
+    """Whom the viewer has asked to write orders for, or to act for."""
 
     @property
     def scene(self) -> SceneView | None:
@@ -85,6 +99,28 @@ class Board:
     def pieces(self) -> list[Piece]:
         return [self._piece(place) for place in self.encounter.combatants]
 
+    @cached_property
+    def _able(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece.figure.conscious]
+
+    @property
+    def strip(self) -> tuple[tuple[Face, int, str], ...]:
+        """The face, initiative and CSS class of those whose turns are nearest."""
+        now = next((at for at, piece in enumerate(self._able) if piece.active), 0)
+        first = max(0, now - 1)
+        shown = []
+        for piece in (self._able[first:] + self._able[:first])[:MOST_IN_THE_STRIP]:
+            mark = "now" if piece.active else ""
+            if piece.place.done or piece.place.handed_in:
+                mark = "done"
+            shown.append((piece.figure.face, piece.place.initiative, mark))
+        return tuple(shown)
+
+    @property
+    def up_next(self) -> list[str]:
+        waiting = (piece for piece in self._able if not (piece.place.done or piece.active))
+        return [piece.place.handle for piece in waiting][:3]
+
     @property
     def presences(self) -> list[OperatorView]:
         operators = self.viewer.table.operators
@@ -106,7 +142,7 @@ class Board:
                 for operator in able
                 if isinstance(operator, OperatorView) and operator.mine
             ]
-            for figure in [operator for operator in able if operator.id == self.writing_for] or own:
+            for figure in [operator for operator in able if operator.id == self.chosen] or own:
                 return self.viewer.rehearsal(figure.id)
         return self.encounter
 
@@ -126,10 +162,6 @@ class Board:
         return sorted(mine, key=lambda wait: wait.operator != self.turn.active)
 
     @property
-    def writes_for_several(self) -> bool:
-        return self.by_orders and sum(piece.figure.yours for piece in self.pieces) > 1
-
-    @property
     def with_orders(self) -> list[str]:
         return [place.handle for place in self.encounter.combatants if place.orders]
 
@@ -147,11 +179,6 @@ class Board:
         return any(wait.kind == "stalled" for wait in self.waits) and any(
             piece.figure.conscious for piece in self.pieces
         )
-
-    @property
-    def orders_come_first(self) -> bool:
-        """With too few AP left for an attack, handing in is the likelier next step."""
-        return self.active is not None and self.active.place.ap < self.active.place.attack_ap
 
     @property
     def played_by_another(self) -> bool:
@@ -177,20 +204,24 @@ class Board:
 
     @cached_property
     def drawing(self) -> Drawing | None:
+        grid = self.encounter.grid
+        return Drawing(self.encounter.id, grid) if grid else None
+
+    @property
+    def tokens(self) -> list[Token]:
         """The dead are drawn first, so that whoever stands over them is on top."""
         pieces = sorted(self.pieces, key=lambda piece: piece.figure.wound is not Wound.DEAD)
-        tokens = tuple(filter(None, (piece.token for piece in pieces)))
-        grid = self.encounter.grid
-        return Drawing(self.encounter.id, grid, tokens) if grid else None
+        return list(filter(None, (piece.token for piece in pieces)))
 
     @cached_property
     def aim(self) -> Aim | None:
+        """Control is given the controls of a player's Operator only on asking."""
         figure = self.active.figure if self.active else None
-        return Aim(self.viewer, figure, self.encounter.turn) if figure and figure.yours else None
-
-    @property
-    def aims(self) -> bool:
-        return self.aim is not None
+        if figure is None or not figure.yours:
+            return None
+        if self.played_by_another and figure.id != self.chosen:
+            return None
+        return Aim(self.viewer, figure, self.encounter.turn)
 
     @property
     def compulsion(self) -> CompulsionView | None:
@@ -202,7 +233,7 @@ class Board:
         free = any(option.command == "flee" and not option.why_not for option in self.turn.options)
         return free and bool(self.compulsion)
 
-    @property
+    @cached_property
     def buttons(self) -> list[Button]:
         return [
             self._button(option)
@@ -217,15 +248,25 @@ class Board:
         if form and not form.is_optional:
             dialog = {action.actor_field: self.turn.active, "turn": self.turn.turn}
         cost = f"{option.ap}–{option.most_ap}" if option.most_ap > option.ap else str(option.ap)
-        return Button(option, cost, action.confirm, dialog)
+        return Button(option, cost, action.confirm, dialog, *_USUAL.get(option.command, ("", "")))
 
 
-def boards(viewer: Viewer, writing_for: str = "") -> list[Board]:
-    """A viewer's own fight comes first."""
+def _boards(viewer: Viewer, chosen: str) -> list[Board]:
     mine = {operator.scene for operator in viewer.table.operators if operator.mine}
-    encounters = sorted(viewer.table.encounters, key=lambda figure: figure.scene not in mine)
-    return [Board(viewer, encounter, writing_for) for encounter in encounters]
+
+    def precedence(fight: EncounterView) -> tuple[bool, bool]:
+        is_chosen = chosen == fight.id or any(place.id == chosen for place in fight.combatants)
+        return not is_chosen, fight.scene not in mine
+
+    fights = sorted(viewer.table.encounters, key=precedence)
+    return [Board(viewer, fight, chosen) for fight in fights]
+
+
+def boards(viewer: Viewer, chosen: str = "") -> list[Board]:
+    """The fight that was asked for, by its id or a combatant's, comes first; then one's own."""
+    return viewer.once(_boards, chosen)
 
 
 def board_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    return {"boards": boards(viewer, argument), "stances": tuple(Stance)}
+    fights = boards(viewer, argument)
+    return {"board": fights[0] if fights else None, "other_boards": fights[1:]}

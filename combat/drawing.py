@@ -1,6 +1,7 @@
 """A map as SVG data. Squares are drawn as runs in one path, never an element each."""
 
-from collections.abc import Iterable, Iterator
+import string
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
@@ -8,15 +9,13 @@ from itertools import groupby
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from campaigns.engine.projection.faces import Face
+from rulebook.combat.plans import Reach
 from rulebook.maps.grid import Grid, Square, Terrain, column_name
 
 UNIT = 40
 """A square's side in the drawing's own units."""
-SMALLEST_PIXELS = 20
-"""Below this a square is hard to tap, so a larger map scrolls instead."""
-
-
-PHONE_PIXELS = 320
+_DIGITS = string.digits + string.ascii_lowercase
 
 
 def runs(squares: Iterable[Square]) -> Iterator[tuple[Square, Square]]:
@@ -57,18 +56,34 @@ def listed(squares: Iterable[Square]) -> str:
     return ", ".join(spans) or "none"
 
 
-def initials(name: str) -> str:
-    """“Guard 12” is Gu12, which no square is; “Graft Horror” is GH, and “Kit” Ki."""
-    first, *rest = name.split()
-    if not rest:
-        return first[:2]
-    return first[:2] + rest[-1][:2] if rest[-1].isdigit() else first[0] + rest[-1][0]
+def ways(reach: Reach, grid: Grid) -> str:
+    """Rows with a digit for each square in reach: which of its nine neighbors one comes from."""
+    marks = {
+        square: str(3 * (origin.y - square.y + 1) + origin.x - square.x + 1)
+        for square, origin in reach.came_from.items()
+    }
+    return _rows(marks, grid)
+
+
+def costs(reach: Reach, grid: Grid) -> str:
+    """Rows with the AP that it takes to stop on each square in reach, in base 36."""
+    free = (square for square in reach.costs if square not in reach.taken)
+    return _rows({square: _DIGITS[min(reach.costs[square], 35)] for square in free}, grid)
+
+
+def _rows(marks: Mapping[Square, str], grid: Grid) -> str:
+    rows = (
+        "".join(marks.get(Square(x, y), ".") for x in range(grid.width)).rstrip(".")
+        for y in range(grid.height)
+    )
+    return " ".join(rows)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Token:
     id: str
     name: str
+    face: Face
     square: Square
     round: bool = False
     """The squad's side is round and the other square, so that color is never the only sign."""
@@ -77,8 +92,10 @@ class Token:
     status: str = ""
 
     @property
-    def label(self) -> str:
-        return initials(self.name)
+    def number(self) -> str:
+        """The 12 of “Guard 12”, who may well have the same face as the other guards."""
+        last = self.name.rpartition(" ")[2]
+        return last if last.isdigit() and len(last) <= 3 else ""
 
     @property
     def center(self) -> str:
@@ -87,18 +104,15 @@ class Token:
 
 @dataclass(frozen=True)
 class Drawing:
+    """The part of a map that stays still."""
+
     id: str
     grid: Grid
-    tokens: tuple[Token, ...]
     shows_starts: bool = False
 
     @property
     def size(self) -> tuple[int, int]:
         return self.grid.width * UNIT, self.grid.height * UNIT
-
-    @property
-    def least_width(self) -> int:
-        return max(self.grid.width * SMALLEST_PIXELS, min(self.grid.width * UNIT, PHONE_PIXELS))
 
     @property
     def last_square(self) -> Square:

@@ -1,8 +1,12 @@
-"""The board, and the panels in which Control prepares fights."""
+"""A fight's map, initiative and controls, and the panels in which Control prepares fights."""
 
 from campaigns.engine.live import panels
 from combat import board, prep
 
-panels.register("board", "combat/board.html", board.board_context)
+_A_FIGHT = ("encounters", "operators", "npcs", "scenes", "mission", "settings")
+
+panels.register("board", "combat/board.html", board.board_context, shows=_A_FIGHT)
+panels.register("glance", "combat/glance.html", board.board_context, shows=_A_FIGHT)
+panels.register("actions", "combat/dock.html", board.board_context, shows=(*_A_FIGHT, "waits"))
 panels.register("library", "combat/library.html#panel", prep.library_context, control_only=True)
 panels.register("prepared", "combat/prepared.html#panel", prep.prepared_context, control_only=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from campaigns.engine.projection.faces import Face, face_of_template
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
 from combat.drawing import Drawing, Token
@@ -19,6 +20,10 @@ class TemplateCard:
     @property
     def is_starter(self) -> bool:
         return self.template.id in STARTERS
+
+    @property
+    def face(self) -> Face:
+        return face_of_template(self.template)
 
     @property
     def facts(self) -> list[str]:
@@ -59,10 +64,12 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
     if prepared is None:
         return {}
     names = _names(viewer.table)
+    faces = {template.id: face_of_template(template) for template in viewer.table.templates}
     tokens = [
         Token(
             id=npc.id,
             name=names[npc.template],
+            face=faces[npc.template],
             square=npc.square,
             marks="hidden" if npc.hidden else "",
             status="hidden" if npc.hidden else "",
@@ -75,7 +82,7 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
         "quiet_scenes": [
             scene for scene in viewer.table.scenes if not viewer.table.fight_in(scene.id)
         ],
-        "npcs": [(npc, names[npc.template]) for npc in prepared.npcs],
-        "drawing": prepared.grid
-        and Drawing(prepared.id, prepared.grid, tuple(tokens), shows_starts=True),
+        "npcs": [(npc, names[npc.template], faces[npc.template]) for npc in prepared.npcs],
+        "drawing": prepared.grid and Drawing(prepared.id, prepared.grid, shows_starts=True),
+        "tokens": tokens,
     }

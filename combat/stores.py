@@ -14,8 +14,13 @@ def _background(data: Json) -> str:
     return str((data.get("grid") or {}).get("background", ""))
 
 
-register(RowStore("npc", Npc, NpcRow))
+def _portrait(data: Json) -> str:
+    return str(data.get("look", {}).get("picture", ""))
+
+
+# The posts of an NPC that has left still show its face.
+register(RowStore("npc", Npc, NpcRow, Export(history=True, picture=_portrait)))
 register(RowStore("encounter", Encounter, EncounterRow, Export(picture=_background)))
-register(RowStore("template", Template, TemplateRow))
+register(RowStore("template", Template, TemplateRow, Export(picture=_portrait)))
 register(RowStore("prepared", Prepared, PreparedRow, Export(picture=_background)))
 register(RowStore("orders", Orders, OrdersRow))

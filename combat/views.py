@@ -5,7 +5,9 @@ from django.http import FileResponse, Http404, HttpResponse
 
 from campaigns import uploads
 from campaigns.access import Visit, for_members
+from campaigns.engine.projection.log import entry_numbered
 from combat.aiming import Aim
+from combat.replay import replay_of
 from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
 
@@ -39,6 +41,15 @@ def aim(visit: Visit, combatant_id: UUID) -> HttpResponse:
     return visit.render(
         "combat/plan.html", status=200, aim=plan, odds=odds, encounter=encounter, **context
     )
+
+
+@for_members
+def replay(visit: Visit, number: int) -> HttpResponse:
+    entry = entry_numbered(visit.viewer, min(number, 2**31 - 1))
+    played = replay_of(entry, visit.viewer) if entry else None
+    if played is None:
+        raise Http404
+    return visit.render_dialog("combat/replay.html", entry=entry, replay=played)
 
 
 @for_members

@@ -97,5 +97,5 @@ def plans_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {
         "dossier": latest and Dossier(viewer, latest),
         "plans": unstarted(viewer),
-        "fought_in": {encounter.scene for encounter in viewer.table.encounters},
+        "fought_in": viewer.table.scenes_with_fights,
     }

@@ -3,4 +3,10 @@
 from campaigns.engine.live import panels
 from missions import dossiers
 
-panels.register("plans", "missions/plans.html", dossiers.plans_context, control_only=True)
+panels.register(
+    "plans",
+    "missions/plans.html",
+    dossiers.plans_context,
+    control_only=True,
+    shows=("mission", "scenes", "phase", "clearing", "scenes_with_fights", "prepared"),
+)

@@ -3,5 +3,7 @@
 from campaigns.engine.live import panels
 from operators import sheet
 
-panels.register("squad", "operators/squad.html")
-panels.register("sheet", "operators/sheet_panel.html", sheet.sheet_context)
+_OPERATORS = ("operators", "mission", "downtime_ends", "paused", "settings")
+
+panels.register("squad", "operators/squad.html", shows=(*_OPERATORS, "tallies"))
+panels.register("sheet", "operators/sheet_panel.html", sheet.sheet_context, shows=_OPERATORS)

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from campaigns.engine.projection.figures import OperatorView
+from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
 from operators.models import OperatorRow
 from operators.record import record_of
 from operators.retired import serving_or_retired
 from rulebook.checks.sources import attribute_bonus
+from rulebook.figures import Wound
 from rulebook.sheet.numbers import worded
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score, skill_label
 
@@ -16,20 +18,32 @@ PUBLIC_TEXT = (
     "credits",
     "bio",
     "gear",
-    "portrait",
     "player__username",
     "player__shown_as",
 )
+MINE = "mine"
+
+
+def own_operator(table: TableView) -> OperatorView | None:
+    """Their latest living Operator. Any others are a tap away in the squad."""
+    own = [operator for operator in table.operators if operator.mine]
+    living = [operator for operator in own if operator.wound is not Wound.DEAD]
+    return (living or own)[-1] if own else None
 
 
 def sheet_context(viewer: Viewer, operator_id: str) -> dict[str, object]:
-    operator = serving_or_retired(viewer, operator_id)
-    return laid_out(viewer, operator) if operator else {}
+    if operator_id == MINE:
+        operator = own_operator(viewer.table)
+    else:
+        operator = serving_or_retired(viewer, operator_id)
+    return laid_out(viewer, operator) if operator else {"is_own": operator_id == MINE}
 
 
 def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
     readable = (*PUBLIC_TEXT, "notes") if operator.yours else PUBLIC_TEXT
     retired = viewer.table.operator(operator.id) is None
+    attributes = [_attribute(viewer, operator, attribute) for attribute in Attribute]
+    skills = [skill for attribute in Attribute for skill in _skills(viewer, operator, attribute)]
     return {
         # Nobody acts for the retired, though their player and Control still read their secrets.
         "operator": replace(operator, yours=False) if retired else operator,
@@ -38,7 +52,9 @@ def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
         "worded": {name: worded(value) for name, value in operator.base.items()},
         "stats": [_score(operator, stat) for stat in STATS],
         "saves": [_score(operator, save) for save in SAVES],
-        "attributes": [_attribute(viewer, operator, attribute) for attribute in Attribute],
+        "attributes": attributes,
+        "trained": [skill for skill in skills if skill["rank"] or skill["boon"]],
+        "untrained": [skill for skill in skills if not (skill["rank"] or skill["boon"])],
         "lists": [
             (kind, title, [item for item in operator.items if item.kind == kind])
             for kind, title in (
@@ -54,10 +70,12 @@ def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
 
 
 def _score(operator: OperatorView, score: Score) -> dict[str, object]:
+    distortions = {distortion.name for distortion in operator.distortions}
     return {
         "name": score.value,
         "label": score.label,
         "sum": operator.sums[score],
+        "distorted": any(part.source in distortions for part in operator.sums[score].parts),
         "prime": operator.base["prime_save"] is score,
     }
 
@@ -65,22 +83,24 @@ def _score(operator: OperatorView, score: Score) -> dict[str, object]:
 def _attribute(viewer: Viewer, operator: OperatorView, attribute: Attribute) -> dict[str, object]:
     score = getattr(operator, attribute)
     bonus = attribute_bonus(score, viewer.table.settings)
+    return {"name": attribute.value, "label": attribute.label, "score": score, "bonus": bonus}
+
+
+def _skills(
+    viewer: Viewer, operator: OperatorView, attribute: Attribute
+) -> list[dict[str, object]]:
+    bonus = attribute_bonus(getattr(operator, attribute), viewer.table.settings)
     boons = operator.base["background_skills"]
     assert isinstance(boons, tuple)
-    return {
-        "name": attribute.value,
-        "label": attribute.label,
-        "score": score,
-        "bonus": bonus,
-        "skills": [
-            {
-                "name": skill,
-                "label": skill_label(skill),
-                "rank": operator.skills.get(skill, 0),
-                "total": bonus + operator.skills.get(skill, 0),
-                "boon": skill in boons,
-            }
-            for skill, governed_by in viewer.table.settings.skills.items()
-            if governed_by is attribute
-        ],
-    }
+    return [
+        {
+            "name": skill,
+            "label": skill_label(skill),
+            "attribute": attribute.label,
+            "rank": operator.skills.get(skill, 0),
+            "total": bonus + operator.skills.get(skill, 0),
+            "boon": skill in boons,
+        }
+        for skill, governed_by in viewer.table.settings.skills.items()
+        if governed_by is attribute
+    ]

@@ -19,7 +19,7 @@ _HELD = TypeAdapter(HeldDistortion)
 
 
 class OperatorStore(RowStore[Operator]):
-    """The handle and player come from their columns, and Distortions from the permanent record."""
+    """The handle, player and portrait come from columns, and Distortions from the record."""
 
     def __init__(self) -> None:
         export = Export(history=True, sheet=True, picture=lambda fields: fields["portrait"])
@@ -38,6 +38,10 @@ class OperatorStore(RowStore[Operator]):
         rows = self._rows(game_id, Standing.ENDED).filter(pk=operator_id)
         return next(iter(self._of(rows)), None)
 
+    def out_of_play(self, game_id: UUID, ids: Collection[str]) -> list[Operator]:
+        rows = OperatorRow.objects.filter(game_id=game_id, pk__in=ids)
+        return self._of(rows.exclude(standing=Standing.LIVE))
+
     def _rows(self, game_id: UUID, standing: Standing) -> QuerySet[OperatorRow]:
         return OperatorRow.objects.filter(game_id=game_id, standing=standing)
 
@@ -51,10 +55,11 @@ class OperatorStore(RowStore[Operator]):
             if line.kind == Kind.UNDONE:
                 del records[line.operator_id][line.distortion]
         operators = []
-        for row in rows.values("id", "game", "data", "handle", "player"):
+        for row in rows.values("id", "game", "data", "handle", "player", "portrait"):
             beside = {
                 "handle": row["handle"],
                 "player": row["player"],
+                "portrait": row["portrait"],
                 "record": list(records[row["id"]].values()),
             }
             operators.append((row["game"], self.parse(row["data"] | beside)))
@@ -63,7 +68,7 @@ class OperatorStore(RowStore[Operator]):
     def columns(self, entity: Operator | None) -> dict[str, object]:
         if entity is None:
             return {}
-        elsewhere = ("handle", "player", "record")
+        elsewhere = ("handle", "player", "portrait", "record")
         return {"data": {k: v for k, v in self.dump(entity).items() if k not in elsewhere}}
 
     def first_columns(self, entity: Operator) -> dict[str, object]:

@@ -21,7 +21,7 @@ from operators.dialogs.sheet_edits import (
 )
 from operators.models import OperatorRow
 from operators.portraits import PortraitForm
-from operators.sheet import laid_out
+from operators.sheet import laid_out, own_operator
 from rulebook.figures import Wound
 
 EDITORS: dict[str, type[SheetDialog]] = {
@@ -62,12 +62,8 @@ def typed(visit: Visit) -> HttpResponse:
 
 @for_members
 def mine(visit: Visit) -> HttpResponse:
-    """Their latest living Operator. Any others are a tap away in the squad."""
-    own = [operator for operator in visit.viewer.table.operators if operator.mine]
-    if not own:
-        return redirect(visit.url("new_operator"))
-    living = [item for item in own if item.wound is not Wound.DEAD]
-    return redirect(visit.url("sheet", (living or own)[-1].id))
+    operator = own_operator(visit.viewer.table)
+    return redirect(visit.url("sheet", operator.id) if operator else visit.url("new_operator"))
 
 
 @for_members

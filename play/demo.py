@@ -10,6 +10,7 @@ from campaigns import membership
 from campaigns.engine import games
 from campaigns.engine.commands import execute
 from campaigns.engine.models import Entry
+from campaigns.engine.projection.faces import Kind, seed_for
 from campaigns.models import Campaign
 from combat.models import NpcRow, PreparedRow
 from operators.models import OperatorRow
@@ -75,6 +76,7 @@ def story(control: User, players: Sequence[User]) -> Campaign:
     stage.do("post", text="The shutter stops halfway. What ducks under it was a guard once.")
     enforcer = stage.npc(**demo_cast.ENFORCER)
     drone = stage.npc(**demo_cast.DRONE)
+    stage.do("set_face", figure=drone, seed=seed_for(Kind.MACHINE, features=4, color=9))
     stage.do("prepare_encounter", name="Loading Dock", map=demo_cast.DOCK)
     dock = PreparedRow.objects.get(game=stage.campaign.game).pk
     stage.do("prepare_npc", prepared=str(dock), template="marksman", square="O1", hidden=True)

@@ -1,11 +1,45 @@
-"""The status of the game on the table page, and the parts of Control's dashboard."""
+"""Where the game is, what waits on the viewer, and the parts of Control's Run pane."""
 
 from campaigns.engine.live import panels
-from play import status
+from play import call, status
 
-panels.register("where", "play/where.html", status.where_context)
-panels.register("call", "play/call.html", status.call_context)
-panels.register("calendar", "play/calendar.html", status.calendar_context, control_only=True)
-panels.register("waiting", "play/waiting.html", status.waiting_context, control_only=True)
-panels.register("glance", "play/glance.html", control_only=True)
-panels.register("roster", "play/roster.html", status.roster_context, control_only=True)
+_TIME = ("mission", "day", "scenes", "clearing", "downtime_ends", "paused", "story_paused")
+_FIGURES = ("operators", "npcs")
+
+panels.register("where", "play/where.html", status.where_context, shows=(*_TIME, "operators"))
+panels.register(
+    "call",
+    "play/call.html",
+    call.call_context,
+    shows=(*_TIME, *_FIGURES, "encounters", "prompts", "requests", "waits"),
+)
+panels.register(
+    "calendar",
+    "play/calendar.html",
+    status.calendar_context,
+    control_only=True,
+    shows=(
+        *_TIME,
+        *_FIGURES,
+        "fighting",
+        "scenes_with_fights",
+        "heat",
+        "tallies",
+        "timers",
+        "waits",
+    ),
+)
+panels.register(
+    "waiting",
+    "play/waiting.html",
+    status.waiting_context,
+    control_only=True,
+    shows=("waits", "scenes", "operators"),
+)
+panels.register(
+    "roster",
+    "play/roster.html",
+    status.roster_context,
+    control_only=True,
+    shows=(*_TIME, *_FIGURES, "fighting"),
+)

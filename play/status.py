@@ -1,15 +1,11 @@
-"""What the game is doing, and what it wants from this viewer."""
+"""What the game is doing, and whom it waits on."""
 
 from datetime import timedelta
 
 from campaigns.engine.projection.table import TableView, TimerView
 from campaigns.engine.projection.viewer import Viewer
-from campaigns.models import Member
-from combat.board import boards
 from notices.models import Reminder
 from posts.panels import statuses_of
-from rulebook.figures import Stance, Wound
-from rulebook.seat import Role
 from rulebook.table import Command
 
 
@@ -19,36 +15,7 @@ def where_context(viewer: Viewer, argument: str) -> dict[str, object]:
     scenes = [
         scene for scene in table.scenes if any(operator.scene == scene.id for operator in mine)
     ]
-    return {"scenes": scenes or table.scenes}
-
-
-def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    table = viewer.table
-    mine = {operator.id for operator in table.operators if operator.mine}
-    living = [
-        operator
-        for operator in table.operators
-        if operator.mine and operator.wound is not Wound.DEAD
-    ]
-    unplayed = {operator.id for operator in table.operators if operator.player is None}
-    theirs = [
-        prompt
-        for prompt in table.prompts
-        if not (prompt.for_control or prompt.operator in mine | unplayed)
-    ]
-    waiting_on = {item.operator for item in theirs}
-    return {
-        "boards": boards(viewer, argument),
-        "paused": [scene for scene in table.scenes if scene.paused],
-        "needs_operator": viewer.seat.plays and not viewer.is_control and not living,
-        "away": [operator for operator in living if operator.away],
-        "has_had_one": bool(mine),
-        "mine": [prompt for prompt in table.prompts if prompt not in theirs],
-        "theirs": theirs,
-        "waiting_on": [
-            operator.handle for operator in table.operators if operator.id in waiting_on
-        ],
-    }
+    return {"scenes": scenes or table.scenes, "mine": mine}
 
 
 def waiting_context(viewer: Viewer, argument: str) -> dict[str, object]:
@@ -65,15 +32,12 @@ def waiting_context(viewer: Viewer, argument: str) -> dict[str, object]:
     }
 
 
-def _fighting(viewer: Viewer) -> set[str]:
-    return {place.id for encounter in viewer.table.encounters for place in encounter.combatants}
-
-
 def roster_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    players = Member.objects.filter(campaign=viewer.game_id, role=Role.PLAYER)
-    seats = dict(players.values_list("user", "pk"))
-    squad = [(operator, seats.get(operator.player or 0)) for operator in viewer.table.squad]
-    return {"fighting": _fighting(viewer), "squad": squad}
+    table = viewer.table
+    scenes = [
+        (scene, [npc for npc in table.npcs if npc.scene == scene.id]) for scene in table.scenes
+    ]
+    return {"npcs_by_scene": [(scene, npcs) for scene, npcs in scenes if npcs]}
 
 
 def _name_of(timer: TimerView, table: TableView) -> str:
@@ -84,7 +48,7 @@ def _name_of(timer: TimerView, table: TableView) -> str:
 
 def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
-    fighting = _fighting(viewer)
+    fighting = table.fighting
     # A player's deadline is under "Waiting on", beside their name.
     listed = {wait.timer for wait in table.waits if wait.operator and not wait.yours}
     timers = (timer for timer in table.timers if timer.fault or timer.id not in listed)
@@ -93,9 +57,6 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
             {
                 "scene": scene,
                 "cast": [operator for operator in table.squad if operator.scene == scene.id],
-                "npcs": [
-                    npc for npc in table.npcs if npc.scene == scene.id and npc.id not in fighting
-                ],
                 "has_fight": bool(table.fight_in(scene.id)),
                 "bystanders": [
                     figure
@@ -105,7 +66,6 @@ def calendar_context(viewer: Viewer, argument: str) -> dict[str, object]:
             }
             for scene in table.scenes
         ],
-        "stances": list(Stance),
         "timers": [
             (timer, _name_of(timer, table), str(timedelta(seconds=timer.seconds_left or 0)))
             for timer in timers

@@ -1,15 +1,25 @@
-from django.urls import path
+from django.urls import include, path
 
 from play import leaving, views
+
+in_a_campaign = [
+    path("", views.table, name="table"),
+    path("map/", views.table, {"tab": "map"}, name="map_tab"),
+    path("me/", views.table, {"tab": "me"}, name="me_tab"),
+    path("squad/", views.table, {"tab": "squad"}, name="squad_tab"),
+    path("dashboard/", views.dashboard, name="dashboard"),
+    path("as/<int:member_id>/", views.as_player, name="as_player"),
+    path("figures/<uuid:figure_id>/", views.figure, name="figure"),
+    path("palette/", views.palette, name="palette"),
+    path("rules/", views.rules, name="rules"),
+    path("rules/<slug:key>/", views.rule, name="rule"),
+    path("rolls/", views.rolls, name="rolls"),
+]
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("accounts/delete/", leaving.leave_site, name="leave_site"),
     path("api/v1/docs", views.api_docs, name="api_docs"),
     path("demo/", views.add_demo, name="add_demo"),
-    path("campaigns/<uuid:campaign_id>/", views.table, name="table"),
-    path("campaigns/<uuid:campaign_id>/as/<int:member_id>/", views.as_player, name="as_player"),
-    path("campaigns/<uuid:campaign_id>/rules/", views.rules, name="rules"),
-    path("campaigns/<uuid:campaign_id>/rolls/", views.rolls, name="rolls"),
-    path("campaigns/<uuid:campaign_id>/dashboard/", views.dashboard, name="dashboard"),
+    path("campaigns/<uuid:campaign_id>/", include(in_a_campaign)),
 ]

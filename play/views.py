@@ -1,5 +1,7 @@
+from uuid import UUID
+
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -12,7 +14,10 @@ from play import demo, inbox
 from play.api import api
 from play.openapi import command_schemas, described
 from play.replies import reply_schemas
+from posts.catching_up import news_for
+from rulebook.figures import Stance
 from rulebook.reference.chapters import reference
+from rulebook.reference.rule import Rule
 from rulebook.seat import Role
 from rulebook.table import Command
 from rulebook.tagged import Json
@@ -52,8 +57,9 @@ def add_demo(request: HttpRequest) -> HttpResponse:
 
 
 @for_members
-def table(visit: Visit) -> HttpResponse:
-    return visit.render("play/table.html")
+def table(visit: Visit, tab: str = "story") -> HttpResponse:
+    """Every tab is on the one page. Its address says which of them a phone shows first."""
+    return visit.render("play/table.html", tab=tab, news=news_for(visit.member, visit.viewer))
 
 
 @for_members
@@ -62,12 +68,25 @@ def as_player(visit: Visit, member_id: int) -> HttpResponse:
     others = visit.campaign.members.exclude(role=Role.CONTROL)
     theirs = Visit(visit.request, get_object_or_404(others, pk=member_id))
     theirs.viewer = Viewer(visit.campaign.game, theirs.seat, by_proxy=True)
-    return theirs.render("play/as_player.html")
+    return theirs.render("play/as_player.html", tab="story")
 
 
 @for_members
 def rules(visit: Visit) -> HttpResponse:
     return visit.render("play/rules.html", chapters=reference(visit.viewer.table.settings))
+
+
+def _rules_by_key(visit: Visit) -> dict[str, Rule]:
+    chapters = reference(visit.viewer.table.settings).values()
+    return {rule.anchor: rule for chapter in chapters for rule in chapter}
+
+
+@for_members
+def rule(visit: Visit, key: str) -> HttpResponse:
+    found = _rules_by_key(visit).get(key)
+    if found is None:
+        raise Http404
+    return visit.render_dialog("play/rule.html", rule=found)
 
 
 class RollFilter(forms.Form):
@@ -91,4 +110,33 @@ def rolls(visit: Visit) -> HttpResponse:
 @for_members
 def dashboard(visit: Visit) -> HttpResponse:
     visit.require_control()
-    return visit.render("play/dashboard.html")
+    return visit.render("play/table.html", tab="me", news=news_for(visit.member, visit.viewer))
+
+
+@for_members
+def figure(visit: Visit, figure_id: UUID) -> HttpResponse:
+    """Everything that the viewer can do to an Operator or an NPC."""
+    table = visit.viewer.table
+    shown = table.figures.get(str(figure_id))
+    if shown is None or not shown.yours:
+        raise Http404
+    operator = table.operator(figure_id)
+    fight = table.encounter_of(shown.id)
+    places = (place for place in fight.combatants if place.id == shown.id) if fight else iter(())
+    players = visit.campaign.members.filter(role=Role.PLAYER)
+    return visit.render_dialog(
+        "play/figure.html",
+        table=table,
+        figure=shown,
+        operator=operator,
+        fight=fight,
+        place=next(places, None),
+        player=players.filter(user=operator.player).first() if operator else None,
+        stances=list(Stance),
+    )
+
+
+@for_members
+def palette(visit: Visit) -> HttpResponse:
+    table = visit.viewer.table
+    return visit.render_dialog("play/palette.html", table=table, rules=_rules_by_key(visit))

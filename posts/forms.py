@@ -4,6 +4,7 @@ from typing import ClassVar
 from django import forms
 
 from campaigns.command_forms import CommandForm
+from campaigns.engine.projection.faces import face_named
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.threads import OOC, STORY, Thread
 from campaigns.engine.projection.viewer import Viewer
@@ -23,6 +24,8 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {
         "own": sorted(own, key=lambda figure: figure.wound is Wound.DEAD),
         "thread": thread,
+        "own_face": face_named("Control" if viewer.is_control else ""),
+        "mentions": json.dumps(["Control", *(operator.handle for operator in viewer.table.squad)]),
         "undecided": UNDECIDED,
         "blurred": [
             (BLUR + operator.id, operator.handle)

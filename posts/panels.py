@@ -74,6 +74,13 @@ def notes_context(viewer: Viewer, key: str) -> dict[str, object]:
     return {"statuses": statuses_of(viewer, scenes), "pinned": _pinned(viewer)}
 
 
-panels.register("voices", "posts/voices.html", voices_context)
-panels.register("tabs", "posts/tabs.html", tabs_context, personal=True)
-panels.register("notes", "posts/notes.html", notes_context)
+panels.register(
+    "voices", "posts/voices.html", voices_context, shows=("operators", "npcs", "scenes", "settings")
+)
+panels.register("tabs", "posts/tabs.html", tabs_context, personal=True, shows=("scenes",))
+panels.register(
+    "notes",
+    "posts/notes.html",
+    notes_context,
+    shows=("scenes", "waits", "operators", "mission", "story_paused"),
+)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from campaigns.access import Visit, for_members
 from campaigns.engine import games
+from campaigns.engine.live.cards import render_cards
 from campaigns.engine.live.panels import render_panel
 from campaigns.engine.models import Standing
 from campaigns.engine.projection.log import entry_numbered
@@ -16,7 +18,7 @@ from campaigns.engine.projection.threads import OOC, STORY
 from campaigns.models import MissionRow, SceneRow
 from campaigns.replies import toast
 from posts import index
-from posts.catching_up import note_visit
+from posts.catching_up import news_for, note_visit
 from posts.panels import MOST_PINNED
 from posts.reading import Unread, mark_read, unread
 from rulebook.folding import fold
@@ -86,7 +88,14 @@ def search(visit: Visit) -> HttpResponse:
         for operator in visit.viewer.table.operators
         if query and fold(query) in fold(operator.handle)
     ]
-    return visit.render("posts/search.html", form=form, found=found, more=more, operators=operators)
+    return visit.render(
+        "posts/search.html",
+        form=form,
+        found=found,
+        cards=render_cards(found, visit.viewer),
+        more=more,
+        operators=operators,
+    )
 
 
 @for_members
@@ -101,11 +110,15 @@ def permalink(visit: Visit, number: int) -> HttpResponse:
 @require_POST
 @for_members
 def read(visit: Visit) -> HttpResponse:
-    """Replies with the panels that reading changes."""
+    """Replies with the panels that reading changes, and with the news for a page left open."""
+    parts = []
+    if "returning" in visit.request.POST and (news := news_for(visit.member, visit.viewer)):
+        context = {"news": news, "campaign_id": visit.campaign.pk}
+        parts.append(render_to_string("posts/news.html", context))
     mark_read(visit.member, visit.viewer, visit.thread, visit.number("number") or 0)
     note_visit(visit.member, visit.viewer.table)
-    specs = (f"tabs:{visit.thread.key}", "bell")
-    return HttpResponse("".join(render_panel(spec, visit.viewer) for spec in specs))
+    parts += [render_panel(spec, visit.viewer) for spec in (f"tabs:{visit.thread.key}", "bell")]
+    return HttpResponse("".join(parts))
 
 
 @require_POST

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from posts import drafts, thread_views, views
+from posts import drafts, presence, thread_views, views
 from posts.dialogs import handouts
 
 urlpatterns = [
@@ -13,6 +13,7 @@ urlpatterns = [
     path("posts/<int:number>/history/", views.history, name="post_history"),
     path("posts/<int:number>/picture/", handouts.picture, name="handout"),
     path("posts/<int:number>/pin/", thread_views.pin, name="pin"),
+    path("presence/", presence.presence, name="presence"),
     path("threads/", thread_views.threads, name="threads"),
     path("search/", thread_views.search, name="search"),
 ]

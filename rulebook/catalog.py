@@ -3,7 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-CORE = ("harm", "house_rules", "meetings", "prompts", "talk", "tolls")
+CORE = ("faces", "harm", "house_rules", "meetings", "prompts", "talk", "tolls")
 """The modules of the core that define commands, questions or events."""
 
 PARTS = ("board", "checks", "combat", "nerve", "pace", "squad", "calendar")

@@ -287,3 +287,8 @@ class TableRolled(Envelope, tag="table_rolled"):
 
     def line(self) -> Line:
         return Line(verdict=self.verdict, text=self.text, tone=self.tone, rolls=(self.roll,))
+
+
+def picture_in(stored: Json) -> str:
+    """The name of the upload that a stored event shows, if it shows one."""
+    return str((stored.get("facts") or stored).get("picture", ""))

@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from rulebook.dice.edges import Edge
+from rulebook.limits import Upload
 from rulebook.refs import Ref
 from rulebook.seat import Seat
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program
@@ -58,6 +59,14 @@ class Stack:
     hidden: bool = False
 
 
+@dataclass(frozen=True)
+class Look:
+    """The face that was chosen for someone, if any was."""
+
+    seed: int | None = None
+    picture: Upload = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Figure:
     id: str
@@ -84,6 +93,7 @@ class Figure:
     dead: bool = False
     hidden: bool = False
     """Only an NPC hides. Ask `secrecy.witnesses` who perceives a figure, not this."""
+    look: Look = Look()
 
     @property
     def ref(self) -> Ref:
@@ -259,6 +269,7 @@ class Operator(Figure):
     """Stats and Saves here are base values; `rulebook.nerve.scores` derives those in play."""
 
     player: int | None = None
+    portrait: Upload = ""
     background: Background = Background.STREET
     background_skills: tuple[str, ...] = ()
     strength: int

@@ -146,6 +146,7 @@ def _set_armor(table: Table, figure: Figure, dr: int, cause: str) -> None:
 class Died(Fact, tag="died"):
     who: Ref
     lingers: bool
+    npc: bool = added(False)
 
     def line(self) -> Line:
         text = "A Death Presence stays until the Mission ends." if self.lingers else ""
@@ -155,7 +156,7 @@ class Died(Fact, tag="died"):
 def die(table: Table, figure_id: str, *, how: str = "Died", lingers: bool = True) -> None:
     figure = table.change(table.figure(figure_id), dead=True, stable=False, next_roll=())
     lingers = lingers and isinstance(figure, Operator)
-    table.tell(Died(who=figure.ref, lingers=lingers))
+    table.tell(Died(who=figure.ref, lingers=lingers, npc=not isinstance(figure, Operator)))
     if isinstance(figure, Operator):
         table.change(
             figure, effects=(), lingers=lingers, fate=how + table.state.whereabouts(figure)

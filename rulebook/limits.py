@@ -11,6 +11,8 @@ MOST_FACES = 1_000
 MOST_OPERATORS = 100
 MOST_NPCS = 100
 MOST_ITEMS = 40
+MOST_SEED = 3_599_999
+"""The highest number of a drawn face."""
 
 
 def _storable(text: str) -> str:

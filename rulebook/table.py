@@ -51,6 +51,8 @@ class Command(Tagged):
     """A page sends what is in the composer along with it, as `says`."""
     in_stories: ClassVar[bool] = True
     """An exported story tells of it. Housekeeping is left out."""
+    is_routine: ClassVar[bool] = False
+    """Though a story tells of it, a page folds a run of it to one line, as it does housekeeping."""
     timer_label: ClassVar[str] = ""
     """What the dashboard calls a timer that will send it. `{}` stands for the Operator."""
 
@@ -162,6 +164,11 @@ class Question(Tagged):
     def about(self) -> dict[str, str]:
         """Facts for whoever can answer, by which a page can offer more than the choices."""
         return {}
+
+    @property
+    def topic(self) -> str:
+        """Prompts with the same topic and choices can be answered together."""
+        return ""
 
     def default(self, state: State) -> str:
         return next(iter(self.choices(state)))

@@ -39,6 +39,8 @@ class Toll(Event, tag="toll"):
     """How many of `panics`, after those that the squad saw, only their player and Control know."""
     secret: int = added(0)
     """How many of `panics`, at its end, only Control knows."""
+    bleeding: bool | None = added(None)
+    """Whether someone who is Down is still bleeding."""
 
     @property
     def costs(self) -> list[str]:
@@ -60,6 +62,8 @@ class Toll(Event, tag="toll"):
     def line(self) -> Line:
         tone = Tone.PLAIN if self.wound is Wound.HEALTHY and not self.half_life else Tone.HARM
         text = "Unconscious, in Half-Life" if self.half_life else self.wound.label
+        if self.wound is Wound.DOWN and self.bleeding is not None:
+            text += " and bleeding" if self.bleeding else " and stable"
         if self.retired:
             text += ", and left the squad"
         elif self.left:
@@ -103,4 +107,5 @@ def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> To
         distortions=tuple(held.key for held in gained if not held.annulled),
         left=left,
         half_life=operator.has("half_life"),
+        bleeding=operator.bleeding if operator.wound is Wound.DOWN else None,
     )

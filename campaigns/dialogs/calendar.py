@@ -3,23 +3,30 @@
 from crispy_forms.layout import Layout
 from django import forms
 
-from campaigns.command_forms import CommandForm, checkboxes, name_field, served
+from campaigns.command_forms import CommandForm, PictureCommandForm, checkboxes, name_field, served
 from campaigns.forms import side_by_side
+from campaigns.uploads import SCENE_PIXELS, PictureField
 from rulebook.calendar.spans import LONGEST_DAYS, UNITS
 from rulebook.tagged import Json
 
 
+def title_picture(*, required: bool = False) -> PictureField:
+    label = "A picture for the Scene’s title card"
+    return PictureField(label=label, longest_side=SCENE_PIXELS, required=required)
+
+
 @served("start_mission")
-class StartMissionForm(CommandForm):
+class StartMissionForm(PictureCommandForm):
     title = "Start a Mission"
     submit = "Start the Mission"
 
     name = name_field("Name of the Mission")
     scene_name = name_field("Name of its first Scene", required=False)
+    picture = title_picture()
 
 
 @served("start_scene")
-class StartSceneForm(CommandForm):
+class StartSceneForm(PictureCommandForm):
     title = "Split the squad"
     submit = "Open the Scene"
     intro = "The new Scene runs beside those that are open."
@@ -27,11 +34,25 @@ class StartSceneForm(CommandForm):
     name = name_field("Name of the Scene", required=False)
     operators = checkboxes("Who goes there")
     cast_only = forms.BooleanField(label="Only its cast and Control can read it", required=False)
+    picture = title_picture()
 
     def prepare(self) -> None:
         self.offer_figures(
             "operators", (operator for operator in self.table.operators if operator.scene)
         )
+
+
+@served("picture_scene")
+class PictureSceneForm(PictureCommandForm):
+    title = "Picture the Scene"
+    submit = "Show it"
+    intro = "Its title card is shown again, with the picture."
+
+    scene = forms.ChoiceField()
+    picture = title_picture(required=True)
+
+    def prepare(self) -> None:
+        self.offer_scenes()
 
 
 @served("move_operator")

@@ -84,6 +84,11 @@ class RowStore(Store[E]):
         live = self.rows.filter(game_id__in=game_ids, standing=Standing.LIVE)
         return [(game_id, self.parse(data)) for game_id, data in live.values_list("game", "data")]
 
+    def out_of_play(self, game_id: UUID, ids: Collection[str]) -> list[E]:
+        """Those of these entities that have ended or were undone, each as it last was."""
+        rows = self.rows.filter(game_id=game_id, pk__in=ids).exclude(standing=Standing.LIVE)
+        return [self.parse(data) for data in rows.values_list("data", flat=True)]
+
     def columns(self, entity: E | None) -> dict[str, object]:
         """What each save writes."""
         return {"data": self.dump(entity)} if entity else {}

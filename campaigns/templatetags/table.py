@@ -12,10 +12,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from campaigns.engine.live.cards import render_card
 from campaigns.engine.live.fragments import render_fragment
-from campaigns.engine.live.panels import render_log_page, render_panel
-from campaigns.engine.projection.log import EntryView
+from campaigns.engine.live.log_pages import render_log_page
+from campaigns.engine.live.panels import render_panel
+from campaigns.engine.projection.log import PAGE
 from rulebook.tagged import Json
 
 register = template.Library()
@@ -39,14 +39,11 @@ def panel(context: Context, name: str, argument: object = "") -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def log(context: Context) -> SafeString:
+def log(context: Context, reaching_back: int | None = None) -> SafeString:
+    """The last page of the log, made longer if need be to reach back over so many entries."""
     visit = context["visit"]
-    return render_log_page(visit.viewer, visit.thread, at=visit.number("at"))
-
-
-@register.simple_tag(takes_context=True)
-def card(context: Context, entry: EntryView) -> SafeString:
-    return render_card(entry, context["campaign_id"])
+    size = max(PAGE, reaching_back or 0)
+    return render_log_page(visit.viewer, visit.thread, at=visit.number("at"), size=size)
 
 
 @register.simple_tag(takes_context=True)

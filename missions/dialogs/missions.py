@@ -8,8 +8,14 @@ from django.db import models, transaction
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Visit
-from campaigns.command_forms import CommandForm, name_field, remark_field, served
-from campaigns.dialogs.calendar import StartMissionForm
+from campaigns.command_forms import (
+    CommandForm,
+    PictureCommandForm,
+    name_field,
+    remark_field,
+    served,
+)
+from campaigns.dialogs.calendar import StartMissionForm, title_picture
 from campaigns.editors import Editor, Values
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Standing
@@ -153,13 +159,14 @@ class StartPlanForm(StartMissionForm):
 
 
 @served("end_scene")
-class EndSceneForm(CommandForm):
+class EndSceneForm(PictureCommandForm):
     title = "End the Scene"
     submit = "End the Scene"
     intro = "Its fight and its effects end, and its NPCs leave."
 
     scene = forms.ChoiceField()
     next_name = name_field("Name of the next Scene", required=False)
+    picture = title_picture()
 
     def prepare(self) -> None:
         self.offer_scenes()
@@ -172,7 +179,7 @@ class EndSceneForm(CommandForm):
 
 
 @served("end_scene", at="next_scene")
-class NextSceneForm(CommandForm):
+class NextSceneForm(PictureCommandForm):
     title = "On to a prepared Scene"
     submit = "Begin it"
     intro = "The Scene that is running ends, with its fight and its effects, and its NPCs leave."
@@ -180,6 +187,7 @@ class NextSceneForm(CommandForm):
     scene = forms.ChoiceField(label="After")
     next_name = name_field("Name of the next Scene", required=False)
     says = forms.CharField(label="Opening post", required=False, widget=forms.Textarea({"rows": 5}))
+    picture = title_picture()
 
     def prepare(self) -> None:
         self.offer_scenes()

@@ -34,7 +34,7 @@ class _GroupForm(CommandForm):
         living = [figure for figure in figures if figure.wound is not Wound.DEAD]
         self.offer_figures("operators", living)
         squad = [operator.id for operator in self.table.operators if operator.conscious]
-        self.initial["operators"] = [named] if (named := self.initial.get("operator")) else squad
+        self.initial["operators"] = self.chosen_figures() or squad
 
 
 @served("damage")

@@ -36,10 +36,8 @@ class RequestForm(EdgesForm):
             for title, group in scores.items()
         }
         self.offer("what", (groups | {"Skills": skill_choices(self.table.settings)}).items())
-        named = self.initial.get("operators")
-        self.initial["operators"] = (
-            [named] if named else [operator.id for operator in able if operator.conscious]
-        )
+        awake = [operator.id for operator in able if operator.conscious]
+        self.initial["operators"] = self.chosen_figures() or awake
         super().prepare()
         self.add_difficulty()
         self.add_stakes()

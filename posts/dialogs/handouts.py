@@ -6,6 +6,7 @@ from campaigns.access import Visit, for_members
 from campaigns.command_forms import PictureCommandForm, served
 from campaigns.engine.projection.log import entry_numbered
 from posts.forms import UNDECIDED, PostText, decided
+from rulebook.events import picture_in
 from rulebook.tagged import Json
 
 HANDOUT_PIXELS = 2_000
@@ -41,6 +42,8 @@ class HandoutForm(PictureCommandForm):
 @for_members
 def picture(visit: Visit, number: int) -> FileResponse:
     entry = entry_numbered(visit.viewer, number)
-    if not (entry and entry.post and entry.post.picture):
+    events = entry.events if entry else ()
+    name = next(filter(None, (picture_in(event.stored) for event in events)), None)
+    if name is None:
         raise Http404
-    return uploads.response(visit.campaign.pk, entry.post.picture)
+    return uploads.response(visit.campaign.pk, name)

@@ -4,7 +4,6 @@ from django import template
 
 from campaigns.access import Visit
 from posts import as_html
-from posts.catching_up import news_for
 from posts.drafts import draft_of, left_in
 from posts.models import Draft
 from rulebook.markup.parsed import without_spoilers
@@ -32,6 +31,7 @@ def story_actions() -> str:
     return " ".join(tag for tag, kind in Command.family.items() if kind.takes_the_post)
 
 
-@register.inclusion_tag("posts/news.html")
-def news(visit: Visit) -> dict[str, object]:
-    return {"news": news_for(visit.member, visit.viewer.table)}
+@register.simple_tag
+def usual_dice() -> tuple[str, ...]:
+    """What the composer's dice button offers."""
+    return ("1d6", "2d6", "1d10", "2d10", "1d20", "1d100")

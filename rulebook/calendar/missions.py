@@ -10,7 +10,7 @@ from rulebook.calendar.debrief import CLEARED, tell_debrief
 from rulebook.combat.encounters import end_encounter, leave
 from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Npc, Operator
-from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName, OptionalRemark
+from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName, OptionalRemark, Upload
 from rulebook.meetings import arrive
 from rulebook.nerve.effects import end_effects
 from rulebook.nerve.traits import Ends, traits_of
@@ -19,6 +19,7 @@ from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
 from rulebook.state import Mission, Scene
 from rulebook.table import Command, Table
+from rulebook.tagged import added
 from rulebook.talk import narrate
 from rulebook.tolls import entrance_of
 
@@ -42,14 +43,38 @@ def _open_scene(table: Table, name: str, *, cast_only: bool = False) -> Scene:
 class SceneStarted(Fact, tag="scene_started"):
     scene: Ref
     cast: tuple[Ref, ...]
+    picture: Upload = added("")
 
     def line(self) -> Line:
         return Line(verdict=self.scene.name, text=f"with {names(self.cast)}" if self.cast else "")
 
 
-def _announce_scene(table: Table, scene: Scene) -> None:
+def _announce_scene(table: Table, scene: Scene, picture: str) -> None:
     cast = tuple(operator.ref for operator in table.state.cast(scene.id))
-    table.tell(SceneStarted(scene=scene.ref, cast=cast), to=table.state.readers(scene.id))
+    started = SceneStarted(scene=scene.ref, cast=cast, picture=picture)
+    table.tell(started, to=table.state.readers(scene.id))
+
+
+class ScenePictured(Fact, tag="scene_pictured"):
+    scene: Ref
+    picture: Upload
+
+    def line(self) -> Line:
+        return Line(verdict=self.scene.name)
+
+
+class PictureScene(Command, tag="picture_scene"):
+    """Shows a running Scene’s title card again, with a picture: the name of an upload."""
+
+    in_stories: ClassVar[bool] = False
+
+    scene: Id | None = None
+    picture: Upload
+
+    def apply(self, table: Table) -> None:
+        scene = table.state.scene(self.scene)
+        table.set_in(scene.id)
+        table.tell(ScenePictured(scene=scene.ref, picture=self.picture))
 
 
 class SceneEnded(Fact, tag="scene_ended"):
@@ -98,6 +123,8 @@ class StartMission(Command, tag="start_mission"):
 
     name: Name
     scene_name: OptionalName = ""
+    picture: Upload = added("")
+    """For the new Scene's title card: the name of an upload."""
     tells_its_own_post: ClassVar[bool] = True
 
     def apply(self, table: Table) -> None:
@@ -125,7 +152,7 @@ class StartMission(Command, tag="start_mission"):
                     trail=(operator.conviction,),
                 )
         table.set_in(scene.id)
-        _announce_scene(table, scene)
+        _announce_scene(table, scene, self.picture)
         if self.says:
             narrate(table, self.says)
 
@@ -136,6 +163,8 @@ class StartScene(Command, tag="start_scene"):
     name: OptionalName = ""
     operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
     cast_only: bool = False
+    picture: Upload = added("")
+    """For the new Scene's title card: the name of an upload."""
 
     def apply(self, table: Table) -> None:
         if len(table.state.all(Scene)) >= MOST_OPEN_SCENES:
@@ -144,7 +173,7 @@ class StartScene(Command, tag="start_scene"):
         for operator_id in self.operators:
             _move(table, operator_id, scene)
         table.set_in(scene.id)
-        _announce_scene(table, scene)
+        _announce_scene(table, scene, self.picture)
 
 
 class OperatorMoved(Fact, tag="operator_moved"):
@@ -177,6 +206,8 @@ class EndScene(Command, tag="end_scene"):
 
     scene: Id | None = None
     next_name: OptionalName = ""
+    picture: Upload = added("")
+    """For the new Scene's title card: the name of an upload."""
     tells_its_own_post: ClassVar[bool] = True
 
     def apply(self, table: Table) -> None:
@@ -193,7 +224,7 @@ class EndScene(Command, tag="end_scene"):
             with table.within(table.state.readers(rejoined.id)):
                 arrive(table, cast, rejoined.id)
         else:
-            _announce_scene(table, following)
+            _announce_scene(table, following, self.picture)
         if self.says:
             table.set_in(following.id)
             narrate(table, self.says)

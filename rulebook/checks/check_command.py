@@ -207,6 +207,10 @@ class Request(Question, tag="requested_roll"):
     def text(self, state: State) -> str:
         return f"{state.get(Figure, self.operator).handle}: {self.summary}"
 
+    @property
+    def topic(self) -> str:
+        return self.summary
+
     def public_text(self, state: State) -> str:
         return ""
 

@@ -10,6 +10,7 @@ from rulebook.refs import Ref, names
 from rulebook.seat import CONTROL
 from rulebook.secrecy import in_sight
 from rulebook.table import Table
+from rulebook.tagged import added
 from rulebook.tolls import retired_in_this_mission, tell_toll
 
 
@@ -23,9 +24,17 @@ class Fate(StrEnum):
 class Aftermath(Fact, tag="aftermath"):
     fate: Fate
     figures: tuple[Ref, ...]
+    bleeding: tuple[Ref, ...] | None = added(None)
+    """Those of the Down who are still bleeding. The others are stable."""
 
     def line(self) -> Line:
-        return Line(verdict=self.fate.replace("_", " ").capitalize(), text=names(self.figures))
+        text = names(self.figures)
+        if self.fate is Fate.DOWN and self.bleeding is not None:
+            text = ", ".join(
+                f"{figure} ({'bleeding' if figure in self.bleeding else 'stable'})"
+                for figure in self.figures
+            )
+        return Line(verdict=self.fate.replace("_", " ").capitalize(), text=text)
 
 
 class HeatBanked(Fact, tag="aftermath_heat"):
@@ -58,6 +67,9 @@ def tell_aftermath(table: Table, encounter: Encounter) -> None:
         elif isinstance(figure, Npc) and in_sight(table.state, figure):
             fates[_fate_of(figure, left=left)].append(figure.ref)
     for fate, figures in fates.items():
+        bleeding = None
+        if fate is Fate.DOWN:
+            bleeding = tuple(figure for figure in figures if table.figure(figure.id).bleeding)
         if figures:
-            table.tell(Aftermath(fate=fate, figures=tuple(figures)))
+            table.tell(Aftermath(fate=fate, figures=tuple(figures), bleeding=bleeding))
     table.tell(HeatBanked(gained=len(encounter.heated), heat=heat_of(table.state)), to=CONTROL)

@@ -112,6 +112,7 @@ class EndTurn(TurnAction, tag="end_turn"):
     """Ends a turn. It performs a compulsion, as far as the AP left can pay for it."""
 
     label: ClassVar[str] = "End the turn"
+    is_routine: ClassVar[bool] = True
 
     def apply(self, table: Table) -> None:
         figure, encounter = self.begin(table, "ends the turn")

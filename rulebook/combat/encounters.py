@@ -184,6 +184,10 @@ class StableOrDead(Question, tag="stable_or_dead"):
     def text(self, state: State) -> str:
         return f"{state.get(Figure, self.operator).handle} is still bleeding."
 
+    @property
+    def topic(self) -> str:
+        return "Still bleeding"
+
     def choices(self, state: State) -> dict[str, str]:
         return {"stable": "Stable", "dead": "Dead"}
 

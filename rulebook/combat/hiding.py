@@ -4,15 +4,24 @@ from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Npc
 from rulebook.limits import Id
 from rulebook.meetings import meet, meeting_of, someone_joins
-from rulebook.refs import Ref
+from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
+
+
+class HorrorEntered(Fact, tag="horror_entered"):
+    npcs: tuple[Ref, ...]
+
+    def line(self) -> Line:
+        return Line(verdict="A horror", text=names(self.npcs), tone=Tone.VOID)
 
 
 def make_an_entrance(table: Table, npcs: list[Npc]) -> None:
     """The Scene's cast meets NPCs of one kind."""
     cast = table.state.cast(npcs[0].scene)
     meeting = meeting_of(*npcs)
+    if meeting.horror:
+        table.tell(HorrorEntered(npcs=tuple(npc.ref for npc in npcs)))
     if npcs[0].friendly:
         someone_joins(table, cast, meeting.name)
     meet(table, cast, meeting)

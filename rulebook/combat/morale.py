@@ -36,6 +36,10 @@ class Reconsider(Question, tag="reconsider"):
         npc = state.get(Npc, self.operator)
         return f"{npc.handle} is {npc.wound.label}, and may reconsider."
 
+    @property
+    def topic(self) -> str:
+        return "Hurt, and may reconsider"
+
     def choices(self, state: State) -> dict[str, str]:
         return CHOICES
 
@@ -43,7 +47,6 @@ class Reconsider(Question, tag="reconsider"):
         npc = table.state.get(Npc, self.operator)
         if choice != "fight":
             table.change(npc, stance=Stance(choice))
-        f"{npc.handle}: {self.choices(table.state)[choice].lower()}."
         table.tell(Reconsidered(who=npc.ref, choice=choice), to=CONTROL)
 
     def is_moot(self, state: State) -> bool:

@@ -92,6 +92,7 @@ class Move(Action, tag="move"):
     """
 
     label: ClassVar[str] = "Move"
+    is_routine: ClassVar[bool] = True
     least_ap: ClassVar[int] = MOVE_AP
     button_order: ClassVar[int | None] = 10
 

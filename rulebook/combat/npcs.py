@@ -10,7 +10,7 @@ from rulebook.combat.encounters import join, leave
 from rulebook.combat.hiding import make_an_entrance
 from rulebook.combat.templates import Profile, template_of
 from rulebook.events import Fact, Line
-from rulebook.figures import Npc
+from rulebook.figures import Look, Npc
 from rulebook.limits import MOST_NPCS, Id
 from rulebook.maps.grid import Square, require_floor
 from rulebook.meetings import Tags
@@ -24,7 +24,9 @@ from rulebook.table import Command, Table
 MOST_AT_ONCE = 12
 
 
-def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidden: bool) -> Npc:
+def spawn(
+    table: Table, scene: Scene, profile: Profile, look: Look, *, numbered: bool, hidden: bool
+) -> Npc:
     if len(table.state.all(Npc)) >= MOST_NPCS:
         raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
     # A hidden NPC that players never saw gives up its name, so that they find no gap in numbers.
@@ -53,6 +55,7 @@ def spawn(table: Table, scene: Scene, profile: Profile, *, numbered: bool, hidde
         items=tuple(item.model_copy(update={"id": table.new_id()}) for item in profile.items),
         stance=profile.stance,
         horror=profile.horror,
+        look=look,
     )
     return table.put(npc)
 
@@ -107,9 +110,10 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
         require_floor(encounter.grid if encounter else None, self.square, "square")
         table.set_in(scene.id)
         self.require_nemeses(table)
+        look = template_of(table.state, self.template).look if self.template else Look()
         added = []
         for _ in range(self.count):
-            npc = spawn(table, scene, profile, numbered=self.count > 1, hidden=self.hidden)
+            npc = spawn(table, scene, profile, look, numbered=self.count > 1, hidden=self.hidden)
             npc = table.change(
                 npc, friendly=self.joins, stranger=self.stranger, nemesis_of=self.nemesis_of
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rulebook.board.action_points import cannot_afford
 from rulebook.board.compulsions import forbidden
 from rulebook.board.encounter import combatant_of
-from rulebook.board.positions import routes_of
+from rulebook.board.positions import in_the_way, routes_of
 from rulebook.combat.attack import Attack, attack_cost
 from rulebook.combat.movement import (
     Move,
@@ -20,11 +20,22 @@ from rulebook.secrecy import in_sight
 from rulebook.state import State
 
 
-def reach(state: State, figure: Figure) -> dict[Square, int]:
-    """The AP that it takes to get to each square within this turn, or to pass through it."""
+@dataclass(frozen=True)
+class Reach:
+    """Where someone can get to within this turn."""
+
+    costs: dict[Square, int]
+    """The AP that it takes to get to each square, or to pass through it."""
+    came_from: dict[Square, Square]
+    taken: frozenset[Square]
+    """They can pass through these, but not stop."""
+
+
+def reach(state: State, figure: Figure) -> Reach:
     pace = stride(state, figure)
     routes = routes_of(state, figure, most=pace * max(0, combatant_of(state, figure.id).ap))
-    return {square: cost_of(steps or 1, pace) for square, steps in routes.steps.items() if pace}
+    costs = {square: cost_of(steps or 1, pace) for square, steps in routes.steps.items() if pace}
+    return Reach(costs, routes.came_from, frozenset(in_the_way(state, figure)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -93,11 +93,12 @@ def _bring_on(
     kinds: dict[tuple[str, bool], list[Npc]] = defaultdict(list)
     in_sight = Counter(placement.template for placement in prepared.npcs if not placement.hidden)
     for placement in sorted(prepared.npcs, key=lambda placement: placement.hidden):
-        profile = template_of(table.state, placement.template).profile
+        template = template_of(table.state, placement.template)
         npc = spawn(
             table,
             scene,
-            profile,
+            template.profile,
+            template.look,
             numbered=in_sight[placement.template] > 1,
             hidden=placement.hidden,
         )

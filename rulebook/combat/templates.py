@@ -1,12 +1,13 @@
 """NPC templates: the eight that every campaign starts with, and its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from rulebook.events import Fact, Line
-from rulebook.figures import Stance
+from rulebook.faces import LookCommand
+from rulebook.figures import Look, Stance
 from rulebook.limits import Id, Name, OptionalName, OptionalRemark
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
@@ -44,6 +45,7 @@ class Template:
     id: str
     profile: Profile
     note: str = ""
+    look: Look = field(default_factory=Look)
 
 
 def _starter(key: str, note: str, **profile: object) -> Template:
@@ -157,11 +159,24 @@ class SaveTemplate(Preparation, Profile, tag="save_template"):
     note: OptionalRemark = ""
 
     def apply(self, table: Table) -> None:
+        look = Look()
         if self.template:
-            table.state.get(Template, self.template)
+            look = table.state.get(Template, self.template).look
         elif len(table.state.all(Template)) >= MOST_TEMPLATES:
             raise Refusal(f"A campaign holds {MOST_TEMPLATES} templates at most. Delete one first.")
         profile = Profile(**{name: getattr(self, name) for name in Profile.model_fields})
-        template = Template(id=self.template or table.new_id(), profile=profile, note=self.note)
+        template = Template(
+            id=self.template or table.new_id(), profile=profile, note=self.note, look=look
+        )
         table.put(template)
         table.tell(TemplateSaved(template=Ref(template.id, self.name)), to=CONTROL)
+
+
+class SetTemplateFace(Preparation, LookCommand, tag="set_template_face"):
+    """Gives a template a drawn face or a portrait, for the NPCs that are made from it."""
+
+    template: Id
+
+    def apply(self, table: Table) -> None:
+        template = table.change(table.state.get(Template, self.template), look=self.look)
+        table.tell(TemplateSaved(template=Ref(template.id, template.profile.name)), to=CONTROL)

@@ -313,6 +313,9 @@ class Gremlins(Distortion):
         edge = Edge(kind, self.name, overrides=kind is Kind.DISADVANTAGE)
         return [edge] if trial.cybertech else []
 
+    def as_it_stands(self, holder: Operator) -> str:
+        return f"Today’s die is {holder.gremlins_die}: {self._today(holder).title()} with CyberTech"
+
     def _today(self, holder: Operator) -> Kind:
         return Kind.ADVANTAGE if holder.gremlins_die > 5 else Kind.DISADVANTAGE
 

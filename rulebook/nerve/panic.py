@@ -163,7 +163,7 @@ def trigger_panic(
             return
         table.change(encounter, triggered=(*encounter.triggered, operator.id))
     if table.settings.panic_triggers == "auto":
-        table.then(_check_from(operator.id, cause, cause_known_to))
+        table.then(check_from(operator.id, cause, cause_known_to))
     elif table.settings.panic_triggers == "ask":
         table.ask(
             OfferPanicCheck(
@@ -187,7 +187,7 @@ class ForcePanicCheck(Step, tag="panic_check"):
             check_panic(table, operator, self.cause, cause_known_to=self.cause_known_to)
 
 
-def _check_from(operator_id: str, trigger: str, known_to: Audience | None) -> ForcePanicCheck:
+def check_from(operator_id: str, trigger: str, known_to: Audience | None) -> ForcePanicCheck:
     """A cause that is kept from the room is told in a sentence of its own, which it begins."""
     cause = f"from {trigger}" if known_to is None else trigger[0].upper() + trigger[1:]
     return ForcePanicCheck(operator=operator_id, cause=cause, cause_known_to=known_to)
@@ -212,13 +212,17 @@ class OfferPanicCheck(Question, tag="panic_trigger"):
     def text(self, state: State) -> str:
         return f"Panic Check for {state.get(Operator, self.operator).handle}, from {self.cause}?"
 
+    @property
+    def topic(self) -> str:
+        return f"Panic Checks from {self.cause}"
+
     def choices(self, state: State) -> dict[str, str]:
         return {"roll": "Roll it", "dismiss": "Let it pass"}
 
     def answer(self, table: Table, choice: str) -> None:
         operator = table.operator(self.operator)
         if choice == "roll":
-            _check_from(operator.id, self.cause, self.cause_known_to).run(table)
+            check_from(operator.id, self.cause, self.cause_known_to).run(table)
         else:
             table.tell(PanicDismissed(who=operator.ref, cause=self.cause), to=CONTROL)
 

@@ -81,6 +81,10 @@ class HowToRest(Question, tag="rest"):
     def text(self, state: State) -> str:
         return f"{state.get(Operator, self.operator).handle} can rest."
 
+    @property
+    def topic(self) -> str:
+        return "A Rest"
+
     def choices(self, state: State) -> dict[str, str]:
         left = _rests_left(state, state.get(Operator, self.operator))
         return {kind: RESTS[kind] for kind in left} | {"none": "Keep watch"}
@@ -106,6 +110,20 @@ class HowToRest(Question, tag="rest"):
         return passed or bool(encounter_in(state, self.scene)) or not _rests_left(state, operator)
 
 
+class NothingRegained(Fact, tag="nothing_regained"):
+    who: Ref
+    for_hp: bool
+    is_full: bool
+
+    def line(self) -> Line:
+        gauge = "HP" if self.for_hp else "Conviction"
+        if self.is_full:
+            return Line(text=f"{self.who} has no {gauge} to regain.")
+        return Line(
+            text=f"{self.who} regains no {gauge}: a point takes a margin of {POINTS_PER_REGAINED}."
+        )
+
+
 class Rested(Sequel, tag="rested"):
     for_hp: bool
 
@@ -116,7 +134,12 @@ class Rested(Sequel, tag="rested"):
             points = operator.max_hp - operator.hp if self.for_hp else operator.max_conviction
         if operator.dead:
             return
-        if self.outcome.passed:
+        is_full = operator.conviction == operator.max_conviction
+        if self.for_hp:
+            is_full = operator.hp == operator.max_hp
+        if self.outcome.passed and (is_full or not points):
+            table.tell(NothingRegained(who=operator.ref, for_hp=self.for_hp, is_full=is_full))
+        elif self.outcome.passed:
             (heal if self.for_hp else gain_conviction)(table, operator.id, points, "Rest")
         elif not self.for_hp:
             stress(table, operator.id, RESTLESS_STRESS, "a restless sleep")

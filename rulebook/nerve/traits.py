@@ -137,6 +137,10 @@ class Distortion(Trait):
     def land(self, table: Table, holder: Operator, held: HeldDistortion) -> None:
         pass
 
+    def as_it_stands(self, holder: Operator) -> str:
+        """What it comes to just now, if that can change."""
+        return ""
+
     def describe_choice(self, choice: str) -> str:
         return choice
 

@@ -185,12 +185,14 @@ def _deploy(state: State, command: Deploy, seat: Seat) -> Forecast:
 
 
 def _attack(state: State, command: Attack, seat: Seat) -> Forecast:
-    """Of a blast, the odds against its target, or else the first whom it catches."""
+    """Of a blast, the odds against its target, or else the first enemy whom it catches."""
     _refuse_if_not_allowed(state, command)
     seen = [victim for victim in command.victims(state) if in_sight(state, victim)]
     if not seen:
         raise Refusal("The blast would catch nobody in sight.")
-    target, caveat = _as_known(min(seen, key=lambda victim: victim.id != command.target), seat)
+    attacker = state.get(Figure, command.attacker)
+    seen.sort(key=lambda victim: (victim.id != command.target, not attacker.opposes(victim)))
+    target, caveat = _as_known(seen[0], seat)
     if len(seen) > 1:
         caveat = caveat or f"Against {target.handle}. Each in the blast defends."
     pool = command.pool(state)

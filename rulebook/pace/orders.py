@@ -248,7 +248,6 @@ class SubmitOrders(_Ordering, tag="submit_orders"):
                 before, actions=actions, fallback=self.fallback or before.fallback, handed_in=True
             )
         )
-        "; ".join(action.describe(table.state) for action in orders.commands) or "Do nothing"
         is_operator = isinstance(figure, Operator)
         if is_operator and not before.handed_in:
             table.tell(OrdersIn(who=figure.ref))

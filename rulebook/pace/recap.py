@@ -8,11 +8,12 @@ from rulebook.board.encounter import Encounter
 from rulebook.events import Envelope, Event, Fact, Line
 from rulebook.figures import Figure, Operator, Wound
 from rulebook.harm import Hurt
+from rulebook.maps.grid import Grid, Square
 from rulebook.refs import Ref
 from rulebook.secrecy import in_sight
 from rulebook.state import State
 from rulebook.table import Table
-from rulebook.tagged import Json
+from rulebook.tagged import Json, added
 from rulebook.tolls import Toll, entrance_of, toll_of
 
 
@@ -53,10 +54,29 @@ class Upshot:
         return phrases
 
 
+@dataclass(frozen=True, kw_only=True)
+class Position:
+    who: Ref
+    square: Square
+    with_squad: bool
+    wound: Wound
+    late: bool
+    """They came into sight during the round, so this is how it left them."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The map as a round began, from which its report can be replayed."""
+
+    grid: Grid
+    positions: tuple[Position, ...]
+
+
 class RoundOutcomes(Fact, tag="recap"):
     numbers_are_public: ClassVar[bool] = True
 
     outcomes: tuple[Upshot, ...]
+    opening: Opening | None = added(None)
 
     def as_event(self) -> Event:
         return Recap.of(self)
@@ -101,7 +121,33 @@ def recap_of(encounter_id: str, before: State, table: Table) -> RoundOutcomes:
         )
         if outcome.phrases:
             outcomes.append(outcome)
-    return RoundOutcomes(outcomes=tuple(outcomes))
+    opening = _opening(began, before, ended, table.state)
+    return RoundOutcomes(outcomes=tuple(outcomes), opening=opening)
+
+
+def _opening(began: Encounter, before: State, ended: Encounter, after: State) -> Opening | None:
+    if began.grid is None:
+        return None
+    positions = []
+    for place in began.combatants:
+        was = before.get(Figure, place.id)
+        now = after.find(Figure, place.id)
+        if now is None or not in_sight(after, now):
+            continue
+        late = not in_sight(before, was)
+        shown = now if late else was
+        where = ended.combatant(place.id) if late else place
+        if where and where.square:
+            positions.append(
+                Position(
+                    who=shown.ref,
+                    square=where.square,
+                    with_squad=shown.with_squad,
+                    wound=shown.wound,
+                    late=late,
+                )
+            )
+    return Opening(began.grid, tuple(positions))
 
 
 def _health(was: Figure, now: Figure, suffered: set[Wound]) -> Health | None:

@@ -19,7 +19,9 @@ def reference(settings: Settings) -> dict[str, list[Rule]]:
         "The sheet": rolls.sheet(),
         "Settings": [
             Rule(
-                f"{info.title}: {setting_in_words(settings, name)}", house=(info.description or "",)
+                f"{info.title}: {setting_in_words(settings, name)}",
+                house=(info.description or "",),
+                key=f"setting-{name}",
             )
             for name, info in SETTINGS.items()
             if name != "doubles"

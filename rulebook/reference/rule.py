@@ -1,3 +1,4 @@
+import re
 from dataclasses import dataclass
 
 
@@ -10,3 +11,8 @@ class Rule:
     key: str = ""
     die: str = ""
     lasts: str = ""
+
+    @property
+    def anchor(self) -> str:
+        """What a link calls it: its key, or else its name."""
+        return self.key or re.sub(r"[^a-z0-9]+", "-", self.name.lower()).strip("-")

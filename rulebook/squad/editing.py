@@ -61,6 +61,8 @@ class EditRequested(Fact, tag="edit_requested"):
 class SheetEdit(FigureCommand):
     """An edit that a player makes at once, or that waits for Control, as the campaign has it."""
 
+    is_routine: ClassVar[bool] = True
+
     operator: Id
 
     @property

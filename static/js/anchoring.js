@@ -1,13 +1,12 @@
 // Holding what the reader is looking at still, while the page changes around it.
-// A browser's own scroll anchoring is off (base.css): it holds on to an element that a swap is about
-// to replace, and then throws the page by the panel's whole height. Safari has none at all.
-const ANCHORS = "main :is([data-panel], [data-anchor])[id]";
+// A browser's own scroll anchoring is off (base.css): Safari has none, and the others lose hold
+// when their element is replaced.
+const ANCHORS = "main :is([data-panel], [data-anchor], .entry, .member, .piece, .prompt)[id]";
 
-// The page scrolls on a phone, and each column by itself on a wide screen.
+// The table's panes each scroll by themselves. Any other page scrolls as a whole.
 function scrollers() {
-  return [document.scrollingElement, ...document.querySelectorAll("main > *")].filter((pane) =>
-    pane.scrollTop > 0
-  );
+  const panes = [document.scrollingElement, ...document.querySelectorAll("main [data-scrolls]")];
+  return panes.filter((pane) => pane.scrollTop > 0);
 }
 
 function frameOf(scroller) {
@@ -45,7 +44,7 @@ export function holdStill() {
   };
 }
 
-// The reply to a request, such as the plan under the map, can change a height too.
+// The reply to a request, such as a page of earlier entries, can change a height too.
 let release;
 document.addEventListener("htmx:beforeSwap", () => (release = holdStill()));
 document.addEventListener("htmx:afterSwap", () => {

@@ -1,5 +1,6 @@
 // Small behaviours, asked for with data- attributes because the page may hold no inline script.
 
+import { edited } from "./elements.js";
 import { complain } from "./notice.js";
 
 document.addEventListener("click", async (event) => {
@@ -9,6 +10,7 @@ document.addEventListener("click", async (event) => {
   if (button.dataset.step) {
     step(button.parentElement.querySelector("input"), Number(button.dataset.step));
   }
+  if (button.dataset.picks) pick(button.dataset.picks);
   if ("print" in button.dataset) print();
   if ("why" in button.dataset) complain(button, button.title);
   if ("copy" in button.dataset) {
@@ -48,9 +50,13 @@ function swapWithinGroup(changed) {
   for (const select of group) select.dataset.held = select.value;
 }
 
+function pick(kind) {
+  for (const box of document.querySelectorAll(".picked")) box.checked = Boolean(box.closest(kind));
+}
+
 function step(input, by) {
   input.value = Math.max(0, Math.min(Number(input.value) + by, input.max)) || "";
-  input.dispatchEvent(new Event("input", { bubbles: true }));
+  edited(input);
 }
 
 function fillInZones() {

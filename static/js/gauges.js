@@ -1,4 +1,5 @@
 // What a typed HP, Conviction or Luck comes to, as in "15 → 11". The server decides.
+import { element } from "./elements.js";
 
 function show(field) {
   const { now } = field.dataset;
@@ -10,7 +11,7 @@ function show(field) {
   let output = field.parentElement.querySelector("output");
   if (!output) {
     field.parentElement.querySelector(".help").prepend(
-      output = Object.assign(document.createElement("output"), { className: "gauge-change" }),
+      output = element("output", { className: "gauge-change" }),
     );
   }
   output.textContent = "";

@@ -1,6 +1,10 @@
 // The page's event stream. It names the last revision seen, so that it always catches up.
 
-import { applyUpdate } from "./swaps.js";
+import { holdStill } from "./anchoring.js";
+import { updatePanels } from "./panels.js";
+import { greet, notePresence } from "./presence.js";
+import { updateLog } from "./story/log.js";
+import { announce } from "./story/ticker.js";
 
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
@@ -27,7 +31,7 @@ function disconnect() {
   delete live.dataset.connected;
 }
 
-function connect() {
+export function connect() {
   disconnect();
   // Browsers allow six connections to a host, so a hidden tab gives its own up.
   if (document.hidden) return;
@@ -64,6 +68,15 @@ function retry() {
   );
 }
 
+function apply(update) {
+  const release = holdStill();
+  const panels = updatePanels(update);
+  release();
+  const arrived = updateLog(update);
+  announce(arrived, update.elsewhere);
+  document.body.dispatchEvent(new CustomEvent("live-update", { detail: { panels } }));
+}
+
 function receive(update) {
   if (update.gone) return shutOut();
   failures = 0;
@@ -72,7 +85,9 @@ function receive(update) {
   if (update.restored) document.getElementById("restored").hidden = false;
   clearTimeout(timer);
   timer = setTimeout(retry, SILENCE_MS);
-  applyUpdate(update);
+  if (update.presence) notePresence(update.presence);
+  if (update.revision !== undefined) apply(update);
+  if (!("connected" in live.dataset)) greet();
   live.dataset.revision = update.revision ?? live.dataset.revision;
   live.dataset.connected = "";
 }

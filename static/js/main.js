@@ -1,10 +1,8 @@
+// What every page needs. A campaign's pages add campaign.js.
 import "./controls.js";
-import "./composer.js";
+import "./dialog.js";
 import "./gauges.js";
-import "./live.js";
-import "./map.js";
-import "./print.js";
-import "./reading.js";
+import "./menus.js";
 import "./requests.js";
 import "./times.js";
 import "./unsent.js";

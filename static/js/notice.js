@@ -1,49 +1,31 @@
-// The toast at the foot of the page.
+// The row at the foot of the page for a refusal, or for a result that the log is not showing.
+import { element } from "./elements.js";
 
-const notice = document.getElementById("notice");
-const ECHO_MS = 12000;
-let fading;
+export const notice = document.getElementById("notice");
 
-// A form with a row of buttons gets the complaint just above them; anything else, a toast.
-export function complain(sender, text) {
-  const buttons = sender.isConnected && sender.querySelector(".submit");
-  const line = Object.assign(document.createElement("p"), { textContent: text });
-  if (buttons) {
-    buttons.before(Object.assign(line, { className: "error unsent", role: "alert" }));
-    line.scrollIntoView({ block: "nearest" });
-    return;
-  }
-  const toast = Object.assign(document.createElement("div"), { className: "toast refusal" });
-  const dismiss = Object.assign(document.createElement("button"), {
+export function showToast(kind, ...content) {
+  const toast = element("div", { className: `toast ${kind}` });
+  const button = element("button", {
     className: "dismiss",
     textContent: "×",
     ariaLabel: "Dismiss",
   });
-  dismiss.dataset.dismiss = "";
-  toast.append(line, dismiss);
-  clearTimeout(fading);
+  button.dataset.dismiss = "";
+  toast.append(...content, button);
   notice.replaceChildren(toast);
+  return toast;
 }
 
-export function dismiss() {
-  notice.replaceChildren();
+// A form with a row of buttons gets the complaint just above them; anything else, a toast.
+export function complain(sender, text) {
+  const buttons = sender.isConnected && sender.querySelector(".submit");
+  const line = element("p", { textContent: text });
+  if (buttons) {
+    buttons.before(Object.assign(line, { className: "error unsent", role: "alert" }));
+    line.scrollIntoView({ block: "nearest" });
+  } else showToast("refusal", line);
 }
-
-function logIsInSight() {
-  const log = document.getElementById("log");
-  if (!log) return false;
-  const { top, bottom } = log.getBoundingClientRect();
-  const atItsEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-  return top < innerHeight && bottom > 150 && bottom <= innerHeight && atItsEnd;
-}
-
-notice.addEventListener("htmx:afterSwap", () => {
-  clearTimeout(fading);
-  if (!notice.querySelector(".echo")) return;
-  if (logIsInSight()) dismiss();
-  else fading = setTimeout(dismiss, ECHO_MS);
-});
 
 notice.addEventListener("click", (event) => {
-  if (event.target.closest("[data-dismiss]")) dismiss();
+  if (event.target.closest("[data-dismiss]")) notice.replaceChildren();
 });

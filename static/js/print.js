@@ -7,6 +7,7 @@ addEventListener("beforeprint", () => {
   const sheet = document.querySelector(".sheet");
   if (!sheet) return;
   page.classList.add("printing");
+  sheet.querySelector("#untrained")?.setAttribute("open", "");
   for (let fit = 1; fit > 0.3; fit -= 0.05) {
     page.style.setProperty("--fit", fit);
     if (sheet.getBoundingClientRect().height <= PAGE_HEIGHT_PX) break;

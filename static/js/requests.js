@@ -1,30 +1,46 @@
 // What every htmx request needs: a CSRF token, a key that makes a retry safe, and a word if it fails.
 
+import { element } from "./elements.js";
 import { complain } from "./notice.js";
 
 const dialog = document.getElementById("dialog");
 const unanswered = new Map();
+const REPEATABLE = "[data-step], [data-by], [data-zoom], [data-goes]";
 
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // For what the page sends by itself, with nothing to swap in and nobody waiting.
-export async function post(url, fields) {
+export async function post(url, fields, options = {}) {
   const reply = await fetch(url, {
     method: "POST",
     body: new URLSearchParams(fields),
     headers: { "X-CSRFToken": csrfToken() },
     redirect: "error",
+    ...options,
   });
   if (!reply.ok) throw new Error(`${url} answered ${reply.status}`);
   return reply;
+}
+
+// Sends the command that an element's attributes name, with more fields, and says whether it went
+// through. Each has a sender of its own, so that quick ones are neither dropped nor merged.
+export async function send(named, fields) {
+  const source = document.body.appendChild(element("span", { hidden: true }));
+  const values = { ...JSON.parse(named.getAttribute("hx-vals")), ...fields };
+  let status;
+  source.addEventListener("htmx:afterRequest", ({ detail }) => (status = detail.xhr.status));
+  await htmx.ajax("POST", named.getAttribute("hx-post"), { source, target: "#notice", values })
+    .catch(() => {});
+  source.remove();
+  return status === 200;
 }
 
 // The second click of a double click must not land on whatever the first put under the pointer.
 document.addEventListener(
   "click",
   (event) => {
-    if (event.detail > 1 && event.target.closest("button:not([data-step]), a")) {
+    if (event.detail > 1 && event.target.closest(`button:not(${REPEATABLE}), a`)) {
       event.preventDefault();
       event.stopPropagation();
     }
@@ -35,16 +51,20 @@ document.addEventListener(
 // Two taps do not always count as a double click, and the next turn's End turn lands in the same spot.
 const COOLING_MS = 600;
 let coolUntil = 0;
-document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-cools]")) coolUntil = Date.now() + COOLING_MS;
+document.addEventListener("click", (event) => {
+  if (!event.target.closest("[data-cools]")) return;
+  if (Date.now() < coolUntil) return event.stopPropagation();
+  coolUntil = Date.now() + COOLING_MS;
+  setTimeout(showCooling, COOLING_MS + 10);
 }, { capture: true });
-document.addEventListener("htmx:load", ({ target }) => {
-  if (Date.now() >= coolUntil) return;
-  for (const button of target.querySelectorAll("[data-cools]")) {
-    button.disabled = true;
-    setTimeout(() => (button.disabled = false), coolUntil - Date.now());
+
+// A disabled button would lose the focus.
+function showCooling() {
+  for (const button of document.querySelectorAll("[data-cools]")) {
+    button.ariaDisabled = Date.now() < coolUntil ? "true" : null;
   }
-});
+}
+document.body.addEventListener("live-update", showCooling);
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
@@ -77,6 +97,8 @@ function finish(xhr, sender, { verb, headers }) {
       if (key === headers["Idempotency-Key"]) unanswered.delete(request);
     }
   }
+  // A refusal is shown at the foot of the page, which a dialog would cover.
+  if (verb === "post" && sender.closest("[data-closes-on-send]")) dialog.close();
   if (xhr.status === 200) {
     if (verb === "post") succeeded(sender, xhr);
   } else if (xhr.status !== 422) {
@@ -102,29 +124,3 @@ function explanation(xhr) {
   }
   return (page.querySelector("[data-problem], p") ?? page.body).textContent.trim();
 }
-
-document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (target.id === "dialog-body" && target.firstElementChild && !dialog.open) {
-    dialog.showModal();
-    // With no field to focus, the browser takes the button at the foot, and scrolls down to it.
-    if (document.activeElement.closest(".submit")) dialog.scrollTop = 0;
-    // A builder is mostly taps, and a phone's keyboard would cover it.
-    if (!dialog.querySelector(".odds, .what")) {
-      dialog.querySelector("input[type=text]:not([name=faces]), input[type=number]")?.select();
-    }
-  }
-  if (target.matches?.("form")) {
-    target.querySelector("[aria-invalid=true], .error[tabindex]")?.focus();
-  }
-});
-
-dialog.addEventListener(
-  "close",
-  () => dialog.open || htmx.swap("#dialog-body", "", { swapStyle: "innerHTML" }),
-);
-
-dialog.addEventListener("click", (event) => {
-  if (!event.target.closest("[data-close]")) return;
-  event.preventDefault();
-  dialog.close();
-});

@@ -22,7 +22,7 @@ const STYLES = {
 };
 
 function word(root, selector = "time[data-style]") {
-  for (const time of root.querySelectorAll(selector)) {
+  for (const time of root.matches?.(selector) ? [root] : root.querySelectorAll(selector)) {
     const when = new Date(time.dateTime);
     time.textContent = STYLES[time.dataset.style](when);
     time.title = full.format(when);

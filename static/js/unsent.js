@@ -1,14 +1,15 @@
 // Every long field keeps what is typed into it, and offers it again after a Cancel or a reload.
 // The composer keeps its own the same way, and on the server too: see drafts.js.
 import { forget, keep, recall } from "./device.js";
+import { edited, element } from "./elements.js";
 
 const LONG = "form:not(#composer) :is(textarea, [data-keep])";
 
 const nameOf = (field) => `${field.form.getAttribute("hx-post") ?? location.pathname} ${field.id}`;
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 function note(field, words, ...buttons) {
   const line = element("div", { className: "kept", role: "status" });
+  line.dataset.own = "";
   line.append(...words);
   for (const [textContent, act] of buttons) {
     const button = element("button", { type: "button", className: "link", textContent });
@@ -24,7 +25,7 @@ function note(field, words, ...buttons) {
 
 function put(field, text) {
   field.value = text;
-  field.dispatchEvent(new Event("input", { bubbles: true }));
+  edited(field);
 }
 
 function offer(field) {

@@ -1,16 +1,17 @@
 // A file takes as long as its link needs. It is given up only when it stops moving.
+import { element } from "./elements.js";
 
 const STALLED_MS = 60000;
 const ASK_EVERY_MS = 500;
 
 document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
   if (![...elt.querySelectorAll("[type=file]")].some((input) => input.files.length)) return;
-  const line = Object.assign(document.createElement("p"), {
+  const line = element("p", {
     className: "row uploading",
     role: "status",
   });
-  const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Upload" });
-  const words = Object.assign(document.createElement("span"), { textContent: "Sending…" });
+  const bar = element("progress", { ariaLabel: "Upload" });
+  const words = element("span", { textContent: "Sending…" });
   line.append(bar, words);
   elt.querySelector(".submit").before(line);
 

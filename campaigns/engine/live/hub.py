@@ -40,7 +40,12 @@ class Hub:
             if game_id in self._rooms and not loop.is_closed():
                 loop.call_soon_threadsafe(self._wake, game_id)
 
+        def on_signal(game_id: UUID, message: Json) -> None:
+            if game_id in self._rooms and not loop.is_closed():
+                loop.call_soon_threadsafe(self._pass_on, game_id, message)
+
         bell.listen(on_ring)
+        bell.signal_listeners.append(on_signal)
         self._polling = loop.create_task(self._poll())
 
     def stop(self) -> None:
@@ -63,6 +68,12 @@ class Hub:
         room.pop(watcher, None)
         if not room:
             self._rooms.pop(game_id, None)
+
+    def _pass_on(self, game_id: UUID, message: Json) -> None:
+        """A page that is behind, or has yet to be sent its first update, does without."""
+        for watcher, inbox in self._rooms.get(game_id, {}).items():
+            if watcher.keys is not None and inbox.qsize() < MOST_UNSENT // 2:
+                inbox.put_nowait(message)
 
     def _wake(self, game_id: UUID) -> None:
         """One refresh runs per game; rings that come meanwhile are served together by the next."""

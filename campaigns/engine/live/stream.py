@@ -62,7 +62,9 @@ async def _next_chunk(inbox: Inbox) -> bytes | None:
             update = await inbox.get()
     except TimeoutError:
         update = {}
-    return None if update is None else f"data: {json.dumps(update)}\n\n".encode()
+    if update is None:
+        return None
+    return f"data: {json.dumps(update, separators=(',', ':'))}\n\n".encode()
 
 
 async def _end_on_disconnect(receive: Receive, inbox: Inbox) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from campaigns.engine.projection.faces import Face, face_of
 from rulebook.board import compulsions
 from rulebook.checks import core_dice
 from rulebook.dice.sums import Sum
@@ -40,6 +41,8 @@ class DistortionView:
     choice: str
     chosen: str
     """The choice as it is stored."""
+    today: str
+    """What it comes to just now, if that can change."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +69,7 @@ class StackView:
 class FigureView:
     id: str
     handle: str
+    face: Face
     scene: str | None
     wound: Wound
     conscious: bool
@@ -140,6 +144,7 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
     return FigureView(
         id=npc.id,
         handle=npc.handle,
+        face=face_of(npc),
         scene=npc.scene,
         wound=npc.wound,
         conscious=npc.conscious,
@@ -173,6 +178,7 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
     return OperatorView(
         id=operator.id,
         handle=operator.handle,
+        face=face_of(operator),
         scene=operator.scene,
         wound=operator.wound,
         conscious=operator.conscious,
@@ -206,7 +212,7 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         effects=tuple(
             _effect(effect) for effect in operator.effects if yours or not effect.private
         ),
-        distortions=tuple(map(_distortion, operator.distortions)),
+        distortions=tuple(_distortion(held, operator) for held in operator.distortions),
         next_roll=tuple(map(str, operator.next_roll)),
         stacks=_stacks(operator),
         core_dice=dict(sorted(core_dice.held(operator).items(), reverse=True)),
@@ -258,7 +264,7 @@ def _effect(effect: Effect) -> EffectView:
     )
 
 
-def _distortion(held: HeldDistortion) -> DistortionView:
+def _distortion(held: HeldDistortion, holder: Operator) -> DistortionView:
     distortion = DISTORTIONS[held.key]
     return DistortionView(
         id=held.id,
@@ -266,5 +272,6 @@ def _distortion(held: HeldDistortion) -> DistortionView:
         name=distortion.name,
         summary=distortion.summary,
         chosen=held.choice,
+        today=distortion.as_it_stands(holder),
         choice=distortion.describe_choice(held.choice) if held.choice else "",
     )

@@ -105,17 +105,8 @@ class EntryView:
         return parts
 
     @property
-    def is_a_card(self) -> bool:
-        return any(line.rolls or line.heading for line in self.lines)
-
-    @property
     def is_a_report(self) -> bool:
         return self.command == RunRound.tag
-
-    @property
-    def placed_parts(self) -> list[tuple[int | None, Posted | None, list[Line]]]:
-        places = (None, *self.post_places)
-        return [(place, *part) for place, part in zip(places, self.parts, strict=True)]
 
     def post_at(self, place: int) -> Posted | None:
         return dict(zip(self.post_places, self.posts, strict=True)).get(place)
@@ -264,6 +255,14 @@ def entries_before(
 def readable(entries: QuerySet[Entry], viewer: Viewer) -> QuerySet[Entry]:
     readers = EntryReader.objects.filter(entry=OuterRef("pk"), key__in=viewer.keys)
     return entries.filter(Exists(readers))
+
+
+def has_spoken(viewer: Viewer, figure_id: str) -> bool:
+    """Whether the viewer can read an entry that has this figure's name at its head."""
+    entries = Entry.objects.filter(game_id=viewer.game_id, speaker_id=figure_id)
+    if not viewer.is_control:
+        entries = entries.filter(cover__isnull=True)
+    return readable(entries, viewer).exists()
 
 
 def _runs(viewer: Viewer, thread: Thread | None) -> list[Run]:

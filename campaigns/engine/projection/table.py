@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from campaigns.engine.projection.encounters import (
     EncounterView,
@@ -59,6 +60,8 @@ class PromptView:
     kind: str
     operator: str | None
     text: str
+    topic: str
+    """Prompts with the same topic and choices can be answered together."""
     choices: tuple[str, ...]
     labels: dict[str, str]
     takes_text: int
@@ -117,7 +120,7 @@ class TableView:
     templates: tuple[Template, ...]
     prepared: tuple[Prepared, ...]
 
-    @property
+    @cached_property
     def figures(self) -> dict[str, FigureView]:
         return {figure.id: figure for figure in (*self.operators, *self.npcs)}
 
@@ -129,6 +132,15 @@ class TableView:
             for operator in self.operators
             if operator.wound is not Wound.DEAD or operator.presence
         ]
+
+    @cached_property
+    def fighting(self) -> frozenset[str]:
+        """The ids of everyone who is in a fight."""
+        return frozenset(place.id for fight in self.encounters for place in fight.combatants)
+
+    @property
+    def scenes_with_fights(self) -> frozenset[str]:
+        return frozenset(fight.scene for fight in self.encounters)
 
     def operator(self, operator_id: object) -> OperatorView | None:
         return next(
@@ -246,6 +258,7 @@ def _prompt(state: State, prompt: Prompt, seat: Seat) -> PromptView | None:
         kind=question.tag,
         operator=question.operator,
         text=question.text(state),
+        topic=question.topic,
         choices=tuple(choices),
         labels=choices,
         takes_text=question.takes_text,

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar, TypeVarTuple, cast
@@ -7,15 +7,16 @@ from uuid import UUID
 from campaigns.engine import games
 from campaigns.engine.models import Game
 from campaigns.engine.projection.encounters import EncounterView, project_encounter
+from campaigns.engine.projection.faces import Face, face_named, face_of, faces_of_the_departed
 from campaigns.engine.projection.figures import OperatorView, project_operator
 from campaigns.engine.projection.table import TableView, project
 from rulebook.board.encounter import encounter_of
+from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.calendar.debrief import Outlook, outlook
 from rulebook.combat import plans
 from rulebook.combat.attack import Attack
 from rulebook.combat.movement import Move
 from rulebook.figures import Figure, Operator
-from rulebook.maps.grid import Square
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import as_planned, warning_for
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, reads
@@ -27,6 +28,11 @@ from rulebook.tagged import Json
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 Answers = dict[object, object]
+
+_tables: BoundedCache[TableView] = BoundedCache(
+    16 * MEGABYTE, lambda table: 4_000 * (1 + len(table.figures))
+)
+"""A reply, the streams and the next request all look at the same revision."""
 
 
 class Viewer:
@@ -42,8 +48,10 @@ class Viewer:
         self.settings = self._state.settings
         self.game_id = game.id
         self.revision = game.revision
+        self._stamp = game.stamp
         self.seat = seat
         self.keys: Audience = self._state.keys_of(seat)
+        self._worked_out: Answers = {}
         self._company: list[Viewer] = []
         if answers is not None:
             self._company = cast(list[Viewer], answers.setdefault(Viewer, []))
@@ -68,6 +76,12 @@ class Viewer:
             for viewer, answer in zip(self._company, query(self._company), strict=True):
                 answers[query, viewer] = answer
         return cast(T, answers[query, self])
+
+    def once(self, work: Callable[["Viewer", *Args], T], *args: *Args) -> T:
+        """What several of this viewer's panels need is worked out for the first of them."""
+        if (key := (work, *args)) not in self._worked_out:
+            self._worked_out[key] = work(self, *args)
+        return cast(T, self._worked_out[key])
 
     def forecast(self, command: Command) -> Forecast:
         state = self._state_for(command) if isinstance(command, FigureCommand) else self._state
@@ -96,13 +110,13 @@ class Viewer:
         command.authorize(self._state, self.seat)
         return warning_for(self._state, command.actor, command)
 
-    def reach(self, figure_id: str) -> dict[Square, int]:
+    def reach(self, figure_id: str) -> plans.Reach:
         state = self._state_for(Move(combatant=figure_id))
         return plans.reach(state, state.get(Figure, figure_id))
 
     @cached_property
     def table(self) -> TableView:
-        table = project(self._state, self.seat)
+        table = _tables.get((self._stamp, self.seat), lambda: project(self._state, self.seat))
         if not self.by_proxy:
             return table
         sealed = {
@@ -128,6 +142,19 @@ class Viewer:
             lingers=False,
         )
         return project_operator(self._state, at_rest, self.seat)
+
+    def faces(self, ids: Collection[str]) -> dict[str, Face]:
+        """The faces of figures whom the caller has found named in what this viewer reads."""
+        in_play = (self._state.find(Figure, figure_id) for figure_id in ids)
+        faces = {figure.id: face_of(figure) for figure in in_play if figure}
+        if departed := frozenset(ids).difference(faces):
+            faces |= self.ask(faces_of_the_departed, departed)
+        return faces
+
+    def face_called(self, name: str) -> Face:
+        """For a speaker who has no id: a person, or anyone in an entry of format 1."""
+        namesakes = (operator for operator in self.table.operators if operator.handle == name)
+        return next((operator.face for operator in namesakes), None) or face_named(name)
 
     def writes_for(self, figure_id: str | None) -> bool:
         """A player writes for their Operators, and Control for everyone who has no player."""

@@ -12,12 +12,12 @@ MEGABYTE = 2**20
 def test_large_cards_do_not_grow_their_cache_past_its_limit_in_bytes(cast):
     entry = cast.kit.do("post", text="🌧 rain " * 7_000)
     member = cast.kit.member
-    card = project_entry(entry, Viewer(member.campaign.game, member.seat))
+    viewer = Viewer(member.campaign.game, member.seat)
+    card = project_entry(entry, viewer)
     tracemalloc.start()
     try:
         rendered = sum(
-            4 * len(render_card(replace(card, sight=(number,)), cast.campaign.pk))
-            for number in range(200)
+            4 * len(render_card(replace(card, sight=(number,)), viewer)) for number in range(200)
         )
         gc.collect()
         held, _ = tracemalloc.get_traced_memory()

@@ -1,39 +1,32 @@
 // The post being written. It is cleared only once the server has it.
+import { choose } from "../elements.js";
+import { sayWriting } from "../presence.js";
+import { entries, goToEnd, log } from "../story/log.js";
 import { keptAudience } from "./audience.js";
 import { keptDraft } from "./drafts.js";
-import { choose } from "./swaps.js";
+import { composerLayout } from "./layout.js";
+import { completeNames } from "./names.js";
+import { keepPastedEmphasis } from "./pasting.js";
+import { offerQuoting } from "./quoting.js";
+import { useToolbar } from "./toolbar.js";
+import { showVoice } from "./voice.js";
 
 const composer = document.getElementById("composer");
-const log = document.getElementById("log");
 const CHOICES = ["speaker", "to", "scene"];
-
-// A spoiler stays covered: it is left out, unless the reader has picked words from inside it.
-function wordsToQuote(post, range) {
-  if (range && range.commonAncestorContainer.parentElement.closest(".spoiler")) {
-    return `||${String(range).trim()}||`;
-  }
-  const copy = document.createElement("div");
-  copy.append(range ? range.cloneContents() : post.cloneNode(true));
-  for (const spoiler of copy.querySelectorAll(".spoiler")) spoiler.replaceWith("(spoiler)");
-  post.after(copy); // Only text that is on the page has its line breaks.
-  const words = copy.innerText.trim();
-  copy.remove();
-  return words;
-}
 
 if (composer) {
   const { text } = composer.elements;
   const withAction = composer.querySelector("[data-goes-with]");
   const meanwhile = composer.querySelector(".meanwhile");
   const audience = keptAudience(composer, () => draft.changed());
+  const layout = composerLayout(composer);
   const listeningTo = new WeakMap(); // For each sender, what to do once its last request has arrived.
   let seen; // The last entry that was there when this draft began.
 
-  const entries = () => [...log.querySelectorAll(".entry")];
-
   function restyle() {
     composer.classList.toggle("rolling", /\[\[|^\s*\/(?!w)/.test(text.value));
-    composer.classList.toggle("whispering", /^\s*\/w/.test(text.value));
+    showVoice(composer);
+    layout.fit();
     seen = text.value ? (seen ?? Number(entries().at(-1)?.dataset.number ?? 0)) : undefined;
     const since = entries().filter(({ dataset }) => dataset.by && Number(dataset.number) > seen);
     const names = [...new Set(since.map((entry) => entry.dataset.by))].join(", ");
@@ -67,6 +60,7 @@ if (composer) {
       }
       seen = Number(choices.seen) || undefined;
       audience.restore(choices.meant_for ? choices.meant_for.split(" ") : undefined);
+      if (words) layout.open();
       restyle();
     },
   });
@@ -85,6 +79,7 @@ if (composer) {
       return card;
     });
     composer.querySelector("[data-offers]").replaceChildren(...cards);
+    if (cards.length) layout.open();
   }
 
   function sent(words) {
@@ -97,20 +92,26 @@ if (composer) {
       delete faces.dataset.touched;
     }
     if (withAction) withAction.checked = false;
+    layout.finish();
+    sayWriting(false);
     restyle();
     audience.follow();
     draft.changed();
     draft.save();
     if (log.querySelector(".later")) location.search = `?thread=${log.dataset.thread}&at=0`;
-    log.scrollTop = log.scrollHeight;
+    goToEnd();
   }
 
   composer.addEventListener("input", () => {
     restyle();
     draft.changed();
     composer.querySelector(".preview")?.remove();
+    // That someone is writing would itself give away a whisper, or a Scene behind closed doors.
+    const isPrivate = /^\s*\//.test(text.value) || composer.elements.to.value ||
+      audience.meantFor();
+    sayWriting(Boolean(text.value) && !isPrivate);
   });
-  log.addEventListener("htmx:afterSettle", restyle);
+  document.body.addEventListener("live-update", restyle);
   text.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) composer.requestSubmit();
   });
@@ -129,26 +130,8 @@ if (composer) {
     listeningTo.set(elt, attached || elt === composer ? () => sent(words) : undefined);
   }, { capture: true });
 
-  log.addEventListener("click", ({ target }) => {
-    const entry = target.closest("[data-quote]")?.closest(".entry");
-    if (!entry) return;
-    const picked = getSelection();
-    // In a round's report each post has a button of its own, and a speaker.
-    const turn = target.closest(".told");
-    const speaker = turn
-      ? [...entry.querySelectorAll(".opens strong")].findLast((heading) =>
-        heading.compareDocumentPosition(turn) & Node.DOCUMENT_POSITION_FOLLOWING
-      )
-      : null;
-    const post = (turn ?? entry).querySelector(".post");
-    const isPicked = (turn ?? entry).contains(picked.anchorNode) && String(picked).trim();
-    const words = wordsToQuote(post, isPicked ? picked.getRangeAt(0) : null);
-    const quoted = `${(speaker ?? entry.querySelector("b")).textContent}: ${words}`.replace(
-      /^/gm,
-      "> ",
-    );
-    text.value = `${text.value.trim()}\n\n${quoted}\n\n`.trimStart();
-    text.focus();
-    text.dispatchEvent(new Event("input", { bubbles: true }));
-  });
+  useToolbar(composer);
+  completeNames(composer);
+  keepPastedEmphasis(text);
+  offerQuoting(log, text);
 }

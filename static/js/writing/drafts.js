@@ -1,6 +1,6 @@
 // The composer's draft is kept on this device at every keystroke, and on the server a moment later.
-import { forget, keep, keptNames, recall } from "./device.js";
-import { post } from "./requests.js";
+import { forget, keep, keptNames, recall } from "../device.js";
+import { post } from "../requests.js";
 
 const SAVE_AFTER_MS = 800;
 const RETRY_MS = 5000;

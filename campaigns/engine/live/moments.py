@@ -1,0 +1,80 @@
+"""The events that get a card of their own: Panic, Distortion, death and a horror's entrance."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from campaigns.engine.projection.faces import Face
+from campaigns.engine.projection.log import EventView
+from rulebook.checks.sources import PRACTICE
+from rulebook.combat.hiding import HorrorEntered
+from rulebook.events import Envelope
+from rulebook.harm import Died
+from rulebook.nerve.distortion import Distorted
+from rulebook.nerve.horrors import BecameHorror
+from rulebook.nerve.panic import PanicChecked, Panicked
+from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
+from rulebook.refs import names
+
+STAGED = frozenset(
+    kind.tag for kind in (PanicChecked, Panicked, Distorted, Died, BecameHorror, HorrorEntered)
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Moment:
+    kind: str
+    """Its CSS class."""
+    kicker: str
+    title: str
+    text: str = ""
+    details: tuple[str, ...] = ()
+    rule: str = ""
+    """The key of the rule that explains it."""
+    subject: str
+    face: Face | None
+
+
+def moment_of(view: EventView, faces: Mapping[str, Face]) -> Moment | None:
+    subject = view.stored.get("subject") or ""
+    face = faces.get(subject)
+    told = view.event.facts if isinstance(view.event, Envelope) else view.event
+    match told:
+        case PanicChecked(row=str(key)) if told.mark != PRACTICE:
+            row = PANIC_ROWS[key]
+            return Moment(
+                kind="panic",
+                kicker=f"{told.name} Panics",
+                title=row.name,
+                text=f"{row.summary}.",
+                details=(row.lasts,) if row.lasts else (),
+                rule=key,
+                subject=subject,
+                face=face,
+            )
+        case Distorted():
+            distortion = DISTORTIONS[told.key]
+            return Moment(
+                kind="distortion",
+                kicker=f"{told.name} · Distortion · permanent",
+                title=distortion.name,
+                text=f"{distortion.summary}.",
+                details=tuple(f"{score.label} {was} → {now}" for score, was, now in told.shifts),
+                rule=told.key,
+                subject=subject,
+                face=face,
+            )
+        case Panicked():
+            kind, kicker = "panic", "Panic"
+        case Died(npc=False):
+            kind, kicker = "death", "Death"
+        case BecameHorror():
+            kind, kicker = "horror", "Lost"
+        case HorrorEntered():
+            title = names(told.npcs)
+            return Moment(kind="horror", kicker="A horror", title=title, subject=subject, face=face)
+        case _:
+            return None
+    line = view.line
+    return Moment(
+        kind=kind, kicker=kicker, title=line.verdict, text=line.text, subject=subject, face=face
+    )

@@ -1,0 +1,183 @@
+"""An entry as a story tells it: title cards, posts, its mechanics in one line, and its moments."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from campaigns.engine.live.moments import STAGED, Moment, moment_of
+from campaigns.engine.projection.faces import Face, face_named
+from campaigns.engine.projection.log import EntryView, EventView
+from rulebook.calendar.missions import MissionEnded, MissionStarted, ScenePictured, SceneStarted
+from rulebook.combat.attack import Attack
+from rulebook.combat.turns import TurnPlayed
+from rulebook.events import Line, Tone, picture_in
+from rulebook.pace.recap import Recap, RoundOutcomes
+from rulebook.table import Command
+from rulebook.talk import Posted
+
+MOST_LINES = 24
+"""A card with more leaves its details on the server until it is opened."""
+MOST_VERDICTS = 3
+_TITLES = {
+    MissionStarted.tag: "Mission",
+    MissionEnded.tag: "The Mission is over",
+    SceneStarted.tag: "",
+    ScenePictured.tag: "",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Title:
+    kicker: str
+    name: str
+    text: str
+    has_picture: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Speech:
+    post: Posted
+    place: int
+    name: str
+    face: Face | None
+    """Control's narration has none."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gist:
+    """The one line to which an entry's mechanics fold."""
+
+    who: str
+    text: str
+    outcome: str
+    tone: Tone
+
+
+def figures_shown(entry: EntryView) -> list[str]:
+    """The ids of those whose faces its card may show. No event is loaded to find them."""
+    ids = []
+    if entry.posts and entry.speaker_id:
+        ids.append(entry.speaker_id)
+    for view in entry.events:
+        may_speak = view.what == TurnPlayed.tag and entry.posts
+        if (may_speak or view.what in STAGED) and view.stored.get("subject"):
+            ids.append(view.stored["subject"])
+    return ids
+
+
+@dataclass(frozen=True)
+class Card:
+    entry: EntryView
+    faces: Mapping[str, Face]
+    author: Face | None
+    whole: bool
+    """It holds its details however many they are, since its reader cannot fetch them."""
+
+    @cached_property
+    def beats(self) -> list[Title | Speech]:
+        """What is read as story, in the order in which it was told."""
+        beats: list[Title | Speech] = []
+        places = iter(self.entry.post_places)
+        turn = None
+        for view in self.entry.events:
+            if view.what == TurnPlayed.tag:
+                turn = view
+            elif view.what in _TITLES:
+                beats.append(_title(view))
+            elif isinstance(view.event, Posted):
+                beats.append(self._speech(view.event, next(places), turn))
+        return beats
+
+    def _speech(self, post: Posted, place: int, turn: EventView | None) -> Speech:
+        entry = self.entry
+        if turn and entry.is_a_report:
+            name = turn.line.verdict
+            known = self.faces.get(turn.stored.get("subject", ""))
+            return Speech(post=post, place=place, name=name, face=known or face_named(name))
+        narrated = entry.by_control and not entry.ooc and not entry.speaker
+        face = None if narrated else self.author
+        return Speech(post=post, place=place, name=entry.author, face=face)
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        staged = (view for view in self.entry.events if view.what in STAGED)
+        return list(filter(None, (moment_of(view, self.faces) for view in staged)))
+
+    @cached_property
+    def _mechanics(self) -> list[Line]:
+        told_as_story = (Posted.tag, *_TITLES)
+        return [view.line for view in self.entry.events if view.what not in told_as_story]
+
+    @cached_property
+    def gist(self) -> Gist | None:
+        """A post with no roll has none."""
+        entry = self.entry
+        lines = self._mechanics
+        if not lines and not entry.can_undo:
+            return None
+        tones = [line.tone for line in lines if line.tone is not Tone.PLAIN]
+        tone = tones[0] if tones else Tone.PLAIN
+        if recap := self._recap:
+            return Gist(who=entry.author, text=recap.line().text, outcome="", tone=Tone.PLAIN)
+        says_it_all = len(lines) == 1 or not entry.caption or self.is_a_chore
+        if lines and says_it_all and not (entry.has_dice and entry.caption):
+            line = lines[0]
+            if line.rolls:
+                return Gist(who=entry.author, text=line.text, outcome=line.verdict, tone=tone)
+            return Gist(who=line.verdict, text=line.text, outcome="", tone=tone)
+        return Gist(who=entry.author, text=entry.caption, outcome=_outcome(lines), tone=tone)
+
+    @property
+    def _recap(self) -> Recap | None:
+        events = (view.event for view in self.entry.events if view.what == Recap.tag)
+        return next((event for event in events if isinstance(event, Recap)), None)
+
+    @property
+    def can_be_replayed(self) -> bool:
+        facts = self._recap.facts if self._recap else None
+        return isinstance(facts, RoundOutcomes) and facts.opening is not None
+
+    @property
+    def is_a_chore(self) -> bool:
+        """A page folds a run of chores to one line."""
+        kind = Command.family.get(self.entry.command)
+        is_routine = kind is not None and (kind.is_routine or not kind.in_stories)
+        return is_routine and not (self.entry.has_dice or self.beats or self.moments)
+
+    @property
+    def gist_is_all(self) -> bool:
+        """Its one line is the gist, so there is nothing more to open but its time and number."""
+        lines = self.entry.lines
+        return len(lines) == 1 and not (lines[0].rolls or lines[0].note or self._recap)
+
+    @property
+    def fetches_details(self) -> bool:
+        return len(self.entry.lines) > MOST_LINES and not self.whole
+
+    @property
+    def icon(self) -> str:
+        if self.entry.is_a_report:
+            return "swords"
+        if self.entry.command == Attack.tag:
+            return "crosshair"
+        return "dice-5" if self.entry.has_dice else "dot"
+
+
+def _title(view: EventView) -> Title:
+    """A Scene's title is “Scene 2: The Vault”, or only its first half."""
+    line = view.line
+    number, _, name = line.verdict.partition(": ")
+    is_a_scene = not _TITLES[view.what]
+    return Title(
+        kicker=_TITLES[view.what] or (number if name else ""),
+        name=name or number,
+        text=line.text if is_a_scene else "",
+        has_picture=bool(picture_in(view.stored)),
+    )
+
+
+def _outcome(lines: list[Line]) -> str:
+    verdicts = (line.verdict for line in lines if line.verdict and not line.heading)
+    distinct = list(dict.fromkeys(verdicts))
+    more = ", …" if len(distinct) > MOST_VERDICTS else ""
+    return ", ".join(distinct[:MOST_VERDICTS]) + more

@@ -1,0 +1,102 @@
+"""Small parts that every template has: an icon, a face, and a game term that opens its rule."""
+
+from functools import cache
+
+from django import template
+from django.template import Context
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from lucide.templatetags.lucide import lucide
+
+from campaigns.engine.projection.faces import Face, face_named
+from campaigns.face_views import address_of
+from campaigns.templatetags.table import at
+
+register = template.Library()
+register.filter(face_named)
+
+ICONS = (
+    "at-sign",
+    "bell",
+    "bold",
+    "book-open",
+    "brick-wall",
+    "chevron-down",
+    "chevron-left",
+    "chevron-right",
+    "clapperboard",
+    "clipboard-list",
+    "command",
+    "crosshair",
+    "dice-5",
+    "dices",
+    "dot",
+    "ellipsis",
+    "eye",
+    "eye-off",
+    "footprints",
+    "house",
+    "id-card",
+    "image",
+    "italic",
+    "library",
+    "map",
+    "maximize-2",
+    "menu",
+    "message-square-text",
+    "minus",
+    "pause",
+    "pencil",
+    "play",
+    "plus",
+    "scan",
+    "search",
+    "send-horizontal",
+    "shield",
+    "swords",
+    "user",
+    "users",
+    "x",
+    "zap",
+)
+"""Each page holds these once, and refers to them."""
+
+
+@register.simple_tag
+@cache
+def icon_definitions() -> SafeString:
+    icons = format_html_join(
+        "", "{}", ((lucide(name, size=None, id=f"i-{name}"),) for name in ICONS)
+    )
+    return format_html('<svg class="unseen" aria-hidden="true"><defs>{}</defs></svg>', icons)
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> SafeString:
+    if name not in ICONS:
+        raise ValueError(f"Add {name} to ICONS.")
+    return format_html('<svg class="i" aria-hidden="true"><use href="#i-{}"/></svg>', name)
+
+
+@register.simple_tag(takes_context=True)
+def face_url(context: Context, shown: Face) -> str:
+    return address_of(shown, context.get("campaign_id"))
+
+
+@register.simple_tag(takes_context=True)
+def face(context: Context, shown: Face) -> SafeString:
+    """A name always stands beside it, so it has no words of its own."""
+    address = face_url(context, shown)
+    return format_html('<img class="face c{}" src="{}" alt="">', shown.color, address)
+
+
+@register.simple_tag(takes_context=True)
+def explains(context: Context, key: str) -> SafeString:
+    """The attributes that make a link show a rule in place."""
+    return format_html(
+        'href="{}#{}" hx-get="{}" hx-target="#dialog-body"',
+        at(context, "rules"),
+        key,
+        at(context, "rule", key),
+    )

@@ -1,0 +1,9 @@
+import "./finding.js";
+import "./live.js";
+import "./map/gestures.js";
+import "./map/replay.js";
+import "./print.js";
+import "./steppers.js";
+import "./story/reading.js";
+import "./tabs.js";
+import "./writing/composer.js";

@@ -1,0 +1,75 @@
+// Who is here and who is writing. Each page says so of itself, and forgets those who fall silent.
+import { element } from "./elements.js";
+import { post } from "./requests.js";
+import { setting } from "./settings.js";
+
+const HEARTBEAT_MS = 60000;
+const WRITING_MS = 6000;
+const SLACK = 1.5;
+
+const address = document.getElementById("live")?.dataset.presence;
+const me = Number(document.documentElement.dataset.person);
+const shows = setting("shows-presence");
+const others = new Map();
+let wroteAt = 0;
+let answering;
+
+function say(state, more = {}) {
+  if (address) post(address, { state, ...more }, { keepalive: true }).catch(() => {});
+}
+
+const here = () => shows?.checked && !document.hidden && say("here");
+
+// Someone who keeps their presence to themselves still asks who else is here.
+export function greet() {
+  say(shows?.checked ? "here" : "unseen", { asks: "yes" });
+}
+
+export function sayWriting(isWriting) {
+  if (!shows.checked) return;
+  const saidSo = Date.now() - wroteAt < WRITING_MS;
+  if (isWriting === saidSo) return;
+  wroteAt = isWriting ? Date.now() : 0;
+  say(isWriting ? "writing" : "here");
+}
+
+function show() {
+  const faces = document.getElementById("present");
+  if (!faces) return;
+  const age = ({ at }) => Date.now() - at;
+  const present = [...others.values()].filter((other) => age(other) < HEARTBEAT_MS * SLACK);
+  const names = present.map(({ name }) => name).join();
+  if (faces.dataset.names !== names) {
+    faces.dataset.names = names;
+    faces.replaceChildren(...present.map(({ name, face }) => {
+      const words = `${name} is here`;
+      return element("img", { className: "face", src: face, alt: words, title: words });
+    }));
+  }
+  const writers = present
+    .filter((other) => other.state === "writing" && age(other) < WRITING_MS * SLACK)
+    .map(({ name }) => name);
+  document.getElementById("writers").textContent = writers.length
+    ? `${writers.join(", ")} ${writers.length > 1 ? "are" : "is"} writing…`
+    : "";
+}
+
+export function notePresence(other) {
+  if (other.asks && other.person !== me) {
+    clearTimeout(answering);
+    answering = setTimeout(here, Math.random() * 1000);
+  }
+  if (other.state === "unseen" || other.person === me) return;
+  if (other.state === "gone") others.delete(other.person);
+  else others.set(other.person, { ...other, at: Date.now() });
+  show();
+}
+
+if (shows) {
+  setInterval(here, HEARTBEAT_MS);
+  setInterval(show, 2000);
+  shows.addEventListener("change", () => say(shows.checked ? "here" : "gone"));
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden && shows.checked) say("gone");
+  });
+}

@@ -1,0 +1,41 @@
+// Whom the composer speaks as, and to whom, shown so that it cannot be missed.
+import { choose, edited } from "../elements.js";
+import { showTab } from "../tabs.js";
+
+export function showVoice(composer) {
+  const { speaker, to, text } = composer.elements;
+  const option = speaker.selectedOptions[0];
+  const isWhisper = Boolean(to.value) || /^\s*\/w/.test(text.value);
+  const face = document.getElementById("speaker-face");
+  if (option.dataset.face && face.getAttribute("src") !== option.dataset.face) {
+    face.src = option.dataset.face;
+  }
+  composer.className = composer.className.replace(/ c\d+/, "");
+  if (option.dataset.color) composer.classList.add(`c${option.dataset.color}`);
+  composer.classList.toggle("whispering", isWhisper);
+  if (speaker.closest("[hidden]")) text.placeholder = "Write out of character";
+  else text.placeholder = `${isWhisper ? "Whisper" : "Write"} as ${option.text}`;
+}
+
+function speakAs(id) {
+  const composer = document.getElementById("composer");
+  if (!composer || composer.elements.speaker.closest("[hidden]")) {
+    return location.assign(`${document.querySelector(".campaign-name").pathname}#as-${id}`);
+  }
+  showTab("story");
+  choose(composer.elements.speaker, id);
+  edited(composer.elements.speaker);
+  composer.elements.text.focus();
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-speaks-as]");
+  if (button) speakAs(button.dataset.speaksAs);
+});
+
+// Another page has asked for a speaker.
+addEventListener("DOMContentLoaded", () => {
+  if (!location.hash.startsWith("#as-") || !document.getElementById("composer")) return;
+  speakAs(location.hash.slice("#as-".length));
+  history.replaceState(null, "", location.pathname);
+});
