@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django import forms
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -118,8 +119,10 @@ def figure(visit: Visit, figure_id: UUID) -> HttpResponse:
     """Everything that the viewer can do to an Operator or an NPC."""
     table = visit.viewer.table
     shown = table.figures.get(str(figure_id))
-    if shown is None or not shown.yours:
+    if shown is None:
         raise Http404
+    if not shown.yours:
+        raise PermissionDenied("Only their player and Control can act for them.")
     operator = table.operator(figure_id)
     fight = table.encounter_of(shown.id)
     places = (place for place in fight.combatants if place.id == shown.id) if fight else iter(())

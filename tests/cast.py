@@ -162,6 +162,10 @@ class Cast:
     def figure(self, handle):
         return next(each for each in self.state.all(Figure) if each.handle == handle)
 
+    def run_round(self):
+        [fight] = self.control.table()["encounters"]
+        return self.control.do("run_round", encounter=fight["id"], round=fight["round"])
+
     def fight(self, **guard):
         """Kit, then Mox, then a Guard, whose id this returns."""
         self.control.do("add_npc", **{"name": "Guard", "hp": 20, **guard})

@@ -26,16 +26,12 @@ ICONS = (
     "chevron-right",
     "clapperboard",
     "clipboard-list",
-    "command",
     "crosshair",
     "dice-5",
     "dices",
     "dot",
     "ellipsis",
     "eye",
-    "eye-off",
-    "footprints",
-    "house",
     "id-card",
     "image",
     "italic",
@@ -51,7 +47,6 @@ ICONS = (
     "plus",
     "scan",
     "search",
-    "send-horizontal",
     "shield",
     "swords",
     "user",
@@ -76,7 +71,9 @@ def icon_definitions() -> SafeString:
 def icon(name: str) -> SafeString:
     if name not in ICONS:
         raise ValueError(f"Add {name} to ICONS.")
-    return format_html('<svg class="i" aria-hidden="true"><use href="#i-{}"/></svg>', name)
+    return format_html(
+        '<svg class="i" viewBox="0 0 24 24" aria-hidden="true"><use href="#i-{}"/></svg>', name
+    )
 
 
 @register.simple_tag(takes_context=True)

@@ -1,7 +1,6 @@
 """The face of an NPC, or of a template."""
 
 from django import forms
-from django.http import Http404
 
 from campaigns.command_forms import PictureCommandForm, hidden, served
 from campaigns.engine.projection.faces import Face, face_of_template
@@ -11,6 +10,9 @@ from rulebook.tagged import Json
 
 
 class _FaceForm(PictureCommandForm):
+    title = "Face"
+    _seed: int | None = None
+
     seed = SeedField("A drawn face")
     picture = PictureField(label="Or a portrait", longest_side=PORTRAIT_PIXELS, required=False)
 
@@ -39,10 +41,8 @@ class NpcFaceForm(_FaceForm):
     figure = hidden()
 
     def prepare(self) -> None:
-        figure = self.table.figures.get(self.initial.get("figure", ""))
-        if figure is None:
-            raise Http404
-        self.start_from(figure.handle, figure.face)
+        if figure := self.table.figures.get(self.initial.get("figure", "")):
+            self.start_from(figure.handle, figure.face)
 
 
 @served("set_template_face")
@@ -51,7 +51,5 @@ class TemplateFaceForm(_FaceForm):
 
     def prepare(self) -> None:
         templates = {template.id: template for template in self.table.templates}
-        template = templates.get(self.initial.get("template", ""))
-        if template is None:
-            raise Http404
-        self.start_from(template.profile.name, face_of_template(template))
+        if template := templates.get(self.initial.get("template", "")):
+            self.start_from(template.profile.name, face_of_template(template))

@@ -1,7 +1,7 @@
 // Holding what the reader is looking at still, while the page changes around it.
 // A browser's own scroll anchoring is off (base.css): Safari has none, and the others lose hold
 // when their element is replaced.
-const ANCHORS = "main :is([data-panel], [data-anchor], .entry, .member, .piece, .prompt)[id]";
+const ANCHORS = "main [id]:not(svg *)";
 
 // The table's panes each scroll by themselves. Any other page scrolls as a whole.
 function scrollers() {

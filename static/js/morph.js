@@ -83,11 +83,20 @@ export function introduce(added) {
   htmx.trigger(added, "htmx:load");
 }
 
+// A field is replaced along with its parent, and what was chosen in it must outlive that.
+function carryOver({ id, value, checked }) {
+  const twin = document.getElementById(id);
+  choose(twin, value);
+  if (twin && checked !== undefined) twin.checked = checked;
+}
+
 export function morph(old, fresh) {
   const focused = old.contains(document.activeElement) ? document.activeElement : null;
   const haven = focused?.parentElement.closest("[tabindex]");
+  const touched = [...old.querySelectorAll("[id][data-touched]")];
   const added = [];
   morphNode(old, fresh, added);
+  touched.filter((field) => !field.isConnected).forEach(carryOver);
   added.forEach(introduce);
   if (!focused || focused === document.activeElement) return;
   const twin = focused.isConnected ? focused : document.getElementById(focused.id);

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from rulebook.maps.grid import Square
 
 DESKTOP = {"width": 1360, "height": 820}
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 360, "height": 640}
 
 
 def tap(scope, name):
@@ -34,18 +34,34 @@ def submit_dialog(page, **fields):
 
 
 def point_of(page, name):
-    """The middle of a square of the map, scrolled into view."""
-    return page.locator(".map").evaluate(
-        """(map, [x, y]) => {
-            const at = () => new DOMPoint(x * 40 + 20, y * 40 + 20)
-                .matrixTransform(map.querySelector("svg").getScreenCTM());
-            map.scrollIntoView({ block: "center" });
-            const frame = map.getBoundingClientRect();
-            map.scrollBy(at().x - frame.x - frame.width / 2, at().y - frame.y - frame.height / 2);
-            return [at().x, at().y];
-        }""",
-        list(Square.named(name)),
-    )
+    """The middle of a square of the map, which is dragged into view if need be."""
+    where = """(map, [x, y]) => {
+        const floor = map.querySelector(".floor");
+        const [drawn, frame] = [floor.getBoundingClientRect(), map.getBoundingClientRect()];
+        const side = 40 * drawn.width / floor.getAttribute("width");
+        const at = [drawn.x + (x + 0.5) * side, drawn.y + (y + 0.5) * side];
+        const middle = [frame.x + frame.width / 2, frame.y + frame.height / 2];
+        return { at, middle, inView: Boolean(document.elementFromPoint(...at)?.closest(".map")) };
+    }"""
+    board = page.locator(".map")
+    board.scroll_into_view_if_needed()
+    for _ in range(30):
+        found = board.evaluate(where, list(Square.named(name)))
+        if found["inView"]:
+            return found["at"]
+        start = [side + 2 for side in found["middle"]]
+        pull = [
+            max(-100, min(one - other, 100)) for one, other in zip(start, found["at"], strict=True)
+        ]
+        drag(page, start, [one + other for one, other in zip(start, pull, strict=True)])
+    raise AssertionError(f"{name} cannot be brought into view")
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()
 
 
 def tap_square(page, name, touch=False):
@@ -53,8 +69,42 @@ def tap_square(page, name, touch=False):
 
 
 def operator_card(page, handle):
-    return page.locator(".operator").filter(has=page.get_by_role("link", name=handle, exact=True))
+    return page.locator(".operator").filter(has=page.locator(f".handle:text-is('{handle}')"))
 
 
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def go_to(page, tab):
+    page.get_by_role("navigation", name="Campaign").get_by_role("link", name=tab).click()
+
+
+def from_the_menu(scope, menu, choice):
+    """`menu` is the name of its button, or the start of that."""
+    named = f"summary[aria-label^='{menu}']:visible, summary:text-is('{menu}'):visible"
+    button = scope.locator(named).last
+    button.click()
+    tap(button.locator(".."), choice)
+
+
+def act_on(page, handle, choice):
+    page.get_by_role("link", name=f"More for {handle}", exact=True).first.click()
+    tap(page.locator("dialog"), choice)
+    expect(page.locator("dialog .choices-of-action")).to_have_count(0)
+
+
+def edit(page, part):
+    page.get_by_label("Edit the sheet").check(force=True)
+    page.get_by_label(f"Edit {part}", exact=True).click()
+
+
+def slow_down(page):
+    """A poor mobile link: 400 ms there and back, and 50 KB a second."""
+    link = {
+        "offline": False,
+        "latency": 400,
+        "downloadThroughput": 50_000,
+        "uploadThroughput": 50_000,
+    }
+    page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", link)

@@ -2,10 +2,37 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.pages import DESKTOP, PHONE, scrolls_sideways, tap
+from tests.browser.pages import (
+    DESKTOP,
+    PHONE,
+    composer,
+    from_the_menu,
+    scrolls_sideways,
+)
 
-EVERYONES = ["", "?thread=ooc", "threads/", "rolls/", "rules/", "people/", "search/?q=dock"]
-CONTROLS = ["dashboard/", "prep/", "do/change_settings/", "operators/new/", "charter/"]
+EVERYONES = [
+    "",
+    "map/",
+    "me/",
+    "squad/",
+    "?thread=ooc",
+    "memorial/",
+    "threads/",
+    "rolls/",
+    "rules/",
+    "people/",
+    "search/?q=dock",
+]
+CONTROLS = [
+    "",
+    "map/",
+    "squad/",
+    "dashboard/",
+    "prep/",
+    "do/change_settings/",
+    "operators/new/",
+    "charter/",
+]
 OF_THE_SITE = ["/", "/notices/", "/accounts/", "/campaigns/import/"]
 
 
@@ -32,7 +59,14 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(
         for url in urls:
             assert page.goto(url).ok, url
             faults += faults_of(page)
+    for page, opener in [(control, "Find a page"), (control, "More for Mox")]:
+        page.goto(f"{demo.url}squad/")
+        page.get_by_role("link", name=opener).first.click()
+        expect(page.locator("dialog[open]")).to_be_visible()
+        faults += faults_of(page)
     kit.goto(demo.url)
-    tap(kit, "Stat, Save")
+    composer(kit).fill("@")
+    faults += faults_of(kit)
+    from_the_menu(kit, "Dice", "Stat or Save")
     expect(kit.locator("dialog[open] .odds")).to_be_visible()
     assert faults + faults_of(kit) == []

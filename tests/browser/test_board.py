@@ -2,7 +2,15 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, point_of, scrolls_sideways, submit_dialog, tap, tap_square
+from tests.browser.pages import (
+    PHONE,
+    drag,
+    point_of,
+    scrolls_sideways,
+    submit_dialog,
+    tap,
+    tap_square,
+)
 
 OPEN_FLOOR = ["." * 10] * 6
 
@@ -27,14 +35,11 @@ def prepare_the_alley(control):
     tap(control, "Prepare an encounter")
     submit_dialog(control, name="Alley", width=10, height=6)
     expect(control.locator(".map")).to_be_visible()
-    control.mouse.move(*point_of(control, "E5"))
-    control.mouse.down()
-    control.mouse.move(*point_of(control, "G5"))
-    control.mouse.up()
-    expect(control.locator(".map-notes")).to_contain_text("Wall squares: E5 to G5.")
+    drag(control, point_of(control, "E5"), point_of(control, "G5"))
+    expect(control.locator(".map-text")).to_contain_text("Wall squares: E5 to G5.")
     control.get_by_label("Cover", exact=True).check()
     tap_square(control, "D2")
-    expect(control.locator(".map-notes")).to_contain_text("Cover squares: D2.")
+    expect(control.locator(".map-text")).to_contain_text("Cover squares: D2.")
     control.get_by_label("NPC", exact=True).check()
     control.get_by_label("Which NPC").select_option("hired_gun")
     for count, square in enumerate(("I1", "I2", "I3", "I4"), 1):
@@ -48,16 +53,17 @@ def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
         demo.control.do("adjust", operator=player.operator, set=tough)
     demo.control.do("change_settings", set={"panic_triggers": "off"})
     control = page_of(demo.control, "prep/")
-    phone, desk = page_of(demo.kit, viewport=PHONE, has_touch=True), page_of(demo.mox)
+    phone, desk = page_of(demo.kit, "map/", viewport=PHONE, has_touch=True), page_of(demo.mox)
     prepare_the_alley(control)
     tap(control, "Start it")
     submit_dialog(control, faces="10, 2, 2, 2, 10, 9, 1, 1")
     expect(phone.locator(".token")).to_have_count(8)
+    control.goto(demo.url)
 
     tap_square(phone, "C2", touch=True)
-    expect(phone.locator(".plan")).to_contain_text("Move to C2")
-    expect(phone.locator(".route")).to_have_count(1)
-    tap(phone.locator(".plan"), "Move")
+    expect(phone.locator("#route")).to_contain_text("To C2: ")
+    expect(phone.locator(".route")).to_have_attribute("d", re.compile("L100 60$"))
+    tap(phone, "Move")
     expect(piece(desk, "Kit")).to_contain_text("C2")
 
     pages = {demo.kit.operator: phone, demo.mox.operator: desk}
@@ -65,6 +71,8 @@ def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
         fight = fight_of(demo.control)
         places = {each["id"]: each for each in fight["combatants"]}
         active, page = places[fight["active"]], pages.get(fight["active"], control)
+        if page is control and not active["npc"]:
+            tap(control, f"Act for {active['handle']}")
         expect(page.locator(f"#target-{fight['id']}-{fight['turn']}")).to_be_attached()
         if active["npc"]:
             tap(control, f"Play {active['handle']}’s turn")
@@ -72,19 +80,23 @@ def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
             if active["ap"] >= active["attack_ap"]:
                 victim = places[standing[-1]["id"]]
                 tap_square(page, victim["square"], touch=page is phone)
-                page.get_by_label("Weapon").select_option("smg")
+                page.get_by_label("Weapon", exact=True).select_option("smg")
                 expect(page.locator(".plan")).to_contain_text(f"SMG 3d6 at {victim['handle']}")
-                tap(page.locator(".plan"), "Attack")
+                tap(page, "Attack")
                 expect(page.locator(".piece[aria-current]")).not_to_contain_text(
                     f"{active['ap']} AP"
                 )
             tap(page, "End turn")
-        expect(control.locator(f"#target-{fight['id']}-{fight['turn']}")).to_have_count(0)
+        expect(page.locator(f"#target-{fight['id']}-{fight['turn']}")).to_have_count(0)
 
     assert not scrolls_sideways(phone)
-    live = phone.locator(".board").inner_html()
+    expect(phone.locator(".token.foe.fallen")).to_have_count(4)
+    expect(phone.locator(".piece[aria-current]")).to_have_id(
+        f"piece-{fight_of(demo.kit)['active']}"
+    )
+    live = phone.locator(".stage").inner_html()
     phone.reload()
-    assert without_the_plan(phone.locator(".board").inner_html()) == without_the_plan(live)
+    assert without_the_plan(phone.locator(".stage").inner_html()) == without_the_plan(live)
     tap(control, "End the fight")
     for page in (control, phone, desk):
         expect(page.locator(".board")).to_have_count(0)
@@ -94,7 +106,9 @@ def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
 
 def without_the_plan(html):
     """What the reader has chosen and pointed at is theirs, and no part of the board."""
-    return re.findall(r'<g class="token .*?</g>|<li class="piece.*?</li>', html, re.DOTALL)
+    found = re.findall(r'<g id="token-.*?</g>|<li id="piece-.*?</li>', html, re.DOTALL)
+    assert len(found) == 16
+    return [re.sub(r' (style|aria-current)="[^"]*"', "", each) for each in found]
 
 
 def test_a_move_and_an_attack_are_made_by_keyboard(demo, page_of):
@@ -104,10 +118,14 @@ def test_a_move_and_an_attack_are_made_by_keyboard(demo, page_of):
     for key in ("ArrowRight", "ArrowRight", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("[data-says]")).to_have_text("D3: empty")
-    page.get_by_role("button", name="Move").press("Enter")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Move")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(piece(page, "Kit")).to_contain_text("D3")
-    page.get_by_label("Weapon").select_option("frag")
+    page.get_by_label("Weapon", exact=True).select_option("frag")
+    page.locator("#more-actions > summary").press("Enter")
     page.get_by_label("Square", exact=True).fill("j2")
+    page.keyboard.press("Enter")
     expect(page.locator(".plan")).to_contain_text("Catches Guard.")
     expect(page.locator(".blast")).to_have_count(1)
     page.get_by_role("button", name="Throw").press("Enter")
@@ -116,22 +134,22 @@ def test_a_move_and_an_attack_are_made_by_keyboard(demo, page_of):
 
 def test_an_action_that_is_not_possible_says_why_when_tapped(demo, page_of):
     duel(demo)
-    page = page_of(demo.kit, viewport=PHONE, has_touch=True)
+    page = page_of(demo.kit, "map/", viewport=PHONE, has_touch=True)
+    page.get_by_label("Weapon", exact=True).select_option("unarmed")
     expect(page.locator(".plan")).to_contain_text("6 squares away, and Unarmed reaches 1")
     page.get_by_role("button", name="Take Cover").tap(force=True)
     expect(page.locator("#notice")).to_contain_text("Move next to a cover square first.")
 
 
-def test_a_large_map_scrolls_in_its_frame_and_an_update_leaves_it_where_it_was(demo, page_of):
+def test_a_large_map_is_dragged_and_an_update_leaves_it_where_it_was(demo, page_of):
     duel(demo, ["." * 40] * 40)
-    page = page_of(demo.kit, viewport=PHONE, has_touch=True)
+    page = page_of(demo.kit, "map/", viewport=PHONE, has_touch=True)
     tap_square(page, "AD30", touch=True)
-    expect(page.locator(".plan")).to_contain_text("Move to AD30")
-    where = "map => [map.scrollLeft, map.scrollTop]"
-    scrolled = page.locator(".map").evaluate(where)
+    expect(page.locator("#route")).to_have_text("To AD30")
+    where = point_of(page, "AD30")
     demo.control.do("place", combatant=demo.kit.operator, to="AC30")
-    expect(page.locator(".plan")).to_contain_text("Move to AD30, 1 square")
-    assert page.locator(".map").evaluate(where) == scrolled != [0, 0]
+    expect(page.locator("#route")).to_have_text("To AD30: 1 square, 1 AP")
+    assert point_of(page, "AD30") == where
     for label in ("AD", "30"):
         expect(page.locator(".axes").get_by_text(label, exact=True)).to_be_in_viewport()
     assert not scrolls_sideways(page)
@@ -140,6 +158,7 @@ def test_a_large_map_scrolls_in_its_frame_and_an_update_leaves_it_where_it_was(d
 def test_control_places_a_token_with_two_taps(demo, page_of):
     duel(demo)
     page = page_of(demo.control)
+    page.get_by_label("Edit the map").click()
     page.get_by_label("Place", exact=True).check()
     tap_square(page, "H2")
     tap_square(page, "J6")

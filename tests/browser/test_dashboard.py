@@ -2,7 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, operator_card, scrolls_sideways, submit_dialog, tap
+from tests.browser.pages import (
+    PHONE,
+    act_on,
+    from_the_menu,
+    scrolls_sideways,
+    submit_dialog,
+    tap,
+)
 
 
 def test_a_mission_runs_from_brief_to_debrief_on_one_page(demo, page_of):
@@ -28,13 +35,14 @@ def test_a_mission_runs_from_brief_to_debrief_on_one_page(demo, page_of):
     submit_dialog(control)
     expect(player.locator("#log")).to_contain_text("Steal the core.")
 
-    tap(operator_card(control, first["handle"]), "Damage")
+    act_on(control, first["handle"], "Damage")
     submit_dialog(control, amount=9)
     expect(control.locator(".entry").last).to_contain_text("9 damage")
+    control.locator(".entry summary").last.click()
     tap(control.locator(".entry").last, "Undo")
     expect(dialog).to_contain_text(f"{first['hp'] - 9} → {first['hp']}")
     submit_dialog(control)
-    tap(operator_card(control, first["handle"]), "Damage")
+    act_on(control, first["handle"], "Damage")
     submit_dialog(control, amount=2)
 
     tap(control, "Begin it")
@@ -43,7 +51,7 @@ def test_a_mission_runs_from_brief_to_debrief_on_one_page(demo, page_of):
     tap(control, "Start Ambush")
     submit_dialog(control)
     expect(player.locator(".board")).to_contain_text("Guard")
-    tap(control, "End the fight")
+    from_the_menu(control, "Run the fight", "End the fight")
     expect(player.locator(".board")).to_have_count(0)
 
     tap(control, "End the Mission")

@@ -1,6 +1,15 @@
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, fill, operator_card, scrolls_sideways, submit_dialog, tap
+from tests.browser.pages import (
+    PHONE,
+    act_on,
+    fill,
+    from_the_menu,
+    operator_card,
+    scrolls_sideways,
+    submit_dialog,
+    tap,
+)
 
 
 def plus(page, name):
@@ -12,12 +21,12 @@ def test_the_builder_names_its_sources_and_its_odds_follow_each_tap(demo, page_o
     demo.control.do("adjust", operator=demo.kit.operator, set=sheet)
     kit, mox = page_of(demo.kit, "operators/mine/", viewport=PHONE), page_of(demo.mox)
     tap(kit, "Break one into 4d8")
-    expect(kit.locator("section.core")).to_contain_text("4d8")
+    expect(kit.locator(".core-dice")).to_contain_text("4d8")
     kit.locator("#roll-skill").click()
     fill(kit.locator("dialog"), difficulty=14)
     odds = kit.locator("dialog .odds")
     expect(odds).to_contain_text("55% success")
-    tap(operator_card(mox, "Mox"), "Help")
+    act_on(mox, "Mox", "Help")
     submit_dialog(mox)
     expect(odds).to_contain_text("+1 Mind · +2 Hacking · +2 Boost from Mox’s help")
     plus(kit, "boons")
@@ -32,23 +41,24 @@ def test_the_builder_names_its_sources_and_its_odds_follow_each_tap(demo, page_o
 
 
 def test_the_board_shows_odds_and_an_attack_does_not_wait_for_them(demo, page_of):
-    demo.control.do(
-        "start_encounter", operators=[demo.kit.operator, demo.mox.operator], faces=[9, 1]
-    )
+    demo.control.do("add_npc", name="Guard", hp=500, mind=5, body=5, soul=5)
+    demo.control.do("show_npc", npc=demo.control.table()["npcs"][0]["id"], shown=True)
+    demo.control.do("start_encounter", operators=[demo.kit.operator], faces=[9, 1])
     page = page_of(demo.kit)
+    page.get_by_label("Weapon", exact=True).select_option("unarmed")
     expect(page.locator(".plan")).to_contain_text("22.4% Critical Hit")
     page.route("**/aim/**", lambda route: None)
-    page.get_by_label("Weapon").select_option("smg")
+    page.get_by_label("Weapon", exact=True).select_option("smg")
     tap(page, "Attack")
-    expect(page.locator(".entry").last).to_contain_text("Kit attacks Mox · SMG")
+    expect(page.locator(".entry").last).to_contain_text("Kit attacks Guard · SMG")
 
 
 def test_control_asks_for_a_bluff_and_calls_the_lie(demo, page_of):
     control, kit = page_of(demo.control, "dashboard/"), page_of(demo.kit, viewport=PHONE)
     demo.control.do("change_settings", set={"physical_dice": True})
-    tap(operator_card(control, "Kit"), "Ask")
+    act_on(control, "Kit", "Ask")
     submit_dialog(control, what="deception", kind="social", difficulty=12, stake="The guard shouts")
-    tap(kit, "Odds and extras")
+    kit.get_by_role("link", name="Odds and extras").click()
     expect(kit.locator("dialog .odds")).to_contain_text("45% success")
     submit_dialog(kit, faces=4)
     expect(kit.locator(".call")).to_contain_text("You rolled 4, sealed")
@@ -82,11 +92,11 @@ def test_a_refused_roll_keeps_the_draft_and_a_post_is_previewed_and_edited(demo,
     expect(kit.locator("#composer-errors")).to_contain_text("Write kh3")
     expect(composer).to_have_value("I leep [[4d6k3]]")
     composer.fill("I leep [[4d6kh3]]")
-    tap(kit, "Preview")
+    kit.get_by_label("Preview").click()
     expect(kit.locator(".preview")).to_contain_text("Nothing is rolled")
     expect(composer).to_have_value("I leep [[4d6kh3]]")
     tap(kit, "Post")
     total = mox.locator(".post b").inner_text()
-    tap(kit.locator(".entry").last, "Edit")
+    from_the_menu(kit, "More for post", "Edit")
     submit_dialog(kit, text="I leap [[4d6kh3]]")
     expect(mox.locator(".post")).to_have_text(f"I leap {total}")

@@ -3,7 +3,11 @@ import re
 from playwright.sync_api import expect
 
 from tests.archive.files import long_archive, zipped
-from tests.browser.pages import PHONE, scrolls_sideways, tap
+from tests.browser.pages import (
+    PHONE,
+    scrolls_sideways,
+    tap,
+)
 
 
 def send(page, content):

@@ -2,7 +2,15 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, operator_card, scrolls_sideways, submit_dialog, tap
+from tests.browser.pages import (
+    PHONE,
+    composer,
+    edit,
+    operator_card,
+    scrolls_sideways,
+    submit_dialog,
+    tap,
+)
 
 
 def start_fight(demo):
@@ -34,7 +42,7 @@ def test_choices_and_typing_inside_a_live_panel_survive_too(demo, page_of):
     start_fight(demo)
     demo.control.do("distort", operator=demo.kit.operator, faces=[6])
     page = page_of(demo.kit)
-    page.get_by_label("Weapon").select_option("katana")
+    page.get_by_label("Weapon", exact=True).select_option("katana")
     page.get_by_label("Your answer").press_sequentially("Halden")
     page.keyboard.press("Home")
     demo.kit.do("take_cover", combatant=demo.kit.operator)
@@ -42,7 +50,7 @@ def test_choices_and_typing_inside_a_live_panel_survive_too(demo, page_of):
     page.keyboard.type("Old ")
     page.keyboard.press("Enter")
     expect(page.locator(".entry").last).to_contain_text("Old Halden")
-    expect(page.get_by_label("Weapon")).to_have_value("katana")
+    expect(page.get_by_label("Weapon", exact=True)).to_have_value("katana")
 
 
 def test_a_reader_who_scrolled_back_is_not_pulled_down(demo, page_of):
@@ -65,13 +73,12 @@ def test_a_post_whose_reply_was_lost_is_kept_and_sent_only_once(demo, page_of):
         route.abort()
 
     page.route(re.compile(r"/posts/\?"), lose_the_reply, times=1)
-    composer = page.get_by_label("Post", exact=True)
-    composer.fill("I shoot.")
+    composer(page).fill("I shoot.")
     tap(page, "Post")
     expect(page.locator("#composer")).to_contain_text("safe to try again")
-    expect(composer).to_have_value("I shoot.")
+    expect(composer(page)).to_have_value("I shoot.")
     tap(page, "Post")
-    expect(composer).to_have_value("")
+    expect(composer(page)).to_have_value("")
     assert len(commands(demo, "post")) == 1
 
 
@@ -79,7 +86,7 @@ def test_a_double_click_is_one_attack_and_ends_one_turn(demo, page_of):
     demo.control.do("add_npc", name="Guard", count=3, hp=500)
     demo.control.do("start_encounter", operators=[], faces=[9, 6, 3])
     page = page_of(demo.control)
-    page.get_by_role("button", name="Attack").dblclick(delay=120)
+    page.get_by_role("button", name="Attack", exact=True).dblclick(delay=120)
     expect(page.locator(".piece[aria-current]")).to_contain_text("1 AP")
     expect(page.locator(".refusal")).to_have_count(0)
     page.get_by_role("button", name="End turn").dblclick(delay=120)
@@ -105,7 +112,8 @@ def test_a_page_kept_live_equals_the_page_reloaded(demo, page_of):
     demo.control.do("apply_panic", operator=demo.mox.operator, row=1, faces=[1])
     demo.kit.do("end_turn", combatant=demo.kit.operator)
     expect(page.locator(".piece[aria-current]")).to_contain_text("Guard")
-    expect(page.locator("#panel-bell .count")).to_have_text("1")  # Reading the log clears one.
+    expect(page.locator("#panel-bell .count")).to_have_text("1 new")  # Reading the log clears one.
+    expect(page.locator(".landing")).to_have_count(0)
     live = page.locator("body").inner_text()
     page.reload()
     expect(page.locator("#live[data-connected]")).to_be_attached()
@@ -114,6 +122,7 @@ def test_a_page_kept_live_equals_the_page_reloaded(demo, page_of):
 
 def test_a_whisper_whose_reader_has_gone_is_refused_not_made_public(demo, page_of):
     page = page_of(demo.kit)
+    composer(page).click()
     page.locator("#to").select_option(demo.mox.operator)
     page.get_by_label("Post", exact=True).fill("Just between us")
     demo.control.do("retire_operator", operator=demo.mox.operator)
@@ -140,7 +149,7 @@ def test_a_draft_for_a_scene_that_has_ended_is_refused_not_made_public(demo, pag
 
 def test_a_bad_portrait_is_refused_in_its_dialog(demo, page_of):
     page = page_of(demo.kit, "operators/mine/")
-    page.get_by_label("Edit portrait").click()
+    edit(page, "portrait")
     page.locator("[name=portrait]").set_input_files(__file__)
     tap(page.locator("dialog"), "Save")
     expect(page.locator("dialog .error")).to_contain_text("not a JPEG")
@@ -156,6 +165,7 @@ def test_times_are_in_the_readers_zone(demo, page_of):
 
 def test_a_sheet_rolls_in_one_tap_and_is_edited_while_it_changes(demo, page_of):
     page = page_of(demo.kit, "operators/mine/", viewport=PHONE, has_touch=True)
+    page.locator("#untrained > summary").tap()
     for name, caption in (
         ("speed", "Speed Check"),
         ("body_save", "Body Save"),
@@ -164,6 +174,7 @@ def test_a_sheet_rolls_in_one_tap_and_is_edited_while_it_changes(demo, page_of):
         page.locator(f"#roll-{name}").tap()
         expect(page.locator("#notice")).to_contain_text(caption)
         page.get_by_label("Dismiss").tap()
+    page.get_by_role("radio", name="Notes").tap()
     page.get_by_label("Edit notes").tap()
     page.locator("[name=notes]").fill("Owes Mox a drink")
     demo.control.do("damage", operator=demo.kit.operator, amount=6)
@@ -181,6 +192,7 @@ def test_even_a_crowded_sheet_prints_on_one_page(demo, page_of):
             "equip", operator=demo.kit.operator, item={"kind": "program", "name": f"P{number}"}
         )
     page = page_of(demo.kit, "operators/mine/", viewport=PHONE)
+    page.get_by_role("radio", name="Notes").check()
     page.get_by_label("Edit bio").click()
     submit_dialog(page, bio="A long and eventful life. " * 80)
     expect(page.locator(".prose")).to_contain_text("eventful")
@@ -196,6 +208,8 @@ def test_no_page_scrolls_sideways_on_a_phone(demo, page_of):
     page = page_of(demo.control, viewport=PHONE)
     for path in (
         "",
+        "map/",
+        "squad/",
         "dashboard/",
         "people/",
         "operators/new/typed/",

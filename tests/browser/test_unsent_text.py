@@ -6,13 +6,20 @@ from random import Random
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, composer, submit_dialog, tap
+from tests.browser.pages import (
+    PHONE,
+    composer,
+    from_the_menu,
+    submit_dialog,
+    tap,
+)
 
 BIO = "Born under the flyover, and never quite left."
 
 
 def open_the_bio(page):
-    page.locator("[hx-get*='/bio/']").first.click()
+    page.get_by_role("radio", name="Notes").check()
+    page.get_by_label("Edit bio").click()
     return page.locator("dialog[open] textarea")
 
 
@@ -57,7 +64,7 @@ def test_what_is_written_offline_is_there_in_a_new_tab_and_goes_at_signing_out(d
     page.goto(demo.url)
     expect(composer(page)).to_have_value("Written in the tunnel")
     page.goto(demo.site.url)
-    tap(page, "Sign out")
+    from_the_menu(page, "Menu", "Sign out")
     expect(page.get_by_label("Password")).to_be_visible()
     assert "tunnel" not in page.evaluate("JSON.stringify(localStorage)")
 
@@ -110,7 +117,8 @@ def test_a_slow_upload_shows_its_progress_and_is_not_cut_off(demo, page_of):
     noise = Image.frombytes("RGB", (500, 500), Random(0).randbytes(750_000))
     noise.save(picture := io.BytesIO(), "PNG")
     page = page_of(demo.control)
-    tap(page, "Handout")
+    composer(page).click()
+    page.get_by_role("link", name="Handout", exact=True).click()
     file = {"name": "noise.png", "mimeType": "image/png", "buffer": picture.getvalue()}
     page.locator("dialog [type=file]").set_input_files(file)
     # The limit on other requests is cut down, so that this takes three times as long as that.

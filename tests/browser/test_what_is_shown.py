@@ -4,14 +4,21 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, submit_dialog, tap_square
+from tests.browser.pages import (
+    PHONE,
+    composer,
+    edit,
+    from_the_menu,
+    submit_dialog,
+    tap_square,
+)
 from tests.browser.test_board import duel
 
 
 def test_a_throw_never_goes_to_a_square_that_is_no_longer_chosen(demo, page_of):
     duel(demo)
     page = page_of(demo.kit)
-    page.get_by_label("Weapon").select_option("frag")
+    page.get_by_label("Weapon", exact=True).select_option("frag")
     tap_square(page, "C5")
     expect(page.locator(".plan")).to_contain_text("at C5")
     page.route("**/aim/**", lambda route: route.abort())
@@ -29,7 +36,7 @@ def test_a_throw_never_goes_to_a_square_that_is_no_longer_chosen(demo, page_of):
 def test_a_signed_hp_shows_what_it_comes_to_before_it_is_saved(demo, page_of):
     demo.control.do("adjust", operator=demo.kit.operator, set={"hp": 15})
     page = page_of(demo.kit, f"operators/{demo.kit.operator}/", viewport=PHONE)
-    page.locator("[hx-get*='/hp/']").first.click()
+    edit(page, "HP")
     page.locator("dialog [name=hp]").fill("-4")
     expect(page.locator("dialog output")).to_have_text("15 → 11")
     submit_dialog(page)
@@ -66,13 +73,13 @@ def test_a_spoiler_is_covered_until_it_is_tapped(demo, page_of):
 def test_quoting_a_post_does_not_uncover_its_spoiler(demo, page_of):
     demo.mox.do("post", text="It was ||the butler|| all along")
     page = page_of(demo.kit)
-    page.locator("[data-quote]").last.click()
-    expect(page.get_by_label("Post")).to_have_value(re.compile(r"It was \(spoiler\) all along"))
+    from_the_menu(page, "More for post", "Quote")
+    expect(composer(page)).to_have_value(re.compile(r"It was \(spoiler\) all along"))
 
 
 def test_the_hp_preview_has_its_own_line_and_follows_the_form(demo, page_of):
     page = page_of(demo.kit, f"operators/{demo.kit.operator}/", viewport=PHONE)
-    page.locator("[hx-get*='/hp/']").first.click()
+    edit(page, "HP")
     page.locator("dialog [name=hp]").fill("-60")
     page.locator("dialog .go").click()
     expect(page.get_by_role("button", name="Yes, Kit dies")).to_be_visible()
@@ -86,7 +93,7 @@ def test_a_post_under_the_tab_of_a_scene_that_has_ended_finds_its_way_out(demo, 
     demo.control.do("start_scene", operators=[demo.mox.operator], cast_only=True)
     vault = demo.mox.sheet()["scene"]
     page = page_of(demo.mox, f"?thread={vault}")
-    page.get_by_label("Post").fill("The vault is empty.")
+    composer(page).fill("The vault is empty.")
     demo.control.do("end_scene", scene=vault)
     page.get_by_role("button", name="Let them read it").click()
     page.get_by_role("button", name="Post", exact=True).click()

@@ -4,7 +4,16 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, fill, operator_card, scrolls_sideways, submit_dialog, tap
+from tests.browser.pages import (
+    PHONE,
+    act_on,
+    fill,
+    go_to,
+    operator_card,
+    scrolls_sideways,
+    submit_dialog,
+    tap,
+)
 
 
 def sign_up(page, username):
@@ -53,9 +62,9 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
         sign_up(page, handle.lower())
         make(page, handle)
         expect(page.get_by_role("heading", name=handle, exact=True)).to_be_visible()
-        page.get_by_role("link", name="Table", exact=True).click()
+        go_to(page, "Story")
 
-    tap(control, "Dashboard")
+    go_to(control, "Run")
     tap(control, "Start a Mission")
     submit_dialog(control, name="Cold Storage", scene_name="Loading Dock")
     tap(control, "Add NPCs")
@@ -65,7 +74,7 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
 
     # The Guard goes first, before chance can leave it with a setback that changes its dice.
     expect(control.locator(".call")).to_contain_text("Your turn, Guard.")
-    tap(control, "With extras")
+    control.get_by_label("With extras").click()
     control.locator("dialog [name=target]").select_option("Mox · Healthy")
     submit_dialog(control, weapon="unarmed", faces="10, 9, 1, 2, 2, 2")
     for page in everyone:
@@ -73,19 +82,21 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
     tap(control, "End turn")
     for page, handle in ((kit, "Kit"), (mox, "Mox")):
         expect(page.locator(".call")).to_contain_text(f"Your turn, {handle}.")
+        if page is mox:
+            tap(page, "Take it")
         tap(page, "Attack")
         for watcher in everyone:
             expect(watcher.locator(".entry").last).to_contain_text(f"{handle} attacks Guard")
             expect(watcher.locator(".piece[aria-current]")).to_contain_text("1 AP")
         tap(page, "End turn")
     for page in everyone:
-        expect(page.locator(".board h2")).to_have_text("Round 2")
+        expect(page.locator(".initiative h2")).to_have_text("Round 2")
     assert not scrolls_sideways(mox)
 
-    tap(operator_card(control, "Mox"), "Stress")
+    act_on(control, "Mox", "Stress")
     submit_dialog(control, amount=20)
     for faces in ("11", "4", "2, 5"):
-        tap(operator_card(control, "Mox"), "Panic")
+        act_on(control, "Mox", "Panic Check")
         submit_dialog(control, faces=faces)
     tags = {page: operator_card(page, "Mox").locator(".tag") for page in everyone}
     expect(tags[mox]).to_contain_text(["Dissonance", "Gutless", "Murderous Rage"])
@@ -109,7 +120,7 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
     tap(control, "Post")
     expect(kit.locator("#log")).to_contain_text("The lights come back on.")
 
-    tap(mox, "My Operator")
+    go_to(mox, "Me")
     expect(mox.locator(".record")).to_contain_text("◆ Dissonance")
     expect(mox.locator(".record")).to_contain_text("Cold Storage, Scene 1: Loading Dock")
     expect(mox.locator(".gauges b")).to_contain_text(["20/20", "19/19"])

@@ -38,6 +38,7 @@ ACTIONS = """
     PrepareNpcForm ProjectForm RemovePostForm RequestForm SheetImportForm SkillCheckForm
     SkillCostForm StacksForm StartDowntimeForm StartEncounterForm StartMissionForm StartPlanForm
     StartSceneForm StressForm TypedForm UndoForm UseSkillForm WebhookForm
+    NpcFaceForm PictureSceneForm TemplateFaceForm
 """
 ITEMS = {
     "CyberTechForm": {"kind": "cybertech", "slot": "limbs", "score": "strength", "bonus": 10},

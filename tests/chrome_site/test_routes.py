@@ -92,6 +92,8 @@ def site_routes(cast):
         ("api_docs", [], "get", ANYONE),
         ("import_campaign", [], "get", SIGNED_IN),
         ("import_progress", [], "get", SIGNED_IN),
+        ("drawn_face", [7], "get", ANYONE),
+        ("face_choices", [], "get", SIGNED_IN),
         ("leave_site", [], "get", SIGNED_IN),
     ]
 
@@ -110,7 +112,22 @@ def campaign_routes(cast):
         Plan.objects.create(campaign=cast.campaign, name="Next"),
         MissionRow.objects.get().pk,
     )
+    guard = cast.figure("Guard").id
+    cast.control.do("set_face", figure=guard, picture=portrait)
+    cast.control.do("save_template", name="Thug")
+    cast.control.do("set_pace", pace="orders")
+    while cast.control.table()["encounters"][0]["pace"] == "live":
+        cast.control.do("end_turn", combatant=cast.control.table()["encounters"][0]["active"])
+    report = cast.run_round().number
     return [
+        ("face", [guard, portrait], "get", MEMBERS),
+        ("details", [report], "get", MEMBERS),
+        ("replay", [report], "get", MEMBERS),
+        ("presence", [], "post", MEMBERS),
+        *((tab, [], "get", MEMBERS) for tab in ("map_tab", "me_tab", "squad_tab")),
+        ("figure", [kit], "get", KITS),
+        ("palette", [], "get", MEMBERS),
+        ("rule", ["gutless"], "get", MEMBERS),
         ("mission", [mission], "get", MEMBERS),
         ("story", [mission, "md"], "get", MEMBERS),
         ("new_plan", [], "get", CONTROL),
@@ -216,6 +233,8 @@ def test_every_route_is_listed(cast):
 def visit(clients, name, args, method):
     browser, bot = clients
     url, body = reverse(name, args=args), {"type": "post", "text": "Hello"}
+    if name == "presence":
+        body = {"state": "here"}
     with transaction.atomic():
         if name.startswith("api:"):
             response = getattr(bot, method)(url, body, content_type="application/json")

@@ -7,12 +7,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from PIL import Image
 
-from combat.drawing import area, initials, listed
+from combat.drawing import area, listed
 from rulebook.board.encounter import Encounter
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import Template
 from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
+from tests.markup import each_of, parts_of
 
 
 @pytest.fixture
@@ -35,12 +36,6 @@ def test_squares_are_drawn_and_listed_as_runs():
     squares = [Square.named(each) for each in ("C1", "A1", "B1", "E1", "F2")]
     assert listed(squares) == "A1 to C1, E1, F2"
     assert area(squares).count("M") == 3
-    assert [initials(each) for each in ("Guard 12", "Graft Horror", "Kit", "影")] == [
-        "Gu12",
-        "GH",
-        "Ki",
-        "影",
-    ]
 
 
 def test_two_people_never_both_spend_the_same_ap(committed_cast):
@@ -69,7 +64,7 @@ def test_two_people_never_both_spend_the_same_ap(committed_cast):
     [
         ({}, "to hit"),
         ({"target": "Mox"}, "on your side"),
-        ({"square": "h1"}, "Move <small>2 AP"),
+        ({"square": "h1"}, "Boosts…"),
         ({"square": "T1"}, "That takes 5 AP, and Kit has 3 left."),
         ({"square": "nowhere"}, "such as C4"),
         ({"weapon": "katana"}, "5 squares away, and Katana reaches 1"),
@@ -110,7 +105,14 @@ def test_the_board_lists_the_map_in_words(on_a_map):
     )
     page = cast.mox.get("table").text
     assert "Wall squares: C3 to D3." in page
-    assert "Guard on F1: Healthy." in page
+    assert each_of(page, ".piece .row")[-1] == "Guard F1 Healthy"
+
+
+def test_the_ways_and_costs_that_a_page_draws_routes_from(on_a_map):
+    [routes] = parts_of(on_a_map.kit.get("aim", on_a_map.kit.operator), "[data-ways]")
+    ways, costs = (routes[f"data-{name}"].split(" ") for name in ("ways", "costs"))
+    assert (ways[0][:3], costs[0][1], costs[0][7]) == (".33", "1", "2")
+    assert costs[0][5] == "."  # The Guard stands on F1.
 
 
 def test_a_background_is_upright_and_for_players_only_once_its_fight_starts(cast):

@@ -3,6 +3,7 @@
 import pytest
 
 from campaigns.models import MissionRow
+from tests.markup import words_in
 
 CRUSHING_DOUBT, HALF_LIFE = 7, 1
 
@@ -76,4 +77,4 @@ def test_half_life_does_not_read_as_healthy(cast):
     cast.control.do("apply_panic", operator=cast.kit.operator, row=HALF_LIFE, faces=[5])
     cast.control.do("end_mission")
     assert tolls_for(cast.mox, "Kit")[0].startswith("Kit · Unconscious, in Half-Life")
-    assert "HP · Unconscious" in cast.mox.get("sheet", cast.kit.operator).text
+    assert words_in(cast.mox.get("sheet", cast.kit.operator), ".hero p").startswith("Unconscious")

@@ -1,5 +1,6 @@
 from campaigns import membership
 from notices.models import Notice
+from tests.markup import words_in
 
 
 def test_the_next_player_is_told_once_and_a_quoted_name_is_not(cast):
@@ -24,8 +25,8 @@ def test_a_mention_tells_only_those_who_can_read_it_and_reading_the_post_reads_i
     cast.kit.say("/w Control: Is @Mox lying?")
     cast.kit.say("Over here, @mox", thread="ooc")
     assert cast.mox.notices == ["kits-player mentions you."]
-    assert "1 new" in cast.mox.get("table").text
-    assert "1 new" not in cast.mox.read_to(999, thread="ooc").text
+    assert "1 new" in words_in(cast.mox.get("table"), "#panel-bell")
+    assert "1 new" not in words_in(cast.mox.read_to(999, thread="ooc"), "#panel-bell")
 
 
 def test_there_is_one_reminder_and_then_the_standing_order(clock, cast):

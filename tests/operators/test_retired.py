@@ -9,6 +9,7 @@ from PIL import Image
 from operators.models import OperatorRow
 from tests.archive.files import exported, imported
 from tests.cast import saved
+from tests.markup import parts_of
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_a_retired_sheet_keeps_its_portrait_and_cannot_be_changed(cast, kit):
     assert Image.open(BytesIO(saved(portrait))).size == (8, 8)
     sheet = cast.control.get("sheet", kit).text.partition("<main")[2]
     assert "has left the squad" in sheet
-    assert "hx-get" not in sheet
+    assert parts_of(sheet, "[hx-get]:not([hx-get*='/rules/'])") == []
     assert "hx-post" not in sheet
     assert cast.control.post("edit_sheet", kit, "bio", bio="Rewritten").status_code == 404
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from campaigns.engine.models import Entry, Receipt
 from rulebook.board.encounter import Encounter
 from rulebook.state import Timer
+from tests.markup import each_of, words_in
 
 
 def fight_of(cast):
@@ -90,9 +91,10 @@ def test_a_player_with_two_operators_is_called_for_the_one_whose_controls_they_s
     cast.kit.recruit("Zoe")
     cast.control.do("start_encounter", pace="orders", faces=[1, 5, 9])
     for query, first, other in (({}, "Zoe", "Kit"), ({"orders": cast.kit.operator}, "Kit", "Zoe")):
-        page = cast.kit.get("table", **query).text
-        for words in (f"needs {first}’s orders.", f"And {other}’s.", f"<h3>For {first}</h3>"):
-            assert words in page
+        page = cast.kit.get("table", **query)
+        calls = [f"Round 1 needs {handle}’s orders." for handle in (first, other)]
+        assert each_of(page, ".call .yours b") == calls
+        assert words_in(page, ".orders h3") == f"{first}’s orders"
 
 
 def test_undoing_the_end_of_a_turn_gives_its_deadline_back(clock, cast):

@@ -2,6 +2,7 @@ from html import unescape
 
 from rulebook.house_rules import SETTINGS
 from rulebook.mishaps import MISHAPS
+from tests.markup import words_in
 
 
 def test_stress_and_damage_reach_several_at_once_and_are_undone_as_one(cast):
@@ -114,7 +115,6 @@ def test_a_timer_is_listed_even_if_a_players_deadline_falls_at_the_same_moment(c
 
 def test_in_a_fight_the_squads_nerve_is_beside_the_board(cast):
     cast.control.do("stress", operator=cast.kit.operator, amount=10)
-    assert 'class="glance"' not in cast.control.get("dashboard").text
     cast.fight()
-    glance = cast.control.get("dashboard").text.partition('class="glance"')[2].partition("</tab")[0]
-    assert ("10/20" in glance, "55%" in glance) == (True, True)
+    kit = words_in(cast.control.get("dashboard"), f"#member-{cast.kit.operator}")
+    assert ("10/20 Conv" in kit, "Panic 55%" in kit) == (True, True)

@@ -2,6 +2,7 @@ import re
 
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from tests.campaigns.engine.test_projection import who_sees
+from tests.markup import parts_of
 
 
 def test_the_reference_has_every_row_and_distortion_and_the_campaigns_own_values(cast):
@@ -15,7 +16,18 @@ def test_each_tag_links_to_its_rule(cast):
     cast.control.do("apply_panic", operator=cast.kit.operator, row=18)
     cast.control.do("distort", operator=cast.kit.operator, faces=[5])
     for page in (cast.mox.get("table"), cast.mox.get("sheet", cast.kit.operator)):
-        assert set(re.findall(r'/rules/#(\w+)"', page.text)) == {"grit", "dissonance"}
+        links = parts_of(page, "a.tag, .moment a")
+        assert {link["href"].partition("/rules/#")[2] for link in links} == {"grit", "dissonance"}
+
+
+def test_every_term_that_a_page_links_opens_its_rule(cast):
+    cast.fight()
+    cast.control.do("take_cover", combatant=cast.kit.operator)
+    cast.control.do("stress", operator=cast.kit.operator, amount=15)
+    cast.control.do("set_stacks", operator=cast.kit.operator, condition="Burning", count=1)
+    links = {link["hx-get"] for link in parts_of(cast.kit.get("table"), "[hx-get*='/rules/']")}
+    assert len(links) > 8
+    assert [link for link in links if cast.kit.browser.get(link).status_code != 200] == []
 
 
 def test_a_hallucination_reads_exactly_like_narration(cast):

@@ -138,6 +138,8 @@ def what_mox_sees(cast):
     for tag, form in FORMS.items():
         if form.for_players:
             seen[tag] = mox.get("do", tag, **fields).text
+    seen["palette"] = mox.get("palette").text
+    seen["figure"] = mox.get("figure", mox.operator).text
     for square in ("B2", "C2", "D2"):
         seen[square] = mox.get("aim", mox.operator, square=square).text
     return {

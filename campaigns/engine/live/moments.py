@@ -9,6 +9,7 @@ from rulebook.checks.sources import PRACTICE
 from rulebook.combat.hiding import HorrorEntered
 from rulebook.events import Envelope
 from rulebook.harm import Died
+from rulebook.meetings import Appeared
 from rulebook.nerve.distortion import Distorted
 from rulebook.nerve.horrors import BecameHorror
 from rulebook.nerve.panic import PanicChecked, Panicked
@@ -16,7 +17,8 @@ from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.refs import names
 
 STAGED = frozenset(
-    kind.tag for kind in (PanicChecked, Panicked, Distorted, Died, BecameHorror, HorrorEntered)
+    kind.tag
+    for kind in (PanicChecked, Panicked, Distorted, Died, BecameHorror, HorrorEntered, Appeared)
 )
 
 
@@ -71,6 +73,9 @@ def moment_of(view: EventView, faces: Mapping[str, Face]) -> Moment | None:
             kind, kicker = "horror", "Lost"
         case HorrorEntered():
             title = names(told.npcs)
+            return Moment(kind="horror", kicker="A horror", title=title, subject=subject, face=face)
+        case Appeared(horror=True):
+            title = view.line.verdict
             return Moment(kind="horror", kicker="A horror", title=title, subject=subject, face=face)
         case _:
             return None

@@ -11,6 +11,7 @@ from rulebook.calendar.missions import MissionEnded, MissionStarted, ScenePictur
 from rulebook.combat.attack import Attack
 from rulebook.combat.turns import TurnPlayed
 from rulebook.events import Line, Tone, picture_in
+from rulebook.pace.pauses import PauseCampaign, PauseScene, Resume
 from rulebook.pace.recap import Recap, RoundOutcomes
 from rulebook.table import Command
 from rulebook.talk import Posted
@@ -18,6 +19,7 @@ from rulebook.talk import Posted
 MOST_LINES = 24
 """A card with more leaves its details on the server until it is opened."""
 MOST_VERDICTS = 3
+_NEVER_CHORES = (PauseCampaign.tag, PauseScene.tag, Resume.tag)
 _TITLES = {
     MissionStarted.tag: "Mission",
     MissionEnded.tag: "The Mission is over",
@@ -140,6 +142,8 @@ class Card:
     @property
     def is_a_chore(self) -> bool:
         """A page folds a run of chores to one line."""
+        if self.entry.command in _NEVER_CHORES:
+            return False
         kind = Command.family.get(self.entry.command)
         is_routine = kind is not None and (kind.is_routine or not kind.in_stories)
         return is_routine and not (self.entry.has_dice or self.beats or self.moments)

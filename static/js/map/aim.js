@@ -1,7 +1,7 @@
 // Choosing a square, a weapon and a target. The route is drawn at once from what the server last
 // sent. The odds are fetched, and the server decides what a command comes to.
 import { choose } from "../elements.js";
-import { refit, reveal } from "./camera.js";
+import { lookAgain } from "./camera.js";
 import { line, mark, named, nameOf, outline } from "./squares.js";
 import { idOf, setOff } from "./tokens.js";
 
@@ -15,7 +15,7 @@ export const actorToken = () => document.getElementById(`token-${controls()?.dat
 // The squares from the actor to this one and what stopping there costs, if it is within reach.
 function routeTo(goal) {
   const { ways, costs } = controls()?.querySelector("[data-ways]")?.dataset ?? {};
-  const at = (rows, [x, y]) => parseInt(rows?.split(" ")[y]?.[x], 36);
+  const at = (rows, [x, y]) => parseInt(rows?.split(" ")[y]?.[x] ?? "", 36);
   const ap = at(costs, goal);
   if (!ap) return undefined;
   const squares = [goal];
@@ -123,8 +123,7 @@ function guard(event) {
 let turn, standing;
 
 function beginTurn() {
-  if (theMap()) refit(theMap());
-  if (actorToken()) reveal(theMap(), named(actorToken().dataset.square));
+  if (theMap()) lookAgain(theMap());
   if (document.activeElement !== dock) return;
   (theMap() ?? document.getElementById("attack")).focus({ preventScroll: true });
 }

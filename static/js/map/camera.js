@@ -47,23 +47,40 @@ function centerOn(map, [x, y], scale) {
   );
 }
 
-// All of it, if its squares are then large enough to tap. Otherwise the part around one's token.
+// The actor's token with its target's, or else one's own.
+function tokensOfInterest(map) {
+  const first = map.querySelector(".token.active") ?? map.querySelector(".token.mine");
+  const target = map.closest("[data-board]")?.querySelector("[name=target]")?.value;
+  const tokens = [first, first && document.getElementById(`token-${target}`)];
+  return tokens.filter(Boolean).map(({ dataset }) => named(dataset.square));
+}
+
+// All of it, if its squares are then large enough to tap. Otherwise the part that matters now.
 export function fit(map, { whole = false } = {}) {
   if (!map.clientHeight) return;
   cameras.set(map, { size: String(sizeOf(map)), pane: map.clientWidth, byHand: whole });
-  const token = map.querySelector(".token.active") ?? map.querySelector(".token.mine");
-  const middle = sizeOf(map).map((side) => side / 2);
   const least = whole || !map.closest("[data-board]") ? 0 : LEAST_TO_TAP;
-  centerOn(
-    map,
-    token ? centerOf(named(token.dataset.square)) : middle,
-    Math.max(wholeScale(map), least),
-  );
+  const [first, second = first] = tokensOfInterest(map);
+  const middle = first
+    ? centerOf([(first[0] + second[0]) / 2, (first[1] + second[1]) / 2])
+    : sizeOf(map).map((side) => side / 2);
+  centerOn(map, middle, Math.max(wholeScale(map), least));
+  if (first) reveal(map, first);
 }
 
-// For a moment at which the reader looks at the map afresh. A view that they chose is kept.
-export function refit(map) {
-  if (!cameras.get(map)?.byHand) fit(map);
+function isInView(map, square) {
+  const { x, y, scale } = cameras.get(map);
+  const [left, top] = square.map((at) => at * UNIT * scale);
+  const fits = (at, pane) => at >= -1 && at + UNIT * scale <= pane + 1;
+  return fits(x + left, map.clientWidth) && fits(y + top, map.clientHeight);
+}
+
+// For a moment at which the reader looks at the map afresh. A zoom that they chose is kept.
+export function lookAgain(map) {
+  const squares = tokensOfInterest(map);
+  if (!cameras.has(map) || squares.every((square) => isInView(map, square))) return;
+  if (cameras.get(map).byHand) reveal(map, squares[0]);
+  else fit(map);
 }
 
 export function reveal(map, square) {
@@ -120,7 +137,9 @@ function watchMaps() {
 watchMaps();
 document.addEventListener("htmx:afterSettle", watchMaps);
 document.body.addEventListener("live-update", watchMaps);
-document.body.addEventListener("tab-shown", () => document.querySelectorAll(".map").forEach(refit));
+document.body.addEventListener("tab-shown", () => {
+  for (const map of document.querySelectorAll(".map")) if (!cameras.get(map)?.byHand) fit(map);
+});
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-zoom]");

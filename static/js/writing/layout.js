@@ -1,4 +1,4 @@
-// The composer's size: one line at rest on a phone, as tall as its text in use, or the full screen.
+// The composer's size: one line at rest, as tall as its text in use, or the full screen.
 // Beside the map it opens for words that go with an action.
 
 export function composerLayout(composer) {

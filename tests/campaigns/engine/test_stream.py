@@ -5,6 +5,8 @@ import json
 import httpx
 import pytest
 
+from campaigns.engine.live.patches import patched
+
 
 def updates(response):
     return (json.loads(line[6:]) for line in response.iter_lines() if line.startswith("data: "))
@@ -21,10 +23,12 @@ def test_a_stream_sends_only_what_changed(demo):
         kit.stream("GET", f"{demo.path}/stream", params=query) as response,
     ):
         stream = updates(response)
-        assert len(next(stream)["panels"]) == 2
+        squad, _ = next(stream)["panels"]
         demo.control.do("damage", operator=demo.kit.operator, amount=3)
         update = next_with(stream, "entries")
-        assert ["17/20" in each for each in update["panels"]] == [True]
+        assert list(update["patches"]) == ["squad"]
+        assert "17/20" in patched(squad, update["patches"]["squad"])
+        assert len(str(update["patches"])) < len(squad) / 10
         assert ["3 damage" in each for each in update["entries"]] == [True]
 
 

@@ -1,0 +1,95 @@
+"""Reading the story, and the shortcuts around it."""
+
+from playwright.sync_api import expect
+
+from tests.browser.pages import PHONE, composer, go_to, operator_card, submit_dialog, tap
+
+
+def test_a_run_of_chores_is_one_line_and_the_story_can_be_read_alone(demo, page_of):
+    page = page_of(demo.mox, viewport=PHONE)
+    demo.control.do("post", text="Rain.")
+    for hp in (19, 18, 17):
+        demo.kit.do("adjust", operator=demo.kit.operator, set={"hp": hp})
+    expect(page.locator(".chore:visible")).to_have_count(1)
+    tap(page, "+2 more")
+    expect(page.locator(".chore:visible")).to_have_count(3)
+    page.get_by_label("Show the story alone").check(force=True)
+    page.reload()
+    expect(page.get_by_text("Rain.")).to_be_visible()
+    expect(page.locator(".fold:visible")).to_have_count(0)
+
+
+def test_dice_land_briefly_and_a_moment_reaches_its_victim_first(demo, page_of):
+    kit, mox = page_of(demo.kit), page_of(demo.mox)
+    for page in (kit, mox):
+        page.evaluate(
+            """window.played = [];
+            addEventListener("animationstart", (event) => played.push(event.animationName))"""
+        )
+    demo.kit.do("check", operator=demo.kit.operator, score="speed")
+    demo.control.do("apply_panic", operator=demo.kit.operator, row=11)
+    for page, entrance in ((kit, "strike"), (mox, "surface")):
+        page.wait_for_function(
+            "names => names.every((name) => played.includes(name))", arg=["tumble", entrance]
+        )
+        expect(page.locator(".landing")).to_have_count(0)
+
+
+def test_a_long_reports_details_come_when_it_is_opened(demo, page_of):
+    demo.control.do("add_npc", name="Guard", count=12, weapons=["light_pistol"])
+    demo.control.do("start_encounter", pace="orders")
+    fight = demo.control.table()["encounters"][0]["id"]
+    report = demo.control.do("run_round", encounter=fight, round=1)["number"]
+    page = page_of(demo.kit, viewport=PHONE)
+    fold = page.locator(f"#entry-{report} .fold")
+    assert fold.bounding_box()["height"] < 120
+    fold.locator("summary").click()
+    expect(fold.locator(".line").nth(24)).to_be_attached()
+
+
+def test_a_run_of_taps_on_a_stepper_is_one_change(demo, page_of):
+    page = page_of(demo.kit, "me/", viewport=PHONE)
+    expect(page.get_by_label("Edit HP")).to_be_hidden()
+    page.get_by_label("Raise HP").click()
+    page.get_by_label("Lower HP").click(click_count=3)
+    expect(page.locator(".gauges")).to_contain_text("17/20")
+    expect(page.locator("#pending-hp")).to_be_empty()
+    assert [entry["command"] for entry in demo.kit.log()].count("adjust") == 1
+
+
+def test_control_chooses_several_and_acts_on_all_from_a_phone(demo, page_of):
+    page = page_of(demo.control, viewport=PHONE)
+    go_to(page, "Squad")
+    for handle in ("Kit", "Mox"):
+        page.get_by_label(f"Select {handle}").check()
+    tap(page.locator("#selection"), "Damage")
+    submit_dialog(page, amount=3)
+    for handle, hp in (("Kit", 17), ("Mox", 17), ("Juno", 20)):
+        expect(operator_card(page, handle)).to_contain_text(f"{hp}/20 HP")
+
+
+def test_the_palette_finds_an_action_a_speaker_and_a_rule(demo, page_of):
+    demo.control.do("add_npc", name="Sable")
+    page = page_of(demo.control, "people/")
+
+    def find(words):
+        page.keyboard.press("Control+k")
+        expect(page.locator("[data-filter]")).to_be_focused()
+        page.keyboard.type(words)
+        page.keyboard.press("Enter")
+
+    find("mox dam")
+    submit_dialog(page, amount=4)
+    assert demo.mox.sheet()["hp"] == 16
+    find("speak sable")
+    expect(composer(page)).to_have_attribute("placeholder", "Write as Sable")
+    find("gutless")
+    expect(page.locator("dialog .rule")).to_contain_text("Fear Save")
+
+
+def test_the_rules_are_searched_as_one_types(demo, page_of):
+    page = page_of(demo.kit, "rules/", viewport=PHONE)
+    page.get_by_label("Search the rules").fill("gutless FEAR")
+    expect(page.locator(".rule:visible h3").first).to_contain_text("Gutless")
+    page.get_by_label("Search the rules").fill("unicorn")
+    expect(page.get_by_text("No rule has all those words.")).to_be_visible()
