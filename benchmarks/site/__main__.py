@@ -30,6 +30,8 @@ with TemporaryDirectory() as folder:
     every = (
         fights.attacks,
         fights.screens,
+        fights.crowded_screens,
+        fights.reports_page,
         fights.table_page,
         long_logs.long_logs,
         crowds.idle_streams,

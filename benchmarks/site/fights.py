@@ -1,34 +1,42 @@
-"""An attack in a fight of four against four on a map, and the page that shows it."""
+"""Moves and attacks in a fight on a map, the screens that watch it, and the page that shows it."""
 
 import queue
 import re
 import statistics
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from urllib.parse import urljoin
 
 import httpx
 
 from benchmarks.site.rig import Browser, Server, Table, medians, milliseconds, p95, report
 from rulebook.board.encounter import Encounter
 from rulebook.figures import Npc, Operator
+from rulebook.maps.grid import Square
 
 ATTACKS = 60
+REPORTS = 40
 _MAP = ["." * 20] * 4 + ["..@@@@..++..##......"] + ["." * 20] * 9
 
 
 class Fight(Table):
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, guards: int = 4) -> None:
         super().__init__(server)
-        self.do("add_npc", name="Guard", hp=999, count=4)
+        for _ in range(guards // 4):
+            self.do("add_npc", name="Guard", hp=999, count=4)
         self.guards = [npc.id for npc in self.state.all(Npc)]
-        self.do(
-            "start_encounter",
-            map=_MAP,
-            places={id_: f"{'CDEF'[n]}8" for n, id_ in enumerate(self.guards)},
-        )
+        places = {id_: str(Square(2 + n % 16, 7 + n // 16)) for n, id_ in enumerate(self.guards)}
+        self.do("start_encounter", map=_MAP, places=places)
+
+    def step_aside(self) -> dict[str, object]:
+        """The fields of a Move for whoever's turn it is: one square north, or back again."""
+        fight = self.state.all(Encounter)[0]
+        here = next(place.square for place in fight.combatants if place.id == fight.active)
+        assert here
+        return {"combatant": fight.active, "to": str(Square(here.x, 7 - here.y))}
 
     def turns(self, count: int) -> Iterator[tuple[Browser, partial[httpx.Response]]]:
         """Each is a player whose turn it is, with their attack. The rest of play is not timed."""
@@ -59,38 +67,88 @@ def attacks(server: Server) -> None:
     report("An attack, request to reply", f"{attack:.1f} ms, {attack / floor:.1f} x the floor")
 
 
-def screens(server: Server) -> None:
-    fight = Fight(server)
-    seen: queue.Queue[float] = queue.Queue()
+class Screens:
+    """Control's two pages and four players', each with its stream open."""
 
-    def watch(browser: Browser, path: str) -> None:
-        url = f"http://127.0.0.1:{server.stream_port}{path}"
+    def __init__(self, fight: Fight) -> None:
+        self._arrivals: queue.Queue[tuple[float, str]] = queue.Queue()
+        self._pages = [
+            (fight.control, "dashboard/"),
+            *((browser, "") for browser in (fight.control, *fight.players)),
+        ]
+        for browser, page in self._pages:
+            url = f"http://127.0.0.1:{fight.server.stream_port}{browser.stream_path(page)}"
+            threading.Thread(target=self._watch, args=(browser, url), daemon=True).start()
+
+    def _watch(self, browser: Browser, url: str) -> None:
         with suppress(httpx.HTTPError), browser.stream("GET", url) as stream:
             for line in stream.iter_lines():
-                if "attacks Guard" in line.partition('"entries"')[2]:
-                    seen.put(time.perf_counter())
+                if '"entries"' in line:
+                    self._arrivals.put((time.perf_counter(), line))
 
-    pages = [
-        (fight.control, "dashboard/"),
-        *((browser, "") for browser in (fight.control, *fight.players)),
-    ]
-    for browser, page in pages:
-        threading.Thread(
-            target=watch, args=(browser, browser.stream_path(page)), daemon=True
-        ).start()
-    times = []
-    floors = []
-    for player, attack in fight.turns(ATTACKS):
-        time.sleep(0.25)  # The screens settle from the turn before.
-        floors.append(milliseconds(player.floor))
+    def settle(self) -> None:
+        with suppress(queue.Empty):
+            while True:
+                self._arrivals.get(timeout=0.25)
+
+    def after(self, act: Callable[[], httpx.Response]) -> list[tuple[float, int]]:
+        """The milliseconds until every screen has it and the most bytes to one, unless refused."""
         start = time.perf_counter()
-        if attack().is_success:
-            times.append((max(seen.get(timeout=30) for _ in pages) - start) * 1000)
-    slow = p95(times)
+        if not act().is_success:
+            return []
+        times, lines = zip(*(self._arrivals.get(timeout=30) for _ in self._pages), strict=True)
+        return [((max(times) - start) * 1000, max(len(line.encode()) for line in lines))]
+
+
+def _watched(fight: Fight, turns: int) -> None:
+    watching = Screens(fight)
+    moves: list[tuple[float, int]] = []
+    strikes: list[tuple[float, int]] = []
+    floors = []
+    for player, attack in fight.turns(turns):
+        move = partial(player.submit, "commands/", type="move", **fight.step_aside())
+        for act, results in ((move, moves), (attack, strikes)):
+            watching.settle()
+            floors.append(milliseconds(player.floor))
+            results += watching.after(act)
+    floor = statistics.median(floors)
+    for work, results in (("A move", moves), ("An attack", strikes)):
+        times, sizes = (list(series) for series in zip(*results, strict=True))
+        middle = statistics.median(times)
+        report(
+            f"{work} on all 6 screens, {len(fight.guards) + 4} combatants",
+            f"median {middle:.0f} ms, {middle / floor:.1f} x the floor; "
+            f"p95 {p95(times):.0f} ms, {p95(times) / floor:.1f} x; "
+            f"to the screen that is sent most, median {statistics.median(sizes) / 1000:.1f} KB, "
+            f"at most {max(sizes) / 1000:.1f} KB",
+        )
+
+
+def screens(server: Server) -> None:
+    _watched(Fight(server), ATTACKS)
+
+
+def crowded_screens(server: Server) -> None:
+    _watched(Fight(server, guards=40), ATTACKS // 3)
+
+
+def reports_page(server: Server) -> None:
+    table = Table(server)
+    for operator in table.state.all(Operator):
+        table.do("adjust", operator=operator.id, set={"max_hp": 999, "hp": 999})
+    table.do("change_settings", set={"panic_triggers": "off"})
+    for _ in range(4):
+        table.do("add_npc", name="Guard", hp=999, count=10, weapons=["unarmed"])
+    table.do("start_encounter", pace="orders", map=_MAP)
+    for _ in range(REPORTS):
+        fight = table.state.all(Encounter)[0]
+        table.do("run_round", encounter=fight.id, round=fight.round)
+    sizes = [
+        len(browser.get(browser.path).content) for browser in (table.players[0], table.control)
+    ]
     report(
-        "That attack on all 6 screens, p95",
-        f"{slow:.0f} ms, {slow / statistics.median(floors):.1f} x the floor; "
-        f"the median is {statistics.median(times):.0f} ms",
+        f"Table page after {REPORTS} reports of 44",
+        f"{sizes[0] / 1000:.0f} KB for a player and {sizes[1] / 1000:.0f} KB for Control",
     )
 
 
@@ -105,8 +163,8 @@ def table_page(server: Server) -> None:
     for url in wanted:
         reply = player.get(url).raise_for_status()
         size += reply.num_bytes_downloaded
-        linked = re.findall(r'"(/static/[^"]+)"', reply.text)
-        linked += [f"/static/js/{name}" for name in re.findall(r'"\./([\w.]+\.js)"', reply.text)]
+        linked = re.findall(r'"(/(?:static|faces)/[^"]+)"', reply.text)
+        linked += [urljoin(url, name) for name in re.findall(r'"(\.\.?/[\w./]+\.js)"', reply.text)]
         wanted += sorted(set(linked) - set(wanted))
     report(
         "Table page",

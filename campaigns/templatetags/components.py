@@ -16,11 +16,13 @@ register = template.Library()
 register.filter(face_named)
 
 ICONS = (
+    "arrow-up-to-line",
     "at-sign",
     "bell",
     "bold",
     "book-open",
     "brick-wall",
+    "check-check",
     "chevron-down",
     "chevron-left",
     "chevron-right",

@@ -9,8 +9,10 @@ from campaigns.engine.projection.faces import Face, face_named
 from campaigns.engine.projection.log import EntryView, EventView
 from rulebook.calendar.missions import MissionEnded, MissionStarted, ScenePictured, SceneStarted
 from rulebook.combat.attack import Attack
+from rulebook.combat.encounters import EndEncounter
 from rulebook.combat.turns import TurnPlayed
 from rulebook.events import Line, Tone, picture_in
+from rulebook.headings import Acts
 from rulebook.pace.pauses import PauseCampaign, PauseScene, Resume
 from rulebook.pace.recap import Recap, RoundOutcomes
 from rulebook.table import Command
@@ -121,13 +123,31 @@ class Card:
         tone = tones[0] if tones else Tone.PLAIN
         if recap := self._recap:
             return Gist(who=entry.author, text=recap.line().text, outcome="", tone=Tone.PLAIN)
-        says_it_all = len(lines) == 1 or not entry.caption or self.is_a_chore
-        if lines and says_it_all and not (entry.has_dice and entry.caption):
+        if not lines:
+            return Gist(
+                who=entry.author, text=entry.caption or "sets the scene", outcome="", tone=tone
+            )
+        if self._first_line_says_it_all:
             line = lines[0]
             if line.rolls:
                 return Gist(who=entry.author, text=line.text, outcome=line.verdict, tone=tone)
             return Gist(who=line.verdict, text=line.text, outcome="", tone=tone)
-        return Gist(who=entry.author, text=entry.caption, outcome=_outcome(lines), tone=tone)
+        return Gist(who=entry.author, text=entry.caption, outcome=_outcome(entry), tone=tone)
+
+    @property
+    def _first_line_says_it_all(self) -> bool:
+        entry = self.entry
+        line, *more = self._mechanics
+        if not entry.caption:
+            return True
+        names_who = not entry.speaker or entry.speaker in line.verdict + line.text
+        return self.is_a_chore or (names_who and not more and not entry.has_dice)
+
+    @property
+    def is_quiet(self) -> bool:
+        """Its line is set small: it is a chore, or a title card has said it already."""
+        has_a_title = any(isinstance(beat, Title) for beat in self.beats)
+        return self.is_a_chore or (has_a_title and not self.entry.has_dice)
 
     @property
     def _recap(self) -> Recap | None:
@@ -152,7 +172,8 @@ class Card:
     def gist_is_all(self) -> bool:
         """Its one line is the gist, so there is nothing more to open but its time and number."""
         lines = self.entry.lines
-        return len(lines) == 1 and not (lines[0].rolls or lines[0].note or self._recap)
+        is_bare = len(lines) == 1 and not (lines[0].rolls or lines[0].note or self._recap)
+        return is_bare and bool(self._mechanics) and self._first_line_says_it_all
 
     @property
     def fetches_details(self) -> bool:
@@ -180,7 +201,11 @@ def _title(view: EventView) -> Title:
     )
 
 
-def _outcome(lines: list[Line]) -> str:
+def _outcome(entry: EntryView) -> str:
+    """The verdicts, less those that only name whose part follows."""
+    if entry.command == EndEncounter.tag:
+        return ""
+    lines = (view.line for view in entry.events if view.what not in (Acts.tag, *_TITLES))
     verdicts = (line.verdict for line in lines if line.verdict and not line.heading)
     distinct = list(dict.fromkeys(verdicts))
     more = ", …" if len(distinct) > MOST_VERDICTS else ""

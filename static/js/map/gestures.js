@@ -166,3 +166,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   tapped = taps && !tapped;
 });
+
+// What was said of a square may no longer hold.
+document.body.addEventListener("live-update", ({ detail: { panels } }) => {
+  const map = document.querySelector("#panel-board .map");
+  if (!map || !panels.includes("panel-board") || map.matches(":focus-visible")) return;
+  mark(map, "cursor");
+  map.parentElement.querySelector("[data-says]").textContent = "";
+});
