@@ -19,7 +19,7 @@ from campaigns.engine.projection.figures import OperatorView
 from campaigns.replies import carry_out
 from operators.models import OperatorRow
 from operators.record import RecordItem, record_of
-from rulebook.limits import MOST_ITEMS, Name, OptionalRemark
+from rulebook.limits import MOST_ITEMS, Name, OptionalRemark, Seed
 from rulebook.refusal import Refusal
 from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers
@@ -42,6 +42,7 @@ class SheetFile(SheetText):
     fate: OptionalRemark = ""
     portrait: str = ""
     """A picture, in Base64."""
+    face: Seed | None = None
 
     @property
     def record(self) -> list[OldDistortion]:
@@ -104,6 +105,8 @@ def written(operator: OperatorView) -> str:
         "portrait": _written_portrait(row),
     }
     sheet |= {name: value for name, value in optional.items() if value}
+    if (seed := row.data.get("look", {}).get("seed")) is not None:
+        sheet["face"] = seed
     return json.dumps(sheet, ensure_ascii=False, indent=2) + "\n"
 
 
@@ -144,6 +147,7 @@ def read(visit: Visit, raw: bytes) -> str:
         items=sheet.items,
         distortions=tuple(sheet.record),
         fate=sheet.fate,
+        face=sheet.face,
     )
     portrait = _portrait_of(sheet) if sheet.portrait else None
     with transaction.atomic():

@@ -51,7 +51,6 @@ class Piece:
         figure = self.figure
         marks = {
             "active": self.acting,
-            "mine": isinstance(figure, OperatorView) and figure.mine,
             "hidden": figure.hidden,
             "covered": self.place.cover,
             "fallen": not figure.conscious,
@@ -208,10 +207,10 @@ class Board:
         return Drawing(self.encounter.id, grid) if grid else None
 
     @property
-    def tokens(self) -> list[Token]:
+    def tokens(self) -> tuple[Token, ...]:
         """The dead are drawn first, so that whoever stands over them is on top."""
         pieces = sorted(self.pieces, key=lambda piece: piece.figure.wound is not Wound.DEAD)
-        return list(filter(None, (piece.token for piece in pieces)))
+        return tuple(filter(None, (piece.token for piece in pieces)))
 
     @cached_property
     def aim(self) -> Aim | None:

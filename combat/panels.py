@@ -3,10 +3,13 @@
 from campaigns.engine.live import panels
 from combat import board, prep
 
-_A_FIGHT = ("encounters", "operators", "npcs", "scenes", "mission", "settings")
+_AROUND = ("operators", "npcs", "scenes", "mission", "settings")
+_A_FIGHT = ("encounters", *_AROUND)
 
 panels.register("board", "combat/board.html", board.board_context, shows=_A_FIGHT)
 panels.register("glance", "combat/glance.html", board.board_context, shows=_A_FIGHT)
-panels.register("actions", "combat/dock.html", board.board_context, shows=(*_A_FIGHT, "waits"))
+panels.register(
+    "actions", "combat/dock.html", board.board_context, shows=("turns", "waits", *_AROUND)
+)
 panels.register("library", "combat/library.html#panel", prep.library_context, control_only=True)
 panels.register("prepared", "combat/prepared.html#panel", prep.prepared_context, control_only=True)

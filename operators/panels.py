@@ -3,7 +3,15 @@
 from campaigns.engine.live import panels
 from operators import sheet
 
-_OPERATORS = ("operators", "mission", "downtime_ends", "paused", "settings")
+_AROUND = ("mission", "downtime_ends", "paused", "settings")
 
-panels.register("squad", "operators/squad.html", shows=(*_OPERATORS, "tallies"))
-panels.register("sheet", "operators/sheet_panel.html", sheet.sheet_context, shows=_OPERATORS)
+panels.register("squad", "operators/squad.html", shows=("operators", "tallies", *_AROUND))
+panels.register(
+    "sheet", "operators/sheet_panel.html", sheet.sheet_context, shows=("operators", *_AROUND)
+)
+panels.register(
+    "own_sheet",
+    "operators/sheet_panel.html",
+    sheet.own_sheet_context,
+    shows=("own_operators", "roll_call", *_AROUND),
+)

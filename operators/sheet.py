@@ -21,22 +21,23 @@ PUBLIC_TEXT = (
     "player__username",
     "player__shown_as",
 )
-MINE = "mine"
 
 
 def own_operator(table: TableView) -> OperatorView | None:
     """Their latest living Operator. Any others are a tap away in the squad."""
-    own = [operator for operator in table.operators if operator.mine]
+    own = table.own_operators
     living = [operator for operator in own if operator.wound is not Wound.DEAD]
     return (living or own)[-1] if own else None
 
 
 def sheet_context(viewer: Viewer, operator_id: str) -> dict[str, object]:
-    if operator_id == MINE:
-        operator = own_operator(viewer.table)
-    else:
-        operator = serving_or_retired(viewer, operator_id)
-    return laid_out(viewer, operator) if operator else {"is_own": operator_id == MINE}
+    operator = serving_or_retired(viewer, operator_id)
+    return laid_out(viewer, operator) if operator else {}
+
+
+def own_sheet_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    operator = own_operator(viewer.table)
+    return laid_out(viewer, operator) if operator else {"is_own": True}
 
 
 def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:

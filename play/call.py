@@ -43,7 +43,7 @@ def _grouped(viewer: Viewer, prompts: list[PromptView]) -> list[PromptGroup]:
 
 def call_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
-    own = [operator for operator in table.operators if operator.mine]
+    own = table.own_operators
     living = [operator for operator in own if operator.wound is not Wound.DEAD]
     answers_for = {
         operator.id for operator in table.operators if operator.mine or operator.player is None

@@ -6,12 +6,12 @@ from play import call, status
 _TIME = ("mission", "day", "scenes", "clearing", "downtime_ends", "paused", "story_paused")
 _FIGURES = ("operators", "npcs")
 
-panels.register("where", "play/where.html", status.where_context, shows=(*_TIME, "operators"))
+panels.register("where", "play/where.html", status.where_context, shows=(*_TIME, "roll_call"))
 panels.register(
     "call",
     "play/call.html",
     call.call_context,
-    shows=(*_TIME, *_FIGURES, "encounters", "prompts", "requests", "waits"),
+    shows=(*_TIME, "roll_call", "own_operators", "turns", "prompts", "requests", "waits"),
 )
 panels.register(
     "calendar",
@@ -34,7 +34,7 @@ panels.register(
     "play/waiting.html",
     status.waiting_context,
     control_only=True,
-    shows=("waits", "scenes", "operators"),
+    shows=("waits", "scenes", "roll_call"),
 )
 panels.register(
     "roster",

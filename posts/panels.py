@@ -75,12 +75,15 @@ def notes_context(viewer: Viewer, key: str) -> dict[str, object]:
 
 
 panels.register(
-    "voices", "posts/voices.html", voices_context, shows=("operators", "npcs", "scenes", "settings")
+    "voices",
+    "posts/voices.html",
+    voices_context,
+    shows=("operators", "roll_call", "scenes", "settings"),
 )
 panels.register("tabs", "posts/tabs.html", tabs_context, personal=True, shows=("scenes",))
 panels.register(
     "notes",
     "posts/notes.html",
     notes_context,
-    shows=("scenes", "waits", "operators", "mission", "story_paused"),
+    shows=("scenes", "waits", "roll_call", "mission", "story_paused"),
 )

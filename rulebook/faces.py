@@ -1,12 +1,10 @@
 """Changing how someone looks. No rule reads a face."""
 
-from typing import Annotated, ClassVar
-
-from pydantic import Field
+from typing import ClassVar
 
 from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Look, Operator
-from rulebook.limits import MOST_SEED, Id, Upload
+from rulebook.limits import Id, Seed, Upload
 from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
@@ -24,7 +22,7 @@ class FaceChanged(Fact, tag="face_changed"):
 class LookCommand(Command):
     in_stories: ClassVar[bool] = False
 
-    seed: Annotated[int, Field(ge=0, le=MOST_SEED)] | None = None
+    seed: Seed | None = None
     """The number of a drawn face. Left out, it is drawn from their name."""
     picture: Upload = ""
     """A portrait, which is shown in place of the drawn face: the name of an upload."""

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Protocol, TypeVar
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
 
 from rulebook.figures import Figure, Operator
 from rulebook.refs import Ref
@@ -129,8 +130,15 @@ class State:
 
     def all(self, kind: type[E]) -> list[E]:
         """Every entity of a kind, earliest first."""
-        found = [entity for entity in self.entities.values() if isinstance(entity, kind)]
-        return sorted(found, key=lambda entity: (getattr(entity, "number", 0), entity.id))
+        if kind not in self._by_kind:
+            found = [entity for entity in self.entities.values() if isinstance(entity, kind)]
+            found.sort(key=lambda entity: (getattr(entity, "number", 0), entity.id))
+            self._by_kind[kind] = found
+        return self._by_kind[kind].copy()
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[Any]]:
+        return {}
 
     def find(self, kind: type[E], entity_id: str | None) -> E | None:
         entity = self.entities.get(entity_id or "")

@@ -98,9 +98,13 @@ def blockers(state: State, mover: Figure) -> set[Square]:
     return {square for square, other in others if other.conscious and mover.opposes(other)}
 
 
-def routes_of(state: State, mover: Figure, most: int | None = None) -> Routes:
+def routes_of(
+    state: State, mover: Figure, most: int | None = None, goal: Square | None = None
+) -> Routes:
     where = place_on_map(state, mover)
-    return where[0].routes([where[1]], blockers(state, mover), most) if where else Routes({}, {})
+    return (
+        where[0].routes([where[1]], blockers(state, mover), most, goal) if where else Routes({}, {})
+    )
 
 
 def find_room(table: Table, figure: Figure, near: Square | None = None) -> None:

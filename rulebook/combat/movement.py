@@ -134,7 +134,7 @@ class Move(Action, tag="move"):
             return Walk((), MOVE_AP)
         if self.to is None:
             raise Refusal("Say which square to move to.", field="to")
-        routes = routes_of(state, figure)
+        routes = routes_of(state, figure, goal=self.to)
         other = in_the_way(state, figure).get(self.to)
         if objection := (
             where[0].objection(self.to)

@@ -183,11 +183,16 @@ class Grid:
         ]
 
     def routes(
-        self, starts: Iterable[Square], blocked: Collection[Square] = (), most: int | None = None
+        self,
+        starts: Iterable[Square],
+        blocked: Collection[Square] = (),
+        most: int | None = None,
+        goal: Square | None = None,
     ) -> Routes:
+        """The search stops after `most` steps, or once it has found the `goal`."""
         routes = Routes(dict.fromkeys(starts, 0), {})
         frontier = deque(routes.steps)
-        while frontier and routes.steps[frontier[0]] != most:
+        while frontier and routes.steps[frontier[0]] != most and goal not in routes.steps:
             here = frontier.popleft()
             for there in self._neighbors(here):
                 if there not in routes.steps and there not in blocked:

@@ -9,8 +9,8 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from rulebook.combat.encounters import leave
 from rulebook.dice.rolls import Roll, plain
 from rulebook.events import Event, Fact, Line, Tone
-from rulebook.figures import HeldDistortion, Operator
-from rulebook.limits import MOST_FACES, MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark
+from rulebook.figures import HeldDistortion, Look, Operator
+from rulebook.limits import MOST_FACES, MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark, Seed
 from rulebook.meetings import arrive
 from rulebook.nerve.distortion import DISTORTION_DIE
 from rulebook.nerve.traits import DISTORTIONS
@@ -173,6 +173,8 @@ class CreateOperator(_Creation, tag="create_operator"):
     distortions: OldDistortions = ()
     fate: OptionalRemark = added("")
     """How they died, for one who comes only to be remembered."""
+    face: Seed | None = added(None)
+    """The number of a drawn face. Left out, it is drawn from their handle."""
     rolled: bool = False
     """Made by the rules from `roll_stats`. Otherwise the numbers are taken as typed."""
 
@@ -207,7 +209,7 @@ class CreateOperator(_Creation, tag="create_operator"):
             raise Refusal("Each Distortion is held only once.", field="distortions")
         record = tuple(distortion.held_as(table.new_id()) for distortion in self.distortions)
         items = tuple(item.model_copy(update={"id": table.new_id()}) for item in self.items)
-        return replace(operator, items=items, record=record)
+        return replace(operator, items=items, record=record, look=Look(self.face))
 
     def _fate_of(self, operator: Operator) -> str:
         """The living have an empty fate."""

@@ -27,3 +27,6 @@ export function edited(field) {
 document.addEventListener("input", ({ target }) => (target.dataset.touched = ""), {
   capture: true,
 });
+
+export const ownOperators = () =>
+  document.querySelector("[data-mine]")?.dataset.mine.split(" ").filter(Boolean) ?? [];

@@ -7,6 +7,8 @@ from PIL import Image
 from campaigns.engine.projection.faces import face_named
 from campaigns.face_drawing import drawing_of
 from rulebook.limits import MOST_SEED
+from tests.archive.files import exported, imported
+from tests.archive.test_sheet_records import import_sheet
 from tests.cast import saved
 from tests.markup import parts_of
 
@@ -98,3 +100,18 @@ def test_a_scenes_picture_is_for_those_who_may_read_the_scene(cast):
     assert saved(cast.kit.browser.get(shown["src"]))
     assert cast.mox.browser.get(shown["src"]).status_code == 404
     assert parts_of(cast.mox.get("table"), ".title-card img") == []
+
+
+def test_faces_and_pictures_travel_in_an_archive_and_a_sheet_file(cast):
+    guard = npc(cast)
+    cast.control.post("do", "set_face", figure=guard, picture=picture())
+    cast.control.post("do", "picture_scene", scene=cast.figure("Kit").scene, picture=picture())
+    cast.kit.do("set_face", figure=cast.kit.operator, seed=0)
+    sheet = saved(cast.kit.get("export_sheet", cast.kit.operator))
+    assert import_sheet(cast.mox, sheet).status_code == 200
+    copy = imported(exported(cast.campaign), cast.outsider)
+    page = cast.outsider.browser.get(f"/campaigns/{copy.pk}/")
+    faces = [face["src"] for face in parts_of(page, ".operator .face")]
+    assert faces.count("/faces/0.svg") == 2
+    for address in (face_in(page, ".npc"), parts_of(page, ".title-card img")[0]["src"]):
+        assert Image.open(BytesIO(saved(cast.outsider.browser.get(address)))).size == (8, 8)

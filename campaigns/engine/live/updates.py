@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from campaigns.engine.live.cards import render_cards
 from campaigns.engine.live.log_pages import render_log_page
 from campaigns.engine.live.moments import STAGED
@@ -126,12 +128,14 @@ class _Renderer:
 
     def _changed_entries(self, since: int, viewer: Viewer) -> list[Entry]:
         """Up to a page and one more. A room shares one query, unless more than that has changed."""
-        newer = entries_of(self._game_id).filter(revision__gt=since).order_by("revision", "number")
         if since not in self._entries:
-            self._entries[since] = list(newer[: PAGE + 1])
+            self._entries[since] = list(self._newer_than(since)[: PAGE + 1])
         if len(self._entries[since]) <= PAGE:
             return self._entries[since]
-        return list(readable(newer, viewer)[: PAGE + 1])
+        return list(readable(self._newer_than(since), viewer)[: PAGE + 1])
+
+    def _newer_than(self, since: int) -> QuerySet[Entry]:
+        return entries_of(self._game_id).filter(revision__gt=since).order_by("revision", "number")
 
 
 @dataclass

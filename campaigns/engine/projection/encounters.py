@@ -63,6 +63,11 @@ class EncounterView:
     options: tuple[Option, ...]
     """What the active combatant can do, if the viewer can act for them."""
 
+    @property
+    def as_turns(self) -> object:
+        order = [(place.id, place.done, place.can_reroll) for place in self.combatants]
+        return self.id, self.round, self.turn, self.active, self.haunted, order
+
 
 def project_encounter(
     state: State, encounter: Encounter, seat: Seat, *, rehearsed_from: State | None = None

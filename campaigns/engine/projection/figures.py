@@ -1,11 +1,12 @@
 """Operators and NPCs, as one viewer may see them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 from campaigns.engine.projection.faces import Face, face_of
 from rulebook.board import compulsions
+from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.checks import core_dice
 from rulebook.dice.sums import Sum
 from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stance, Wound
@@ -90,6 +91,10 @@ class FigureView:
     programs: tuple[Program, ...] = ()
     last_weapon: str | None = None
 
+    def __hash__(self) -> int:
+        """Views are keys of the fragment cache, and hashing every field is most of a look-up."""
+        return hash((self.id, self.hp, self.yours))
+
     @property
     def condition(self) -> str:
         """The wound state, unless that would hide a Half-Life."""
@@ -119,9 +124,9 @@ class OperatorView(FigureView):
     presence: bool
     effects: tuple[EffectView, ...]
     distortions: tuple[DistortionView, ...]
-    core_dice: Mapping[int, int] = field(hash=False)
+    core_dice: Mapping[int, int]
     """How many of each size are in hand, largest first."""
-    core_breaks: Mapping[int, int] = field(hash=False)
+    core_breaks: Mapping[int, int]
     """How many pieces of each size a whole die would make."""
     may_break: bool
     compulsion: CompulsionView | None
@@ -132,11 +137,31 @@ class OperatorView(FigureView):
     away_from: datetime | None
     away_until: datetime | None
     standing_orders: StandingOrders | None
-    base: Mapping[str, object] = field(hash=False)
+    base: Mapping[str, object]
     """The sheet as written, by the names that `adjust` takes."""
-    sums: Mapping[Score, Sum] = field(hash=False)
-    skills: Mapping[str, int] = field(hash=False)
+    sums: Mapping[Score, Sum]
+    skills: Mapping[str, int]
     items: tuple[Item, ...]
+
+    __hash__ = FigureView.__hash__
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Standing:
+    """All that an Operator's view takes from the rest of the game, and from the viewer."""
+
+    mine: bool
+    yours: bool
+    compulsion: CompulsionView | None
+    project: ProjectView | None
+    orders: StandingOrders
+    may_break: bool
+
+
+_operators: BoundedCache[tuple[Operator, OperatorView]] = BoundedCache(
+    8 * MEGABYTE, lambda _: 12_000
+)
+"""Most commands leave most Operators the same object. Keeping it here keeps its `id()` its own."""
 
 
 def project_npc(npc: Npc, seat: Seat) -> FigureView:
@@ -173,8 +198,24 @@ def _stacks(figure: Figure) -> tuple[StackView, ...]:
 def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorView:
     mine = operator.is_played_by(seat)
     yours = mine or seat.is_control
+    standing = _Standing(
+        mine=mine,
+        yours=yours,
+        compulsion=_compulsion(state, operator, yours=yours),
+        project=_project(state, operator),
+        orders=standing_orders_of(state, operator.id),
+        may_break=core_dice.may_break(state, operator),
+    )
+    _, view = _operators.get(
+        (id(operator), standing), lambda: (operator, _operator_view(operator, standing))
+    )
+    return view
+
+
+def _operator_view(operator: Operator, standing: _Standing) -> OperatorView:
+    yours = standing.yours
+    orders = standing.orders
     sums = {score: in_play(operator, score) for score in Score}
-    orders = standing_orders_of(state, operator.id)
     return OperatorView(
         id=operator.id,
         handle=operator.handle,
@@ -192,7 +233,7 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         programs=tuple(operator.programs),
         last_weapon=operator.last_weapon,
         player=operator.player,
-        mine=mine,
+        mine=standing.mine,
         strength=sums[Score.STRENGTH].value,
         speed=sums[Score.SPEED].value,
         intellect=sums[Score.INTELLECT].value,
@@ -217,15 +258,15 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         stacks=_stacks(operator),
         core_dice=dict(sorted(core_dice.held(operator).items(), reverse=True)),
         core_breaks=core_dice.ways_to_break(operator),
-        compulsion=_compulsion(state, operator, yours=yours),
-        project=_project(state, operator),
+        compulsion=standing.compulsion,
+        project=standing.project,
         conviction_trail=operator.trail,
         fate=operator.fate,
         away=orders.away,
         away_from=orders.away_from,
         away_until=orders.away_until,
         standing_orders=orders if yours else None,
-        may_break=core_dice.may_break(state, operator),
+        may_break=standing.may_break,
         base={name: value_of(operator, name) for name in Numbers.model_fields if name != "skills"},
         sums=sums,
         skills=operator.skills,

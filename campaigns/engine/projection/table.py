@@ -142,6 +142,30 @@ class TableView:
     def scenes_with_fights(self) -> frozenset[str]:
         return frozenset(fight.scene for fight in self.encounters)
 
+    # The next three change less often than the whole table, and are for `Panel.shows`.
+
+    @property
+    def own_operators(self) -> list[OperatorView]:
+        return [operator for operator in self.operators if operator.mine]
+
+    @cached_property
+    def roll_call(self) -> list[object]:
+        """Who is where and in a state to play, without their numbers."""
+        everyone = [
+            (figure.id, figure.handle, figure.face, figure.scene, figure.conscious, figure.hidden)
+            for figure in self.figures.values()
+        ]
+        players = [(operator.player, operator.away) for operator in self.operators]
+        return [everyone, players, [operator.id for operator in self.squad]]
+
+    @cached_property
+    def turns(self) -> list[object]:
+        """The fights, less the squares and AP of any in which the viewer has nobody to act for."""
+        return [
+            fight if fight.options or fight.pace == "orders" else fight.as_turns
+            for fight in self.encounters
+        ]
+
     def operator(self, operator_id: object) -> OperatorView | None:
         return next(
             (operator for operator in self.operators if operator.id == str(operator_id)), None

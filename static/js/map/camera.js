@@ -1,5 +1,6 @@
 // Which part of a map is in view. When its pane changes height, the map stays where it is.
 import { centerOf, named, rowsOf, UNIT } from "./squares.js";
+import { tokenToWatch } from "./tokens.js";
 
 const LEAST_TO_TAP = 0.8; // A square is then 32 px.
 const MOST_TO_FIT = 1.9;
@@ -49,7 +50,7 @@ function centerOn(map, [x, y], scale) {
 
 // The actor's token with its target's, or else one's own.
 function tokensOfInterest(map) {
-  const first = map.querySelector(".token.active") ?? map.querySelector(".token.mine");
+  const first = tokenToWatch(map);
   const target = map.closest("[data-board]")?.querySelector("[name=target]")?.value;
   const tokens = [first, first && document.getElementById(`token-${target}`)];
   return tokens.filter(Boolean).map(({ dataset }) => named(dataset.square));

@@ -2,7 +2,7 @@
 import { actorToken, aimAt, buttonToConfirm, dropActorOn, showRoute } from "./aim.js";
 import { pan, pointAt, reveal, zoom } from "./camera.js";
 import { mark, named, nameOf, outline, rowsOf, UNIT, within } from "./squares.js";
-import { putAt, settle, tokenOn } from "./tokens.js";
+import { putAt, settle, tokenOn, tokenToWatch } from "./tokens.js";
 import { place, placingTool, stroke, tapToPlace, toolOf, use } from "./tools.js";
 
 const TERRAIN = { "#": "wall", "+": "cover", "@": "the squad’s start" };
@@ -146,7 +146,7 @@ document.addEventListener("pointerup", lift);
 document.addEventListener("pointercancel", lift);
 
 function startOf(map) {
-  const token = map.querySelector(".token.active") ?? map.querySelector(".token.mine");
+  const token = tokenToWatch(map);
   return within(map, cursors.get(map) ?? (token ? named(token.dataset.square) : [0, 0]));
 }
 

@@ -1,4 +1,5 @@
 // Where tokens are drawn. One may set off before the server has answered, and glides back if refused.
+import { ownOperators } from "../elements.js";
 import { centerOf, named, nameOf } from "./squares.js";
 
 const PATIENCE_MS = 3000;
@@ -31,3 +32,9 @@ export async function setOff(token, square, wentThrough) {
 const settleAll = () => document.querySelectorAll("[data-board] .token").forEach(settle);
 settleAll();
 document.body.addEventListener("live-update", settleAll);
+
+// The token whose turn it is, or else one's own.
+export function tokenToWatch(map) {
+  const own = ownOperators().map((id) => map.querySelector(`#token-${id}`)).find(Boolean);
+  return map.querySelector(".token.active") ?? own;
+}

@@ -1,14 +1,11 @@
 // How a new card makes its entrance: its dice land, and a moment strikes its victim first.
-import { element } from "../elements.js";
+import { element, ownOperators } from "../elements.js";
 
 const MOST_DICE = 6;
 const LANDING_MS = 1100;
 const STAGING_MS = 2200;
 
-export function isMine(moment) {
-  const mine = document.querySelector("[data-mine]")?.dataset.mine.split(" ") ?? [];
-  return moment.dataset.subject !== "" && mine.includes(moment.dataset.subject);
-}
+export const isMine = (moment) => ownOperators().includes(moment.dataset.subject);
 
 function landDice(fold) {
   const dice = [...fold.querySelectorAll(".die")].slice(0, MOST_DICE);

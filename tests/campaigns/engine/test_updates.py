@@ -70,7 +70,7 @@ def test_through_any_play_kept_fragments_equal_fresh_ones(cast, seed, monkeypatc
 def test_through_any_play_patched_panels_equal_fresh_ones(cast, seed, monkeypatch):
     """It fails if a panel reads more of the table than it says that it `shows`."""
     monkeypatch.setattr(playing, "chance", chance := Random(seed))
-    specs = [{"sheet": "sheet:mine"}.get(name, name) for name in panels.names()]
+    specs = [*panels.names(), f"sheet:{cast.mox.operator}"]
     sessions = [each.browser.session.session_key for each in (cast.control, cast.kit)]
 
     def opened():
