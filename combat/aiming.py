@@ -198,3 +198,7 @@ class Aim:
             if place.id == self.figure.id
         ]
         return drawing.line(filter(None, ends)) if len(set(ends)) > 1 else ""
+
+    @property
+    def planned_blasts(self) -> str:
+        return drawing.area(self.viewer.blasts_ordered(self.figure.id))

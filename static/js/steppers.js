@@ -36,7 +36,7 @@ document.addEventListener("click", ({ target }) => {
   run.timer = setTimeout(flush, PAUSE_MS, gauge, run);
 });
 
-document.addEventListener(
-  "visibilitychange",
-  () => runs.forEach((run, gauge) => flush(gauge, run)),
-);
+// A roll that follows should find the change made.
+const flushAll = () => runs.forEach((run, gauge) => flush(gauge, run));
+document.addEventListener("pointerdown", ({ target }) => target.closest("[data-by]") || flushAll());
+document.addEventListener("visibilitychange", flushAll);

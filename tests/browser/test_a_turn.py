@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, drag, point_of, slow_down, tap, tap_square
+from tests.browser.pages import PHONE, composer, drag, go_to, point_of, slow_down, tap, tap_square
 from tests.browser.test_board import duel, piece
 from tests.browser.test_scrolling import is_uncovered
 
@@ -132,3 +132,48 @@ def test_a_report_is_replayed_step_by_step(demo, page_of):
     for _ in range(3):
         tap(page.locator("dialog"), "Back")
     expect(token).to_have_attribute("data-square", "A1")
+
+
+def by_orders(demo):
+    kit, mox = demo.kit.operator, demo.mox.operator
+    demo.control.do("add_npc", name="Guard", hp=500)
+    places = {kit: "A1", mox: "A6", demo.control.table()["npcs"][0]["id"]: "J6"}
+    fight = {"operators": [kit, mox], "map": ["." * 10] * 6, "places": places}
+    demo.control.do("start_encounter", pace="orders", **fight)
+
+
+def test_closing_say_keeps_a_draft_out_of_the_orders(demo, page_of):
+    by_orders(demo)
+    page = page_of(demo.kit, viewport=PHONE)
+    composer(page).fill("Not for sending.\n" * 20)
+    go_to(page, "Map")
+    tap(page, "Say")
+    assert is_uncovered(page.locator("#hand-in"))
+    assert page.locator(".map").bounding_box()["height"] > 60
+    tap(page, "Say")
+    tap(page, "Hand in")
+    expect(page.locator(".orders")).to_contain_text("Handed in")
+    expect(page.locator(".orders")).not_to_contain_text("With your post")
+    expect(composer(page)).to_have_value(re.compile("Not for sending"))
+
+
+def test_a_blast_that_has_been_ordered_is_drawn_where_it_will_land(demo, page_of):
+    by_orders(demo)
+    page = page_of(demo.kit)
+    page.get_by_label("Weapon", exact=True).select_option("frag")
+    tap_square(page, "F2")
+    expect(page.locator(".plan")).to_contain_text("at F2")
+    aimed = page.locator(".blast").get_attribute("d")
+    tap(page, "Add: Throw")
+    expect(page.locator(".blast.ordered")).to_have_attribute("d", aimed)
+    expect(page.locator(".blast")).to_have_count(1)
+
+
+def test_ending_a_turn_asks_about_a_move_that_was_chosen_and_not_made(demo, page_of):
+    duel(demo)
+    page = page_of(demo.kit)
+    tap_square(page, "D3")
+    expect(page.locator("#route")).to_contain_text("1 AP")
+    with page.expect_event("dialog") as question:
+        tap(page, "End turn")
+    assert "move to D3" in question.value.message

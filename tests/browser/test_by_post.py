@@ -85,6 +85,7 @@ def test_a_draft_follows_its_writer_and_warns_of_posts_meanwhile(demo, page_of):
     phone = page_of(demo.kit, viewport=PHONE)
     expect(composer(phone)).to_have_value("Half a thought")
     expect(phone.locator("#to")).to_have_value(demo.mox.operator)
+    composer(phone).click()
     expect(phone.locator(".meanwhile")).to_be_visible()
     composer(phone).press("Control+Enter")
     expect(desk.locator(".entry").last).to_contain_text("Whispered to Mox")

@@ -142,6 +142,7 @@ def test_a_draft_for_a_scene_that_has_ended_is_refused_not_made_public(demo, pag
     demo.control.do("end_scene", scene=scene)
     expect(page.locator("#in-scene")).to_contain_text("(gone)")
     page.reload()
+    composer(page).click()
     tap(page, "Post")
     expect(page.locator("#composer-errors")).to_contain_text("no such Scene")
     assert commands(demo, "post") == []

@@ -93,3 +93,38 @@ def test_the_rules_are_searched_as_one_types(demo, page_of):
     expect(page.locator(".rule:visible h3").first).to_contain_text("Gutless")
     page.get_by_label("Search the rules").fill("unicorn")
     expect(page.get_by_text("No rule has all those words.")).to_be_visible()
+
+
+def test_a_result_outlasts_a_later_change_and_goes_once_the_story_shows_it(demo, page_of):
+    page = page_of(demo.kit, "me/", viewport=PHONE)
+    page.locator("#roll-speed").click()
+    expect(page.locator("#notice")).to_contain_text("Speed Check")
+    page.get_by_label("Lower HP").click()
+    expect(page.locator(".gauges")).to_contain_text("19/20")
+    expect(page.locator("#pending-hp")).to_be_empty()
+    expect(page.locator("#notice")).to_contain_text("Speed Check")
+    go_to(page, "Story")
+    expect(page.locator("#notice .toast")).to_have_count(0)
+
+
+def test_someone_who_returns_starts_at_what_they_missed(demo, page_of):
+    page = page_of(demo.kit, viewport=PHONE)
+    with page.expect_response("**/read/*"):
+        demo.control.do("post", text="Good night.")
+    page.close()
+    demo.control.do("post", text="Morning comes.")
+    demo.control.do("damage", operator=demo.kit.operator, amount=12)
+    for _ in range(45):
+        demo.mox.do("post", text="And another thing.")
+    program = f"""
+from datetime import timedelta
+from posts.models import LastVisit
+from django.db.models import F
+LastVisit.objects.filter(member__campaign="{demo.campaign}").update(at=F("at") - timedelta(hours=9))
+"""
+    assert demo.site.manage("shell", "--no-imports", "-c", program).returncode == 0
+    page = page_of(demo.kit, viewport=PHONE)
+    hit = page.locator(".news").get_by_role("link", name="12 damage")
+    expect(hit).to_be_in_viewport()
+    hit.click()
+    expect(page.locator(".gist", has_text="12 damage")).to_be_in_viewport()

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.pages import PHONE, composer, from_the_menu, tap
+from tests.browser.test_scrolling import is_uncovered
 
 PASTE = """(field, html) => {
     const clipboardData = new DataTransfer();
@@ -78,3 +79,12 @@ def test_people_see_who_is_here_and_who_is_writing_but_not_a_whisper(demo, page_
     kit.get_by_label("Menu").click()
     kit.get_by_label("Show that I am here").uncheck()
     expect(mox.get_by_alt_text("Kit is here")).to_have_count(0)
+
+
+def test_post_stays_in_view_above_a_phones_keyboard(demo, page_of):
+    page = page_of(demo.kit, viewport=PHONE)
+    composer(page).fill("One line.\n" * 12)
+    demo.mox.do("post", text="Meanwhile")
+    page.set_viewport_size({"width": 360, "height": 340})
+    expect(page.locator(".meanwhile")).to_be_visible()
+    assert is_uncovered(page.get_by_role("button", name="Post", exact=True))

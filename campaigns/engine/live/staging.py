@@ -132,7 +132,7 @@ class Card:
             if line.rolls:
                 return Gist(who=entry.author, text=line.text, outcome=line.verdict, tone=tone)
             return Gist(who=line.verdict, text=line.text, outcome="", tone=tone)
-        return Gist(who=entry.author, text=entry.caption, outcome=_outcome(entry), tone=tone)
+        return Gist(who=entry.author, text=_deed(entry), outcome=_outcome(entry), tone=tone)
 
     @property
     def _first_line_says_it_all(self) -> bool:
@@ -199,6 +199,13 @@ def _title(view: EventView) -> Title:
         text=line.text if is_a_scene else "",
         has_picture=bool(picture_in(view.stored)),
     )
+
+
+def _deed(entry: EntryView) -> str:
+    """For a whole turn, its last action says more than “takes its turn” does."""
+    acts = [view.line for view in entry.events if view.what == Acts.tag]
+    is_one_figures = acts and all(line.verdict == entry.author for line in acts)
+    return acts[-1].text if is_one_figures else entry.caption
 
 
 def _outcome(entry: EntryView) -> str:

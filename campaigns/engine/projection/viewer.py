@@ -17,8 +17,9 @@ from rulebook.combat import plans
 from rulebook.combat.attack import Attack
 from rulebook.combat.movement import Move
 from rulebook.figures import Figure, Operator
+from rulebook.maps.grid import Square
 from rulebook.odds.forecasts import Forecast, forecast
-from rulebook.pace.orders import as_planned, warning_for
+from rulebook.pace.orders import all_orders, as_planned, warning_for
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, reads
 from rulebook.squad.editing import Adjust
 from rulebook.state import Prompt, State
@@ -109,6 +110,17 @@ class Viewer:
         """What their orders would fall short of, with this added."""
         command.authorize(self._state, self.seat)
         return warning_for(self._state, command.actor, command)
+
+    def blasts_ordered(self, figure_id: str) -> set[Square]:
+        """The squares that their orders so far would throw a blast over."""
+        Move(combatant=figure_id).authorize(self._state, self.seat)
+        encounter = encounter_of(self._state, figure_id)
+        orders = all_orders(self._state, encounter).get(figure_id) if encounter else None
+        squares: set[Square] = set()
+        for action in orders.commands if orders else ():
+            if isinstance(action, Attack) and action.square:
+                squares.update(plans.plan(self._state, action).blast)
+        return squares
 
     def reach(self, figure_id: str) -> plans.Reach:
         state = self._state_for(Move(combatant=figure_id))

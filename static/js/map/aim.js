@@ -120,6 +120,14 @@ function guard(event) {
   event.stopPropagation();
 }
 
+function askBeforeDroppingTheSquare(event) {
+  const square = event.target.closest("#end-turn, #hand-in") && field("square")?.value;
+  const isAMove = square && named(square) && routeTo(named(square));
+  if (isAMove && !confirm(`You have not confirmed the move to ${square}. Go on without it?`)) {
+    event.stopPropagation();
+  }
+}
+
 let turn, standing;
 
 function beginTurn() {
@@ -158,6 +166,7 @@ if (dock) {
     setTimeout(() => buttonToConfirm().focus());
   });
   dock.addEventListener("click", guard, { capture: true });
+  dock.addEventListener("click", askBeforeDroppingTheSquare, { capture: true });
   dock.addEventListener("click", ({ target }) => {
     if (!target.closest("[data-unchooses]")) return;
     choose(field("square"), "");

@@ -60,7 +60,7 @@ function tokensOfInterest(map) {
 export function fit(map, { whole = false } = {}) {
   if (!map.clientHeight) return;
   cameras.set(map, { size: String(sizeOf(map)), pane: map.clientWidth, byHand: whole });
-  const least = whole || !map.closest("[data-board]") ? 0 : LEAST_TO_TAP;
+  const least = whole || !map.closest("#panel-board") ? 0 : LEAST_TO_TAP;
   const [first, second = first] = tokensOfInterest(map);
   const middle = first
     ? centerOf([(first[0] + second[0]) / 2, (first[1] + second[1]) / 2])

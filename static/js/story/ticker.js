@@ -57,3 +57,14 @@ notice.addEventListener("htmx:afterSwap", ({ target }) => {
   const isSeenOnTheMap = card.matches(".chore") && document.body.dataset.tab === "map";
   if (!showsTheLatest() && !isSeenOnTheMap) show(card);
 });
+
+// A reply with nothing to show clears a refusal, but leaves a result.
+notice.addEventListener("htmx:beforeSwap", ({ target, detail }) => {
+  const isBlank = target === notice && !detail.serverResponse.trim();
+  if (isBlank && notice.querySelector(".result")) detail.shouldSwap = false;
+});
+
+document.body.addEventListener("tab-shown", () => {
+  const shown = notice.querySelector(".result");
+  if (showsTheLatest() && document.getElementById(shown?.dataset.card)) shown.remove();
+});

@@ -60,7 +60,7 @@ if (composer) {
       }
       seen = Number(choices.seen) || undefined;
       audience.restore(choices.meant_for ? choices.meant_for.split(" ") : undefined);
-      if (words) layout.open();
+      if (composer.querySelector(".widened:not([hidden])")) layout.open();
       restyle();
     },
   });

@@ -6,16 +6,19 @@ export function composerLayout(composer) {
   const { text } = composer.elements;
   const fullScreen = composer.querySelector("[data-fills-screen]");
   const withAction = composer.querySelector("[data-goes-with]");
+  let closer;
 
   function fit() {
     const { scrollTop } = text;
     // The composer holds its height meanwhile, or the log above it would be scrolled.
     composer.style.minHeight = `${composer.offsetHeight}px`;
     text.style.height = "";
-    if (text.value) text.style.height = `${text.scrollHeight + 2}px`;
+    if (text.scrollHeight > text.clientHeight) text.style.height = `${text.scrollHeight + 2}px`;
     composer.style.minHeight = "";
     text.scrollTop = scrollTop;
     document.getElementById("say")?.setAttribute("aria-expanded", "saying" in body.dataset);
+    const goesWith = withAction?.checked && text.value.trim() && !composer.matches(".whispering");
+    body.toggleAttribute("data-words-attached", Boolean(goesWith));
   }
 
   function open() {
@@ -26,11 +29,15 @@ export function composerLayout(composer) {
   function fillScreen(fills) {
     composer.classList.toggle("full-screen", fills);
     fullScreen.ariaPressed = fills;
+    // A phone's Back button closes it, as it does a dialog.
+    closer?.destroy();
+    closer = fills && "CloseWatcher" in globalThis ? new CloseWatcher() : undefined;
+    closer?.addEventListener("close", () => fillScreen(false));
   }
 
   function say(saying) {
     body.toggleAttribute("data-saying", saying);
-    if (saying && withAction) withAction.checked = true;
+    if (withAction) withAction.checked = saying;
     open();
     if (saying) text.focus();
   }
