@@ -11,8 +11,8 @@ from itertools import accumulate
 Edit = tuple[int, int, str]
 """The first piece to replace, how many to replace, and what takes their place."""
 
-_BEFORE_A_TAG = re.compile(r"(?=<)")
-_BEFORE_AN_ID = re.compile(r'(?=<[^<>]* id=")')
+_BEFORE_A_TAG = re.compile("<")
+_BEFORE_AN_ID = re.compile(r'<(?=[^<>]* id=")')
 
 
 def edits_between(old: str, new: str) -> list[Edit]:
@@ -45,7 +45,10 @@ def patched(html: str, edits: list[Edit]) -> str:
 
 
 def _cut(boundary: re.Pattern[str], html: str) -> list[str]:
-    return [part for part in boundary.split(html) if part]
+    """A pattern that begins with the `<` itself is found far faster than one that looks ahead."""
+    lead, *rest = boundary.split(html)
+    parts = [f"<{part}" for part in rest]
+    return [lead, *parts] if lead else parts
 
 
 def _edits_within(start: int, old: str, new: str) -> Iterator[Edit]:
