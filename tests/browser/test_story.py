@@ -1,8 +1,9 @@
 """Reading the story, and the shortcuts around it."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, composer, go_to, operator_card, submit_dialog, tap
+from tests.browser.pages import DESKTOP, PHONE, composer, go_to, operator_card, submit_dialog, tap
 
 
 def test_a_run_of_chores_is_one_line_and_the_story_can_be_read_alone(demo, page_of):
@@ -128,3 +129,21 @@ LastVisit.objects.filter(member__campaign="{demo.campaign}").update(at=F("at") -
     expect(hit).to_be_in_viewport()
     hit.click()
     expect(page.locator(".gist", has_text="12 damage")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_an_old_scene_opens_on_its_story_and_a_crowd_takes_one_row(demo, page_of, viewport):
+    old = demo.kit.sheet()["scene"]
+    demo.control.do("post", text="Long ago.")
+    demo.control.do("start_scene", operators=[player.operator for player in demo.players])
+    for _ in range(2):
+        demo.control.do("add_npc", name="Guard", count=12, scene=demo.kit.sheet()["scene"])
+    demo.control.do("start_encounter", map=["." * 12] * 8, scene=demo.kit.sheet()["scene"])
+    demo.control.do("end_scene", scene=old)
+    page = page_of(demo.kit, f"?thread={old}", viewport=viewport)
+    expect(page.get_by_text("Long ago.")).to_be_in_viewport()
+    expect(page.locator(".map")).to_be_hidden()
+    page.goto(f"{demo.url}map/")
+    assert page.locator("#panel-glance").bounding_box()["height"] < 60
+    page.get_by_role("heading", name="Round 1").click()
+    expect(page.locator(".piece:visible")).to_have_count(28)
