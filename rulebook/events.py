@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from typing import Annotated, ClassVar, Self
 
@@ -73,8 +73,10 @@ def _values_in(value: object) -> Iterator[object]:
         yield value
     elif isinstance(value, Mapping):
         yield from _values_in([*value.keys(), *value.values()])
-    elif isinstance(value, BaseModel) or is_dataclass(value):
-        yield from _values_in(list(vars(value).values()))
+    elif isinstance(value, BaseModel):
+        yield from _values_in([getattr(value, name) for name in type(value).model_fields])
+    elif is_dataclass(value):
+        yield from _values_in([getattr(value, part.name) for part in fields(value)])
     else:
         yield value
 

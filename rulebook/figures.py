@@ -154,10 +154,11 @@ class Figure:
         return True
 
     def opposes(self, other: "Figure") -> bool:
-        rampaging = (
-            isinstance(figure, Npc) and figure.stance is Stance.RAMPAGE for figure in (self, other)
-        )
-        return self.with_squad != other.with_squad or any(rampaging)
+        return self.with_squad != other.with_squad or self.rampages or other.rampages
+
+    @property
+    def rampages(self) -> bool:
+        return isinstance(self, Npc) and self.stance is Stance.RAMPAGE
 
     def attribute(self, attribute: Attribute) -> int:
         score: int = getattr(self, attribute)

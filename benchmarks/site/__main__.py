@@ -31,6 +31,7 @@ with TemporaryDirectory() as folder:
         fights.attacks,
         fights.screens,
         fights.crowded_screens,
+        fights.rounds,
         fights.reports_page,
         fights.table_page,
         long_logs.long_logs,

@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import cycle, islice
+from random import Random
 from urllib.parse import urljoin
 
 import httpx
@@ -132,17 +134,40 @@ def crowded_screens(server: Server) -> None:
     _watched(Fight(server, guards=40), ATTACKS // 3)
 
 
-def reports_page(server: Server) -> None:
+def _by_orders(server: Server, guards: int, rows: list[str], weapons: list[str]) -> Table:
+    """A fight in which nobody falls. Each ten guards have the next of the weapons."""
     table = Table(server)
     for operator in table.state.all(Operator):
         table.do("adjust", operator=operator.id, set={"max_hp": 999, "hp": 999})
     table.do("change_settings", set={"panic_triggers": "off"})
-    for _ in range(4):
-        table.do("add_npc", name="Guard", hp=999, count=10, weapons=["unarmed"])
-    table.do("start_encounter", pace="orders", map=_MAP)
+    for weapon in islice(cycle(weapons), guards // 10):
+        table.do("add_npc", name="Guard", hp=999, count=10, weapons=[weapon])
+    table.do("start_encounter", pace="orders", map=rows)
+    return table
+
+
+def _run_round(table: Table) -> None:
+    fight = table.state.all(Encounter)[0]
+    table.do("run_round", encounter=fight.id, round=fight.round)
+
+
+def rounds(server: Server) -> None:
+    chance = Random(2)
+    rows = ["".join(chance.choices(".#+", (89, 8, 3), k=40)) for _ in range(40)]
+    means = []
+    for guards in (40, 100):
+        table = _by_orders(server, guards, rows, ["katana", "light_pistol"])
+        means.append(statistics.mean(milliseconds(partial(_run_round, table)) for _ in range(5)))
+    report(
+        "A round of orders on 40 by 40",
+        f"{means[0]:.0f} ms for 44 combatants, and {means[1] / means[0]:.1f} x that for 104",
+    )
+
+
+def reports_page(server: Server) -> None:
+    table = _by_orders(server, 40, _MAP, ["unarmed"])
     for _ in range(REPORTS):
-        fight = table.state.all(Encounter)[0]
-        table.do("run_round", encounter=fight.id, round=fight.round)
+        _run_round(table)
     sizes = [
         len(browser.get(browser.path).content) for browser in (table.players[0], table.control)
     ]

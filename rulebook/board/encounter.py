@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, TypedDict, Unpack
 
 from rulebook.figures import Entrance, Figure, Operator
@@ -81,7 +82,11 @@ class Encounter:
         return [state.get(Figure, combatant.id) for combatant in self.combatants]
 
     def combatant(self, figure_id: str | None) -> Combatant | None:
-        return next((combatant for combatant in self.combatants if combatant.id == figure_id), None)
+        return self._by_id.get(figure_id)
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, Combatant]:
+        return {combatant.id: combatant for combatant in self.combatants}
 
     def order(self, state: State) -> list[Combatant]:
         """Combatants who tie keep the order in which they joined."""

@@ -72,8 +72,11 @@ def others_in_the_fight(state: State, figure: Figure) -> list[Figure]:
 
 def enemies(state: State, figure: Figure) -> list[Figure]:
     """The enemies who are still standing, with the nearest first."""
-    others = others_in_the_fight(state, figure)
-    return [other for other in others if other.conscious and figure.opposes(other)]
+    encounter = encounter_of(state, figure.id)
+    figures = encounter.figures(state) if encounter else []
+    opposed = (other for other in figures if other.id != figure.id and figure.opposes(other))
+    seen = (other for other in opposed if other.conscious and in_sight(state, other))
+    return by_distance(state, figure, seen)
 
 
 def occupants(state: State, encounter: Encounter) -> dict[Square, Figure]:

@@ -58,7 +58,7 @@ def brings_them_closer(state: State, figure: Figure, square: Square | None) -> b
     grid, here = where
     quarry = combatant_of(state, compulsion.target or "").square
     goals = grid.edge if compulsion.flee else filter(None, [quarry])
-    left = grid.routes(goals, blockers(state, figure)).steps
+    left = grid.steps_to(goals, blockers(state, figure))
     return square in left and left[square] < left.get(here, len(grid.floor))
 
 

@@ -39,6 +39,8 @@ def firing_square(state: State, figure: Figure, target: Figure, weapon: Weapon) 
     if not (where and end):
         return None
     spare = ap_of(state, figure) - attack_cost(state, figure.id)
+    if where[1].distance(end) > weapon.reach + stride(state, figure) * max(0, spare):
+        return None
     squares = within_reach(state, figure, spare)
     return next(
         (square for square in squares if not out_of_reach(where[0], square, end, weapon)), None
@@ -60,9 +62,9 @@ def square_toward(
         return None
     grid = where[0]
     reachable = within_reach(state, figure, ap)
-    left = grid.routes(goals, blockers(state, figure)).steps
+    left = grid.steps_to(goals, blockers(state, figure))
     if where[1] not in left:  # Enemies hold every way, so walk up to them.
-        left = grid.routes(goals).steps
+        left = grid.steps_to(goals)
     return min(reachable, key=lambda square: left.get(square, len(grid.floor)))
 
 

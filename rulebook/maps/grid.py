@@ -2,10 +2,10 @@
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from math import gcd
 from string import ascii_uppercase as letters
 from typing import Annotated, NamedTuple
@@ -13,6 +13,7 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field
 from pydantic_core import core_schema
 
+from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.limits import Upload
 from rulebook.refusal import Refusal
 
@@ -54,6 +55,11 @@ class Square(NamedTuple):
 
     def distance(self, other: "Square") -> int:
         return max(abs(self.x - other.x), abs(self.y - other.y))
+
+
+_square = cache(Square)
+"""Every map's steps lead to the same few objects."""
+_distances: BoundedCache[Mapping[Square, int]] = BoundedCache(8 * MEGABYTE)
 
 
 def _corners_crossed(start: Square, end: Square) -> Iterator[tuple[Square, Square]]:
@@ -194,19 +200,41 @@ class Grid:
         frontier = deque(routes.steps)
         while frontier and routes.steps[frontier[0]] != most and goal not in routes.steps:
             here = frontier.popleft()
-            for there in self._neighbors(here):
+            further = routes.steps[here] + 1
+            for there in self._steps_from(here):
                 if there not in routes.steps and there not in blocked:
-                    routes.steps[there] = routes.steps[here] + 1
+                    routes.steps[there] = further
                     routes.came_from[there] = here
                     frontier.append(there)
         return routes
+
+    def steps_to(
+        self, goals: Iterable[Square], blocked: Iterable[Square] = ()
+    ) -> Mapping[Square, int]:
+        """How far each square is from the nearest goal. A crowd with one quarry shares this."""
+        ends = frozenset(goals)
+        in_the_way = frozenset(blocked)
+        return _distances.get(
+            (self.rows, ends, in_the_way),
+            lambda: self.routes(ends, in_the_way).steps,
+            key_bytes=100 * (self.height + len(ends) + len(in_the_way)),
+        )
+
+    @cached_property
+    def _known_steps(self) -> dict[Square, tuple[Square, ...]]:
+        return {}
+
+    def _steps_from(self, here: Square) -> tuple[Square, ...]:
+        if here not in self._known_steps:
+            self._known_steps[here] = tuple(self._neighbors(here))
+        return self._known_steps[here]
 
     def _neighbors(self, here: Square) -> Iterator[Square]:
         """Nobody squeezes between two walls that meet at a corner."""
         x, y = here
         for dx, dy in _STEPS:
             if (x + dx, y + dy) in self.floor:
-                there = Square(x + dx, y + dy)
+                there = _square(x + dx, y + dy)
                 if not (dx and dy and self._is_closed_corner(here, there)):
                     yield there
 

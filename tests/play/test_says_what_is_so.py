@@ -35,8 +35,14 @@ def test_the_aftermath_tells_the_bleeding_from_the_stable(cast):
     cast.control.do("change_settings", set={"panic_triggers": "off"})
     cast.fight()
     for player in (cast.kit, cast.mox):
-        cast.control.do("damage", operator=player.operator, amount=21)
-    cast.control.do("heal", operator=cast.mox.operator, amount=1)
+        cast.control.do("damage", operator=player.operator, amount=26)
+    cast.control.do(
+        "first_aid",
+        combatant=cast.figure("Guard").id,
+        patient=cast.mox.operator,
+        faces=[10, 9, 1],
+        override=True,
+    )
     cast.control.do("end_encounter")
     lines = each_of(cast.kit.get("table"), ".entry .line")
     told = {

@@ -1,9 +1,10 @@
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import pytest
 
-from rulebook.maps.grid import Grid, Square
+from rulebook.maps.grid import Grid, Square, Terrain
 from rulebook.refusal import NotYours, Refusal
 
 
@@ -224,3 +225,14 @@ def test_only_control_paints_and_places(game):
 def test_a_badly_drawn_map_is_refused(game, rows, refusal):
     with pytest.raises(Refusal, match=refusal):
         game.do("start_encounter", map=rows)
+
+
+def test_shared_distances_follow_the_walls_the_goals_and_whoever_is_in_the_way():
+    chance = Random(0)
+    grid = Grid(("." * 6,) * 6)
+    squares = sorted(grid.floor)
+    for _ in range(200):
+        if chance.random() < 0.3:
+            grid = grid.painted([chance.choice(squares)], chance.choice(list(Terrain)))
+        goals, blocked = chance.sample(squares[:3], 1), chance.sample(squares[6:9], 2)
+        assert grid.steps_to(goals, blocked) == Grid(grid.rows).routes(goals, blocked).steps
