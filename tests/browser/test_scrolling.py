@@ -163,7 +163,7 @@ def test_the_focus_stays_after_end_turn_and_returns_with_the_turn(demo, page_of,
     page.get_by_role("button", name="End turn").press("Enter")
     expect(page.locator("#dock")).to_contain_text("Mox’s turn")
     expect(page.locator("#dock")).to_be_focused()
-    demo.mox.do("end_turn", combatant=demo.mox.operator)
+    demo.control.do("end_turn", combatant=demo.mox.operator, faces=[9, 1])
     expect(page.locator(".map")).to_be_focused()
 
 

@@ -119,6 +119,7 @@ def campaign_routes(cast):
     while cast.control.table()["encounters"][0]["pace"] == "live":
         cast.control.do("end_turn", combatant=cast.control.table()["encounters"][0]["active"])
     report = cast.run_round().number
+    cast.control.do("set_pace", pace="live")
     return [
         ("face", [guard, portrait], "get", MEMBERS),
         ("details", [report], "get", MEMBERS),

@@ -62,7 +62,8 @@ def test_each_secret_reaches_exactly_those_who_may_know_it(clock, cast, mail, ch
     routes = readable_routes(cast)
     secrets = plant_secrets(cast)
     clock(minutes=5)
-    routes = [each for each in routes if each[0] != "rules"]  # It lists every Panic row.
+    # These list every Panic row. test_two_campaigns.py compares the palette whole.
+    routes = [each for each in routes if each[0] not in ("rules", "palette")]
     seen = {"webhook": str(channel.received)}
     for name in PEOPLE:
         person = getattr(cast, name)
