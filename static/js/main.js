@@ -7,3 +7,6 @@ import "./requests.js";
 import "./times.js";
 import "./unsent.js";
 import "./uploads.js";
+
+// htmx wires the page's buttons at this event, which waits for every module. See forms.css.
+document.addEventListener("DOMContentLoaded", () => (document.documentElement.dataset.ready = ""));

@@ -101,3 +101,17 @@ def test_a_post_under_the_tab_of_a_scene_that_has_ended_finds_its_way_out(demo, 
     page.get_by_role("link", name="Go to the story").click()
     expect(page.locator("#log")).to_contain_text("The vault is empty.")
     expect(page.locator(".offer")).to_have_count(0)
+
+
+def test_a_button_takes_no_tap_until_the_scripts_that_send_it_have_arrived(demo, page_of):
+    page = page_of(demo.kit)
+    held = []
+    page.route("**/js/requests*.js", lambda route: held.append(route), times=1)
+    with page.expect_request("**/js/requests*.js"):
+        page.goto(f"{demo.url}operators/new/", wait_until="commit")
+    button = page.get_by_role("button", name="Roll my Stats")
+    expect(button).to_have_css("pointer-events", "none")
+    expect(button).to_have_css("opacity", "0.5")
+    held[0].continue_()
+    button.click()
+    expect(page.get_by_label("Handle")).to_be_visible()
