@@ -251,7 +251,7 @@ class Board:
 
 
 def _boards(viewer: Viewer, chosen: str) -> list[Board]:
-    mine = {operator.scene for operator in viewer.table.operators if operator.mine}
+    mine = {operator.scene for operator in viewer.table.own_operators}
 
     def precedence(fight: EncounterView) -> tuple[bool, bool]:
         is_chosen = chosen == fight.id or any(place.id == chosen for place in fight.combatants)

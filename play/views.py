@@ -60,6 +60,10 @@ def add_demo(request: HttpRequest) -> HttpResponse:
 @for_members
 def table(visit: Visit, tab: str = "story") -> HttpResponse:
     """Every tab is on the one page. Its address says which of them a phone shows first."""
+    return _table_page(visit, tab)
+
+
+def _table_page(visit: Visit, tab: str) -> HttpResponse:
     return visit.render("play/table.html", tab=tab, news=news_for(visit.member, visit.viewer))
 
 
@@ -111,7 +115,7 @@ def rolls(visit: Visit) -> HttpResponse:
 @for_members
 def dashboard(visit: Visit) -> HttpResponse:
     visit.require_control()
-    return visit.render("play/table.html", tab="me", news=news_for(visit.member, visit.viewer))
+    return _table_page(visit, "me")
 
 
 @for_members
