@@ -34,7 +34,7 @@ def next_to(state: State, one: Figure, other: Figure) -> bool:
     if where is None or there is None:
         return True
     grid, here = where
-    return here.distance(there) <= 1 and grid.is_clear(here, there)
+    return grid.can_touch(here, there)
 
 
 def not_in_one_fight(state: State, actor: Figure, other: Figure) -> str:

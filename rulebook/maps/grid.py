@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, cached_property
@@ -15,20 +15,20 @@ from pydantic_core import core_schema
 
 from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.limits import Upload
+from rulebook.maps.lines import STEPS
 from rulebook.refusal import Refusal
 
-LONGEST_SIDE = 40
+LONGEST_SIDE = 100
 SHORTEST_SIDE = 2
-# Straight steps first, so that of equally short routes the one found is the straightest.
-_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
 def column_name(x: int) -> str:
-    return "A" * (x // len(letters)) + letters[x % len(letters)]
+    laps, place = divmod(x, len(letters))
+    return (letters[laps - 1] if laps else "") + letters[place]
 
 
 class Square(NamedTuple):
-    """Counted from the top left. People and JSON name it as a spreadsheet would: A1, C12, AN40."""
+    """Counted from the top left. People and JSON name it as a spreadsheet would: A1, C12, CV100."""
 
     x: int
     y: int
@@ -37,10 +37,11 @@ class Square(NamedTuple):
     def named(cls, name: object) -> "Square":
         if isinstance(name, cls):
             return name
-        found = re.fullmatch(r"(A?)([A-Z]) ?([1-9][0-9]?)", str(name).strip().upper())
+        found = re.fullmatch(r"([A-C]?)([A-Z]) ?([1-9][0-9]?|100)", str(name).strip().upper())
         if not found:
             raise ValueError("Name a square by its column and row, such as C4")
-        return cls(len(letters) * len(found[1]) + letters.index(found[2]), int(found[3]) - 1)
+        laps = letters.index(found[1]) + 1 if found[1] else 0
+        return cls(len(letters) * laps + letters.index(found[2]), int(found[3]) - 1)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
@@ -121,8 +122,13 @@ class Grid:
     def height(self) -> int:
         return len(self.rows)
 
+    @property
+    def shape(self) -> Hashable:
+        """Equal for two maps on which the same steps can be taken."""
+        return self.rows
+
     def __contains__(self, square: Square) -> bool:
-        return square.x < self.width and square.y < self.height
+        return 0 <= square.x < self.width and 0 <= square.y < self.height
 
     def all(self, terrain: Terrain) -> list[Square]:
         mark = MARKS[terrain]
@@ -138,7 +144,7 @@ class Grid:
     @cached_property
     def floor(self) -> frozenset[Square]:
         """Wherever someone can stand."""
-        squares = (Square(x, y) for y in range(self.height) for x in range(self.width))
+        squares = (_square(x, y) for y in range(self.height) for x in range(self.width))
         return frozenset(squares) - self.walls
 
     @cached_property
@@ -162,9 +168,12 @@ class Grid:
         """Whether the line between two centers passes through no wall, and between no two."""
         return not (self._enters_a_wall(start, end) or self._passes_a_closed_corner(start, end))
 
+    def can_touch(self, start: Square, end: Square) -> bool:
+        return start.distance(end) <= 1 and self.is_clear(start, end)
+
     def _enters_a_wall(self, start: Square, end: Square) -> bool:
         dx, dy = end.x - start.x, end.y - start.y
-        return any(
+        return bool(self.walls) and any(
             (x, y) in self.walls
             and 2 * abs(dx * (y - start.y) - dy * (x - start.x)) < abs(dx) + abs(dy)
             for x in range(min(start.x, end.x), max(start.x, end.x) + 1)
@@ -215,7 +224,7 @@ class Grid:
         ends = frozenset(goals)
         in_the_way = frozenset(blocked)
         return _distances.get(
-            (self.rows, ends, in_the_way),
+            (self.shape, ends, in_the_way),
             lambda: self.routes(ends, in_the_way).steps,
             key_bytes=100 * (self.height + len(ends) + len(in_the_way)),
         )
@@ -232,7 +241,7 @@ class Grid:
     def _neighbors(self, here: Square) -> Iterator[Square]:
         """Nobody squeezes between two walls that meet at a corner."""
         x, y = here
-        for dx, dy in _STEPS:
+        for dx, dy in STEPS:
             if (x + dx, y + dy) in self.floor:
                 there = _square(x + dx, y + dy)
                 if not (dx and dy and self._is_closed_corner(here, there)):

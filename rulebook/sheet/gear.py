@@ -6,9 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from rulebook.dice.edges import DieSize
 from rulebook.limits import Condition, Difficulty, Id, Name, OptionalRemark
-from rulebook.maps.grid import LONGEST_SIDE
 from rulebook.sheet.terms import Score, Skill, Term, skill_label
 from rulebook.sheet.weapons import WEAPONS, DamageDice, Weapon, damage_dice
+
+LONGEST_REACH = 40
 
 
 class Slot(Term):
@@ -107,7 +108,7 @@ class CustomWeapon(_Item):
     kind: Literal["weapon"] = "weapon"
     damage: DamageDice
     melee: bool = False
-    reach: Annotated[int, Field(ge=1, le=LONGEST_SIDE)] = 1
+    reach: Annotated[int, Field(ge=1, le=LONGEST_REACH)] = 1
     radius: Annotated[int, Field(ge=0, le=5)] = 0
     cybertech: bool = False
 

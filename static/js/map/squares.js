@@ -2,11 +2,15 @@
 
 export const UNIT = 40;
 
-export const nameOf = ([x, y]) => "A".repeat(x / 26) + String.fromCharCode(65 + (x % 26)) + (y + 1);
+const letter = (place) => String.fromCharCode(65 + place);
+const placeOf = (letter) => letter.charCodeAt(0) - 65;
+
+export const nameOf = ([x, y]) =>
+  (x < 26 ? "" : letter(Math.floor(x / 26) - 1)) + letter(x % 26) + (y + 1);
 
 export function named(name) {
-  const [, doubled, letter, row] = name.trim().toUpperCase().match(/^(A?)([A-Z])(\d+)$/) ?? [];
-  return letter && [26 * doubled.length + letter.charCodeAt(0) - 65, Number(row) - 1];
+  const [, first, last, row] = name.trim().toUpperCase().match(/^([A-C]?)([A-Z])(\d+)$/) ?? [];
+  return last && [(first ? 26 * (placeOf(first) + 1) : 0) + placeOf(last), Number(row) - 1];
 }
 
 export const centerOf = ([x, y]) => [(x + 0.5) * UNIT, (y + 0.5) * UNIT];

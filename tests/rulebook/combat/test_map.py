@@ -218,7 +218,7 @@ def test_only_control_paints_and_places(game):
     ("rows", "refusal"),
     [
         (["..", "..."], "as long as the first"),
-        (["." * 41] * 2, "2 to 40"),
+        (["." * 101] * 2, "2 to 100"),
         (["..", ".x"], "Draw with"),
     ],
 )

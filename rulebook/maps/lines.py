@@ -1,0 +1,125 @@
+"""Straight lines that get in the way, many at a time.
+
+Points are whole thousandths of a square, so that "touches" is exact and sight is symmetric.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+SQUARE = 1_000
+HALF = SQUARE // 2
+# Straight steps first, so that of equally short routes the one found is the straightest.
+STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1))
+_BATCH = 32
+_AROUND = np.array([(0, 0), *STEPS])
+
+Segment = tuple[int, int, int, int]
+Numbers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def centers(squares: object) -> Numbers:
+    return np.asarray(squares, dtype=np.int64) * SQUARE + HALF
+
+
+def meet(starts: Numbers, ends: Numbers, segments: Numbers) -> Mask:
+    """Whether each line from a start to an end crosses or touches its segment. Arrays broadcast."""
+    ax, ay, bx, by = starts[..., 0], starts[..., 1], ends[..., 0], ends[..., 1]
+    cx, cy, dx, dy = (segments[..., index] for index in range(4))
+    side_of_c = np.sign((bx - ax) * (cy - ay) - (by - ay) * (cx - ax))
+    side_of_d = np.sign((bx - ax) * (dy - ay) - (by - ay) * (dx - ax))
+    side_of_a = np.sign((dx - cx) * (ay - cy) - (dy - cy) * (ax - cx))
+    side_of_b = np.sign((dx - cx) * (by - cy) - (dy - cy) * (bx - cx))
+    met: Mask = (side_of_c * side_of_d <= 0) & (side_of_a * side_of_b <= 0)
+    # Two segments on one line pass the tests above, however far apart they are.
+    met &= (np.minimum(ax, bx) <= np.maximum(cx, dx)) & (np.minimum(cx, dx) <= np.maximum(ax, bx))
+    met &= (np.minimum(ay, by) <= np.maximum(cy, dy)) & (np.minimum(cy, dy) <= np.maximum(ay, by))
+    return met
+
+
+class Lines:
+    """Segments, equal to any other Lines with the same ones in the same order."""
+
+    def __init__(self, segments: Iterable[Segment] | Numbers = ()) -> None:
+        listed = segments if isinstance(segments, np.ndarray) else list(segments)
+        self.segments: Numbers = np.array(listed, dtype=np.int64).reshape(-1, 4)
+        self.key = blake2b(self.segments.tobytes(), digest_size=16).digest()
+
+    def __len__(self) -> int:
+        return len(self.segments)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Lines) and self.key == other.key
+
+    def __add__(self, other: "Lines") -> "Lines":
+        return Lines(np.concatenate([self.segments, other.segments]))
+
+    @cached_property
+    def _boxes(self) -> tuple[Numbers, ...]:
+        x1, y1, x2, y2 = self.segments.T
+        return np.minimum(x1, x2), np.minimum(y1, y2), np.maximum(x1, x2), np.maximum(y1, y2)
+
+    def within(self, left: int, top: int, right: int, bottom: int) -> Numbers:
+        """The places of the segments that may have a point in a box."""
+        lefts, tops, rights, bottoms = self._boxes
+        overlap = (lefts <= right) & (rights >= left) & (tops <= bottom) & (bottoms >= top)
+        return np.flatnonzero(overlap)
+
+    def blocks(self, start: tuple[int, int], end: tuple[int, int]) -> bool:
+        """Whether any lies between the centers of two squares."""
+        if not len(self):
+            return False
+        ends = centers([start, end])
+        near = self.segments[self.within(*ends.min(axis=0), *ends.max(axis=0))]
+        return bool(len(near) and meet(ends[0], ends[1], near).any())
+
+    def in_view(self, start: tuple[int, int], squares: Numbers) -> Numbers:
+        """Those of the squares to which the line is clear.
+
+        The nearest segments hide the most, so they go first and leave few squares for the rest.
+        """
+        eye = centers(start)
+        ends = centers(squares)
+        spanned = np.vstack([eye, ends])
+        near = self.within(*spanned.min(axis=0), *spanned.max(axis=0))
+        lefts, tops, rights, bottoms = (side[near] for side in self._boxes)
+        gaps = np.maximum.reduce([lefts - eye[0], eye[0] - rights, tops - eye[1], eye[1] - bottoms])
+        nearest_first = self.segments[near[np.argsort(gaps)]]
+        for first in range(0, len(nearest_first), _BATCH):
+            batch = nearest_first[first : first + _BATCH]
+            ends = ends[~meet(eye, ends[:, None], batch).any(axis=1)]
+        return ends // SQUARE
+
+    def cut_steps(self) -> dict[tuple[int, int], int]:
+        """For each square with a step in the way of a line, a bit for each such one of `STEPS`."""
+        cut: dict[tuple[int, int], int] = {}
+        for squares, segments in self._beside():
+            here = centers(squares)
+            bits = np.zeros(len(squares), dtype=np.int64)
+            for index, step in enumerate(STEPS):
+                bits |= meet(here, here + np.array(step) * SQUARE, segments) << index
+            for (x, y), more in zip(
+                squares[bits > 0].tolist(), bits[bits > 0].tolist(), strict=True
+            ):
+                cut[x, y] = cut.get((x, y), 0) | more
+        return cut
+
+    def _beside(self) -> Iterator[tuple[Numbers, Numbers]]:
+        """Each segment, paired with every square from which one step could reach it."""
+        for first in range(0, len(self), 8 * _BATCH):
+            batch = self.segments[first : first + 8 * _BATCH]
+            starts, spans = batch[:, :2], batch[:, 2:] - batch[:, :2]
+            # With points less than a square apart, none of the segment is half a square from one.
+            hops = np.abs(spans).max(axis=1) // SQUARE + 1
+            owner = np.repeat(np.arange(len(batch)), hops + 1)
+            hop = np.arange(len(owner)) - np.repeat(np.cumsum(hops + 1) - hops - 1, hops + 1)
+            points = starts[owner] + spans[owner] * hop[:, None] // hops[owner, None]
+            squares = np.concatenate([points // SQUARE + step for step in _AROUND])
+            yield squares, batch[np.tile(owner, len(_AROUND))]
