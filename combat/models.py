@@ -19,3 +19,15 @@ class PreparedRow(StateRow):
 
 class OrdersRow(StateRow):
     pass
+
+
+class SceneMapRow(StateRow):
+    pass
+
+
+class SituationRow(StateRow):
+    pass
+
+
+class MapHistoryRow(StateRow):
+    pass

@@ -10,8 +10,8 @@ from combat import drawing
 from combat.drawing import Drawing, Token
 from rulebook.combat.encounters import LeftEncounter
 from rulebook.combat.exchanges import Attacked
-from rulebook.combat.movement import Moved
 from rulebook.events import Envelope, Line
+from rulebook.exploring.walks import Moved
 from rulebook.figures import Wound
 from rulebook.harm import Died, Hurt, NpcHurt
 from rulebook.headings import Acts

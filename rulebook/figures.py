@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from rulebook.dice.edges import Edge
 from rulebook.limits import Upload
+from rulebook.maps.grid import Square
 from rulebook.refs import Ref
 from rulebook.seat import Seat
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program
@@ -100,6 +101,10 @@ class Figure:
         return Ref(self.id, self.handle)
 
     @property
+    def unseen(self) -> bool:
+        return self.hidden
+
+    @property
     def wound(self) -> Wound:
         if self.dead:
             return Wound.DEAD
@@ -179,10 +184,22 @@ class Npc(Figure):
     """It was in sight before it hid."""
     friendly: bool = False
     stance: Stance = Stance.ATTACK
+    out_of_sight: bool = False
+    """The fog has it. `exploring.sight` keeps this true to the map."""
+    kind: str = ""
+    """For one that came on in fog, the name that it shares with others of its kind."""
+    unaware: bool = False
+    patrol: tuple[Square, ...] = ()
+    leg: int = 0
+    """The place in `patrol` of the square that it walks to next."""
+
+    @property
+    def unseen(self) -> bool:
+        return self.hidden or self.out_of_sight
 
     @property
     def open_book(self) -> bool:
-        return self.shown and not self.hidden
+        return self.shown and not self.unseen
 
     @property
     def with_squad(self) -> bool:

@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Generic, ParamSpec, TypeVar
 
 from rulebook.dice.edges import Edge
-from rulebook.figures import Figure, Operator
+from rulebook.figures import Figure, Npc, Operator
 from rulebook.state import State, Timer
 from rulebook.table import Command, Table
 from rulebook.trials import Trial
@@ -89,6 +89,9 @@ attack_landed: Hook[[Table, Figure, Figure, int]] = Hook()
 
 lashed_out: Hook[[Table, Operator]] = Hook()
 """An Operator must make the attack that they are compelled to, at once and at no cost."""
+
+spotted: Hook[[Table, Operator, Npc]] = Hook()
+"""An Operator has failed to slip past an NPC, which is now alert."""
 
 command_applied: Hook[[Table, Command]] = Hook()
 """A command has been applied and its consequences are queued. A listener can still refuse it."""

@@ -123,6 +123,8 @@ class Appear(Command, Tags, tag="appear"):
                 horror=npc.horror or self.horror,
                 nemesis_of=tuple(dict.fromkeys(npc.nemesis_of + self.nemesis_of)),
             )
+            if npc.out_of_sight:
+                raise Refusal(f"The fog hides {npc.handle}. Place it in sight first.", field="npc")
             name = npc.handle
             scene = npc.scene
         else:

@@ -10,7 +10,7 @@ from rulebook.state import State
 
 def in_sight(state: State, figure: Figure) -> bool:
     """Whether the Operators in a figure's Scene perceive it."""
-    return not figure.hidden
+    return not figure.unseen
 
 
 def witnesses(state: State, figure: Figure) -> Audience:

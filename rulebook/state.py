@@ -225,5 +225,6 @@ _NOUNS = {
     "Npc": "NPC",
     "Prepared": "prepared encounter",
     "Prompt": "prompt",
+    "SceneMap": "map",
     "Template": "template",
 }

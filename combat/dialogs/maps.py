@@ -21,8 +21,8 @@ from campaigns.engine.projection.encounters import EncounterView
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from combat.models import PreparedRow
-from rulebook.combat.mapping import ResizeMap
 from rulebook.combat.prepared import Prepared, PrepareNpc
+from rulebook.mapping.squares import ResizeMap
 from rulebook.maps.grid import LONGEST_SIDE, Grid, Square
 from rulebook.tagged import Json
 

@@ -83,6 +83,10 @@ class FightAction(FigureCommand):
         """Where it would take them with so many AP, if it moves them."""
         return None
 
+    def rehearse(self, state: State) -> State:
+        """The map as it would leave it, for planning the next order."""
+        return state
+
 
 class Action(FightAction):
     """A fight action that rolls no dice. Its `apply` calls `begin`, and then `pay`."""

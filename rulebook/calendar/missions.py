@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from rulebook.board.encounter import encounter_in
+from rulebook.board.scene_maps import take_down
 from rulebook.calendar.debrief import CLEARED, tell_debrief
 from rulebook.combat.encounters import end_encounter, leave
 from rulebook.events import Fact, Line, Tone
@@ -93,6 +94,7 @@ def _close_scene(table: Table, scene: Scene) -> None:
     for npc in table.state.all(Npc):
         if npc.scene == scene.id:
             table.remove(npc)
+    take_down(table, scene.id)
     table.remove(scene)
 
 

@@ -214,9 +214,17 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
     mark: str
     concluding: Conclude
 
+    @property
+    def margin(self) -> int:
+        return self.roll.attempt.net - (self.goal.value if self.goal else 0)
+
+    @property
+    def passed(self) -> bool:
+        return self.margin >= 0
+
     def run(self, table: Table) -> None:
         check = self.concluding.check
-        margin = self.roll.attempt.net - (self.goal.value if self.goal else 0)
+        margin = self.margin
         degree = Degree.by(margin, check.kind) if self.goal else None
         if check.kind is not CheckKind.CORE and is_calamity(self.roll, table.settings):
             degree = Degree.CALAMITY if self.concluding.counts else Degree.FAILURE

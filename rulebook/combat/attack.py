@@ -7,8 +7,9 @@ from pydantic import Field
 from rulebook.board.action_points import spend_ap
 from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.compulsions import compulsion_of
-from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
-from rulebook.board.positions import distance, not_in_one_fight, place_on_map
+from rulebook.board.encounter import change_combatant, combatant_of
+from rulebook.board.positions import distance, not_in_one_fight, place_on_map, square_of, squares_in
+from rulebook.board.scene_maps import map_in
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
 from rulebook.checks.sources import training, wounds
@@ -16,7 +17,8 @@ from rulebook.combat.exchanges import Strike
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import throw
 from rulebook.events import Fact, Line
-from rulebook.figures import Figure
+from rulebook.exploring.stealth import make_a_noise
+from rulebook.figures import Figure, Npc
 from rulebook.limits import Count, Id
 from rulebook.maps.grid import Grid, Square, require_floor
 from rulebook.refusal import Refusal
@@ -104,22 +106,30 @@ class Attack(RollCommand, FightAction, tag="attack"):
         return known[self.weapon].at(distance(state, attacker, target) if target else 0)
 
     def aimed_at(self, state: State) -> Square | None:
-        return self.square or combatant_of(state, self.target or "").square
+        return self.square or square_of(state, self.target)
 
-    def blast(self, state: State) -> list[Square]:
+    def blast(self, state: State, ground: Grid | None = None) -> list[Square]:
+        """On the map as the attacker knows it, unless another is given."""
         where = place_on_map(state, state.get(Figure, self.attacker))
         center = self.aimed_at(state)
         radius = self.arm(state).radius
-        return where[0].around(center, radius) if where and center and radius else []
+        return (ground or where[0]).around(center, radius) if where and center and radius else []
 
-    def victims(self, state: State) -> list[Figure]:
+    def victims(self, state: State, ground: Grid | None = None) -> list[Figure]:
         """Everyone who must defend. Those in a blast do so in order of joining."""
-        encounter = encounter_of(state, self.attacker)
-        if encounter and (blast := self.blast(state)):
-            ids = [combatant.id for combatant in encounter.combatants if combatant.square in blast]
+        if blast := self.blast(state, ground):
+            squares = squares_in(state, state.get(Figure, self.attacker).scene)
+            ids = [figure_id for figure_id, square in squares.items() if square in blast]
         else:
             ids = list(dict.fromkeys(filter(None, (self.target, *self.targets))))
         return [figure for figure_id in ids if not (figure := state.get(Figure, figure_id)).dead]
+
+    def _is_a_surprise(self, state: State) -> bool:
+        """One roll serves a whole blast, so everyone who is seen in it must be unaware."""
+        if not any(npc.unaware for npc in state.all(Npc)):
+            return False
+        seen = [victim for victim in self.victims(state) if in_sight(state, victim)]
+        return bool(seen) and all(isinstance(one, Npc) and one.unaware for one in seen)
 
     def trial(self, state: State) -> Trial:
         weapon = self.arm(state)
@@ -140,6 +150,8 @@ class Attack(RollCommand, FightAction, tag="attack"):
         ]
         if combatant_of(state, attacker.id).rattled:
             edges.append(Edge(Kind.DISADVANTAGE, "Rattled"))
+        if self._is_a_surprise(state):
+            edges.append(Edge(Kind.ADVANTAGE, "Unaware"))
         return Pool.of(2, 10, edges)
 
     def _refuse_a_senseless_aim(self, state: State, attacker: Figure, weapon: Weapon) -> None:
@@ -189,10 +201,22 @@ class Attack(RollCommand, FightAction, tag="attack"):
             table.forbid(objection, field=field)
         self.strike(table, may_wait=True)
 
+    def _meets_an_unknown_wall(self, state: State, ground: Grid) -> bool:
+        where = place_on_map(state, state.get(Figure, self.attacker))
+        end = self.aimed_at(state)
+        if where is None or end is None:
+            return False
+        return where[0].is_clear(where[1], end) and not ground.is_clear(where[1], end)
+
     def strike(self, table: Table, *, may_wait: bool) -> None:
         state = table.state
         attacker = table.figure(self.attacker)
-        victims = tuple(victim.id for victim in self.victims(state))
+        shown = map_in(state, attacker.scene)
+        ground = shown.ground if shown else None
+        if ground and self._meets_an_unknown_wall(state, ground):
+            table.tell(ShotStopped())
+            return
+        victims = tuple(victim.id for victim in self.victims(state, ground))
         judge = JudgeAttack(
             roll=throw(self.pool(state), table.dice, "Attack"),
             attack=self,
@@ -208,6 +232,11 @@ class Attack(RollCommand, FightAction, tag="attack"):
             judge_or_offer(table, judge, attacker, self.trial(state).skill, len(self.core))
         else:
             judge.run(table)
+
+
+class ShotStopped(Fact, tag="shot_stopped"):
+    def line(self) -> Line:
+        return Line(text="Something unseen is in the way, and the attack comes to nothing.")
 
 
 class TargetGone(Fact, tag="target_gone"):
@@ -246,3 +275,5 @@ class JudgeAttack(Judge, tag="judge_attack"):
                 strike.at_one(table, targets[0])
             else:
                 table.tell(TargetGone(deed="attack"))
+        if strike.weapon.radius or not strike.weapon.melee:
+            make_a_noise(table, attacker, attack.aimed_at(table.state))

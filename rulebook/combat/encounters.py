@@ -1,6 +1,6 @@
 """Who takes part in an encounter, and its end."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from rulebook import hooks
@@ -13,11 +13,13 @@ from rulebook.board.encounter import (
     encounter_in,
     encounter_of,
 )
-from rulebook.board.positions import find_room
+from rulebook.board.positions import find_room, squares_in
+from rulebook.board.scene_maps import situation_in
 from rulebook.combat.aftermath import tell_aftermath
 from rulebook.combat.heat import bank_heat
 from rulebook.combat.turns import pass_turn, roll_initiative
 from rulebook.events import Fact, Line
+from rulebook.exploring.sight import look_around
 from rulebook.figures import Figure
 from rulebook.harm import die, stabilize
 from rulebook.limits import Id
@@ -50,10 +52,13 @@ def running(table: Table, scene_id: str | None) -> Encounter:
 def enlist(
     table: Table, encounter: Encounter, figures: list[Figure], places: Mapping[str, Square]
 ) -> None:
+    """Whoever is on the Scene's map stays where they stand, unless they are given a place."""
+    standing = squares_in(table.state, encounter.scene)
+    newcomers = (Combatant(id=figure.id, square=standing.get(figure.id)) for figure in figures)
     been_in = {entrance.id for entrance in encounter.entrances}
     table.change(
         encounter,
-        combatants=(*encounter.combatants, *(Combatant(id=figure.id) for figure in figures)),
+        combatants=(*encounter.combatants, *newcomers),
         entrances=(
             *encounter.entrances,
             *(entrance_of(figure) for figure in figures if figure.id not in been_in),
@@ -61,7 +66,15 @@ def enlist(
     )
     for figure in sorted(figures, key=lambda figure: figure.id not in places):
         table.touched.add(figure.id)
-        find_room(table, figure, places.get(figure.id))
+        if figure.id in places or figure.id not in standing:
+            find_room(table, figure, places.get(figure.id))
+    look_around(table, encounter.scene)
+
+
+def _stay_on_the_map(table: Table, encounter: Encounter, combatants: Iterable[Combatant]) -> None:
+    if situation := situation_in(table.state, encounter.scene):
+        squares = {one.id: one.square for one in combatants if one.square}
+        table.change(situation, tokens={**situation.tokens, **squares})
 
 
 def join(
@@ -88,6 +101,7 @@ def leave(table: Table, figure: Figure) -> None:
     encounter = encounter_of(table.state, figure.id)
     if encounter is None:
         return
+    _stay_on_the_map(table, encounter, [combatant_of(table.state, figure.id)])
     rest = tuple(combatant for combatant in encounter.combatants if combatant.id != figure.id)
     encounter = table.change(encounter, combatants=rest)
     table.tell(LeftEncounter(who=figure.ref))
@@ -111,6 +125,7 @@ class EncounterEnded(Fact, tag="encounter_ended"):
 
 
 def end_encounter(table: Table, encounter: Encounter) -> None:
+    _stay_on_the_map(table, encounter, table.state.get(Encounter, encounter.id).combatants)
     table.remove(encounter)
     bank_heat(table, encounter)
     with table.within(table.state.readers(encounter.scene)):

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from rulebook import hooks
+from rulebook.board.encounter import encounter_in
 from rulebook.coherence import unknown_skills
 from rulebook.combat.compelled import AttackAtOnce
 from rulebook.combat.heat import draw_heat
 from rulebook.combat.morale import shaken
+from rulebook.combat.starting import FightOffered
 from rulebook.combat.templates import Template
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.state import State
@@ -29,6 +31,14 @@ def _draw_heat_for_cybertech(table: Table, figure: Figure, trial: Trial) -> None
 @hooks.lashed_out.listen
 def _attack_at_once(table: Table, operator: Operator) -> None:
     table.then(AttackAtOnce(operator=operator.id))
+
+
+@hooks.spotted.listen
+def _offer_the_fight(table: Table, operator: Operator, npc: Npc) -> None:
+    if operator.scene and not encounter_in(table.state, operator.scene):
+        offer = FightOffered(scene=operator.scene)
+        if all(question != offer for question, _ in table.asked):
+            table.ask_once(offer)
 
 
 @hooks.faults.listen

@@ -1,25 +1,27 @@
 """Move and Flee."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from rulebook.board.action_points import spend_ap
+from rulebook.board.action_points import require_able, spend_ap
 from rulebook.board.actions import Action
 from rulebook.board.compulsions import compulsion_of
 from rulebook.board.encounter import change_combatant, combatant_of, encounter_of
 from rulebook.board.positions import (
     blockers,
-    find_room,
     in_the_way,
-    occupants,
     place_on_map,
     routes_of,
+    square_of,
+    ways_of,
 )
+from rulebook.board.scene_maps import map_in
 from rulebook.checks.stacks import stack_edges
 from rulebook.combat.encounters import leave
-from rulebook.combat.hiding import reveal
 from rulebook.dice.edges import BOOST, Kind
-from rulebook.events import Event, Line
+from rulebook.exploring.doors import DOOR_AP, require_thaw
+from rulebook.exploring.walks import Gait, Moved, doors_on, walk
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Count
 from rulebook.maps.grid import Square, require_floor
@@ -49,34 +51,24 @@ def cost_of(steps: int, stride: int) -> int:
     return MOVE_AP * -(-steps // stride)
 
 
+def cost_of_route(state: State, figure: Figure, path: Sequence[Square], stride: int) -> int:
+    """Only an NPC's route leads through closed doors."""
+    shown = map_in(state, figure.scene)
+    doors = doors_on(shown, path).values() if shown and isinstance(figure, Npc) else ()
+    return cost_of(len(path) - 1, stride) + DOOR_AP * sum(map(len, doors))
+
+
 def brings_them_closer(state: State, figure: Figure, square: Square | None) -> bool:
     """Whether a square is nearer to the edge they must flee by, or to whom they must attack."""
     compulsion = compulsion_of(state, figure)
-    where = place_on_map(state, figure)
+    where = ways_of(state, figure)
     if not (compulsion and where and square):
         return False
     grid, here = where
-    quarry = combatant_of(state, compulsion.target or "").square
+    quarry = square_of(state, compulsion.target)
     goals = grid.edge if compulsion.flee else filter(None, [quarry])
     left = grid.steps_to(goals, blockers(state, figure))
     return square in left and left[square] < left.get(here, len(grid.floor))
-
-
-class Moved(Event, tag="moved"):
-    numbers_are_public: ClassVar[bool] = True
-
-    subject: str
-    name: str
-    path: tuple[Square, ...]
-    """It is empty if there is no map."""
-    ap: int
-    note: str = ""
-
-    def line(self) -> Line:
-        where = f" from {self.path[0]} to {self.path[-1]}" if self.path else ""
-        cost = f"{self.ap} AP" if self.ap > MOVE_AP else ""
-        note = " · ".join(filter(None, (cost, self.note)))
-        return Line(text=f"{self.name} moves{where}.", note=note)
 
 
 @dataclass(frozen=True)
@@ -86,9 +78,9 @@ class Walk:
 
 
 class Move(Action, tag="move"):
-    """Spends as many Moves as the route takes.
+    """Spends as many Moves as the route takes. Outside a fight, a walk on a map is free.
 
-    `to` is for a map.
+    `to` is for a map. A walk can stop short, and then costs only what was walked.
     """
 
     label: ClassVar[str] = "Move"
@@ -115,18 +107,19 @@ class Move(Action, tag="move"):
         return f"Move to {self.to}" if self.to else "Move"
 
     def refuse_as_an_order(self, state: State) -> None:
-        encounter = encounter_of(state, self.combatant)
-        require_floor(encounter.grid if encounter else None, self.to, "actions")
+        where = ways_of(state, state.get(Figure, self.combatant))
+        require_floor(where[0] if where else None, self.to, "actions")
 
     def destination(self, state: State, ap: int) -> Square | None:
-        where = place_on_map(state, state.get(Figure, self.combatant))
+        where = ways_of(state, state.get(Figure, self.combatant))
         return self.to if where and self.to in where[0].floor else None
 
     def walk(self, state: State) -> Walk:
         figure = state.get(Figure, self.combatant)
-        where = place_on_map(state, figure)
+        where = ways_of(state, figure)
+        is_fighting = encounter_of(state, figure.id) is not None
         pace = stride(state, figure, self.boosts - self.bothers)
-        if not pace:
+        if is_fighting and not pace:
             raise Refusal(f"Bothers leave {figure.handle} no squares to move.")
         if where is None:
             if self.to:
@@ -143,28 +136,43 @@ class Move(Action, tag="move"):
             or (self.to not in routes.steps and f"Walls or enemies block every way to {self.to}.")
         ):
             raise Refusal(objection, field="to")
-        return Walk(tuple(routes.path(self.to)), cost_of(routes.steps[self.to], pace))
+        path = tuple(routes.path(self.to))
+        return Walk(path, cost_of_route(state, figure, path, pace) if is_fighting else 0)
 
     def apply(self, table: Table) -> None:
-        figure, encounter = self.begin(table, "moves")
-        walk = self.walk(table.state)
+        figure = table.figure(self.combatant)
+        is_free = self.turn is None and not encounter_of(table.state, figure.id)
+        if is_free and place_on_map(table.state, figure):
+            self._stroll(table, figure)
+            return
+        self.begin(table, "moves")
+        planned = self.walk(table.state)
         pace = stride(table.state, figure, self.boosts - self.bothers)
         on_the_way = brings_them_closer(table.state, figure, self.to)
-        spend_ap(table, figure, walk.ap, self.turn, on_the_way=on_the_way)
+        before = combatant_of(table.state, figure.id)
+        spend_ap(table, figure, planned.ap, self.turn, on_the_way=on_the_way)
         notes = []
         if pace != table.settings.move_squares:
             notes.append(f"{pace} squares a Move")
-        if combatant_of(table.state, figure.id).cover:
+        if before.cover:
             notes.append("out of cover")
-        found = occupants(table.state, encounter).get(self.to) if self.to else None
-        change_combatant(table, figure.id, square=self.to, cover=False)
-        note = " · ".join(notes)
-        table.tell(
-            Moved(subject=figure.id, name=figure.handle, path=walk.path, ap=walk.ap, note=note)
+        change_combatant(table, figure.id, cover=False)
+        if not planned.path:
+            note = " · ".join(notes)
+            table.tell(Moved(subject=figure.id, name=figure.handle, path=(), ap=MOVE_AP, note=note))
+            return
+        gait = Gait(lambda steps: cost_of(steps, pace), tuple(notes))
+        walked = walk(table, figure, planned.path, gait)
+        spent = gait.cost(walked.steps) + DOOR_AP * walked.doors
+        change_combatant(
+            table, figure.id, ap=max(0, before.ap - spent), cover=before.cover and not walked.steps
         )
-        if isinstance(found, Npc):
-            find_room(table, found, self.to)
-            reveal(table, found)
+
+    def _stroll(self, table: Table, figure: Figure) -> None:
+        table.head("moves", figure)
+        require_thaw(table, figure)
+        require_able(table, figure)
+        walk(table, figure, self.walk(table.state).path, Gait())
 
 
 def not_at_the_edge(state: State, figure: Figure) -> str:

@@ -6,10 +6,12 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from rulebook.board.encounter import encounter_in
+from rulebook.board.positions import find_room
+from rulebook.board.scene_maps import map_in, under_fog
 from rulebook.combat.encounters import join, leave
-from rulebook.combat.hiding import make_an_entrance
 from rulebook.combat.templates import Profile, template_of
 from rulebook.events import Fact, Line
+from rulebook.exploring.hiding import make_an_entrance
 from rulebook.figures import Look, Npc
 from rulebook.limits import MOST_NPCS, Id
 from rulebook.maps.grid import Square, require_floor
@@ -20,6 +22,7 @@ from rulebook.secrecy import in_sight
 from rulebook.sheet.numbers import trained
 from rulebook.state import Scene
 from rulebook.table import Command, Table
+from rulebook.tagged import added
 
 MOST_AT_ONCE = 12
 
@@ -30,11 +33,14 @@ def spawn(
     if len(table.state.all(Npc)) >= MOST_NPCS:
         raise Refusal(f"At most {MOST_NPCS} NPCs can be in play. Remove some first.")
     # A hidden NPC that players never saw gives up its name, so that they find no gap in numbers.
+    fog = under_fog(table.state, scene.id)
     holders = {npc.handle: npc for npc in table.state.all(Npc)}
     taken = {
-        name for name, npc in holders.items() if hidden or npc.seen or in_sight(table.state, npc)
+        name
+        for name, npc in holders.items()
+        if hidden or fog or npc.seen or in_sight(table.state, npc)
     }
-    handle = _free_name(taken, profile.name, numbered=numbered)
+    handle = _free_name(taken, profile.name, numbered=numbered and not fog)
     if holder := holders.get(handle):
         table.change(holder, handle=_free_name(set(holders), profile.name, numbered=True))
     npc = Npc(
@@ -42,6 +48,8 @@ def spawn(
         number=table.state.next_number(Npc),
         handle=handle,
         hidden=hidden,
+        out_of_sight=fog,
+        kind=profile.name if fog else "",
         scene=scene.id,
         hp=profile.hp,
         max_hp=profile.hp,
@@ -77,8 +85,7 @@ class NpcsAdded(Fact, tag="npcs_added"):
 
 
 def announce_arrival(table: Table, npcs: list[Npc]) -> None:
-    unseen = not in_sight(table.state, npcs[0])
-    table.tell(NpcsAdded(npcs=tuple(npc.ref for npc in npcs), unseen=unseen))
+    table.tell(NpcsAdded(npcs=tuple(npc.ref for npc in npcs), unseen=npcs[0].hidden))
 
 
 class AddNpc(Command, Profile, Tags, tag="add_npc"):
@@ -94,6 +101,7 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
     hidden: bool = False
     square: Square | None = None
     """Several are put around it."""
+    unaware: bool = added(False)
 
     def _profile(self, table: Table) -> Profile:
         base = template_of(table.state, self.template).profile if self.template else Profile()
@@ -107,22 +115,30 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
         scene = table.state.scene(self.scene)
         profile = self._profile(table)
         encounter = encounter_in(table.state, scene.id)
-        require_floor(encounter.grid if encounter else None, self.square, "square")
+        shown = map_in(table.state, scene.id)
+        require_floor(shown.ground if shown else None, self.square, "square")
         table.set_in(scene.id)
         self.require_nemeses(table)
         look = template_of(table.state, self.template).look if self.template else Look()
-        added = []
+        npcs = []
         for _ in range(self.count):
             npc = spawn(table, scene, profile, look, numbered=self.count > 1, hidden=self.hidden)
             npc = table.change(
-                npc, friendly=self.joins, stranger=self.stranger, nemesis_of=self.nemesis_of
+                npc,
+                friendly=self.joins,
+                stranger=self.stranger,
+                nemesis_of=self.nemesis_of,
+                unaware=self.unaware,
             )
-            added.append(npc)
-        announce_arrival(table, added)
+            npcs.append(npc)
+        announce_arrival(table, npcs)
         if encounter:
-            join(table, encounter, [*added], self.square)
-        if not self.hidden:
-            make_an_entrance(table, added)
+            join(table, encounter, [*npcs], self.square)
+        else:
+            for npc in npcs:
+                find_room(table, npc, self.square)
+        if not npcs[0].unseen:  # In fog they are met as they come into sight.
+            make_an_entrance(table, npcs)
 
 
 class NpcShown(Fact, tag="npc_shown"):

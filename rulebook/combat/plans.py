@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from rulebook.board.action_points import cannot_afford
 from rulebook.board.compulsions import forbidden
-from rulebook.board.encounter import combatant_of
-from rulebook.board.positions import in_the_way, routes_of
+from rulebook.board.encounter import combatant_of, encounter_of
+from rulebook.board.positions import in_the_way, routes_of, square_of
 from rulebook.combat.attack import Attack, attack_cost
 from rulebook.combat.movement import (
     Move,
@@ -32,6 +32,11 @@ class Reach:
 
 
 def reach(state: State, figure: Figure) -> Reach:
+    """Outside a fight that is anywhere, for nothing."""
+    if not encounter_of(state, figure.id):
+        routes = routes_of(state, figure)
+        free = dict.fromkeys(routes.steps, 0)
+        return Reach(free, routes.came_from, frozenset(in_the_way(state, figure)))
     pace = stride(state, figure)
     routes = routes_of(state, figure, most=pace * max(0, combatant_of(state, figure.id).ap))
     costs = {square: cost_of(steps or 1, pace) for square, steps in routes.steps.items() if pace}
@@ -64,7 +69,8 @@ def plan(state: State, command: Move | Attack) -> Plan:
 
 def _plan_move(state: State, figure: Figure, move: Move) -> Plan:
     walk = move.walk(state)
-    bound = "" if brings_them_closer(state, figure, move.to) else forbidden(state, figure)
+    is_free = not encounter_of(state, figure.id) or brings_them_closer(state, figure, move.to)
+    bound = "" if is_free else forbidden(state, figure)
     return Plan(
         ap=walk.ap,
         affordable=not cannot_afford(state, figure, walk.ap),
@@ -77,7 +83,7 @@ def _plan_move(state: State, figure: Figure, move: Move) -> Plan:
 def _plan_attack(state: State, figure: Figure, attack: Attack) -> Plan:
     objections = attack.objections(state)
     cost = attack_cost(state, figure.id)
-    start = combatant_of(state, figure.id).square
+    start = square_of(state, figure.id)
     end = attack.aimed_at(state)
     bound = forbidden(state, figure, target=None if attack.square else attack.target)
     return Plan(

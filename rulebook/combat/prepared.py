@@ -1,6 +1,7 @@
 """Encounters that Control prepares ahead: a map or none, and the NPCs that will be on it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 from pydantic import Field
@@ -9,10 +10,12 @@ from rulebook.combat.templates import Preparation, Template, template_of
 from rulebook.events import Fact, Line
 from rulebook.limits import Id, Name
 from rulebook.maps.grid import Drawing, Grid, Square, require_floor
+from rulebook.maps.layout import BARE, Fittings, Layout
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.table import Table
+from rulebook.tagged import added
 
 MOST_PREPARED = 100
 MOST_PLACED = 40
@@ -24,6 +27,8 @@ class Placement:
     template: str
     square: Square | None = None
     hidden: bool = False
+    unaware: bool = False
+    patrol: tuple[Square, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +39,15 @@ class Prepared:
     name: str
     grid: Grid | None = None
     npcs: tuple[Placement, ...] = ()
+    fittings: Fittings = BARE
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        return Layout(grid=self.grid, fittings=self.fittings) if self.grid else None
+
+    @property
+    def ground(self) -> Grid | None:
+        return self.layout.ground if self.layout else None
 
 
 class EncounterPrepared(Fact, tag="prepared"):
@@ -75,22 +89,27 @@ class PrepareNpc(Preparation, tag="prepare_npc"):
     square: Square | None = None
     """Several are put around it."""
     hidden: bool = False
+    unaware: bool = added(False)
 
     def apply(self, table: Table) -> None:
         prepared = table.state.get(Prepared, self.prepared)
         template_of(table.state, self.template)
         if len(prepared.npcs) + self.count > MOST_PLACED:
             raise Refusal(f"A prepared encounter holds {MOST_PLACED} NPCs at most.", field="count")
-        require_floor(prepared.grid, self.square, "square")
+        require_floor(prepared.ground, self.square, "square")
         npcs = list(prepared.npcs)
         for _ in range(self.count):
             square = None
             taken = [placement.square for placement in npcs if placement.square]
-            if grid := prepared.grid:
+            if grid := prepared.ground:
                 square = grid.free_square(taken, self.square or grid.far_side)
             npcs.append(
                 Placement(
-                    id=table.new_id(), template=self.template, square=square, hidden=self.hidden
+                    id=table.new_id(),
+                    template=self.template,
+                    square=square,
+                    hidden=self.hidden,
+                    unaware=self.unaware,
                 )
             )
         table.change(prepared, npcs=tuple(npcs))

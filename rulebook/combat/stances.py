@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from rulebook.board.encounter import Encounter, combatant_of
 from rulebook.board.positions import distance, enemies
+from rulebook.board.scene_maps import situation_in, under_fog
 from rulebook.combat.attack import Attack
 from rulebook.combat.compelled import TurnAction, finish_turn
 from rulebook.combat.defenses import FULL_DEFENSE_AP, FullDefense, TakeCover
@@ -15,6 +16,7 @@ from rulebook.combat.tactics import (
     firing_square,
     get_in_reach,
     get_to_cover,
+    head_for,
     run_for_it,
 )
 from rulebook.events import Fact, Line
@@ -96,6 +98,14 @@ def follow_stance(table: Table, figure: Figure, stance: Stance) -> None:
             table.attempt(TakeCover(combatant=figure.id))
     elif prey := _prey(table.state, figure):
         close_on(table, figure, prey[0], ap_of(table.state, figure))
+    elif not figure.with_squad:
+        _follow_the_trail(table, figure)
+
+
+def _follow_the_trail(table: Table, figure: Figure) -> None:
+    situation = situation_in(table.state, figure.scene)
+    if situation and situation.sighting and under_fog(table.state, figure.scene):
+        head_for(table, figure, [situation.sighting], ap_of(table.state, figure))
 
 
 class PlayStance(TurnAction, tag="play_stance"):

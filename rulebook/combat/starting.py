@@ -1,25 +1,31 @@
-"""Starting an encounter: with whoever is in the Scene, or as it was prepared."""
+"""Starting an encounter, or showing a map with no fight: as the Scene is, or as it was prepared."""
 
 from collections import Counter, defaultdict
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from rulebook import hooks
 from rulebook.board.encounter import Encounter, Pace, encounter_in
+from rulebook.board.positions import find_room
+from rulebook.board.scene_maps import map_in, put_up
 from rulebook.combat.encounters import enlist, require_free_to_fight
-from rulebook.combat.hiding import make_an_entrance
 from rulebook.combat.npcs import announce_arrival, spawn
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import template_of
 from rulebook.combat.turns import begin_round
+from rulebook.events import Fact, Line
+from rulebook.exploring.hiding import make_an_entrance
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
 from rulebook.maps.grid import Drawing, Grid, Square, require_floor
+from rulebook.maps.layout import BARE, Layout
 from rulebook.refusal import Refusal
-from rulebook.secrecy import in_sight
 from rulebook.state import Scene, State
-from rulebook.table import Command, Table
+from rulebook.table import Command, Question, Table
+from rulebook.tagged import added
+
+Places = Annotated[dict[Id, Square], Field(max_length=MOST_OPERATORS + MOST_NPCS)]
 
 
 class StartEncounter(Command, tag="start_encounter"):
@@ -36,7 +42,9 @@ class StartEncounter(Command, tag="start_encounter"):
     pace: Pace = "live"
     prepared: Id | None = None
     map: Drawing | None = None
-    places: Annotated[dict[Id, Square], Field(max_length=MOST_OPERATORS + MOST_NPCS)] = {}  # noqa: RUF012
+    places: Places = {}  # noqa: RUF012
+    keep_map: bool = added(False)
+    """The Scene keeps a plain grid after the fight, as it does any map with more on it."""
 
     def _present(self, state: State, scene: Scene) -> list[Figure]:
         figures: list[Figure] = []
@@ -52,13 +60,15 @@ class StartEncounter(Command, tag="start_encounter"):
             require_free_to_fight(state, figure, scene)
         return figures
 
-    def _grid(self, prepared: Prepared | None, figures: list[Figure]) -> Grid | None:
-        grid = Grid(self.map) if self.map else prepared.grid if prepared else None
-        for figure_id, square in self.places.items():
-            if all(figure.id != figure_id for figure in figures):
-                raise Refusal("Only those in the fight can be placed.", field="places")
-            require_floor(grid, square, "places")
-        return grid
+    def _own_grid(self, table: Table, scene: Scene, prepared: Prepared | None) -> Grid | None:
+        """The fight's own grid, if the map that it brings is not put up for the whole Scene."""
+        layout = Layout(grid=Grid(self.map)) if self.map else prepared.layout if prepared else None
+        if layout is None:
+            return None
+        if self.keep_map or layout.fittings != BARE or map_in(table.state, scene.id):
+            put_up(table, scene.id, layout)
+            return None
+        return layout.grid
 
     def apply(self, table: Table) -> None:
         scene = table.state.scene(self.scene)
@@ -66,8 +76,13 @@ class StartEncounter(Command, tag="start_encounter"):
             raise Refusal(f"{scene.title} already has an encounter. End it first.")
         prepared = table.state.get(Prepared, self.prepared) if self.prepared else None
         figures = self._present(table.state, scene)
+        grid = self._own_grid(table, scene, prepared)
+        shown = map_in(table.state, scene.id)
         places = dict(self.places)
-        grid = self._grid(prepared, figures)
+        for figure_id, square in places.items():
+            if all(figure.id != figure_id for figure in figures):
+                raise Refusal("Only those in the fight can be placed.", field="places")
+            require_floor(shown.ground if shown else grid, square, "places")
         table.head("starts an encounter")
         table.set_in(scene.id)
         kinds = _bring_on(table, scene, prepared, places) if prepared else []
@@ -79,11 +94,73 @@ class StartEncounter(Command, tag="start_encounter"):
         )
         enlist(table, encounter, figures, places)
         begin_round(table, table.state.get(Encounter, encounter.id))
-        for npcs in kinds:
-            if in_sight(table.state, npcs[0]):
-                make_an_entrance(table, npcs)
+        _make_their_entrances(table, kinds)
         for figure in figures:
             hooks.fight_faced(table, figure)
+
+
+class MapShown(Fact, tag="map_shown"):
+    def line(self) -> Line:
+        return Line(text="The map is on the table.")
+
+
+class ShowMap(Command, tag="show_map"):
+    """Gives a Scene its own copy of a prepared map, with its NPCs, and starts no fight.
+
+    `places` maps ids to squares. Whoever has none goes to a starting square.
+    """
+
+    prepared: Id
+    scene: Id | None = None
+    places: Places = {}  # noqa: RUF012
+
+    def apply(self, table: Table) -> None:
+        scene = table.state.scene(self.scene)
+        prepared = table.state.get(Prepared, self.prepared)
+        if prepared.layout is None:
+            raise Refusal(f"{prepared.name} has no map.", field="prepared")
+        if encounter_in(table.state, scene.id):
+            raise Refusal(f"{scene.title} has a fight. End it first.")
+        places = dict(self.places)
+        for figure_id, square in places.items():
+            if table.figure(figure_id).scene != scene.id:
+                raise Refusal(f"Only those in {scene.title} can be placed.", field="places")
+            require_floor(prepared.ground, square, "places")
+        table.head("shows a map")
+        table.set_in(scene.id)
+        put_up(table, scene.id, prepared.layout)
+        table.tell(MapShown())
+        kinds = _bring_on(table, scene, prepared, places)
+        for figure_id, square in places.items():
+            find_room(table, table.figure(figure_id), square)
+        _make_their_entrances(table, kinds)
+
+
+class FightOffered(Question, tag="fight_offered"):
+    for_control: ClassVar[bool] = True
+
+    scene: str
+
+    def text(self, state: State) -> str:
+        return f"The squad is spotted in {state.scene(self.scene).title}. Is it a fight?"
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {"live": "Fight, turn by turn", "orders": "Fight, by orders", "no": "Not yet"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        if choice != "no":
+            pace: Pace = "orders" if choice == "orders" else "live"
+            StartEncounter(scene=self.scene, pace=pace).apply(table)
+
+    def is_moot(self, state: State) -> bool:
+        return not state.find(Scene, self.scene) or encounter_in(state, self.scene) is not None
+
+
+def _make_their_entrances(table: Table, kinds: list[list[Npc]]) -> None:
+    """Those who came on in fog are met as they come into sight."""
+    for npcs in kinds:
+        if not npcs[0].unseen:
+            make_an_entrance(table, npcs)
 
 
 def _bring_on(
@@ -102,6 +179,8 @@ def _bring_on(
             numbered=in_sight[placement.template] > 1,
             hidden=placement.hidden,
         )
+        if placement.unaware or placement.patrol:
+            npc = table.change(npc, unaware=placement.unaware, patrol=placement.patrol)
         kinds[placement.template, placement.hidden].append(npc)
         if placement.square:
             places[npc.id] = placement.square

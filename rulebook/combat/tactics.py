@@ -3,7 +3,14 @@
 from collections.abc import Collection
 
 from rulebook.board.encounter import combatant_of
-from rulebook.board.positions import blockers, in_the_way, place_on_map, routes_of
+from rulebook.board.positions import (
+    blockers,
+    in_the_way,
+    place_on_map,
+    routes_of,
+    square_of,
+    ways_of,
+)
 from rulebook.combat.attack import attack_cost, out_of_reach
 from rulebook.combat.defenses import TAKE_COVER_AP, TakeCover, no_cover_at_hand
 from rulebook.combat.movement import (
@@ -11,6 +18,7 @@ from rulebook.combat.movement import (
     Flee,
     Move,
     cost_of,
+    cost_of_route,
     not_at_the_edge,
     stride,
     within_reach,
@@ -28,14 +36,14 @@ def ap_of(state: State, figure: Figure) -> int:
 
 def can_hit(state: State, figure: Figure, target: Figure, weapon: Weapon) -> bool:
     where = place_on_map(state, figure)
-    end = combatant_of(state, target.id).square
+    end = square_of(state, target.id)
     return not (where and end and out_of_reach(*where, end, weapon))
 
 
 def firing_square(state: State, figure: Figure, target: Figure, weapon: Weapon) -> Square | None:
     """The nearest square that they can reach and still afford the attack from."""
     where = place_on_map(state, figure)
-    end = combatant_of(state, target.id).square
+    end = square_of(state, target.id)
     if not (where and end):
         return None
     spare = ap_of(state, figure) - attack_cost(state, figure.id)
@@ -48,17 +56,26 @@ def firing_square(state: State, figure: Figure, target: Figure, weapon: Weapon) 
 
 
 def walk_to(table: Table, figure: Figure, square: Square | None) -> bool:
-    """Returns whether they moved."""
-    if square in (None, combatant_of(table.state, figure.id).square):
+    """Returns whether they moved. Doors on the way can leave them short of the square."""
+    if square is None or square == square_of(table.state, figure.id):
         return False
-    return not table.attempt(Move(combatant=figure.id, to=square))
+    if not table.attempt(Move(combatant=figure.id, to=square)):
+        return True
+    state = table.state
+    path = routes_of(state, figure, goal=square).path(square)
+    taken = in_the_way(state, figure)
+    for end in range(len(path) - 1, 1, -1):
+        cost = cost_of_route(state, figure, path[:end], stride(state, figure) or 1)
+        if path[end - 1] not in taken and cost <= ap_of(state, figure):
+            return not table.attempt(Move(combatant=figure.id, to=path[end - 1]))
+    return False
 
 
 def square_toward(
     state: State, figure: Figure, goals: Collection[Square], ap: int
 ) -> Square | None:
     """The square nearest to one of the goals that they can reach for so many AP."""
-    if not (where := place_on_map(state, figure)):
+    if not (where := ways_of(state, figure)):
         return None
     grid = where[0]
     reachable = within_reach(state, figure, ap)
@@ -73,7 +90,7 @@ def head_for(table: Table, figure: Figure, goals: Collection[Square], ap: int) -
 
 
 def close_on(table: Table, figure: Figure, target: Figure, ap: int) -> bool:
-    square = combatant_of(table.state, target.id).square
+    square = square_of(table.state, target.id)
     return bool(square and head_for(table, figure, [square], ap))
 
 

@@ -15,7 +15,8 @@ from rulebook.checks.sources import attribute_bonus
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import Roll, throw
 from rulebook.events import Event, Fact, Line, RolledFact, Tellable
-from rulebook.figures import Figure, Operator
+from rulebook.exploring.patrols import advance_patrols
+from rulebook.figures import Figure, Npc, Operator
 from rulebook.harm import hurt
 from rulebook.refs import Ref
 from rulebook.seat import CLOCK
@@ -165,6 +166,7 @@ def pass_turn(table: Table, encounter: Encounter) -> None:
         for combatant in encounter.combatants:
             if table.figure(combatant.id).bleeding:
                 hurt(table, combatant.id, table.settings.bleed, "bleeding out", bleeding=True)
+        advance_patrols(table, encounter.scene)
         begin_round(table, encounter)
 
 
@@ -191,7 +193,7 @@ def _begin_next_turn(table: Table, encounter_id: str) -> bool:
             continue
         figure = table.figure(combatant.id)
         change_combatant(table, figure.id, done=True, full_defense=False)
-        if figure.conscious:
+        if figure.conscious and not (isinstance(figure, Npc) and figure.unaware):
             ap = ACTION_POINTS - combatant.knocked_down
             change_combatant(table, figure.id, ap=ap, knocked_down=False)
             place = Precedence.of(table.state, combatant)

@@ -171,6 +171,9 @@ class Grid:
     def can_touch(self, start: Square, end: Square) -> bool:
         return start.distance(end) <= 1 and self.is_clear(start, end)
 
+    def can_step(self, start: Square, end: Square) -> bool:
+        return end in self._steps_from(start)
+
     def _enters_a_wall(self, start: Square, end: Square) -> bool:
         dx, dy = end.x - start.x, end.y - start.y
         return bool(self.walls) and any(

@@ -9,9 +9,8 @@ import numpy as np
 from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.maps.area import Area
 from rulebook.maps.grid import Grid, Square
-from rulebook.maps.lines import SQUARE, STEPS, Lines, Segment
+from rulebook.maps.lines import NO_LINES, SQUARE, STEPS, Lines, Segment
 
-NO_LINES = Lines()
 _BIT_OF = {step: 1 << index for index, step in enumerate(STEPS)}
 
 _cuts: BoundedCache[dict[tuple[int, int], int]] = BoundedCache(

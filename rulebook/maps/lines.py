@@ -3,17 +3,21 @@
 Points are whole thousandths of a square, so that "touches" is exact and sight is symmetric.
 """
 
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import core_schema
 
 SQUARE = 1_000
 HALF = SQUARE // 2
 # Straight steps first, so that of equally short routes the one found is the straightest.
 STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1))
+MOST_SEGMENTS = 5_000
 _BATCH = 32
 _AROUND = np.array([(0, 0), *STEPS])
 
@@ -24,6 +28,12 @@ Mask = NDArray[np.bool_]
 
 def centers(squares: object) -> Numbers:
     return np.asarray(squares, dtype=np.int64) * SQUARE + HALF
+
+
+def places_in_runs(counts: Numbers) -> tuple[Numbers, Numbers]:
+    """For runs of these lengths laid end to end, each item's run and its place in that run."""
+    runs = np.repeat(np.arange(len(counts)), counts)
+    return runs, np.arange(len(runs)) - np.repeat(np.cumsum(counts) - counts, counts)
 
 
 def meet(starts: Numbers, ends: Numbers, segments: Numbers) -> Mask:
@@ -60,6 +70,30 @@ class Lines:
 
     def __add__(self, other: "Lines") -> "Lines":
         return Lines(np.concatenate([self.segments, other.segments]))
+
+    def __iter__(self) -> Iterator[Segment]:
+        return ((x1, y1, x2, y2) for x1, y1, x2, y2 in self.segments.tolist())
+
+    def __str__(self) -> str:
+        return b64encode(zlib.compress(self.segments.astype("<i4").tobytes())).decode()
+
+    @classmethod
+    def parsed(cls, text: object) -> "Lines":
+        if isinstance(text, cls):
+            return text
+        try:
+            packed = zlib.decompressobj().decompress(b64decode(str(text)), 16 * MOST_SEGMENTS)
+        except zlib.error as error:
+            raise ValueError("This is not a set of walls") from error
+        return cls(np.frombuffer(packed, dtype="<i4").astype(np.int64))
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            cls.parsed,
+            json_schema_input_schema=core_schema.str_schema(),
+            serialization=core_schema.to_string_ser_schema(),
+        )
 
     @cached_property
     def _boxes(self) -> tuple[Numbers, ...]:
@@ -118,8 +152,10 @@ class Lines:
             starts, spans = batch[:, :2], batch[:, 2:] - batch[:, :2]
             # With points less than a square apart, none of the segment is half a square from one.
             hops = np.abs(spans).max(axis=1) // SQUARE + 1
-            owner = np.repeat(np.arange(len(batch)), hops + 1)
-            hop = np.arange(len(owner)) - np.repeat(np.cumsum(hops + 1) - hops - 1, hops + 1)
+            owner, hop = places_in_runs(hops + 1)
             points = starts[owner] + spans[owner] * hop[:, None] // hops[owner, None]
             squares = np.concatenate([points // SQUARE + step for step in _AROUND])
             yield squares, batch[np.tile(owner, len(_AROUND))]
+
+
+NO_LINES = Lines()

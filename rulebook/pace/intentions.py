@@ -1,4 +1,4 @@
-"""The two orders that name an aim instead of a square. They work on a live turn too."""
+"""The orders that name an aim, and get as near to it as they can. They work on a live turn too."""
 
 from typing import Annotated, ClassVar
 
@@ -8,7 +8,7 @@ from rulebook.board.action_points import cannot_afford, refuse_if_passed
 from rulebook.board.actions import Action
 from rulebook.board.compulsions import forbidden
 from rulebook.board.encounter import ACTION_POINTS, combatant_of
-from rulebook.board.positions import next_to, not_in_one_fight
+from rulebook.board.positions import in_the_way, next_to, not_in_one_fight, square_of, ways_of
 from rulebook.combat.attack import living_target
 from rulebook.combat.defenses import TAKE_COVER_AP
 from rulebook.combat.movement import MOVE_AP
@@ -19,11 +19,13 @@ from rulebook.combat.tactics import (
     short_of_cover,
     square_toward,
     square_toward_cover,
+    walk_to,
 )
 from rulebook.events import Fact, Line, Tone
+from rulebook.exploring.doors import DOOR_AP, SetDoor, as_if_swung, door_for, door_in_orders
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Id
-from rulebook.maps.grid import Square
+from rulebook.maps.grid import Square, require_floor
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
@@ -71,7 +73,7 @@ class CloseOn(Intention, tag="close_on"):
     def destination(self, state: State, ap: int) -> Square | None:
         figure = state.get(Figure, self.combatant)
         target = state.find(Figure, self.target)
-        goal = combatant_of(state, self.target).square
+        goal = square_of(state, self.target)
         if target is None or goal is None or not in_sight(state, target):
             return None
         if next_to(state, figure, target):
@@ -122,3 +124,85 @@ class GetToCover(Intention, tag="get_to_cover"):
             raise Refusal("There is no cover to get to.")
         to = CONTROL if isinstance(figure, Npc) else None  # An NPC's orders are Control's.
         table.tell(ShortOfCover(who=figure.ref, reason=why_not), to=to)
+
+
+class GoTo(Intention, tag="go_to"):
+    """Moves toward a square, however far, by the shortest known way.
+
+    `ap` is the most to spend.
+    """
+
+    label: ClassVar[str] = "Go to"
+    least_ap: ClassVar[int] = MOVE_AP
+    caption: ClassVar[str] = "moves"
+
+    to: Square
+
+    def describe(self, state: State) -> str:
+        return f"Go toward {self.to}"
+
+    def refuse_as_an_order(self, state: State) -> None:
+        where = ways_of(state, state.get(Figure, self.combatant))
+        require_floor(where[0] if where else None, self.to, "to")
+
+    def destination(self, state: State, ap: int) -> Square | None:
+        return square_toward(state, state.get(Figure, self.combatant), [self.to], ap)
+
+    def apply(self, table: Table) -> None:
+        figure, ap = self.set_out(table)
+        self.refuse_as_an_order(table.state)
+        if not walk_to(table, figure, self.destination(table.state, ap)):
+            raise Refusal(f"There is no way to get closer to {self.to}.")
+
+
+class OpenDoor(Intention, tag="open_door"):
+    """Moves to a door, and opens it if there is AP left.
+
+    `ap` is the most to spend.
+    """
+
+    label: ClassVar[str] = "Open a door"
+    least_ap: ClassVar[int] = DOOR_AP
+    caption: ClassVar[str] = "goes to a door"
+
+    door: Id
+
+    def describe(self, state: State) -> str:
+        return f"Go and open {door_in_orders(state, self.combatant, self.door)}"
+
+    def refuse_as_an_order(self, state: State) -> None:
+        door_for(state, state.get(Figure, self.combatant), self.door)
+
+    def rehearse(self, state: State) -> State:
+        return as_if_swung(state, self.combatant, self.door, to_open=True)
+
+    def cost(self, state: State) -> int:
+        return DOOR_AP + (MOVE_AP if self._handles(state) else 0)
+
+    def _handles(self, state: State) -> list[Square]:
+        """The free squares from which it can be opened, unless they stand on one."""
+        figure = state.get(Figure, self.combatant)
+        where = ways_of(state, figure)
+        try:
+            door = door_for(state, figure, self.door)
+        except Refusal:
+            return []
+        if where is None or door.is_at_hand(where[1]):
+            return []
+        free = where[0].floor.difference(in_the_way(state, figure))
+        return sorted(filter(door.is_at_hand, free))
+
+    def destination(self, state: State, ap: int) -> Square | None:
+        handles = self._handles(state)
+        figure = state.get(Figure, self.combatant)
+        return square_toward(state, figure, handles, ap) if handles else None
+
+    def apply(self, table: Table) -> None:
+        figure, ap = self.set_out(table)
+        self.refuse_as_an_order(table.state)
+        floor = ap_of(table.state, figure) - ap
+        has_moved = walk_to(table, figure, self.destination(table.state, ap))
+        if not has_moved or ap_of(table.state, figure) - DOOR_AP >= floor:
+            why_not = table.attempt(SetDoor(combatant=figure.id, door=self.door))
+            if why_not and not has_moved:
+                raise Refusal(why_not)

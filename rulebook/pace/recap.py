@@ -5,10 +5,13 @@ from enum import StrEnum
 from typing import ClassVar
 
 from rulebook.board.encounter import Encounter
+from rulebook.board.scene_maps import known_map, map_in
 from rulebook.events import Envelope, Event, Fact, Line
 from rulebook.figures import Figure, Operator, Wound
 from rulebook.harm import Hurt
+from rulebook.maps.area import Area
 from rulebook.maps.grid import Grid, Square
+from rulebook.maps.layout import BARE, Fittings
 from rulebook.refs import Ref
 from rulebook.secrecy import in_sight
 from rulebook.state import State
@@ -70,6 +73,8 @@ class Opening:
 
     grid: Grid
     positions: tuple[Position, ...]
+    fittings: Fittings | None = None
+    explored: Area | None = None
 
 
 class RoundOutcomes(Fact, tag="recap"):
@@ -126,7 +131,8 @@ def recap_of(encounter_id: str, before: State, table: Table) -> RoundOutcomes:
 
 
 def _opening(began: Encounter, before: State, ended: Encounter, after: State) -> Opening | None:
-    if began.grid is None:
+    shown = map_in(after, ended.scene)
+    if shown is None:
         return None
     positions = []
     for place in began.combatants:
@@ -135,19 +141,21 @@ def _opening(began: Encounter, before: State, ended: Encounter, after: State) ->
         if now is None or not in_sight(after, now):
             continue
         late = not in_sight(before, was)
-        shown = now if late else was
+        figure = now if late else was
         where = ended.combatant(place.id) if late else place
         if where and where.square:
             positions.append(
                 Position(
-                    who=shown.ref,
+                    who=figure.ref,
                     square=where.square,
-                    with_squad=shown.with_squad,
-                    wound=shown.wound,
+                    with_squad=figure.with_squad,
+                    wound=figure.wound,
                     late=late,
                 )
             )
-    return Opening(began.grid, tuple(positions))
+    known = known_map(after, shown)
+    fittings = None if known.fittings == BARE else replace(known.fittings, pins=())
+    return Opening(known.grid, tuple(positions), fittings, known.explored)
 
 
 def _health(was: Figure, now: Figure, suffered: set[Wound]) -> Health | None:

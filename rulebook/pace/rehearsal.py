@@ -79,6 +79,7 @@ def _after(state: State, figure: Figure, action: FightAction, ap: int) -> State:
         cover = not short_of_cover(state, figure, ap)
     else:
         cover = isinstance(action, TakeCover) or (place.cover and not square)
+    state = action.rehearse(state)
     return _with(state, figure, ap=place.ap - ap, square=square or place.square, cover=cover)
 
 

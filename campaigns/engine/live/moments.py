@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from campaigns.engine.projection.faces import Face
 from campaigns.engine.projection.log import EventView
 from rulebook.checks.sources import PRACTICE
-from rulebook.combat.hiding import HorrorEntered
 from rulebook.events import Envelope
+from rulebook.exploring.hiding import HorrorEntered
 from rulebook.harm import Died
 from rulebook.meetings import Appeared
 from rulebook.nerve.distortion import Distorted

@@ -6,6 +6,7 @@ from rulebook.limits import Id
 from rulebook.meetings import meet, meeting_of, someone_joins
 from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
+from rulebook.secrecy import in_sight
 from rulebook.table import Command, Table
 
 
@@ -17,7 +18,10 @@ class HorrorEntered(Fact, tag="horror_entered"):
 
 
 def make_an_entrance(table: Table, npcs: list[Npc]) -> None:
-    """The Scene's cast meets NPCs of one kind."""
+    """The Scene's cast meets NPCs of one kind, if it can see them."""
+    npcs = [npc for npc in npcs if in_sight(table.state, table.figure(npc.id))]
+    if not npcs:
+        return
     cast = table.state.cast(npcs[0].scene)
     meeting = meeting_of(*npcs)
     if meeting.horror:
@@ -35,7 +39,7 @@ class Revealed(Fact, tag="npc_revealed"):
 
 
 def reveal(table: Table, npc: Npc) -> None:
-    npc = table.change(npc, hidden=False)
+    npc = table.change(npc, hidden=False, seen=npc.seen or not npc.out_of_sight)
     table.tell(Revealed(who=npc.ref))
     if not npc.dead:
         make_an_entrance(table, [npc])

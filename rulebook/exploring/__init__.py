@@ -1,0 +1,1 @@
+"""Getting about a map, in a fight or not: sight, walks, doors and Stealth."""

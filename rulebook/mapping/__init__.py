@@ -1,0 +1,1 @@
+"""Control builds maps and shows them."""
