@@ -4,19 +4,21 @@ from pydantic import TypeAdapter, ValidationError
 
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.table import project
-from rulebook.board.encounter import Encounter
+from rulebook.board.positions import squares_in
+from rulebook.board.scene_maps import map_in
 from rulebook.coherence import faults
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import template_of
 from rulebook.events import Event
 from rulebook.figures import Operator
 from rulebook.invalid import refusal_for
+from rulebook.mapping.walls import require_room_for
 from rulebook.maps.grid import Drawing, require_floor
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK
 from rulebook.sheet.numbers import Numbers
 from rulebook.squad.editing import value_of, with_numbers
-from rulebook.state import Prompt, State, Timer
+from rulebook.state import Prompt, Scene, State, Timer
 from rulebook.table import Command, Step
 
 _DRAWING = TypeAdapter(Drawing)
@@ -39,17 +41,10 @@ def check_state(state: State) -> None:
         except (ValidationError, Refusal) as fault:
             refusal = fault if isinstance(fault, Refusal) else refusal_for(fault)
             raise Refusal(f"{operator.handle}: {refusal.message}") from None
-    for encounter in state.all(Encounter):
-        for place in encounter.combatants:
-            require_floor(encounter.grid, place.square, "square")
     for prepared in state.all(Prepared):
         for npc in prepared.npcs:
             template_of(state, npc.template)
-    grids = [encounter.grid for encounter in state.all(Encounter)] + [
-        prepared.grid for prepared in state.all(Prepared)
-    ]
-    for grid in filter(None, grids):
-        _DRAWING.validate_python(grid.rows)
+    _check_maps(state)
     for prompt in state.all(Prompt):
         for waiting in prompt.queue:
             Step.load(waiting["step"])
@@ -60,3 +55,15 @@ def check_state(state: State) -> None:
     if misfit := next(faults(state), None):
         raise Refusal(misfit)
     project(state, CLOCK)
+
+
+def _check_maps(state: State) -> None:
+    shown = [found for scene in state.all(Scene) if (found := map_in(state, scene.id))]
+    for layout in filter(None, [*shown, *(prepared.layout for prepared in state.all(Prepared))]):
+        _DRAWING.validate_python(layout.grid.rows)
+        if require_room_for(layout.fittings) != layout.fittings.cropped(layout.grid):
+            raise Refusal("A map has a wall, door or pin that is not on it.")
+    for scene in state.all(Scene):
+        on_the_table = map_in(state, scene.id)
+        for square in squares_in(state, scene.id).values():
+            require_floor(on_the_table.grid if on_the_table else None, square, "square")

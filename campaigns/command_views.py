@@ -1,3 +1,4 @@
+import json
 from collections import defaultdict
 
 from django.http import Http404, HttpResponse
@@ -24,10 +25,10 @@ MOST_AT_ONCE = 100
 def command(visit: Visit) -> HttpResponse:
     """A one-tap button, whose hidden fields are the command."""
     sent = [values for values in visit.request.POST.lists() if values[0] != "csrfmiddlewaretoken"]
-    fields = _fields_of(sent)
-    if "for_each" in fields:
-        return _for_each(visit, fields)
     try:
+        fields = _fields_of(sent)
+        if "for_each" in fields:
+            return _for_each(visit, fields)
         entry = _carry_out_fields(visit, fields)
     except Refusal as refusal:
         override = sent if refusal.overridable and visit.seat.is_control else None
@@ -36,16 +37,25 @@ def command(visit: Visit) -> HttpResponse:
 
 
 def _fields_of(sent: list[tuple[str, list[str]]]) -> Json:
-    """A list's name ends in [], and `by.hp` is the key `hp` of an object `by`."""
+    """A list's name ends in [], that of JSON in {}, and `by.hp` is the key `hp` of an object."""
     fields: Json = {}
     objects: dict[str, Json] = defaultdict(dict)
     for name, values in sent:
         outer, _, inner = name.partition(".")
         if inner:
             objects[outer][inner] = values[-1]
+        elif name.endswith("{}"):
+            fields[name.removesuffix("{}")] = _from_json(values[-1])
         else:
             fields[name.removesuffix("[]")] = values if name.endswith("[]") else values[-1]
     return fields | objects
+
+
+def _from_json(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise Refusal("The page sent something that cannot be read. Reload it.") from None
 
 
 def _carry_out_fields(visit: Visit, fields: Json) -> Entry:

@@ -7,7 +7,7 @@ It imports no Django, and so starts quickly.
 import os
 import sys
 from contextlib import suppress
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from io import BytesIO
 
 import pillow_heif
@@ -16,7 +16,10 @@ from PIL import AvifImagePlugin, ExifTags, Image, ImageCms
 MOST_PIXELS = 70_000_000
 MOST_MEMORY = 2 * 2**30
 MOST_SECONDS = 45
+MOST_BYTES = 10 * 1024 * 1024
 MOST_BYTES_KEPT_AS_THEY_ARE = 600 * 1024
+MOST_MAP_PIXELS = 150_000_000
+MOST_LOSSLESS_PIXELS = 4_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF")
 _TURN_FOR_ORIENTATION = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -38,15 +41,30 @@ class Outcome(IntEnum):
     TOO_HEAVY = 5
 
 
-def convert(original: bytes, longest_side: int) -> bytes:
+class Job(StrEnum):
+    PICTURE = "picture"
+    MAP = "map"
+    """It can be far larger, and has twice the memory and time."""
+    PIXELS = "pixels"
+    """A stored map comes out as PPM, from which any part can be read at once."""
+
+    @property
+    def allowance(self) -> int:
+        return 1 if self is Job.PICTURE else 2
+
+
+def convert(original: bytes, longest_side: int, job: Job = Job.PICTURE) -> bytes:
     """The picture comes out upright, scaled down, in sRGB, and with none of its metadata."""
     image: Image.Image = Image.open(BytesIO(original), formats=_FORMATS)
-    if image.width * image.height > MOST_PIXELS:
+    if image.width * image.height > (MOST_MAP_PIXELS if job is Job.MAP else MOST_PIXELS):
         raise Image.DecompressionBombError
     if image.format in ("JPEG", "MPO"):
         image.draft(None, (2 * longest_side, 2 * longest_side))
     image.load()
-    if len(original) <= MOST_BYTES_KEPT_AS_THEY_ARE and _is_converted(image, longest_side):
+    if job is Job.PIXELS:
+        return _as_pixels(image)
+    most_kept = MOST_BYTES if job is Job.MAP else MOST_BYTES_KEPT_AS_THEY_ARE
+    if len(original) <= most_kept and _is_converted(image, longest_side):
         return original
     turn = _turn_of(image)
     profile = image.info.get("icc_profile")
@@ -56,9 +74,31 @@ def convert(original: bytes, longest_side: int) -> bytes:
     if turn is not None:
         image = image.transpose(turn)
     image.info.clear()
+    return _as_a_map(image) if job is Job.MAP else _encoded(image, "WEBP", quality=85)
+
+
+def _encoded(image: Image.Image, kind: str, **options: int) -> bytes:
     encoded = BytesIO()
-    image.save(encoded, "WEBP", quality=85)
+    image.save(encoded, kind, **options)
     return encoded.getvalue()
+
+
+def _as_a_map(image: Image.Image) -> bytes:
+    """As sharp as an archive has room for."""
+    if image.width * image.height <= MOST_LOSSLESS_PIXELS:
+        encoded = _encoded(image, "WEBP", lossless=True, quality=20, method=1)
+        if len(encoded) <= MOST_BYTES:
+            return encoded
+    while len(encoded := _encoded(image, "WEBP", quality=85, method=2)) > MOST_BYTES:
+        side = int(max(image.size) * 0.95 * (MOST_BYTES / len(encoded)) ** 0.5)
+        image.thumbnail((side, side), Image.Resampling.LANCZOS)
+    return encoded
+
+
+def _as_pixels(image: Image.Image) -> bytes:
+    flat = Image.new("RGB", image.size)
+    flat.paste(image, mask=image.getchannel("A") if image.mode == "RGBA" else None)
+    return _encoded(flat, "PPM")
 
 
 def _is_converted(image: Image.Image, longest_side: int) -> bool:
@@ -115,7 +155,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return colors
 
 
-def _hold_back() -> None:
+def _hold_back(allowance: int) -> None:
     """Leave the machine to the site. Windows has no such limits, and macOS refuses one."""
     pillow_heif.options.DECODE_THREADS = 1
     AvifImagePlugin.DEFAULT_MAX_THREADS = 1
@@ -124,15 +164,15 @@ def _hold_back() -> None:
 
         os.nice(10)
         with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
-            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+            resource.setrlimit(resource.RLIMIT_CPU, (allowance * MOST_SECONDS,) * 2)
+            resource.setrlimit(resource.RLIMIT_AS, (allowance * MOST_MEMORY,) * 2)
 
 
-def main(longest_side: int) -> Outcome:
-    _hold_back()
+def main(longest_side: int, job: Job) -> Outcome:
+    _hold_back(job.allowance)
     pillow_heif.register_heif_opener()
     try:
-        converted = convert(sys.stdin.buffer.read(), longest_side)
+        converted = convert(sys.stdin.buffer.read(), longest_side, job)
     except Image.DecompressionBombError:
         return Outcome.TOO_MANY_PIXELS
     except MemoryError:
@@ -144,4 +184,4 @@ def main(longest_side: int) -> Outcome:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1])))
+    sys.exit(main(int(sys.argv[1]), Job(sys.argv[2])))

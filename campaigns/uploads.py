@@ -16,14 +16,14 @@ from django.http import FileResponse, Http404
 from PIL import Image
 
 from campaigns import picture_converter
-from campaigns.picture_converter import MOST_PIXELS, Outcome
+from campaigns.picture_converter import MOST_MAP_PIXELS, MOST_PIXELS, Job, Outcome
 from rulebook.refusal import Refusal
 
 logger = logging.getLogger(__name__)
 
 PORTRAIT_PIXELS = 512
 SCENE_PIXELS = 1_200
-MOST_BYTES = 10 * 1024 * 1024
+MOST_BYTES = picture_converter.MOST_BYTES
 _KINDS = "JPEG, PNG, WebP, GIF, AVIF or HEIC"
 _TOO_MANY_PIXELS = f"A picture can have {MOST_PIXELS // 10**6} megapixels at most."
 _TOO_HEAVY = "That picture takes too much time or memory to read. Save it smaller, or as a JPEG."
@@ -34,17 +34,22 @@ _REFUSALS: dict[int, str] = {
 
 
 def as_webp(picture: bytes, longest_side: int) -> bytes:
+    return converted(picture, longest_side, Job.PICTURE)
+
+
+def converted(picture: bytes, longest_side: int, job: Job) -> bytes:
     """The picture is converted in a process of its own, which is ended if it takes too long."""
     # With -P, the modules beside the program do not hide those of Python's own library.
-    program = [sys.executable, "-P", picture_converter.__file__, str(longest_side)]
+    program = [sys.executable, "-P", picture_converter.__file__, str(longest_side), job]
+    seconds = job.allowance * picture_converter.MOST_SECONDS
     try:
-        finished = subprocess.run(
-            program, input=picture, capture_output=True, timeout=picture_converter.MOST_SECONDS
-        )
+        finished = subprocess.run(program, input=picture, capture_output=True, timeout=seconds)
     except subprocess.TimeoutExpired:
         raise Refusal(_TOO_HEAVY) from None
     if finished.returncode == Outcome.CONVERTED:
         return finished.stdout
+    if finished.returncode == Outcome.TOO_MANY_PIXELS and job is Job.MAP:
+        raise Refusal(f"A map’s picture can have {MOST_MAP_PIXELS // 10**6} megapixels at most.")
     if finished.returncode not in set(Outcome):
         logger.error(
             "The picture converter ended with %s: %s", finished.returncode, finished.stderr
@@ -121,5 +126,11 @@ def response(game_id: UUID, name: str) -> FileResponse:
     return FileResponse(path.open("rb"), content_type="image/webp", headers=headers)
 
 
+def unpacked_path_of(game_id: UUID, name: str) -> Path:
+    """A map's picture as plain pixels. It can be deleted at any time, and is not backed up."""
+    return Path(settings.MEDIA_ROOT) / "unpacked" / str(game_id) / f"{name}.ppm"
+
+
 def delete_all(game_id: UUID) -> None:
+    shutil.rmtree(unpacked_path_of(game_id, "").parent, ignore_errors=True)
     shutil.rmtree(_folder(game_id), ignore_errors=True)

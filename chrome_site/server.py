@@ -1,5 +1,6 @@
 """One ASGI app: the live stream on the event loop, and Django as WSGI on a few threads."""
 
+import json
 import re
 import socket
 import sys
@@ -17,6 +18,7 @@ from campaigns.engine.live.stream import serve_stream
 from campaigns.watchers import seats_of_sessions
 from chrome_site import spooling
 from chrome_site.lanes import IMPORT_PATH, THREADS, Lanes
+from combat.maps import importing as map_importing
 
 KEEP_ALIVE_SECONDS = 130
 """Longer than Caddy's 2 minutes. A proxy that reuses a connection as we close it answers 502."""
@@ -24,6 +26,9 @@ SWITCH_SECONDS = 0.0005
 """A page gives up the interpreter at each query. By default a busy thread then keeps it 5 ms."""
 MOST_BODY_BYTES = 12 * 1024 * 1024
 LARGER_BODIES = {IMPORT_PATH: archive_format.MOST_BYTES + 64 * 1024}
+_TAKES_A_MAP = re.compile(
+    r"(?P<api>/api/v1)?/campaigns/[0-9a-fA-F-]+/(?(api)maps|do/(import_map|set_background)/)"
+)
 _STREAM = re.compile(r"/campaigns/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/stream")
 
 
@@ -41,6 +46,8 @@ class Site:
 
     async def _through_django(self, scope: Scope, receive: Receive, send: Send) -> None:
         most = LARGER_BODIES.get(scope["path"], MOST_BODY_BYTES)
+        if takes_a_map := _TAKES_A_MAP.fullmatch(scope["path"]):
+            most = map_importing.MOST_BYTES + 64 * 1024
         with spooling.spool() as request_body, spooling.spool() as reply_body:
             request = spooling.Request(request_body)
             reply = spooling.Reply(reply_body)
@@ -48,7 +55,13 @@ class Site:
                 if not await request.arrives(scope, receive, most):
                     return
             except spooling.TooLarge:
-                await respond(send, 413, f"This request can be {most >> 20} MB at most.")
+                if takes_a_map and takes_a_map["api"]:
+                    refusal = json.dumps(
+                        {"detail": map_importing.TOO_LARGE, "field": "file", "overridable": False}
+                    )
+                    await respond(send, 422, refusal, b"application/json")
+                else:
+                    await respond(send, 413, f"This request can be {most >> 20} MB at most.")
                 return
             async with self._lanes.turn_of(scope):
                 await self._django(scope, request.receive, reply.send)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from campaigns.engine.projection.figures import FigureView, OperatorView
+from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
-from combat import drawing
+from combat.maps import drawing
 from rulebook.combat.attack import MOST_TARGETS, Attack
 from rulebook.combat.movement import Move
 from rulebook.combat.plans import Plan, Reach
@@ -20,26 +21,20 @@ def targets_for(viewer: Viewer, attacker: FigureView) -> list[FigureView]:
     """Whom they are compelled to attack, then the other side, the standing, and the nearest."""
     table = viewer.table
     fight = table.encounter_of(attacker.id)
-    squares = {place.id: place.square for place in fight.combatants} if fight else {}
+    fighting = {place.id for place in fight.combatants} if fight else set()
     compulsion = attacker.compulsion if isinstance(attacker, OperatorView) else None
     victim = compulsion.target if compulsion and not compulsion.flee else None
 
     def rank(target: FigureView) -> tuple[bool, bool, bool, int]:
-        here = squares.get(attacker.id)
-        there = squares.get(target.id)
         ally = target.with_squad == attacker.with_squad
-        return (
-            target.id != victim,
-            ally,
-            not target.conscious,
-            here.distance(there) if here and there else 0,
-        )
+        return target.id != victim, ally, not target.conscious, _distance(table, attacker, target)
 
     def can_be_chosen(target: FigureView) -> bool:
-        present = target.id in squares if fight else target.scene == attacker.scene
+        present = target.id in fighting if fight else target.scene == attacker.scene
         # Control is offered everyone, to be able to override a compulsion.
         free = viewer.is_control or not victim
-        return free and present and target.id != attacker.id and not target.hidden
+        is_unseen = target.hidden or target.out_of_sight
+        return free and present and target.id != attacker.id and not is_unseen
 
     living = (figure for figure in table.figures.values() if figure.wound is not Wound.DEAD)
     return sorted(
@@ -48,12 +43,10 @@ def targets_for(viewer: Viewer, attacker: FigureView) -> list[FigureView]:
     )
 
 
-def _distance(viewer: Viewer, one: FigureView, other: FigureView | None) -> int:
+def _distance(table: TableView, one: FigureView, other: FigureView | None) -> int:
     """With no map, everyone is within reach."""
-    fight = viewer.table.encounter_of(one.id)
-    squares = {place.id: place.square for place in fight.combatants} if fight else {}
-    here = squares.get(one.id)
-    there = squares.get(other.id) if other else None
+    here = table.square_of(one)
+    there = table.square_of(other) if other else None
     return here.distance(there) if here and there else 0
 
 
@@ -111,7 +104,7 @@ class Aim:
 
         A blast is never the likeliest choice while they have anything else.
         """
-        distance = _distance(self.viewer, self.figure, self.target)
+        distance = _distance(self.viewer.table, self.figure, self.target)
 
         def precedence(weapon: Weapon) -> tuple[bool, bool, bool, bool, float]:
             return (

@@ -12,9 +12,8 @@ from campaigns.engine.projection.pace import WaitView
 from campaigns.engine.projection.table import SceneView
 from campaigns.engine.projection.viewer import Viewer
 from combat.aiming import Aim
-from combat.drawing import Drawing, Token
+from combat.maps.doorways import Doorways
 from rulebook.board.actions import Option, fight_actions
-from rulebook.figures import Wound
 
 MOST_IN_THE_STRIP = 14
 _USUAL = {"take_cover": ("Cover", "brick-wall"), "full_defense": ("Defense", "shield")}
@@ -45,29 +44,6 @@ class Piece:
     def conditions(self) -> list[tuple[str, str]]:
         """Each with the key of its rule. The rest come from the Doubles table."""
         return [(name, _RULE_OF_A_CONDITION.get(name, "doubles")) for name in self.place.conditions]
-
-    @property
-    def token(self) -> Token | None:
-        figure = self.figure
-        marks = {
-            "active": self.acting,
-            "hidden": figure.hidden,
-            "covered": self.place.cover,
-            "fallen": not figure.conscious,
-            figure.wound.value: True,
-        }
-        status = [figure.condition, *self.place.conditions]
-        if figure.hidden:
-            status.append("hidden")
-        return self.place.square and Token(
-            id=figure.id,
-            name=figure.handle,
-            face=figure.face,
-            square=self.place.square,
-            round=figure.with_squad,
-            marks=" ".join(mark for mark, applies in marks.items() if applies),
-            status=", ".join(status),
-        )
 
 
 @dataclass(frozen=True)
@@ -202,15 +178,9 @@ class Board:
         return len(sides) < 2
 
     @cached_property
-    def drawing(self) -> Drawing | None:
-        grid = self.encounter.grid
-        return Drawing(self.encounter.id, grid) if grid else None
-
-    @property
-    def tokens(self) -> tuple[Token, ...]:
-        """The dead are drawn first, so that whoever stands over them is on top."""
-        pieces = sorted(self.pieces, key=lambda piece: piece.figure.wound is not Wound.DEAD)
-        return tuple(filter(None, (piece.token for piece in pieces)))
+    def doorways(self) -> Doorways | None:
+        place = self.active.place if self.active else None
+        return Doorways.around(self.viewer, place.id, place.square) if place else None
 
     @cached_property
     def aim(self) -> Aim | None:
@@ -264,8 +234,3 @@ def _boards(viewer: Viewer, chosen: str) -> list[Board]:
 def boards(viewer: Viewer, chosen: str = "") -> list[Board]:
     """The fight that was asked for, by its id or a combatant's, comes first; then one's own."""
     return viewer.once(_boards, chosen)
-
-
-def board_context(viewer: Viewer, argument: str) -> dict[str, object]:
-    fights = boards(viewer, argument)
-    return {"board": fights[0] if fights else None, "other_boards": fights[1:]}

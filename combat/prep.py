@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from campaigns.engine.projection.faces import Face, face_of_template
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
-from combat.drawing import Drawing, Token
-from rulebook.combat.prepared import Prepared
+from combat.maps.drawing import Drawing, Token
+from combat.maps.stage import art_of
+from rulebook.combat.prepared import Placement, Prepared
 from rulebook.combat.templates import STARTERS, Template
 from rulebook.sheet.terms import skill_label
 from rulebook.sheet.weapons import WEAPONS
@@ -37,12 +38,12 @@ class TemplateCard:
         ]
 
 
-def _names(table: TableView) -> dict[str, str]:
+def names_of_templates(table: TableView) -> dict[str, str]:
     return {template.id: template.profile.name for template in table.templates}
 
 
 def summary(table: TableView, prepared: Prepared) -> str:
-    names = _names(table)
+    names = names_of_templates(table)
     grid = prepared.grid
     counts = Counter(names[npc.template] for npc in prepared.npcs)
     npcs = ", ".join(f"{count} × {name}" for name, count in counts.items()) or "no NPCs"
@@ -57,13 +58,31 @@ def library_context(viewer: Viewer, argument: str) -> dict[str, object]:
     }
 
 
+def _marks(npc: Placement) -> list[str]:
+    return [mark for mark, applies in (("hidden", npc.hidden), ("unaware", npc.unaware)) if applies]
+
+
+def _drawing(prepared: Prepared) -> Drawing | None:
+    if prepared.layout is None:
+        return None
+    return Drawing(
+        prepared.id,
+        prepared.layout.grid,
+        prepared.fittings,
+        shows_starts=True,
+        art=art_of(prepared.layout, prepared.layout.grid.background),
+        source=prepared.id,
+        patrols=tuple(npc.patrol for npc in prepared.npcs if npc.patrol),
+    )
+
+
 def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
     prepared = next(
         (prepared for prepared in viewer.table.prepared if prepared.id == prepared_id), None
     )
     if prepared is None:
         return {}
-    names = _names(viewer.table)
+    names = names_of_templates(viewer.table)
     faces = {template.id: face_of_template(template) for template in viewer.table.templates}
     tokens = [
         Token(
@@ -71,8 +90,8 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
             name=names[npc.template],
             face=faces[npc.template],
             square=npc.square,
-            marks="hidden" if npc.hidden else "",
-            status="hidden" if npc.hidden else "",
+            marks=" ".join(_marks(npc)),
+            status=", ".join(_marks(npc)),
         )
         for npc in prepared.npcs
         if npc.square
@@ -83,6 +102,7 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
             scene for scene in viewer.table.scenes if not viewer.table.fight_in(scene.id)
         ],
         "npcs": [(npc, names[npc.template], faces[npc.template]) for npc in prepared.npcs],
-        "drawing": prepared.grid and Drawing(prepared.id, prepared.grid, shows_starts=True),
+        "drawing": _drawing(prepared),
         "tokens": tokens,
+        "templates": tuple(names.items()),
     }

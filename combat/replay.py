@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from campaigns.engine.projection.faces import face_named
 from campaigns.engine.projection.log import EntryView, EventView
 from campaigns.engine.projection.viewer import Viewer
-from combat import drawing
-from combat.drawing import Drawing, Token
+from combat.maps import drawing
+from combat.maps.drawing import Drawing, Fog, Token
 from rulebook.combat.encounters import LeftEncounter
 from rulebook.combat.exchanges import Attacked
 from rulebook.events import Envelope, Line
@@ -16,6 +16,7 @@ from rulebook.figures import Wound
 from rulebook.harm import Died, Hurt, NpcHurt
 from rulebook.headings import Acts
 from rulebook.maps.grid import Grid, Square
+from rulebook.maps.layout import BARE
 from rulebook.pace.recap import Opening, Recap, RoundOutcomes
 from rulebook.talk import Posted
 
@@ -60,7 +61,10 @@ def replay_of(entry: EntryView, viewer: Viewer) -> Replay | None:
         if not isinstance(view.event, Recap | Posted):
             steps.add(view)
     # The map's picture may have been replaced since, so only its walls and cover are drawn.
-    floor_plan = Drawing(f"replay-{entry.number}", Grid(opening.grid.rows))
+    fog = None if opening.explored is None else Fog(opening.explored, opening.explored)
+    floor_plan = Drawing(
+        f"replay-{entry.number}", Grid(opening.grid.rows), opening.fittings or BARE, fog=fog
+    )
     return Replay(floor_plan, tokens, steps.steps)
 
 

@@ -1,9 +1,8 @@
 from contextlib import suppress
 from uuid import UUID
 
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import Http404, HttpResponse
 
-from campaigns import uploads
 from campaigns.access import Visit, for_members
 from campaigns.engine.projection.log import entry_numbered
 from combat.aiming import Aim
@@ -19,7 +18,7 @@ def aim(visit: Visit, combatant_id: UUID) -> HttpResponse:
     chosen = visit.request.GET
     figure = table.figures.get(str(combatant_id))
     encounter = table.encounter_of(str(combatant_id))
-    if figure is None or encounter is None or not figure.yours:
+    if figure is None or not figure.yours or not (encounter or table.square_of(figure)):
         return HttpResponse(status=204)  # The board has moved on, and its update is on the way.
     square = None
     context = {}
@@ -28,6 +27,11 @@ def aim(visit: Visit, combatant_id: UUID) -> HttpResponse:
             square = Square.named(typed)
     except ValueError as fault:
         context["fault"] = f"{fault}."
+    if encounter is None:
+        walk = Aim(visit.viewer, figure, None, square=square).move
+        return visit.render(
+            "combat/walking.html#plan", status=200, walk=walk, figure=figure, **context
+        )
     weapon = chosen.get("weapon", "")
     target = chosen.get("target", "")
     also = chosen.getlist("also")
@@ -50,18 +54,6 @@ def replay(visit: Visit, number: int) -> HttpResponse:
     if played is None:
         raise Http404
     return visit.render_dialog("combat/replay.html", entry=entry, replay=played)
-
-
-@for_members
-def background(visit: Visit, name: str) -> FileResponse:
-    """A background is served only if this viewer can see its map."""
-    table = visit.viewer.table
-    grids = [encounter.grid for encounter in table.encounters] + [
-        prepared.grid for prepared in table.prepared
-    ]
-    if all(grid is None or grid.background != name for grid in grids):
-        raise Http404
-    return uploads.response(visit.campaign.pk, name)
 
 
 @for_members

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
-from ninja import NinjaAPI, Query
+from ninja import File, Form, NinjaAPI, Query, UploadedFile
 from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
@@ -22,10 +22,11 @@ from campaigns.engine.projection.rolls import roll_page
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.replies import status_of
+from combat.maps.importing import Imported, Openings, import_map
 from play import replies
 from play.openapi import REFS, command_schemas
 from rulebook.invalid import in_words
-from rulebook.limits import OptionalRemark
+from rulebook.limits import OptionalName, OptionalRemark
 from rulebook.odds.forecasts import Forecast
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
@@ -62,6 +63,9 @@ def _takes_a_command_and_gives(reply: type) -> Json:
         "requestBody": {"required": True, "content": body},
         "responses": replies.responses(reply, takes_a_command=True),
     }
+
+
+_TAKES_A_MAP = {"responses": replies.responses(Imported, takes_a_command=True)}
 
 
 @api.exception_handler(Refusal)
@@ -117,6 +121,19 @@ def rolls(
     """50 rolls, latest first."""
     page, more = roll_page(_viewer(request, campaign_id), before=before, person=person)
     return {"rolls": [numbered.as_json() for numbered in page], "more": more}
+
+
+@api.post("/campaigns/{campaign_id}/maps", url_name="maps", openapi_extra=_TAKES_A_MAP)
+def maps(
+    request: HttpRequest,
+    campaign_id: str,
+    file: File[UploadedFile],
+    name: Form[OptionalName] = "",
+    openings: Form[Openings] = "doors",
+) -> Json:
+    """Prepare a map from a Universal VTT file, with fog on, or from a plain picture."""
+    viewer = _viewer(request, campaign_id)
+    return asdict(import_map(viewer.game_id, viewer.seat, file, name=name, openings=openings))
 
 
 def _command(request: HttpRequest, viewer: Viewer) -> Command:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, TypeAdapter
 
 from campaigns.engine.projection.table import TableView
+from combat.maps.importing import Imported
 from play.openapi import REFS, tagged, union_of
 from rulebook.events import Envelope, Event, Fact
 from rulebook.odds.forecasts import Forecast
@@ -78,7 +79,7 @@ class Refused(Problem):
     overridable: bool
 
 
-_REPLIES = (TableView, LogPage, RollPage, Forecast, CommandDone, Problem, Refused)
+_REPLIES = (TableView, LogPage, RollPage, Forecast, CommandDone, Imported, Problem, Refused)
 _ON_EVERY_EVENT: Json = {
     "line": {"type": "string"},
     "roll_number": {"anyOf": [{"type": "integer"}, {"type": "null"}]},

@@ -138,6 +138,7 @@ def figure(visit: Visit, figure_id: UUID) -> HttpResponse:
         operator=operator,
         fight=fight,
         place=next(places, None),
+        square=table.square_of(shown),
         player=players.filter(user=operator.player).first() if operator else None,
         stances=list(Stance),
     )

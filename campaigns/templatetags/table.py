@@ -68,6 +68,7 @@ def sends(context: Context, tag: str, fields: Json | None = None, **more: object
             {
                 f"{name}[]" if isinstance(value, list) else name: value
                 for name, value in given.items()
+                if value is not None
             }
         ),
     )

@@ -6,7 +6,7 @@ from django import forms
 from campaigns.command_forms import CommandForm, checkboxes, hidden, served
 from campaigns.forms import side_by_side
 from combat.aiming import targets_for
-from combat.dialogs.maps import SquareField
+from combat.dialogs.map_fields import SquareField
 from operators.dialogs.rolls import RollForm, SkillCheckForm, stepper
 from operators.fields.numbers import weapon_choices
 from rulebook.combat.skill_action import QUICK_AP, SKILL_AP

@@ -60,9 +60,13 @@ class StartEncounterForm(CommandForm):
             (prepared.id, f"{prepared.name}: {summary(table, prepared)}")
             for prepared in table.prepared
         ]
-        self.offer("prepared", [("", "None, and no map"), *prepared])
+        plain = "None: fight where they stand" if table.map_in(scene) else "None, and no map"
+        self.offer("prepared", [("", plain), *prepared])
         self.fields["prepared"].help_text = "Draw one under Prep, or add a map mid-fight."
         super().prepare()
+
+    def payload(self) -> Json:
+        return super().payload() | {"keep_map": True}
 
     def next_url(self) -> str | None:
         from_prep = "prepared" in self.visit.request.GET and "stay" not in self.visit.request.GET

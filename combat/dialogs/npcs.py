@@ -11,7 +11,7 @@ from campaigns.command_forms import (
 )
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
-from combat.dialogs.maps import SquareField
+from combat.dialogs.map_fields import UNAWARE, SquareField
 from operators.fields.numbers import CARRIED_CHOICES, as_numbers, sheet_field
 from rulebook.combat.npcs import AddNpc
 from rulebook.combat.templates import Profile
@@ -110,8 +110,9 @@ class AddNpcForm(_TagsForm, ProfileForm):
         ]
         self.offer("template", [*templates, ("", "None: I will give its numbers")])
         self.fields["name"].widget.attrs["placeholder"] = "The template’s"
-        if any(encounter.grid for encounter in self.table.encounters):
+        if self.table.maps:
             self.fields["square"] = SquareField("On or around", required=False)
+            self.fields["unaware"] = forms.BooleanField(label=UNAWARE, required=False)
 
     def layout(self) -> Layout:
         return Layout(

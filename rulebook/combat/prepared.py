@@ -57,6 +57,13 @@ class EncounterPrepared(Fact, tag="prepared"):
         return Line(text=f"{self.prepared} is prepared.")
 
 
+def add_prepared(table: Table, name: str, grid: Grid | None, fittings: Fittings = BARE) -> None:
+    if len(table.state.all(Prepared)) >= MOST_PREPARED:
+        raise Refusal(f"A campaign holds {MOST_PREPARED} prepared encounters. Delete one first.")
+    prepared = table.put(Prepared(id=table.new_id(), name=name, grid=grid, fittings=fittings))
+    table.tell(EncounterPrepared(prepared=Ref(prepared.id, prepared.name)), to=CONTROL)
+
+
 class PrepareEncounter(Preparation, tag="prepare_encounter"):
     """Makes an encounter to start later, or changes the one that is named."""
 
@@ -69,15 +76,10 @@ class PrepareEncounter(Preparation, tag="prepare_encounter"):
         if self.prepared and self.map:
             raise Refusal("Change its map with resize_map and paint_map.", field="map")
         if self.prepared:
-            prepared = table.change(table.state.get(Prepared, self.prepared), name=self.name)
-        elif len(table.state.all(Prepared)) >= MOST_PREPARED:
-            raise Refusal(
-                f"A campaign holds {MOST_PREPARED} prepared encounters. Delete one first."
-            )
+            table.change(table.state.get(Prepared, self.prepared), name=self.name)
+            table.tell(EncounterPrepared(prepared=Ref(self.prepared, self.name)), to=CONTROL)
         else:
-            grid = Grid(self.map) if self.map else None
-            prepared = table.put(Prepared(id=table.new_id(), name=self.name, grid=grid))
-        table.tell(EncounterPrepared(prepared=Ref(prepared.id, prepared.name)), to=CONTROL)
+            add_prepared(table, self.name, Grid(self.map) if self.map else None)
 
 
 class PrepareNpc(Preparation, tag="prepare_npc"):

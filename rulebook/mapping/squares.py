@@ -11,8 +11,10 @@ from rulebook.maps.grid import LONGEST_SIDE, Grid, Side, Square, Terrain
 from rulebook.maps.layout import Fit, Layout
 from rulebook.refusal import Refusal
 from rulebook.table import Table
+from rulebook.tagged import added
 
 Squares = Annotated[tuple[Square, ...], Field(min_length=1, max_length=LONGEST_SIDE**2)]
+Scale = Annotated[float, Field(gt=0, le=20_000)]
 Pixels = Annotated[float, Field(ge=-20_000, le=20_000)]
 
 
@@ -60,11 +62,14 @@ class SetBackground(MapEdit, tag="set_background"):
 
     picture: Upload
     """Empty for none."""
+    square: Scale | None = added(None)
+    """A square's side in the picture's pixels. Left out, the picture is made to fill the map."""
 
     def edit(self, table: Table, layout: Layout | None) -> Layout:
         layout = require_a_map(layout)
         grid = replace(layout.grid, background=self.picture)
-        return Layout(grid=grid, fittings=replace(layout.fittings, fit=None))
+        fit = Fit(self.square) if self.picture and self.square else None
+        return Layout(grid=grid, fittings=replace(layout.fittings, fit=fit))
 
 
 class FitPicture(MapEdit, tag="fit_picture"):
@@ -73,7 +78,7 @@ class FitPicture(MapEdit, tag="fit_picture"):
     `square` is a square's side in the picture's pixels, and `left` and `top` are where A1 begins.
     """
 
-    square: Annotated[float, Field(ge=1, le=20_000)]
+    square: Scale
     left: Pixels = 0
     top: Pixels = 0
     width: Side

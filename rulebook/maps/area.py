@@ -3,7 +3,7 @@
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from pydantic_core import core_schema
@@ -33,6 +33,7 @@ class Area:
         return cls(int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little"))
 
     @classmethod
+    @cache
     def box(cls, width: int, height: int) -> "Area":
         return cls(sum((2**width - 1) << (y * LONGEST_SIDE) for y in range(height)))
 

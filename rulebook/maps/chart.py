@@ -1,7 +1,7 @@
 """What a cast knows of a map. Its pages, routes and refusals are all made from this alone."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.maps.area import NOWHERE, Area
 from rulebook.maps.grid import MARKS, Grid, Square, Terrain
 from rulebook.maps.ground import Ground
-from rulebook.maps.layout import Door, Layout
+from rulebook.maps.layout import Door, Layout, Pin
 from rulebook.maps.lines import SQUARE, Lines, Mask, Segment
 from rulebook.maps.segments import joined
 
@@ -128,6 +128,10 @@ def as_known(layout: Layout, chart: Chart) -> Known:
     return _known.get(key, lambda: work_out(layout, chart))
 
 
+def _revealed(pins: Iterable[Pin]) -> tuple[Pin, ...]:
+    return tuple(replace(pin, stops=False) for pin in pins if pin.revealed)
+
+
 def _in_the_open(layout: Layout, _: Chart) -> Known:
     """A secret door is joined to the walls beside it, so that no seam gives it away."""
     fittings = layout.fittings
@@ -136,7 +140,7 @@ def _in_the_open(layout: Layout, _: Chart) -> Known:
         fittings,
         walls=joined(walls.segments),
         doors=tuple(door for door in fittings.doors if not door.secret),
-        pins=tuple(pin for pin in fittings.pins if pin.revealed),
+        pins=_revealed(fittings.pins),
     )
     return Known(grid=layout.grid, fittings=public)
 
@@ -153,9 +157,7 @@ def _through_fog(layout: Layout, chart: Chart) -> Known:
         walls=joined(np.concatenate([bounds.pieces[up_to_date & is_wall], walls.segments])),
         windows=joined(np.concatenate([bounds.pieces[up_to_date & is_window], windows.segments])),
         doors=chart.doors,
-        pins=tuple(
-            pin for pin in layout.fittings.pins if pin.revealed and pin.square in chart.explored
-        ),
+        pins=_revealed(pin for pin in layout.fittings.pins if pin.square in chart.explored),
     )
     return Known(grid=_known_terrain(layout, chart), fittings=fittings, explored=chart.explored)
 

@@ -1,6 +1,7 @@
 // The page's event stream. It names the last revision seen, so that it always catches up.
 
 import { holdStill } from "./anchoring.js";
+import { showPing } from "./map/pointing.js";
 import { updatePanels } from "./panels.js";
 import { greet, notePresence } from "./presence.js";
 import { updateLog } from "./story/log.js";
@@ -86,6 +87,7 @@ function receive(update) {
   clearTimeout(timer);
   timer = setTimeout(retry, SILENCE_MS);
   if (update.presence) notePresence(update.presence);
+  if (update.ping) showPing(update.ping);
   if (update.revision !== undefined) apply(update);
   if (!("connected" in live.dataset)) greet();
   live.dataset.revision = update.revision ?? live.dataset.revision;

@@ -5,7 +5,7 @@ import { complain } from "./notice.js";
 
 const dialog = document.getElementById("dialog");
 const unanswered = new Map();
-const REPEATABLE = "[data-step], [data-by], [data-zoom], [data-goes]";
+const REPEATABLE = "[data-step], [data-steps], [data-by], [data-zoom], [data-goes]";
 
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

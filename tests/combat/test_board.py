@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from PIL import Image
 
-from combat.drawing import area, listed
+from combat.maps.drawing import area, listed
 from rulebook.board.encounter import Encounter
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import Template

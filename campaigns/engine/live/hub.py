@@ -12,6 +12,7 @@ from django.db import close_old_connections
 from campaigns.engine.live import bell
 from campaigns.engine.live.updates import Seats, Watcher, updates_for
 from campaigns.engine.models import Game
+from rulebook.seat import EVERYONE, reads
 from rulebook.tagged import Json
 
 logger = logging.getLogger(__name__)
@@ -70,10 +71,15 @@ class Hub:
             self._rooms.pop(game_id, None)
 
     def _pass_on(self, game_id: UUID, message: Json) -> None:
-        """A page that is behind, or has yet to be sent its first update, does without."""
+        """A page that is behind, or has yet to be sent its first update, does without.
+
+        A message with `to` is for that audience alone.
+        """
+        audience = message.get("to", EVERYONE)
+        news = {key: value for key, value in message.items() if key != "to"}
         for watcher, inbox in self._rooms.get(game_id, {}).items():
-            if watcher.keys is not None and inbox.qsize() < MOST_UNSENT // 2:
-                inbox.put_nowait(message)
+            if watcher.keys and reads(watcher.keys, audience) and inbox.qsize() < MOST_UNSENT // 2:
+                inbox.put_nowait(news)
 
     def _wake(self, game_id: UUID) -> None:
         """One refresh runs per game; rings that come meanwhile are served together by the next."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from campaigns.engine.projection.encounters import EncounterView
 from campaigns.engine.projection.figures import FigureView, OperatorView
+from campaigns.engine.projection.maps import MapView
 from campaigns.engine.projection.table import TableView
 from rulebook.house_rules import SETTINGS, setting_in_words
 from rulebook.sheet.numbers import label_of, worded
@@ -16,6 +17,9 @@ _SWITCHES = {
     "hidden": ("is in sight again", "is hidden again"),
     "bleeding": ("is no longer bleeding", "is bleeding again"),
     "numbers shown": ("its numbers are hidden again", "its numbers are shown again"),
+    "unaware": ("is alert again", "is unaware again"),
+    "frozen": ("is no longer frozen", "is frozen again"),
+    "fog": ("has no fog", "has its fog again"),
     "held": ("the round is free to run", "the round is held again"),
 }
 
@@ -48,18 +52,31 @@ def _of_figure(table: TableView, figure: FigureView) -> Facts:
         )
     elif figure.stance:
         facts |= {"stance": figure.stance.label, "numbers shown": figure.shown}
+        facts["unaware"] = figure.unaware
     fight = table.encounter_of(figure.id)
     for place in (place for place in fight.combatants if place.id == figure.id) if fight else ():
         facts |= {_FIGHTING: True, "initiative": place.initiative, "AP": place.ap}
         facts |= {"square": str(place.square or "none"), "orders": place.handed_in}
         facts |= dict.fromkeys(place.conditions, True)
+    if square := table.square_of(figure):
+        facts["square"] = str(square)
     return facts
 
 
 def _of_fight(table: TableView, fight: EncounterView) -> Facts:
     active = table.figures.get(fight.active or "")
     facts: Facts = {"round": fight.round, "turn": active.handle if active else "nobody’s"}
-    return facts | {"pace": fight.next_pace or fight.pace, "held": fight.held, "map": fight.grid}
+    return facts | {"pace": fight.next_pace or fight.pace, "held": fight.held}
+
+
+def _of_map(shown: MapView) -> Facts:
+    facts: Facts = {"frozen": shown.frozen, "fog": shown.fog}
+    facts["explored squares"] = len(shown.explored) if shown.fog else None
+    facts["map"] = shown.grid, shown.walls, shown.windows, shown.pins, shown.sight
+    for door in shown.doors:
+        state = "open" if door.open else "locked" if door.lock else "closed"
+        facts[f"door at {door.square}"] = f"secret, {state}" if door.secret else state
+    return facts
 
 
 def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
@@ -82,6 +99,7 @@ def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
             figure.id: (figure.handle, _of_figure(table, figure))
             for figure in table.figures.values()
         },
+        **{f"map {shown.scene}": ("The map", _of_map(shown)) for shown in table.maps},
         "prompts": ("Prompts", {f"“{prompt.text}”": True for prompt in table.prompts}),
     }
 

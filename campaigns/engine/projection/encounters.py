@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from campaigns.engine.projection.pace import OrdersView, project_orders
 from rulebook.board.actions import Option, options
 from rulebook.board.encounter import Combatant, Encounter
+from rulebook.board.scene_maps import known_map, map_in
 from rulebook.combat.attack import attack_cost
 from rulebook.combat.initiative import cannot_reroll
 from rulebook.combat.prepared import Prepared
@@ -93,10 +94,17 @@ def project_encounter(
             if place.id in known
         ),
         haunted=encounter.haunted,
-        grid=encounter.grid,
+        grid=_grid(state, encounter, seat),
         quick_skills=encounter.quick_skills,
         options=tuple(options(state, active)) if active and acts else (),
     )
+
+
+def _grid(state: State, encounter: Encounter, seat: Seat) -> Grid | None:
+    shown = map_in(state, encounter.scene)
+    if shown is None:
+        return None
+    return shown.grid if seat.is_control else known_map(state, shown).grid
 
 
 def _combatant(

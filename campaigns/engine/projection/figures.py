@@ -81,6 +81,8 @@ class FigureView:
     next_roll: tuple[str, ...]
     with_squad: bool = True
     hidden: bool = False
+    out_of_sight: bool = False
+    unaware: bool = False
     stance: Stance | None = None
     shown: bool = True
     hp: int | None = None
@@ -186,6 +188,8 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
         programs=tuple(npc.programs) if known else (),
         with_squad=npc.friendly,
         hidden=npc.hidden,
+        out_of_sight=npc.out_of_sight,
+        unaware=npc.unaware,
         stance=npc.stance if seat.is_control else None,
         last_weapon=npc.last_weapon if known else None,
     )

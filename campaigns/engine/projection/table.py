@@ -1,6 +1,6 @@
 """The whole game, as one viewer may see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from campaigns.engine.projection.figures import (
     project_npc,
     project_operator,
 )
+from campaigns.engine.projection.maps import MapView, project_map
 from campaigns.engine.projection.pace import WaitView, project_waits
 from rulebook.board.encounter import Encounter
 from rulebook.checks import core_dice
@@ -25,6 +26,7 @@ from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import Template
 from rulebook.dice.edges import ladder
 from rulebook.figures import Npc, Operator, Wound
+from rulebook.maps.grid import Square
 from rulebook.pace.pauses import pause_of, pause_of_the_story
 from rulebook.prompts import may_answer, secrecy_of
 from rulebook.seat import Audience, Seat, reads
@@ -52,6 +54,8 @@ class SceneView:
     cast_only: bool
     paused: bool
     operators: tuple[str, ...]
+    map: MapView | None = field(compare=False)
+    """It changes with every move, so a panel that shows it says so with `TableView.maps`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,7 +146,7 @@ class TableView:
     def scenes_with_fights(self) -> frozenset[str]:
         return frozenset(fight.scene for fight in self.encounters)
 
-    # The next three change less often than the whole table, and are for `Panel.shows`.
+    # The next few change less often than the whole table, and are for `Panel.shows`.
 
     @property
     def own_operators(self) -> list[OperatorView]:
@@ -152,11 +156,40 @@ class TableView:
     def roll_call(self) -> list[object]:
         """Who is where and in a state to play, without their numbers."""
         everyone = [
-            (figure.id, figure.handle, figure.face, figure.scene, figure.conscious, figure.hidden)
+            (
+                figure.id,
+                figure.handle,
+                figure.face,
+                figure.scene,
+                figure.conscious,
+                figure.hidden or figure.out_of_sight,
+            )
             for figure in self.figures.values()
         ]
         players = [(operator.player, operator.away) for operator in self.operators]
         return [everyone, players, [operator.id for operator in self.squad]]
+
+    @property
+    def maps(self) -> list[MapView]:
+        return [scene.map for scene in self.scenes if scene.map]
+
+    @cached_property
+    def footing(self) -> list[object]:
+        """The maps, less all that the controls under one do not depend on."""
+        return [
+            (
+                shown.scene,
+                shown.frozen,
+                shown.doors,
+                any(token.patrol for token in shown.tokens),
+                [
+                    token
+                    for token in shown.tokens
+                    if self.figures[token.id].yours and token.id not in self.fighting
+                ],
+            )
+            for shown in self.maps
+        ]
 
     @cached_property
     def turns(self) -> list[object]:
@@ -185,6 +218,14 @@ class TableView:
         )
         return next(fights, None)
 
+    def map_in(self, scene_id: str | None) -> MapView | None:
+        scene = self.scene(scene_id)
+        return scene.map if scene else None
+
+    def square_of(self, figure: FigureView) -> Square | None:
+        shown = self.map_in(figure.scene)
+        return shown.square_of(figure.id) if shown else None
+
     def scene(self, scene_id: str | None) -> SceneView | None:
         return next((scene for scene in self.scenes if scene.id == scene_id), None)
 
@@ -204,7 +245,7 @@ def project(state: State, seat: Seat) -> TableView:
         clearing=state.calendar.clearing is not None,
         downtime_ends=downtime.due if downtime else None,
         settings=state.settings,
-        scenes=tuple(_scene(state, scene) for scene in scenes.values()),
+        scenes=tuple(_scene(state, scene, seat) for scene in scenes.values()),
         operators=tuple(
             project_operator(state, operator, seat) for operator in state.all(Operator)
         ),
@@ -257,7 +298,7 @@ def _requests(state: State, keys: Audience) -> tuple[str, ...]:
     return tuple(edit["wish"] for edit in edits if edit["operator"] in keys)
 
 
-def _scene(state: State, scene: Scene) -> SceneView:
+def _scene(state: State, scene: Scene, seat: Seat) -> SceneView:
     return SceneView(
         id=scene.id,
         number=scene.number,
@@ -266,6 +307,7 @@ def _scene(state: State, scene: Scene) -> SceneView:
         cast_only=scene.cast_only,
         paused=pause_of(state, scene.id) is not None,
         operators=tuple(operator.id for operator in state.cast(scene.id)),
+        map=project_map(state, scene.id, for_control=seat.is_control),
     )
 
 

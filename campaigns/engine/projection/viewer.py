@@ -9,8 +9,10 @@ from campaigns.engine.models import Game
 from campaigns.engine.projection.encounters import EncounterView, project_encounter
 from campaigns.engine.projection.faces import Face, face_named, face_of, faces_of_the_departed
 from campaigns.engine.projection.figures import OperatorView, project_operator
+from campaigns.engine.projection.maps import MapView, project_map
 from campaigns.engine.projection.table import TableView, project
 from rulebook.board.encounter import encounter_of
+from rulebook.board.scene_maps import known_map, map_in
 from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.calendar.debrief import Outlook, outlook
 from rulebook.combat import plans
@@ -18,6 +20,7 @@ from rulebook.combat.attack import Attack
 from rulebook.combat.movement import Move
 from rulebook.figures import Figure, Operator
 from rulebook.maps.grid import Square
+from rulebook.maps.layout import Door
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import all_orders, as_planned, warning_for
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, reads
@@ -98,6 +101,20 @@ class Viewer:
         encounter = encounter_of(state, figure_id)
         assert encounter is not None
         return project_encounter(state, encounter, self.seat, rehearsed_from=self._state)
+
+    def map_as_players(self, scene_id: str) -> MapView | None:
+        if self.table.scene(scene_id) is None:
+            return None
+        return project_map(self._state, scene_id, for_control=False)
+
+    def doors_as_planned(self, figure_id: str) -> tuple[Door, ...]:
+        """The doors that they know of, as their orders so far would leave them."""
+        state = self._state_for(Move(combatant=figure_id))
+        figure = state.get(Figure, figure_id)
+        shown = map_in(state, figure.scene)
+        if shown is None:
+            return ()
+        return (known_map(state, shown) if isinstance(figure, Operator) else shown).fittings.doors
 
     def would_kill(self, command: Adjust) -> bool:
         command.authorize(self._state, self.seat)

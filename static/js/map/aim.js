@@ -35,7 +35,7 @@ export function showRoute(square) {
 function showChoice() {
   const typed = field("square")?.value.trim() ?? "";
   controls()?.toggleAttribute("data-own-stepping", typed !== "");
-  if (!theMap()) return;
+  if (!theMap() || document.getElementById("walk-to")) return;
   const route = showRoute(named(typed));
   if (!typed) return;
   const length = route?.squares.length - 1;
@@ -90,7 +90,7 @@ function addChoices({ elt, formData }) {
 }
 
 function noteRequest({ elt, xhr }) {
-  if (elt.matches(".plan")) choicesAsked.set(xhr, choices());
+  if (elt.matches(".aim .plan")) choicesAsked.set(xhr, choices());
   const square = elt.id === "move" && !isForOrders() && named(field("square").value);
   if (!square || !routeTo(square)) return;
   const wentThrough = new Promise((resolve) => {
@@ -100,7 +100,7 @@ function noteRequest({ elt, xhr }) {
 }
 
 function notePlan({ elt, xhr }) {
-  if (!elt.matches(".plan") || xhr.status !== 200) return;
+  if (!elt.matches(".aim .plan") || xhr.status !== 200) return;
   elt.dataset.madeFor = choicesAsked.get(xhr);
   showIfStale();
   showChoice();
@@ -108,7 +108,7 @@ function notePlan({ elt, xhr }) {
 
 // Whom a blast would catch must be known before it is thrown, so those buttons wait for the plan.
 function guard(event) {
-  const button = event.target.closest(".plan :is(button, a), #attack");
+  const button = event.target.closest(".aim .plan :is(button, a), #attack");
   if (!button) return;
   const needsThePlan = button.id !== "attack" || controls().querySelector("[data-area]:checked");
   const isStale = showIfStale();
@@ -158,10 +158,10 @@ if (dock) {
   });
   dock.addEventListener("input", ({ target }) => {
     if (target.name === "target") choose(field("square"), "");
-    if (target.matches(".aim *, [name=square]")) aim();
+    if (target.matches(".aim *, .actions [name=square]")) aim();
   });
   dock.addEventListener("keydown", ({ key, target }) => {
-    if (key !== "Enter" || target.name !== "square") return;
+    if (key !== "Enter" || !target.matches(".actions [name=square]")) return;
     target.closest("details").open = false;
     setTimeout(() => buttonToConfirm().focus());
   });

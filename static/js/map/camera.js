@@ -1,5 +1,6 @@
 // Which part of a map is in view. When its pane changes height, the map stays where it is.
 import { centerOf, named, rowsOf, UNIT } from "./squares.js";
+import { showTiles } from "./tiles.js";
 import { tokenToWatch } from "./tokens.js";
 
 const LEAST_TO_TAP = 0.8; // A square is then 32 px.
@@ -29,6 +30,7 @@ function look(map, { x, y, scale }, margin = MARGIN) {
     y: held(y, height * scale, map.clientHeight, margin),
     scale,
   });
+  showTiles(map, camera);
   const world = map.querySelector(".world");
   world.style.transform = `translate(${camera.x}px, ${camera.y}px) scale(${scale})`;
   // The letters and numbers stay at the edges of what is in sight.
@@ -60,8 +62,8 @@ function tokensOfInterest(map) {
 export function fit(map, { whole = false } = {}) {
   if (!map.clientHeight) return;
   cameras.set(map, { size: String(sizeOf(map)), pane: map.clientWidth, byHand: whole });
-  const least = whole || !map.closest("#panel-board") ? 0 : LEAST_TO_TAP;
   const [first, second = first] = tokensOfInterest(map);
+  const least = whole || !first || !map.closest("#panel-board") ? 0 : LEAST_TO_TAP;
   const middle = first
     ? centerOf([(first[0] + second[0]) / 2, (first[1] + second[1]) / 2])
     : sizeOf(map).map((side) => side / 2);
@@ -84,11 +86,12 @@ export function lookAgain(map) {
   else fit(map);
 }
 
-export function reveal(map, square) {
+export function reveal(map, square, squaresAround = 0) {
   const camera = cameras.get(map);
   if (!camera) return;
   const { scale } = camera;
-  const edge = UNIT * scale / 2;
+  const room = Math.min(map.clientWidth, map.clientHeight) / 2;
+  const edge = Math.min(UNIT * scale * (0.5 + squaresAround), room);
   const shift = (offset, at, pane) => between(edge, offset + at * scale, pane - edge) - at * scale;
   const [x, y] = centerOf(square);
   look(map, {

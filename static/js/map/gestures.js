@@ -1,61 +1,117 @@
 // Taps, drags, pinches and keys on a map.
 import { actorToken, aimAt, buttonToConfirm, dropActorOn, showRoute } from "./aim.js";
 import { pan, pointAt, reveal, zoom } from "./camera.js";
-import { mark, named, nameOf, outline, rowsOf, UNIT, within } from "./squares.js";
+import { modeOf, MODES, ping, toggleMode } from "./pointing.js";
+import { mark, named, nameOf, outline, rowsOf, say, squareAt, UNIT, within } from "./squares.js";
 import { putAt, settle, tokenOn, tokenToWatch } from "./tokens.js";
-import { place, placingTool, stroke, tapToPlace, toolOf, use } from "./tools.js";
+import { inspect, place, placingTool, toolOf } from "./tools.js";
+import { buttonToWalk, walkerToken, walkTo } from "./walking.js";
+import { sidesInWords } from "./walls.js";
 
 const TERRAIN = { "#": "wall", "+": "cover", "@": "the squad’s start" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 };
 const WOBBLE_PX = 8;
+
 const cursors = new WeakMap();
 const pointers = new Map();
 let gesture;
+let anchor; // The first of a tool's two points, while it waits for the second tap.
 let tapped = false; // A second Enter on a square goes on to the button that confirms it.
 
-const squareUnder = (map, event) => pointAt(map, event).map((at) => Math.floor(at / UNIT));
+const pointUnder = (map, event) => pointAt(map, event).map((at) => at / UNIT);
+const squareUnder = (map, event) => squareAt(pointUnder(map, event));
 const isOn = (map, square) => String(within(map, square)) === String(square);
 const distance = (one, other) =>
   Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
+const inHand = (map) => MODES[modeOf(map)]?.(map) ?? toolOf(map);
+
+function fogOn(map, [x, y]) {
+  const center = new DOMPoint((x + 0.5) * UNIT, (y + 0.5) * UNIT);
+  const covers = (name) => map.querySelector(`.${name}`)?.isPointInFill(center);
+  return covers("unexplored") ? "unexplored" : covers("remembered") ? "out of sight" : "";
+}
 
 function point(map, square) {
   cursors.set(map, square);
   mark(map, "cursor", outline(square));
+  const things = map.querySelectorAll(`[data-square="${nameOf(square)}"] > title`);
   const found = [
-    tokenOn(map, square)?.querySelector("title").textContent,
-    TERRAIN[rowsOf(map)[square[1]][square[0]]],
-  ];
-  const words = found.filter(Boolean).join(", ") || "empty";
-  map.parentElement.querySelector("[data-says]").textContent = `${nameOf(square)}: ${words}`;
+    ...[...things].map(({ textContent }) => textContent).reverse(),
+    TERRAIN[rowsOf(map)[square[1]]?.[square[0]]],
+    fogOn(map, square),
+  ].filter(Boolean);
+  const sides = map.matches(":focus-visible") ? sidesInWords(map, square) : [];
+  say(map, `${nameOf(square)}: ${[found.join(", ") || "empty", ...sides].join("; ")}`);
 }
 
-function tap(map, square) {
-  if (!isOn(map, square)) return;
-  point(map, square);
-  const tool = toolOf(map);
-  const token = tokenOn(map, square);
-  if (tool?.dataset.tool === "place") tapToPlace(map, square, token);
-  else if (tool) use(tool, [square]);
-  else if (map.closest("[data-board]")) aimAt(square, token);
+function wipe(map) {
+  anchor = undefined;
+  mark(map, "stroke");
+  mark(map, "sketch");
+}
+
+async function finishSpan(map, tool, from, to) {
+  anchor = undefined;
+  const sketch = tool.sketch(from, to);
+  mark(map, "sketch", sketch);
+  await tool.finish?.(from, to);
+  const isUntouched = map.querySelector(".sketch").getAttribute("d") === sketch;
+  if (isUntouched && !tool.keepsItsSketch) mark(map, "sketch");
+}
+
+function tapWith(map, tool, at) {
+  if (tool.tap) return tool.tap(at);
+  if (tool.stroke) {
+    const stroke = tool.stroke();
+    stroke.extend(at);
+    stroke.finish();
+    return wipe(map);
+  }
+  if (anchor) return finishSpan(map, tool, anchor, tool.snap(at));
+  anchor = tool.snap(at);
+  mark(map, "sketch", tool.sketch(anchor, anchor));
+}
+
+function tap(map, at) {
+  const square = squareAt(at);
+  const tool = inHand(map);
+  if (!isOn(map, square) && !tool?.snap) return;
+  if (isOn(map, square)) point(map, square);
+  if (tool) tapWith(map, tool, at);
+  else if (!map.closest("[data-board]")) return;
+  else if (actorToken()) aimAt(square, tokenOn(map, square));
+  else if (walkerToken()) walkTo(square);
+  else inspect(map, at);
 }
 
 // A gesture has `move` for each step, and `end`, which is given no event if it was called off.
-function painting(map, start) {
-  const paint = stroke(map);
-  const move = (event) => paint.extend(within(map, squareUnder(map, event)));
+
+function painting(map, tool, start) {
+  const stroke = tool.stroke();
+  const move = (event) => stroke.extend(pointUnder(map, event));
   move(start);
   return {
     move,
     end(event) {
-      if (event) use(toolOf(map), paint.squares());
-      mark(map, "stroke");
+      if (event) stroke.finish();
+      wipe(map);
     },
   };
 }
 
+function spanning(map, tool, start) {
+  const from = tool.snap(pointUnder(map, start));
+  const to = (event) => tool.snap(pointUnder(map, event));
+  return {
+    move: (event) => mark(map, "sketch", tool.sketch(from, to(event))),
+    end: (event) => event ? finishSpan(map, tool, from, to(event)) : wipe(map),
+  };
+}
+
 function dragging(map, token) {
-  const isMove = token === actorToken() && !toolOf(map);
+  const isMove = token === actorToken() && !inHand(map);
+  const isWalk = token === walkerToken() && !inHand(map);
   token.dataset.ownHeld = "";
   return {
     move(event) {
@@ -68,6 +124,7 @@ function dragging(map, token) {
       const square = event && squareUnder(map, event);
       if (square && isOn(map, square) && nameOf(square) !== token.dataset.square) {
         if (isMove) dropActorOn(square, tokenOn(map, square));
+        else if (isWalk) walkTo(square, { atOnce: true });
         else place(map, token, square);
       }
       settle(token);
@@ -108,26 +165,30 @@ function pinching(map) {
 function pressing(map, start) {
   const token = tokenOn(map, within(map, squareUnder(map, start)));
   const canBeDragged = token && isOn(map, squareUnder(map, start)) &&
-    (token === actorToken() || placingTool(map));
+    (token === actorToken() || token === walkerToken() || placingTool(map));
+  const tool = inHand(map);
   return {
     move(event) {
       if (distance(start, event) < WOBBLE_PX) return;
-      gesture = canBeDragged ? dragging(map, token) : panning(map, start);
+      if (tool?.snap) gesture = spanning(map, tool, start);
+      else gesture = canBeDragged ? dragging(map, token) : panning(map, start);
       gesture.move(event);
     },
-    end: (event) => event && tap(map, squareUnder(map, start)),
+    end: (event) => event && tap(map, pointUnder(map, start)),
   };
 }
 
 document.addEventListener("pointerdown", (event) => {
   const map = event.target.closest(".map");
-  if (!map || event.button) return;
+  if (!map || event.button > 1) return;
   if (event.isPrimary) pointers.clear();
   pointers.set(event.pointerId, event);
   gesture?.end();
-  const paints = toolOf(map)?.dataset.tool === "paint" && isOn(map, squareUnder(map, event));
+  const tool = inHand(map);
+  const paints = tool?.stroke && isOn(map, squareUnder(map, event));
   if (pointers.size > 1) gesture = pinching(map);
-  else gesture = paints ? painting(map, event) : pressing(map, event);
+  else if (event.button || event.shiftKey) gesture = panning(map, event);
+  else gesture = paints ? painting(map, tool, event) : pressing(map, event);
 });
 
 document.addEventListener("pointermove", (event) => {
@@ -145,9 +206,23 @@ function lift(event) {
 document.addEventListener("pointerup", lift);
 document.addEventListener("pointercancel", lift);
 
+// A wall is drawn from the top left corner of a square, so the cursor can go one past the last.
+function cursorAt(map, square) {
+  const [x, y] = within(map, square);
+  const past = inHand(map)?.takesCorners ? 1 : 0;
+  return [square[0] > x ? x + past : x, square[1] > y ? y + past : y];
+}
+
 function startOf(map) {
   const token = tokenToWatch(map);
-  return within(map, cursors.get(map) ?? (token ? named(token.dataset.square) : [0, 0]));
+  return cursorAt(map, cursors.get(map) ?? (token ? named(token.dataset.square) : [0, 0]));
+}
+
+function step(map, square) {
+  point(map, cursorAt(map, square));
+  reveal(map, cursors.get(map));
+  const tool = inHand(map);
+  if (anchor && tool?.snap) mark(map, "sketch", tool.sketch(anchor, tool.snap(cursors.get(map))));
 }
 
 document.addEventListener("keydown", (event) => {
@@ -156,21 +231,42 @@ document.addEventListener("keydown", (event) => {
   const { key } = event;
   const [x, y] = startOf(map);
   const taps = key === "Enter" || key === " ";
-  if (taps && tapped && !toolOf(map) && buttonToConfirm()) buttonToConfirm().focus();
-  else if (taps) tap(map, [x, y]);
+  const tool = inHand(map);
+  const confirms = buttonToConfirm() ?? buttonToWalk();
+  if (taps && tapped && !tool && confirms) confirms.focus();
+  else if (taps) tap(map, tool?.takesCorners ? [x, y] : [x + 0.5, y + 0.5]);
   else if (ZOOMS[key]) zoom(map, ZOOMS[key]);
-  else if (ARROWS[key]) {
-    point(map, within(map, [x + ARROWS[key][0], y + ARROWS[key][1]]));
-    reveal(map, cursors.get(map));
-  } else return;
+  else if (ARROWS[key]) step(map, [x + ARROWS[key][0], y + ARROWS[key][1]]);
+  else if (key === "p") ping(map, [x, y]);
+  else if (key === "m") switchMode(map, "measure");
+  else if (key === "Escape" && (anchor || modeOf(map))) switchMode(map);
+  else return;
   event.preventDefault();
   tapped = taps && !tapped;
+});
+
+function switchMode(map, mode) {
+  wipe(map);
+  toggleMode(map, mode);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-mode]");
+  if (button) switchMode(button.closest(".map-frame").querySelector(".map"), button.dataset.mode);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-tool]")) {
+    switchMode(target.closest("[data-board]").querySelector(".map"));
+  }
 });
 
 // What was said of a square may no longer hold.
 document.body.addEventListener("live-update", ({ detail: { panels } }) => {
   const map = document.querySelector("#panel-board .map");
-  if (!map || !panels.includes("panel-board") || map.matches(":focus-visible")) return;
+  if (!map || !panels.includes("panel-board") || map.matches(":focus-visible") || modeOf(map)) {
+    return;
+  }
   mark(map, "cursor");
-  map.parentElement.querySelector("[data-says]").textContent = "";
+  say(map, "");
 });

@@ -29,3 +29,9 @@ export function within(map, [x, y]) {
 export function mark(map, name, path = "") {
   map.querySelector(`[data-local] > .${name}`).setAttribute("d", path);
 }
+
+export function say(map, words) {
+  map.parentElement.querySelector("[data-says]").textContent = words;
+}
+
+export const squareAt = (point) => point.map(Math.floor);

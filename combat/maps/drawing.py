@@ -1,20 +1,29 @@
-"""A map as SVG data. Squares are drawn as runs in one path, never an element each."""
+"""A map as SVG data. Squares and walls are drawn many to a path, never an element each."""
 
 import string
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby
 
+import numpy as np
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaigns.engine.projection.faces import Face
+from campaigns.engine.projection.maps import MarkView
+from combat.maps.tiles import Art
 from rulebook.combat.plans import Reach
+from rulebook.exploring.doors import worded
+from rulebook.maps.area import Area
 from rulebook.maps.grid import Grid, Square, Terrain, column_name
+from rulebook.maps.layout import BARE, Door, Fittings, Pin
+from rulebook.maps.lines import SQUARE, Lines
 
 UNIT = 40
 """A square's side in the drawing's own units."""
+_BLOCK = 16 * SQUARE
 _DIGITS = string.digits + string.ascii_lowercase
 
 
@@ -102,13 +111,73 @@ class Token:
         return center(self.square)
 
 
+def shaded(squares: Area) -> str:
+    """`area`, for thousands of squares."""
+    edges = np.diff(np.pad(squares.mask, ((0, 0), (1, 1))).astype(np.int8))
+    rows, firsts = np.nonzero(edges == 1)
+    _, ends = np.nonzero(edges == -1)
+    return "".join(
+        f"M{first * UNIT} {y * UNIT}H{end * UNIT}v{UNIT}H{first * UNIT}z"
+        for y, first, end in zip(rows.tolist(), firsts.tolist(), ends.tolist(), strict=True)
+    )
+
+
+def strokes(lines: Lines) -> list[str]:
+    """In thousandths of a square. A path for each block of the map, so a change resends one."""
+    blocks: dict[tuple[int, int], list[str]] = defaultdict(list)
+    for x1, y1, x2, y2 in lines:
+        blocks[y1 // _BLOCK, x1 // _BLOCK].append(f"M{x1} {y1}L{x2} {y2}")
+    return ["".join(blocks[block]) for block in sorted(blocks)]
+
+
+def door_in_words(door: Door) -> str:
+    state = "open" if door.open else "closed"
+    if door.lock:
+        state = f"locked ({worded(door.lock)})"
+    return f"{'secret door' if door.secret else 'door'}, {state}"
+
+
+@dataclass(frozen=True)
+class DrawnDoor:
+    door: Door
+
+    @property
+    def path(self) -> str:
+        return "M{} {}L{} {}".format(*self.door.segment)
+
+    @property
+    def marks(self) -> str:
+        door = self.door
+        marks = {"open": door.open, "locked": door.lock, "secret": door.secret}
+        return " ".join(mark for mark, applies in marks.items() if applies)
+
+    @property
+    def words(self) -> str:
+        return door_in_words(self.door)
+
+
+@dataclass(frozen=True)
+class Fog:
+    visible: Area
+    explored: Area
+    is_thin: bool = False
+    """Control sees through it."""
+
+
 @dataclass(frozen=True)
 class Drawing:
-    """The part of a map that stays still."""
+    """All of a map but its tokens."""
 
     id: str
     grid: Grid
+    fittings: Fittings = BARE
     shows_starts: bool = False
+    fog: Fog | None = None
+    art: Art | None = None
+    source: str = ""
+    """The id by which its tiles are fetched."""
+    last_seen: tuple[MarkView, ...] = ()
+    patrols: tuple[tuple[Square, ...], ...] = ()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -118,6 +187,11 @@ class Drawing:
     def last_square(self) -> Square:
         return Square(self.grid.width - 1, self.grid.height - 1)
 
+    @property
+    def plan(self) -> "Drawing":
+        """The part that a move leaves alone unless it finds something, and is drawn less often."""
+        return Drawing(self.id, self.grid, self.fittings, self.shows_starts)
+
     @cached_property
     def layers(self) -> list[tuple[str, str, str]]:
         """Each terrain's name, path and squares in words."""
@@ -126,6 +200,38 @@ class Drawing:
             terrains.insert(0, Terrain.START)
         found = ((terrain, self.grid.all(terrain)) for terrain in terrains)
         return [(terrain.value, area(squares), listed(squares)) for terrain, squares in found]
+
+    @property
+    def walls(self) -> list[str]:
+        return strokes(self.fittings.walls)
+
+    @property
+    def windows(self) -> list[str]:
+        return strokes(self.fittings.windows)
+
+    @property
+    def doors(self) -> list[DrawnDoor]:
+        return list(map(DrawnDoor, self.fittings.doors))
+
+    @property
+    def pins(self) -> list[tuple[Pin, str]]:
+        return [(pin, center(pin.square)) for pin in self.fittings.pins]
+
+    @property
+    def marks(self) -> list[tuple[MarkView, str]]:
+        return [(mark, center(mark.square)) for mark in self.last_seen]
+
+    @property
+    def rounds(self) -> list[str]:
+        return [line([*patrol, patrol[0]]) for patrol in self.patrols]
+
+    @property
+    def shades(self) -> tuple[str, str] | None:
+        """The unexplored squares, and those that are only remembered."""
+        if self.fog is None:
+            return None
+        whole = Area.box(self.grid.width, self.grid.height)
+        return shaded(whole - self.fog.explored), shaded(self.fog.explored - self.fog.visible)
 
     @property
     def axes(self) -> SafeString:
