@@ -26,7 +26,7 @@ from combat.maps.importing import Imported, Openings, import_map
 from play import replies
 from play.openapi import REFS, command_schemas
 from rulebook.invalid import in_words
-from rulebook.limits import OptionalName, OptionalRemark
+from rulebook.limits import OptionalRemark
 from rulebook.odds.forecasts import Forecast
 from rulebook.parsing import parse_command
 from rulebook.refusal import Refusal
@@ -128,7 +128,7 @@ def maps(
     request: HttpRequest,
     campaign_id: str,
     file: File[UploadedFile],
-    name: Form[OptionalName] = "",
+    name: Form[str] = "",
     openings: Form[Openings] = "doors",
 ) -> Json:
     """Prepare a map from a Universal VTT file, with fog on, or from a plain picture."""

@@ -24,7 +24,9 @@ def art_of(layout: Layout, picture: str, shown: Area | None = None) -> Art | Non
 
 
 def art_for(shown: MapView, *, for_control: bool) -> Art | None:
-    return art_of(shown.layout, shown.picture, None if for_control else shown.explored)
+    return art_of(
+        shown.layout, shown.picture, shown.explored if shown.fog and not for_control else None
+    )
 
 
 def token_of(

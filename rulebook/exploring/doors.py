@@ -157,6 +157,7 @@ class SetDoor(FightAction, tag="set_door"):
             _reach_for(table, figure, known, DOOR_AP, self.turn)
         shown, door = find_door(table.state, self.door)
         if figure is None:
+            table.head(caption)
             table.set_in(shown.scene)
         if door.open == self.open:
             raise Refusal(f"That door is already {'open' if door.open else 'closed'}.")

@@ -75,6 +75,7 @@ class AdvancePatrols(Command, tag="advance_patrols"):
         shown = require_map(table.state, self.scene)
         if not on_patrol(table.state, shown.scene):
             raise Refusal("Nobody is on patrol. Give an NPC one, and mark it as unaware.")
+        table.head("advances the patrols")
         table.set_in(shown.scene)
         advance_patrols(table, shown.scene)
 

@@ -30,8 +30,8 @@ class Sighted(Fact, tag="sighted"):
     npcs: tuple[Glimpse, ...]
 
     def line(self) -> Line:
-        text = ", ".join(f"{npc.who} on {npc.square}" for npc in self.npcs)
-        return Line(verdict="In sight", text=f"{text}.", tone=Tone.WARN)
+        named = ", ".join(f"{npc.who} on {npc.square}" for npc in self.npcs)
+        return Line(verdict=f"In sight: {named}", tone=Tone.WARN)
 
 
 class Explored(Fact, tag="explored"):
@@ -39,11 +39,10 @@ class Explored(Fact, tag="explored"):
     doors: tuple[Square, ...]
 
     def line(self) -> Line:
-        found = f"{self.squares} new {'square' if self.squares == 1 else 'squares'}"
-        if self.doors:
-            doors = "a door" if len(self.doors) == 1 else "doors"
-            found += f", and {doors} at {', '.join(map(str, self.doors))}"
-        return Line(text=f"The squad finds {found}.")
+        text = f"The squad finds {self.squares} new {'square' if self.squares == 1 else 'squares'}."
+        doors = "A door" if len(self.doors) == 1 else "Doors"
+        where = ", ".join(map(str, self.doors))
+        return Line(verdict=f"{doors} at {where}" if self.doors else "", text=text)
 
 
 def npcs_in(state: State, scene_id: str | None) -> list[Npc]:

@@ -73,8 +73,17 @@ class Spotted(Fact, tag="spotted"):
     by: Ref | None
 
     def line(self) -> Line:
-        text = f"{self.by or 'Someone'} notices {self.who}."
+        text = f"{self.by or 'Someone'} notices {self.who}, whose Stealth fails."
         return Line(verdict="Spotted", text=text, tone=Tone.HARM)
+
+
+class SlippedPast(Fact, tag="slipped_past"):
+    who: Ref
+
+    def line(self) -> Line:
+        return Line(
+            verdict="Unnoticed", text=f"{self.who} passes the Stealth check.", tone=Tone.GOOD
+        )
 
 
 class JudgeStealth(JudgeSkill, tag="judge_stealth"):
@@ -84,7 +93,9 @@ class JudgeStealth(JudgeSkill, tag="judge_stealth"):
         super().run(table)
         operator = table.operator(self.concluding.check.operator)
         watcher = table.state.find(Npc, self.watcher)
-        if watcher and not self.passed:
+        if self.passed:
+            table.tell(SlippedPast(who=operator.ref))
+        elif watcher:
             watcher = table.change(watcher, unaware=False)
             with table.within(table.state.readers(operator.scene)):
                 unknown = Spotted(who=operator.ref, by=None)

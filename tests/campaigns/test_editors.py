@@ -13,6 +13,11 @@ EDITORS = {
     "AwayForm": ("last", "2030-02-10", "2030-02-11", {"first": "2030-02-02"}),
     "CharterForm": ("charter", "Be kind.", "Be brief.", {}),
     "CyberTechForm": ("note", "It hums.", "It ticks.", {"bonus": 5}),
+    "DoorForm": ("tn", 11, 12, {"secret": True}),
+    "FogForm": ("sight", 5, 6, {"on": True}),
+    "PatrolForm": ("patrol", "A1, B1", "A2", {}),
+    "PinForm": ("text", "A trap", "A safe", {"stops": True}),
+    "PlacementForm": ("patrol", "A1, B1", "A2", {"unaware": True}),
     "EditPostForm": ("text", "The red door", "The blue door", {}),
     "NumbersForm": ("hp", 11, 12, {"max_hp": 25}),
     "PlanForm": ("brief", "Get in.", "Get out.", {"payout": "900"}),
@@ -38,14 +43,33 @@ ACTIONS = """
     PrepareNpcForm ProjectForm RemovePostForm RequestForm SheetImportForm SkillCheckForm
     SkillCostForm StacksForm StartDowntimeForm StartEncounterForm StartMissionForm StartPlanForm
     StartSceneForm StressForm TypedForm UndoForm UseSkillForm WebhookForm
-    NpcFaceForm PictureSceneForm TemplateFaceForm
+    ImportForm LineUpForm ShowMapForm NpcFaceForm PictureSceneForm TemplateFaceForm
 """
+MAP_EDITORS = {
+    "DoorForm": "edit_door",
+    "FogForm": "set_fog",
+    "PatrolForm": "set_patrol",
+    "PinForm": "set_pin",
+    "PlacementForm": "edit_placement",
+}
 ITEMS = {
     "CyberTechForm": {"kind": "cybertech", "slot": "limbs", "score": "strength", "bonus": 10},
     "ProgramForm": {"kind": "program", "damage": "1d6"},
     "TalentForm": {"kind": "talent", "wild_die": 6, "skill": "stealth"},
     "WeaponForm": {"kind": "weapon", "damage": "1d6"},
 }
+
+
+def a_furnished_map(cast):
+    control = cast.control
+    door = {"from": [1, 0], "to": [1, 1]}
+    control.do("import_map", name="Roof", width=3, height=3, doors=[door], fog=False)
+    on = {"map": control.table()["prepared"][0]["id"]}
+    control.do("set_pin", **on, square="A1", text="A note")
+    control.do("prepare_npc", prepared=on["map"], template="guard")
+    prepared = control.table()["prepared"][0]
+    door, pin = (prepared["fittings"][name][0]["id"] for name in ("doors", "pins"))
+    return on | {"prepared": on["map"], "door": door, "pin": pin, "npc": prepared["npcs"][0]["id"]}
 
 
 def opener(cast, editor):
@@ -69,6 +93,11 @@ def opener(cast, editor):
         prepared = control.table()["prepared"][0]["id"]
         where = ("do", "prepare_encounter" if editor == "PrepareForm" else "resize_map")
         query = {"prepared": prepared, "map": prepared}
+    elif editor in MAP_EDITORS:
+        where, query = ("do", MAP_EDITORS[editor]), a_furnished_map(cast)
+        if editor == "PatrolForm":
+            control.do("show_map", prepared=query["map"])
+            query = {"npc": cast.figure("Guard").id}
     elif editor == "AdjustCombatantForm":
         cast.fight()
         where, query = ("do", "adjust_combatant"), {"combatant": kit}

@@ -25,6 +25,7 @@ from operators.models import OperatorRow
 from operators.views import EDITORS
 from rulebook.seat import Role
 from tests.cast import Person, saved
+from tests.map_files import map_file, picture_of, upload
 
 OWNER = {"control"}
 CONTROL = OWNER | {"second_control"}
@@ -101,7 +102,7 @@ def site_routes(cast):
 def campaign_routes(cast):
     """Any other member gets 403, and an outsider 404."""
     kit, member = cast.kit.operator, cast.mox.member.pk
-    portrait = uploads.keep(cast.campaign.pk, b"picture")
+    portrait = uploads.keep(cast.campaign.pk, picture_of(4, 4, kind="WEBP"))
     OperatorRow.objects.filter(pk=kit).update(portrait=portrait)
     cast.control.do("prepare_encounter", name="Roof", map=["..", ".."])
     prepared, fight = PreparedRow.objects.first().pk, cast.control.table()["encounters"][0]["id"]
@@ -112,7 +113,7 @@ def campaign_routes(cast):
         Plan.objects.create(campaign=cast.campaign, name="Next"),
         MissionRow.objects.get().pk,
     )
-    guard = cast.figure("Guard").id
+    guard, scene = cast.figure("Guard").id, cast.figure("Guard").scene
     cast.control.do("set_face", figure=guard, picture=portrait)
     cast.control.do("save_template", name="Thug")
     cast.control.do("set_pace", pace="orders")
@@ -156,6 +157,11 @@ def campaign_routes(cast):
         ("remove_boundary", [1], "post", CONTROL),
         ("aim", [kit], "get", MEMBERS),
         ("background", [portrait], "get", MEMBERS),
+        ("tile", [scene, 16, 0, 0], "get", MEMBERS),
+        ("ping", [scene], "post", MEMBERS),
+        ("map_as_players", [scene], "get", CONTROL),
+        ("map_progress", [], "get", CONTROL),
+        ("api:maps", [], "post", CONTROL),
         ("library", [], "get", CONTROL),
         ("prepared", [prepared], "get", CONTROL),
         ("table", [], "get", MEMBERS),
@@ -237,7 +243,9 @@ def visit(clients, name, args, method):
     if name == "presence":
         body = {"state": "here"}
     with transaction.atomic():
-        if name.startswith("api:"):
+        if name == "api:maps":
+            response = bot.post(url, {"file": upload("map.uvtt", map_file())})
+        elif name.startswith("api:"):
             response = getattr(bot, method)(url, body, content_type="application/json")
         else:
             response = getattr(browser, method)(url, body if method == "post" else {})

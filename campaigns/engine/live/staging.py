@@ -12,6 +12,9 @@ from rulebook.combat.attack import Attack
 from rulebook.combat.encounters import EndEncounter
 from rulebook.combat.turns import TurnPlayed
 from rulebook.events import Line, Tone, picture_in
+from rulebook.exploring.pins import PinRevealed
+from rulebook.exploring.sight import Explored, Sighted
+from rulebook.exploring.stealth import Spotted
 from rulebook.headings import Acts
 from rulebook.pace.pauses import PauseCampaign, PauseScene, Resume
 from rulebook.pace.recap import Recap, RoundOutcomes
@@ -22,6 +25,7 @@ MOST_LINES = 24
 """A card with more leaves its details on the server until it is opened."""
 MOST_VERDICTS = 3
 _NEVER_CHORES = (PauseCampaign.tag, PauseScene.tag, Resume.tag)
+_FINDS = (Explored.tag, PinRevealed.tag, Sighted.tag, Spotted.tag)
 _TITLES = {
     MissionStarted.tag: "Mission",
     MissionEnded.tag: "The Mission is over",
@@ -166,7 +170,8 @@ class Card:
             return False
         kind = Command.family.get(self.entry.command)
         is_routine = kind is not None and (kind.is_routine or not kind.in_stories)
-        return is_routine and not (self.entry.has_dice or self.beats or self.moments)
+        finds = any(view.what in _FINDS and view.line.verdict for view in self.entry.events)
+        return is_routine and not (self.entry.has_dice or self.beats or self.moments or finds)
 
     @property
     def gist_is_all(self) -> bool:

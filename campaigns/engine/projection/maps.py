@@ -8,7 +8,7 @@ from pydantic import Field, PlainSerializer
 from rulebook.board.positions import squares_in
 from rulebook.board.scene_maps import known_map, map_in, situation_in
 from rulebook.figures import Figure, Npc
-from rulebook.maps.area import Area
+from rulebook.maps.area import NOWHERE, Area
 from rulebook.maps.grid import Grid, Square
 from rulebook.maps.layout import Layout, Lock, Pin
 from rulebook.maps.lines import Lines
@@ -66,7 +66,8 @@ class MapView:
     frozen: bool
     visible: Squares
     explored: Squares
-    """Control is given the cast's. Without fog both are the whole map."""
+    """Control is given the cast's. Without fog both are the whole map. A fight's own grid keeps no
+    account of sight, and lists none."""
     rows: tuple[str, ...]
     walls: Segments
     windows: Segments
@@ -99,7 +100,7 @@ def project_map(state: State, scene_id: str, *, for_control: bool) -> MapView | 
     situation = situation_in(state, scene_id)
     known = shown if for_control else known_map(state, shown)
     fittings = known.fittings
-    whole = Area.box(shown.grid.width, shown.grid.height)
+    whole = Area.box(shown.grid.width, shown.grid.height) if situation else NOWHERE
     chart = situation.chart if situation and fittings.fog else None
     last_seen = situation.last_seen.values() if situation and chart else ()
     placed = ((state.get(Figure, key), at) for key, at in squares_in(state, scene_id).items())

@@ -6,7 +6,9 @@ from datetime import timedelta
 from campaigns.engine import timers
 from play.demo_cast import ITEMS, PLAIN
 from rulebook.board.encounter import Encounter
+from rulebook.board.scene_maps import SceneMap
 from rulebook.checks.tallies import Tally
+from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import STARTERS
 from rulebook.figures import Figure, Npc, Operator, Stance
 from rulebook.refusal import Refusal
@@ -45,7 +47,35 @@ def moves(state, chance):
     amount = {"operator": any_id(Figure), "amount": chance.choice([1, 3, 7, 20, 45])}
     fight = {"map": any_id(Encounter)}
     square = any_of("ABCDEF") + any_of("1234")
+    shown = {"map": any_of([fight["map"], scene["scene"]])}
+    fittings = [each.fittings for each in state.all(SceneMap)]
+    door = {"door": any_of(door.id for each in fittings for door in each.doors)}
+    x, y = chance.randint(0, 4), chance.randint(0, 2)
+    stretch = {"from": [x, y], "to": any_of([[x + 1, y], [x, y + 1], [x + 2, y + 1]])}
     return {
+        "advance_patrols": scene,
+        "draw_walls": {**shown, "walls": [stretch | {"kind": any_of(["wall", "door", "window"])}]},
+        "edit_door": {
+            **shown,
+            **door,
+            **any_of([{"secret": True}, {"skill": "tech", "tn": 9}, {}]),
+        },
+        "erase_walls": {**shown, "walls": [stretch]},
+        "fit_picture": {**shown, "square": 70, "width": 6, "height": 4},
+        "freeze_map": {**scene, "frozen": chance.random() < 0.5},
+        "go_to": {"combatant": active, "to": square},
+        "open_door": {"combatant": active, **door},
+        "pick_lock": {"combatant": any_id(Figure), **door},
+        "put_map_away": scene,
+        "remove_pin": {**shown, "pin": any_of(pin.id for each in fittings for pin in each.pins)},
+        "reveal_squares": {**shown, "squares": [square], "revealed": chance.random() < 0.5},
+        "set_awareness": {"npc": any_id(Npc), "unaware": chance.random() < 0.8},
+        "set_door": {**door, "open": chance.random() < 0.6},
+        "set_fog": {**shown, "on": chance.random() < 0.8, "sight": any_of([1, 3, 30])},
+        "set_patrol": {"npc": any_id(Npc), "patrol": [square, "A1"]},
+        "set_pin": {**shown, "square": square, "text": "Here", "stops": True},
+        "show_map": {**scene, "prepared": any_id(Prepared)},
+        "step_through_edits": {**shown, "forward": chance.random() < 0.3},
         "adjust_combatant": {"combatant": any_id(Figure), "initiative": chance.randint(1, 12)},
         "close_on": {"combatant": active, "target": any_id(Figure)},
         "default_turn": {"encounter": fight["map"]},
@@ -57,7 +87,10 @@ def moves(state, chance):
         "deploy": {"combatant": active, "program": "Lullaby", "target": any_id(Figure)},
         "first_aid": {"combatant": any_of([active, who["operator"]]), "patient": any_id(Figure)},
         "hide_npc": {"npc": any_id(Npc), "hidden": chance.random() < 0.3},
-        "move": {"combatant": active, "to": any_of([square, square, None])},
+        "move": {
+            "combatant": any_of([active, active, any_id(Figure)]),
+            "to": any_of([square, square, None]),
+        },
         "paint_map": {**fight, "terrain": any_of(["wall", "cover", "floor"]), "squares": [square]},
         "place": {"combatant": any_id(Figure), "to": square},
         "play_stance": {"combatant": active, "onward": chance.random() < 0.5},

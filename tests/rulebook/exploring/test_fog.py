@@ -23,7 +23,7 @@ def test_an_open_door_shows_what_is_in_line_and_the_guard_is_met(rooms):
     rooms.do("set_door", door=rooms.door.id, open=True)
     assert names(rooms.chart.visible) == f"{FIRST_ROOM} D2 E2 F1 F2 F3"
     assert "The squad finds 5 new squares." in rooms.read_by("Kit")
-    assert "In sight · Guard on F2." in rooms.read_by("Kit")
+    assert "In sight: Guard on F2" in rooms.read_by("Kit")
     assert "A horror · Guard" in rooms.read_by("Kit")
 
 
@@ -51,7 +51,7 @@ def test_the_first_guard_to_be_seen_has_no_number(game):
     for square in ("D1", "D3", "F2"):
         game.do("add_npc", name="Guard", square=square)
     game.do("set_door", door=game.door.id)
-    assert "Guard on F2." in game.read_by("Kit")
+    assert "In sight: Guard on F2" in game.read_by("Kit")
     assert sorted(npc.handle for npc in game.state.all(Npc)) == ["Guard", "Guard 2", "Guard 3"]
 
 
