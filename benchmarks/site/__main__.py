@@ -25,7 +25,7 @@ with TemporaryDirectory() as folder:
     )
     django.setup()
 
-    from benchmarks.site import crowds, fights, long_logs, neighbours, rig
+    from benchmarks.site import crowds, fights, long_logs, maps, neighbours, rig
 
     every = (
         fights.attacks,
@@ -34,6 +34,8 @@ with TemporaryDirectory() as folder:
         fights.rounds,
         fights.reports_page,
         fights.table_page,
+        maps.fog,
+        maps.first_view,
         long_logs.long_logs,
         crowds.idle_streams,
         crowds.many_tables,

@@ -72,7 +72,7 @@ def attacks(server: Server) -> None:
 class Screens:
     """Control's two pages and four players', each with its stream open."""
 
-    def __init__(self, fight: Fight) -> None:
+    def __init__(self, fight: Table) -> None:
         self._arrivals: queue.Queue[tuple[float, str]] = queue.Queue()
         self._pages = [
             (fight.control, "dashboard/"),
@@ -177,13 +177,9 @@ def reports_page(server: Server) -> None:
     )
 
 
-def table_page(server: Server) -> None:
-    fight = Fight(server)
-    for _, attack in fight.turns(25):
-        attack()
-    player = fight.players[0]
-    page, floor = medians(partial(player.get, player.path), player.floor)
-    wanted = [player.path]
+def first_load(player: Browser, page: str = "") -> tuple[int, int]:
+    """The bytes and the number of files of a page, with all that it links to."""
+    wanted = [player.path + page]
     size = 0
     for url in wanted:
         reply = player.get(url).raise_for_status()
@@ -191,8 +187,17 @@ def table_page(server: Server) -> None:
         linked = re.findall(r'"(/(?:static|faces)/[^"]+)"', reply.text)
         linked += [urljoin(url, name) for name in re.findall(r'"(\.\.?/[\w./]+\.js)"', reply.text)]
         wanted += sorted(set(linked) - set(wanted))
+    return size, len(wanted)
+
+
+def table_page(server: Server) -> None:
+    fight = Fight(server)
+    for _, attack in fight.turns(25):
+        attack()
+    player = fight.players[0]
+    page, floor = medians(partial(player.get, player.path), player.floor)
+    size, files = first_load(player)
     report(
         "Table page",
-        f"{page:.1f} ms, {page / floor:.1f} x the floor; "
-        f"{size / 1000:.0f} KB in {len(wanted)} files",
+        f"{page:.1f} ms, {page / floor:.1f} x the floor; {size / 1000:.0f} KB in {files} files",
     )

@@ -82,7 +82,7 @@ def test_a_squad_sneaks_in_picks_a_lock_is_spotted_fights_and_walks_on(demo, pag
     expect(control.locator(".patrol")).to_be_attached()
     take(control, "Select")
     control.mouse.click(corner(control, "M3")[0], point_of(control, "M3")[1])
-    control.get_by_label("Locked").check()
+    control.get_by_role("radio", name="Locked").check()
     submit_dialog(control, tn="2")
     expect(control.locator(".door.locked")).to_be_attached()
     tap(control, "Show the map")
@@ -144,6 +144,8 @@ def test_a_map_is_drawn_by_dragging_and_its_edits_are_undone_and_redone(demo, pa
 
     take(page, "Window")
     page.locator(".map").focus()
+    for key in [*["ArrowLeft"] * 9, *["ArrowUp"] * 9, "ArrowRight", "ArrowRight", "ArrowDown"]:
+        page.keyboard.press(key)
     for key in ("Enter", "ArrowRight", "Enter", "ArrowLeft"):
         page.keyboard.press(key)
     expect(page.locator(".windows path")).to_have_attribute("d", "M2000 1000L3000 1000")
