@@ -1,13 +1,13 @@
 """A map as SVG data. Squares and walls are drawn many to a path, never an element each."""
 
+import re
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
-import numpy as np
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -23,6 +23,7 @@ from rulebook.maps.lines import SQUARE, Lines
 
 UNIT = 40
 """A square's side in the drawing's own units."""
+_BAND = 5
 _BLOCK = 16 * SQUARE
 _DIGITS = string.digits + string.ascii_lowercase
 
@@ -111,23 +112,24 @@ class Token:
         return center(self.square)
 
 
-def shaded(squares: Area) -> str:
-    """`area`, for thousands of squares."""
-    edges = np.diff(np.pad(squares.mask, ((0, 0), (1, 1))).astype(np.int8))
-    rows, firsts = np.nonzero(edges == 1)
-    _, ends = np.nonzero(edges == -1)
-    return "".join(
-        f"M{first * UNIT} {y * UNIT}H{end * UNIT}v{UNIT}H{first * UNIT}z"
-        for y, first, end in zip(rows.tolist(), firsts.tolist(), ends.tolist(), strict=True)
-    )
+def shaded(squares: Area, height: int) -> list[str]:
+    """Lines to stroke a square wide, in squares. A path has few rows, so a change resends few."""
+    rows = [_shaded_row(y, squares.row(y)) for y in range(height)]
+    return ["".join(rows[first : first + _BAND]) for first in range(0, height, _BAND)]
 
 
-def strokes(lines: Lines) -> list[str]:
-    """In thousandths of a square. A path for each block of the map, so a change resends one."""
+@lru_cache(4_096)
+def _shaded_row(y: int, bits: int) -> str:
+    stretches = re.finditer("1+", f"{bits:b}"[::-1])
+    return "".join(f"M{found.start()} {y}h{len(found[0])}" for found in stretches)
+
+
+def strokes(lines: Lines) -> list[tuple[str, str]]:
+    """In thousandths of a square. Each block of the map has a name and a path of its own."""
     blocks: dict[tuple[int, int], list[str]] = defaultdict(list)
     for x1, y1, x2, y2 in lines:
         blocks[y1 // _BLOCK, x1 // _BLOCK].append(f"M{x1} {y1}L{x2} {y2}")
-    return ["".join(blocks[block]) for block in sorted(blocks)]
+    return [(f"{y}-{x}", "".join(blocks[y, x])) for y, x in sorted(blocks)]
 
 
 def door_in_words(door: Door) -> str:
@@ -202,11 +204,11 @@ class Drawing:
         return [(terrain.value, area(squares), listed(squares)) for terrain, squares in found]
 
     @property
-    def walls(self) -> list[str]:
+    def walls(self) -> list[tuple[str, str]]:
         return strokes(self.fittings.walls)
 
     @property
-    def windows(self) -> list[str]:
+    def windows(self) -> list[tuple[str, str]]:
         return strokes(self.fittings.windows)
 
     @property
@@ -226,12 +228,12 @@ class Drawing:
         return [line([*patrol, patrol[0]]) for patrol in self.patrols]
 
     @property
-    def shades(self) -> tuple[str, str] | None:
-        """The unexplored squares, and those that are only remembered."""
+    def shades(self) -> dict[str, list[str]]:
         if self.fog is None:
-            return None
+            return {}
         whole = Area.box(self.grid.width, self.grid.height)
-        return shaded(whole - self.fog.explored), shaded(self.fog.explored - self.fog.visible)
+        layers = {"out-of-sight": whole - self.fog.visible, "unexplored": whole - self.fog.explored}
+        return {name: shaded(squares, self.grid.height) for name, squares in layers.items()}
 
     @property
     def axes(self) -> SafeString:

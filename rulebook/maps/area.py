@@ -44,6 +44,10 @@ class Area:
         unpacked = np.unpackbits(packed, bitorder="little")
         return unpacked.reshape(LONGEST_SIDE, LONGEST_SIDE).astype(np.bool_)
 
+    def row(self, y: int) -> int:
+        """A bit for each square of one row, with column A the lowest."""
+        return self.bits >> (y * LONGEST_SIDE) & ((1 << LONGEST_SIDE) - 1)
+
     def __iter__(self) -> Iterator[Square]:
         """In reading order."""
         return (Square(x, y) for y, x in np.argwhere(self.mask).tolist())

@@ -132,7 +132,7 @@ class Grid:
 
     def all(self, terrain: Terrain) -> list[Square]:
         mark = MARKS[terrain]
-        rows = enumerate(self.rows)
+        rows = ((y, row) for y, row in enumerate(self.rows) if mark in row)
         return [
             Square(x, y) for y, row in rows for x, character in enumerate(row) if character == mark
         ]

@@ -51,6 +51,19 @@ def meet(starts: Numbers, ends: Numbers, segments: Numbers) -> Mask:
     return met
 
 
+def _shadows(segments: Numbers) -> tuple[NDArray[np.float64], Mask]:
+    """What each segment hides from an eye at 0, 0, and which are edge on and so have no shadow.
+
+    A shadow has three sides, each an `a, b, c` for which `ax + by + c >= 0` inside it. These are
+    whole numbers that floats hold exactly, and floats multiply far faster.
+    """
+    x1, y1, x2, y2 = segments.T
+    turn = x1 * y2 - y1 * x2
+    zero = np.zeros_like(turn)
+    sides = np.array([(-y1, x1, zero), (y2, -x2, zero), (y2 - y1, x1 - x2, -turn)]) * np.sign(turn)
+    return sides.transpose(0, 2, 1)[:, turn != 0].astype(np.float64), turn == 0
+
+
 class Lines:
     """Segments, equal to any other Lines with the same ones in the same order."""
 
@@ -126,10 +139,13 @@ class Lines:
         lefts, tops, rights, bottoms = (side[near] for side in self._boxes)
         gaps = np.maximum.reduce([lefts - eye[0], eye[0] - rights, tops - eye[1], eye[1] - bottoms])
         nearest_first = self.segments[near[np.argsort(gaps)]]
-        for first in range(0, len(nearest_first), _BATCH):
-            batch = nearest_first[first : first + _BATCH]
-            ends = ends[~meet(eye, ends[:, None], batch).any(axis=1)]
-        return ends // SQUARE
+        shadows, edge_on = _shadows(nearest_first - np.tile(eye, 2))
+        points = np.vstack([(ends - eye).T, np.ones(len(ends))])
+        for first in range(0, shadows.shape[1], _BATCH):
+            depths = (shadows[:, first : first + _BATCH] @ points).min(axis=0)
+            points = points[:, depths.max(axis=0) < 0]
+        ends = points[:2].T.astype(np.int64) + eye
+        return ends[~meet(eye, ends[:, None], nearest_first[edge_on]).any(axis=1)] // SQUARE
 
     def cut_steps(self) -> dict[tuple[int, int], int]:
         """For each square with a step in the way of a line, a bit for each such one of `STEPS`."""

@@ -27,9 +27,11 @@ const distance = (one, other) =>
 const inHand = (map) => MODES[modeOf(map)]?.(map) ?? toolOf(map);
 
 function fogOn(map, [x, y]) {
-  const center = new DOMPoint((x + 0.5) * UNIT, (y + 0.5) * UNIT);
-  const covers = (name) => map.querySelector(`.${name}`)?.isPointInFill(center);
-  return covers("unexplored") ? "unexplored" : covers("remembered") ? "out of sight" : "";
+  const covers = (name) =>
+    [...map.querySelectorAll(`.${name} path`)].some((path) =>
+      path.isPointInStroke(new DOMPoint(x + 0.5, y))
+    );
+  return covers("unexplored") ? "unexplored" : covers("out-of-sight") ? "out of sight" : "";
 }
 
 function point(map, square) {
