@@ -1,7 +1,7 @@
 """The rules for reading. The Rules page and the manual are both made from these chapters."""
 
 from rulebook.house_rules import SETTINGS, setting_in_words
-from rulebook.reference import calendar, fights, nerve, rolls
+from rulebook.reference import calendar, fights, maps, nerve, rolls
 from rulebook.reference.rule import Rule
 from rulebook.settings import Settings
 
@@ -14,6 +14,7 @@ def reference(settings: Settings) -> dict[str, list[Rule]]:
         "Panic": nerve.panic(settings),
         "Distortion": nerve.distortions(),
         "Combat": fights.combat(settings),
+        "Maps and Stealth": maps.maps(),
         "Rest and Downtime": calendar.recovery_rules(),
         "Time": calendar.time(),
         "The sheet": rolls.sheet(),
