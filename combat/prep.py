@@ -1,6 +1,7 @@
 """Laying out Control's preparations."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from campaigns.engine.projection.faces import Face, face_of_template
@@ -47,7 +48,18 @@ def summary(table: TableView, prepared: Prepared) -> str:
     grid = prepared.grid
     counts = Counter(names[npc.template] for npc in prepared.npcs)
     npcs = ", ".join(f"{count} × {name}" for name, count in counts.items()) or "no NPCs"
-    return f"{f'{grid.width} × {grid.height} map' if grid else 'No map'} · {npcs}"
+    if grid is None:
+        return f"No map · {npcs}"
+    fog = "fog" if prepared.fittings.fog else "no fog"
+    return f"{grid.width} × {grid.height} map · {npcs} · {fog}"
+
+
+def replacing(table: TableView, scene_id: str, coming: Collection[str] = ()) -> str:
+    """What is lost when a Scene gets another map."""
+    here = (npc for npc in table.npcs if npc.scene == scene_id)
+    leaving = [npc.handle for npc in here if not (npc.with_squad or npc.id in coming)]
+    warning = "This replaces the Scene’s map, and what was explored of it."
+    return f"{warning} These leave with it: {', '.join(leaving)}." if leaving else warning
 
 
 def library_context(viewer: Viewer, argument: str) -> dict[str, object]:

@@ -11,6 +11,7 @@ from combat.maps.drawing import Drawing, Fog, Token
 from rulebook.combat.encounters import LeftEncounter
 from rulebook.combat.exchanges import Attacked
 from rulebook.events import Envelope, Line
+from rulebook.exploring.doors import DoorSwung
 from rulebook.exploring.walks import Moved
 from rulebook.figures import Wound
 from rulebook.harm import Died, Hurt, NpcHurt
@@ -26,12 +27,16 @@ class Step:
     lines: list[Line]
     tokens: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each token that it changes: its `square`, its `wound`, or whether it is `shown`."""
+    doors: dict[str, bool] = field(default_factory=dict)
+    """Whether each door that it changes is then open."""
     route: str = ""
     fire: str = ""
 
     @property
     def as_json(self) -> str:
-        return json.dumps({"tokens": self.tokens, "route": self.route, "fire": self.fire})
+        return json.dumps(
+            {"tokens": self.tokens, "doors": self.doors, "route": self.route, "fire": self.fire}
+        )
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,7 @@ class _Steps:
             )
 
     def add(self, view: EventView) -> None:
-        is_an_action = view.what in (Acts.tag, Moved.tag)
+        is_an_action = view.what in (Acts.tag, Moved.tag, DoorSwung.tag)
         if view.line.heading or (is_an_action and self._has_an_action):
             self.steps.append(Step([]))
             self._has_an_action = False
@@ -112,6 +117,9 @@ class _Steps:
                 self.steps[-1].fire = drawing.line([self._squares[subject], self._squares[target]])
             case Hurt(wound=wound) | NpcHurt(wound=wound):
                 self._change(subject, wound=wound.value)
+            case DoorSwung(door=door, open=is_open):
+                self.steps[0].doors.setdefault(door, not is_open)
+                self.steps[-1].doors[door] = is_open
             case Died():
                 self._change(subject, wound=Wound.DEAD.value)
             case LeftEncounter():

@@ -12,11 +12,12 @@ from campaigns.command_forms import (
     served,
 )
 from campaigns.editors import Values
+from campaigns.engine.models import Entry
 from campaigns.engine.projection.encounters import CombatantView
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from campaigns.skill_fields import SkillField
-from combat.prep import summary
+from combat.prep import replacing, summary
 from rulebook.combat.heat import ChangeHeat
 from rulebook.combat.initiative import AdjustCombatant
 from rulebook.combat.skill_action import QUICK_AP, SKILL_AP
@@ -67,6 +68,17 @@ class StartEncounterForm(CommandForm):
 
     def payload(self) -> Json:
         return super().payload() | {"keep_map": True}
+
+    def save(self) -> Entry | None:
+        given = self.cleaned_data
+        brings_a_map = any(one.grid and one.id == given["prepared"] for one in self.table.prepared)
+        if (
+            brings_a_map
+            and self.table.map_in(given["scene"])
+            and not self.table.fight_in(given["scene"])
+        ):
+            self.ask_first(replacing(self.table, given["scene"], given["npcs"]), "Replace it")
+        return super().save()
 
     def next_url(self) -> str | None:
         from_prep = "prepared" in self.visit.request.GET and "stay" not in self.visit.request.GET

@@ -16,7 +16,7 @@ from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from combat.dialogs.map_fields import PATROL, UNAWARE, SquareField, SquaresField, side
 from combat.models import PreparedRow
-from combat.prep import summary
+from combat.prep import replacing, summary
 from rulebook.combat.prepared import Placement, PrepareNpc
 from rulebook.maps.grid import Grid, Terrain
 from rulebook.tagged import Json
@@ -148,9 +148,10 @@ class ShowMapForm(CommandForm):
 
     def save(self) -> Entry | None:
         chosen = next(one for one in self.table.prepared if one.id == self.cleaned_data["prepared"])
-        warnings = []
-        if self.table.map_in(self.cleaned_data["scene"]):
-            warnings.append("This replaces the Scene’s map, and what was explored of it.")
+        scene = self.cleaned_data["scene"]
+        warnings = [replacing(self.table, scene)] if self.table.map_in(scene) else []
+        if not warnings and (here := [npc.handle for npc in self.table.npcs if npc.scene == scene]):
+            warnings.append(f"Already in the Scene, and put at the right edge: {', '.join(here)}.")
         if chosen.fittings.fog and chosen.grid and not chosen.grid.all(Terrain.START):
             warnings.append(
                 "This map has no starting squares, so the squad is put at its left edge. "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rulebook.board.action_points import cannot_afford
 from rulebook.board.compulsions import forbidden
 from rulebook.board.encounter import combatant_of, encounter_of
-from rulebook.board.positions import in_the_way, routes_of, square_of
+from rulebook.board.positions import in_the_way, place_on_map, routes_of, square_of
 from rulebook.combat.attack import Attack, attack_cost
 from rulebook.combat.movement import (
     Move,
@@ -13,7 +13,9 @@ from rulebook.combat.movement import (
     cost_of,
     stride,
 )
-from rulebook.figures import Figure
+from rulebook.exploring.sight import npcs_in
+from rulebook.exploring.stealth import first_contact, watches
+from rulebook.figures import Figure, Operator
 from rulebook.maps.grid import Square
 from rulebook.refusal import Refusal
 from rulebook.secrecy import in_sight
@@ -55,6 +57,8 @@ class Plan:
     blast: tuple[Square, ...] = ()
     caught: tuple[str, ...] = ()
     damage: str = ""
+    watchers: tuple[str, ...] = ()
+    """The names of the unaware NPCs in sight that a Move would have to slip past."""
 
 
 def plan(state: State, command: Move | Attack) -> Plan:
@@ -77,6 +81,19 @@ def _plan_move(state: State, figure: Figure, move: Move) -> Plan:
         why_not=bound or cannot_afford(state, figure, walk.ap),
         squares=max(0, len(walk.path) - 1),
         path=walk.path,
+        watchers=_watchers(state, figure, list(walk.path)),
+    )
+
+
+def _watchers(state: State, figure: Figure, path: list[Square]) -> tuple[str, ...]:
+    where = place_on_map(state, figure)
+    if where is None or not isinstance(figure, Operator):
+        return ()
+    return tuple(
+        npc.handle
+        for npc in npcs_in(state, figure.scene)
+        if in_sight(state, npc) and watches(npc, figure)
+        if (square := square_of(state, npc.id)) and first_contact(where[0], path, square)
     )
 
 

@@ -1,6 +1,7 @@
 """Starting an encounter, or showing a map with no fight: as the Scene is, or as it was prepared."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -16,6 +17,7 @@ from rulebook.combat.templates import template_of
 from rulebook.combat.turns import begin_round
 from rulebook.events import Fact, Line
 from rulebook.exploring.hiding import make_an_entrance
+from rulebook.exploring.sight import npcs_in
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
 from rulebook.maps.grid import Drawing, Grid, Square, require_floor
@@ -60,13 +62,15 @@ class StartEncounter(Command, tag="start_encounter"):
             require_free_to_fight(state, figure, scene)
         return figures
 
-    def _own_grid(self, table: Table, scene: Scene, prepared: Prepared | None) -> Grid | None:
+    def _own_grid(
+        self, table: Table, scene: Scene, prepared: Prepared | None, figures: list[Figure]
+    ) -> Grid | None:
         """The fight's own grid, if the map that it brings is not put up for the whole Scene."""
         layout = Layout(grid=Grid(self.map)) if self.map else prepared.layout if prepared else None
         if layout is None:
             return None
         if self.keep_map or layout.fittings != BARE or map_in(table.state, scene.id):
-            put_up(table, scene.id, layout)
+            _change_the_map(table, scene, layout, [figure.id for figure in figures])
             return None
         return layout.grid
 
@@ -76,7 +80,7 @@ class StartEncounter(Command, tag="start_encounter"):
             raise Refusal(f"{scene.title} already has an encounter. End it first.")
         prepared = table.state.get(Prepared, self.prepared) if self.prepared else None
         figures = self._present(table.state, scene)
-        grid = self._own_grid(table, scene, prepared)
+        grid = self._own_grid(table, scene, prepared, figures)
         shown = map_in(table.state, scene.id)
         places = dict(self.places)
         for figure_id, square in places.items():
@@ -107,7 +111,8 @@ class MapShown(Fact, tag="map_shown"):
 class ShowMap(Command, tag="show_map"):
     """Gives a Scene its own copy of a prepared map, with its NPCs, and starts no fight.
 
-    `places` maps ids to squares. Whoever has none goes to a starting square.
+    `places` maps ids to squares. Whoever has none goes to a starting square. The NPCs of a map
+    that it replaces leave the Scene, unless they are allies or are given a place.
     """
 
     prepared: Id
@@ -128,7 +133,7 @@ class ShowMap(Command, tag="show_map"):
             require_floor(prepared.ground, square, "places")
         table.head("shows a map")
         table.set_in(scene.id)
-        put_up(table, scene.id, prepared.layout)
+        _change_the_map(table, scene, prepared.layout, places)
         table.tell(MapShown())
         kinds = _bring_on(table, scene, prepared, places)
         for figure_id, square in places.items():
@@ -154,6 +159,16 @@ class FightOffered(Question, tag="fight_offered"):
 
     def is_moot(self, state: State) -> bool:
         return not state.find(Scene, self.scene) or encounter_in(state, self.scene) is not None
+
+
+def _change_the_map(table: Table, scene: Scene, layout: Layout, coming: Collection[str]) -> None:
+    if map_in(table.state, scene.id):
+        for npc in npcs_in(table.state, scene.id):
+            if npc.friendly or npc.id in coming:
+                table.change(npc, patrol=())
+            else:
+                table.remove(npc)
+    put_up(table, scene.id, layout)
 
 
 def _make_their_entrances(table: Table, kinds: list[list[Npc]]) -> None:

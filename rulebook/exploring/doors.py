@@ -101,6 +101,7 @@ class DoorSwung(Fact, tag="door_swung"):
     numbers_are_public: ClassVar[bool] = True
 
     who: Ref | None
+    door: str
     square: Square
     open: bool
 
@@ -118,7 +119,7 @@ def swing(table: Table, door_id: str, by: Figure | None, *, to_open: bool) -> No
         door, open=to_open, secret=door.secret and not to_open, lock=None if to_open else door.lock
     )
     shown = refit(table, shown, door)
-    anyone = DoorSwung(who=None, square=door.square, open=to_open)
+    anyone = DoorSwung(who=None, door=door.id, square=door.square, open=to_open)
     with table.within(who_sees(table.state, shown, door)):
         table.tell(anyone.model_copy(update={"who": by.ref if by else None}), cover=anyone)
     look_around(table, shown.scene)

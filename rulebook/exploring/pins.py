@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import ClassVar
 
 from rulebook.board.scene_maps import SceneMap
-from rulebook.events import Fact, Line
+from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure
 from rulebook.maps.grid import Square
 from rulebook.maps.layout import Pin
+from rulebook.refs import Ref
 from rulebook.state import State
 from rulebook.table import Question, Table
 
@@ -18,6 +19,15 @@ class PinRevealed(Fact, tag="pin_revealed"):
 
     def line(self) -> Line:
         return Line(verdict=f"On {self.square}", text=self.text)
+
+
+class StoppedByPin(Fact, tag="stopped_by_pin"):
+    who: Ref
+    square: Square
+
+    def line(self) -> Line:
+        text = f"Control will say what {self.who} has stepped on."
+        return Line(verdict=f"Something on {self.square}", text=text, tone=Tone.WARN)
 
 
 class SteppedOnPin(Question, tag="stepped_on_pin"):

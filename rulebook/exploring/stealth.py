@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from rulebook import hooks
 from rulebook.board.positions import squares_in
-from rulebook.board.scene_maps import SceneMap
 from rulebook.checks.late_core import judge_or_offer
 from rulebook.checks.skill_checks import Conclude, HiddenDifficulty, JudgeSkill, SkillCheck
 from rulebook.checks.sources import attribute_bonus
@@ -15,7 +14,7 @@ from rulebook.events import Fact, Line, Tone
 from rulebook.exploring.sight import npcs_in
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import Id
-from rulebook.maps.grid import Square
+from rulebook.maps.grid import Grid, Square
 from rulebook.refs import Ref
 from rulebook.seat import CONTROL
 from rulebook.secrecy import in_sight
@@ -37,11 +36,11 @@ def watches(npc: Npc, operator: Operator) -> bool:
     return npc.unaware and npc.conscious and operator.conscious and npc.opposes(operator)
 
 
-def first_contact(shown: SceneMap, walked: list[Square], other: Square) -> int | None:
+def first_contact(ground: Grid, walked: list[Square], other: Square) -> int | None:
     """The place in a walk of its first step that is near the other, with a clear line."""
     steps = enumerate(walked[1:], start=1)
     near = ((place, square) for place, square in steps if square.distance(other) <= WATCH)
-    return next((place for place, square in near if shown.ground.is_clear(square, other)), None)
+    return next((place for place, square in near if ground.is_clear(square, other)), None)
 
 
 class Alerted(Fact, tag="alerted"):
@@ -73,17 +72,15 @@ class Spotted(Fact, tag="spotted"):
     by: Ref | None
 
     def line(self) -> Line:
-        text = f"{self.by or 'Someone'} notices {self.who}, whose Stealth fails."
-        return Line(verdict="Spotted", text=text, tone=Tone.HARM)
+        text = f"{self.by or 'Someone'} sees through their Stealth."
+        return Line(verdict=f"{self.who} is spotted", text=text, tone=Tone.HARM)
 
 
 class SlippedPast(Fact, tag="slipped_past"):
     who: Ref
 
     def line(self) -> Line:
-        return Line(
-            verdict="Unnoticed", text=f"{self.who} passes the Stealth check.", tone=Tone.GOOD
-        )
+        return Line(verdict=f"{self.who}’s Stealth holds", tone=Tone.GOOD)
 
 
 class JudgeStealth(JudgeSkill, tag="judge_stealth"):

@@ -10,7 +10,7 @@ from rulebook.board.scene_maps import SceneMap, require_map, situation_in
 from rulebook.events import Event, Line
 from rulebook.exploring.doors import swing
 from rulebook.exploring.hiding import reveal
-from rulebook.exploring.pins import SteppedOnPin
+from rulebook.exploring.pins import SteppedOnPin, StoppedByPin
 from rulebook.exploring.sight import look_around, note_being_seen, npcs_in
 from rulebook.exploring.stealth import STEALTH, Sneak, first_contact, watches
 from rulebook.figures import Figure, Npc, Operator
@@ -125,7 +125,7 @@ def _sneak(
     contacts = {
         npc.id: place
         for npc in watchers
-        if npc.id in squares and (place := first_contact(shown, path, squares[npc.id]))
+        if npc.id in squares and (place := first_contact(shown.ground, path, squares[npc.id]))
     }
     if not contacts or STEALTH not in table.settings.skills:
         return None, path
@@ -157,6 +157,7 @@ def _walk_an_operator(table: Table, operator: Operator, route: list[Square], gai
         sneak.tell(table)
     for pin in shown.fittings.pins:
         if pin.stops and pin.square in path[1:]:
+            table.tell(StoppedByPin(who=operator.ref, square=pin.square))
             table.ask_once(SteppedOnPin(operator=operator.id, pin=pin.id))
     return Walked(len(path) - 1)
 
@@ -211,7 +212,7 @@ def _slip_past(
         (place, operator)
         for operator in table.state.cast(npc.scene)
         if operator.id in squares and operator.id not in checked and watches(npc, operator)
-        if (place := first_contact(shown, leg, squares[operator.id]))
+        if (place := first_contact(shown.ground, leg, squares[operator.id]))
     ]
     sneaks = []
     for place, operator in sorted(contacts, key=lambda contact: contact[0]):

@@ -1,5 +1,6 @@
 """The orders that name an aim, and get as near to it as they can. They work on a live turn too."""
 
+from math import dist
 from typing import Annotated, ClassVar
 
 from pydantic import Field
@@ -127,7 +128,7 @@ class GetToCover(Intention, tag="get_to_cover"):
 
 
 class GoTo(Intention, tag="go_to"):
-    """Moves toward a square, however far, by the shortest known way.
+    """Moves toward a square, however far, by the shortest known way. It can be unexplored.
 
     `ap` is the most to spend.
     """
@@ -143,10 +144,19 @@ class GoTo(Intention, tag="go_to"):
 
     def refuse_as_an_order(self, state: State) -> None:
         where = ways_of(state, state.get(Figure, self.combatant))
-        require_floor(where[0] if where else None, self.to, "to")
+        if where is None or self.to not in where[0]:
+            require_floor(where[0] if where else None, self.to, "to")
 
     def destination(self, state: State, ap: int) -> Square | None:
-        return square_toward(state, state.get(Figure, self.combatant), [self.to], ap)
+        figure = state.get(Figure, self.combatant)
+        where = ways_of(state, figure)
+        if where is None:
+            return None
+        goal = self.to
+        known_ways = where[0].steps_to([where[1]])
+        if goal not in known_ways:
+            goal = min(known_ways, key=lambda square: dist(square, self.to))
+        return square_toward(state, figure, [goal], ap)
 
     def apply(self, table: Table) -> None:
         figure, ap = self.set_out(table)

@@ -16,7 +16,8 @@ def _building() -> list[Rule]:
             "A Scene’s map",
             house=(
                 "A fight takes place on its Scene’s map, and ends with everyone where they are.",
-                "Outside a fight, players walk as far as they like, unless Control freezes the map.",
+                "Outside a fight, players walk any distance, unless Control freezes the map.",
+                "When one map replaces another, its NPCs go with it, except the squad’s allies.",
             ),
         ),
         Rule(
@@ -58,14 +59,14 @@ def _fog() -> list[Rule]:
                 "A square that was seen at any step is explored. It is remembered as it last "
                 "looked, with the walls that bound it.",
                 "An NPC out of sight counts as hidden, and a mark stays where it was last seen "
-                "until it is seen again. The first sight of it is a meeting, and later ones are not.",
+                "until it is seen again. Only the first sight of it is a meeting.",
             ),
         ),
         Rule(
             "Walking in fog",
             house=(
-                "An Operator walks over explored squares, and stops when an NPC comes into sight or "
-                "something unseen is in the way. Only the squares walked are paid for.",
+                "An Operator walks over explored squares, and stops when an NPC comes into sight "
+                "or something unseen is in the way. Only the squares walked are paid for.",
                 "Someone who would stop on an ally’s square goes on to the next free one.",
                 "An attack that meets a wall of which the cast did not know costs its AP, and "
                 "comes to nothing.",
@@ -83,7 +84,7 @@ def _stealth() -> list[Rule]:
             house=(
                 "An unaware NPC takes no turn. If it has a patrol, it walks one leg as each round "
                 "ends and whenever Control advances the patrols.",
-                "An attack on it has Advantage. A blast has that if everyone seen in it is unaware.",
+                "An attack on it has Advantage. So has a blast, if all who are seen in it are.",
                 f"It becomes alert when it is hurt, or within {EARSHOT} squares of either end of a "
                 "ranged attack or a blast, whatever walls lie between.",
             ),
@@ -93,8 +94,8 @@ def _stealth() -> list[Rule]:
             house=(
                 f"A walk or a patrol that brings an Operator within {WATCH} squares of an unaware "
                 "enemy, along a clear line, calls for one Stealth Core check.",
-                f"Its TN is hidden: {BASE_TN} + the keenest watcher’s Mind bonus and Investigation. "
-                "Ending next to cover gives a Boon.",
+                f"Its TN is hidden: {BASE_TN} + the keenest watcher’s Mind bonus and "
+                "Investigation. Ending next to cover gives a Boon.",
                 "A failure stops the walk where that watcher first had the line, makes it alert, "
                 "and offers Control the fight.",
                 "If no watcher is in sight, only Control sees the roll, and it uses nothing up.",

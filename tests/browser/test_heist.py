@@ -94,7 +94,7 @@ def test_a_squad_sneaks_in_picks_a_lock_is_spotted_fights_and_walks_on(demo, pag
     tap(control, "Advance patrols")
     expect(token(kit, "Dozer")).to_have_attribute("data-square", "J6")
     walk(kit, "Kit", "L3", touch=True)
-    expect(kit.locator("#notice")).to_contain_text("Unnoticed")
+    expect(kit.locator("#notice")).to_contain_text("Kit’s Stealth holds")
     tap(kit, "Unlock the door")
     tap(kit, "Open the door")
     expect(token(mox, "Warden")).to_be_visible()
@@ -106,7 +106,7 @@ def test_a_squad_sneaks_in_picks_a_lock_is_spotted_fights_and_walks_on(demo, pag
     demo.control.do("place", combatant=demo.mox.operator, to="K3")
     expect(token(mox, "Mox")).to_have_attribute("data-square", "K3")
     walk(mox, "Mox", "P3", ends_on="L3")
-    expect(mox.locator("#log")).to_contain_text("Spotted")
+    expect(mox.locator("#log")).to_contain_text("Mox is spotted")
     tap(control, "Fight, turn by turn")
     expect(mox.locator("#combatants")).to_contain_text("Round 1")
     while (active := demo.control.table()["encounters"][0]["active"]) != demo.mox.operator:

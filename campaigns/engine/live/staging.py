@@ -12,7 +12,7 @@ from rulebook.combat.attack import Attack
 from rulebook.combat.encounters import EndEncounter
 from rulebook.combat.turns import TurnPlayed
 from rulebook.events import Line, Tone, picture_in
-from rulebook.exploring.pins import PinRevealed
+from rulebook.exploring.pins import PinRevealed, StoppedByPin
 from rulebook.exploring.sight import Explored, Sighted
 from rulebook.exploring.stealth import Spotted
 from rulebook.headings import Acts
@@ -25,7 +25,7 @@ MOST_LINES = 24
 """A card with more leaves its details on the server until it is opened."""
 MOST_VERDICTS = 3
 _NEVER_CHORES = (PauseCampaign.tag, PauseScene.tag, Resume.tag)
-_FINDS = (Explored.tag, PinRevealed.tag, Sighted.tag, Spotted.tag)
+_FINDS = (Explored.tag, PinRevealed.tag, Sighted.tag, Spotted.tag, StoppedByPin.tag)
 _TITLES = {
     MissionStarted.tag: "Mission",
     MissionEnded.tag: "The Mission is over",
@@ -126,7 +126,8 @@ class Card:
         tones = [line.tone for line in lines if line.tone is not Tone.PLAIN]
         tone = tones[0] if tones else Tone.PLAIN
         if recap := self._recap:
-            return Gist(who=entry.author, text=recap.line().text, outcome="", tone=Tone.PLAIN)
+            found = ", ".join(self._finds[:MOST_VERDICTS])
+            return Gist(who=entry.author, text=recap.line().text, outcome=found, tone=Tone.PLAIN)
         if not lines:
             return Gist(
                 who=entry.author, text=entry.caption or "sets the scene", outcome="", tone=tone
@@ -170,8 +171,12 @@ class Card:
             return False
         kind = Command.family.get(self.entry.command)
         is_routine = kind is not None and (kind.is_routine or not kind.in_stories)
-        finds = any(view.what in _FINDS and view.line.verdict for view in self.entry.events)
-        return is_routine and not (self.entry.has_dice or self.beats or self.moments or finds)
+        return is_routine and not (self.entry.has_dice or self.beats or self.moments or self._finds)
+
+    @property
+    def _finds(self) -> list[str]:
+        lines = (view.line for view in self.entry.events if view.what in _FINDS)
+        return [line.verdict for line in lines if line.verdict]
 
     @property
     def gist_is_all(self) -> bool:

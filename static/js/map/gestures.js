@@ -6,7 +6,7 @@ import { mark, named, nameOf, outline, rowsOf, say, squareAt, UNIT, within } fro
 import { putAt, settle, tokenOn, tokenToWatch } from "./tokens.js";
 import { inspect, place, placingTool, toolOf } from "./tools.js";
 import { buttonToWalk, walkerToken, walkTo } from "./walking.js";
-import { sidesInWords } from "./walls.js";
+import { linesOf, nearest, sidesInWords } from "./walls.js";
 
 const TERRAIN = { "#": "wall", "+": "cover", "@": "the squad’s start" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -43,7 +43,8 @@ function point(map, square) {
     TERRAIN[rowsOf(map)[square[1]]?.[square[0]]],
     fogOn(map, square),
   ].filter(Boolean);
-  const sides = map.matches(":focus-visible") ? sidesInWords(map, square) : [];
+  const sides = sidesInWords(map, square)
+    .filter((words) => words.includes("door") || map.matches(":focus-visible"));
   say(map, `${nameOf(square)}: ${[found.join(", ") || "empty", ...sides].join("; ")}`);
 }
 
@@ -75,6 +76,17 @@ function tapWith(map, tool, at) {
   mark(map, "sketch", tool.sketch(anchor, anchor));
 }
 
+// A tap on a door may land on the unexplored square behind it.
+function thisSideOfADoor(map, at) {
+  const [x, y] = squareAt(at);
+  const door = nearest(linesOf(map).filter((line) => line.door), at, 0.75);
+  if (!door || fogOn(map, [x, y]) !== "unexplored") return [x, y];
+  const isBeside = (square) =>
+    isOn(map, square) && fogOn(map, square) !== "unexplored" &&
+    nearest([door], square.map((side) => side + 0.5), 1);
+  return Object.values(ARROWS).map(([dx, dy]) => [x + dx, y + dy]).find(isBeside) ?? [x, y];
+}
+
 function tap(map, at) {
   const square = squareAt(at);
   const tool = inHand(map);
@@ -83,7 +95,7 @@ function tap(map, at) {
   if (tool) tapWith(map, tool, at);
   else if (!map.closest("[data-board]")) return;
   else if (actorToken()) aimAt(square, tokenOn(map, square));
-  else if (walkerToken()) walkTo(square);
+  else if (walkerToken()) walkTo(thisSideOfADoor(map, at));
   else inspect(map, at);
 }
 

@@ -26,6 +26,10 @@ function replay(root) {
       token.dataset.square = square;
       settle(token);
     }
+    const doors = Object.assign({}, ...changes.slice(0, at + 1).map((change) => change.doors));
+    for (const [id, isOpen] of Object.entries(doors)) {
+      map.querySelector(`[data-door="${id}"]`)?.classList.toggle("open", isOpen);
+    }
     mark(map, "route", changes[at].route);
     mark(map, "fire", changes[at].fire);
   }

@@ -118,3 +118,11 @@ def test_an_order_can_go_through_a_door_that_an_earlier_one_opens(game):
     game.do("submit_orders", by="Kit", combatant="Kit", actions=orders)
     game.do("run_round", 5, encounter=game.encounter.id)
     assert game.at("Kit") == "F2"
+
+
+def test_an_order_can_head_for_an_unexplored_square(game):
+    game.show(20, 3, sight=3, Kit="A2")
+    game.do("start_encounter", 5, pace="orders")
+    game.do("submit_orders", by="Kit", combatant="Kit", actions=[{"type": "go_to", "to": "T2"}])
+    game.do("run_round", 5, encounter=game.encounter.id)
+    assert game.at("Kit") == "D2"

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 import shapely
 
+from rulebook.figures import Npc
+from rulebook.maps.grid import Square
 from rulebook.maps.lines import Lines
 from rulebook.maps.segments import in_squares, joined, pieces_of
 from rulebook.refusal import Refusal
@@ -79,3 +81,11 @@ def test_cutting_walls_into_pieces_and_joining_them_gives_the_same_walls(seed):
 
     assert shape(again).equals(shape(walls))
     assert len(again) <= len(walls)
+
+
+def test_a_maps_npcs_leave_with_it_unless_they_are_allies_or_are_placed(rooms):
+    rooms.npc("Hound", patrol=(Square(5, 0),))
+    rooms.npc("Friend", friendly=True)
+    rooms.show(4, 4, fog=False, Kit="A1", Hound="D4")
+    assert {npc.handle: npc.patrol for npc in rooms.state.all(Npc)} == {"Hound": (), "Friend": ()}
+    assert "Guard" not in rooms.read_by("Kit")

@@ -28,7 +28,7 @@ def test_one_check_covers_a_walk_and_its_tn_is_hidden(yard):
 def test_a_failure_stops_the_walk_alerts_the_npc_and_offers_the_fight(yard):
     yard.walk("Kit", "S2", *FAIL)
     assert (yard.at("Kit"), yard["Guard"].unaware) == ("L2", False)
-    assert "Spotted · Guard notices Kit," in yard.read_by("Kit")
+    assert "Kit is spotted · Guard sees through" in yard.read_by("Kit")
     yard.answer("fight_offered", "live", 9, 1)
     assert (yard.encounter.active, yard.at("Kit")) == ("Kit", "L2")
 
@@ -59,7 +59,7 @@ def test_a_check_against_an_unseen_watcher_is_secret(game):
     assert "Success" in game.read_by("Control")
     assert "Success" not in game.read_by("Kit")
     game.walk("Kit", "D2", *FAIL)
-    assert "Someone notices Kit," in game.read_by("Kit")
+    assert "Kit is spotted · Someone sees through" in game.read_by("Kit")
 
 
 def test_late_core_dice_can_still_save_a_failed_check(yard):
@@ -114,6 +114,7 @@ def test_a_pin_stops_whoever_steps_on_it_and_prompts_control(yard):
     assert (yard.known.fittings.pins, yard.read_by("Kit")) == ((), "")
     yard.walk("Kit", "H2")
     assert (yard.at("Kit"), yard.prompts) == ("D2", [("stepped_on_pin", "Kit")])
+    assert "Something on D2" in yard.read_by("Kit")
     assert "plate" not in yard.read_by("Kit")
     yard.answer("stepped_on_pin", "reveal")
     assert "On D2 · A pressure plate." in yard.read_by("Kit")
