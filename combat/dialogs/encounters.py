@@ -39,6 +39,9 @@ class StartEncounterForm(CommandForm):
         ],
         required=False,
     )
+    keep_map = forms.BooleanField(
+        label="Keep its map on the table afterwards", required=False, initial=True
+    )
     operators = checkboxes("Operators")
     npcs = checkboxes("NPCs who are in the Scene")
 
@@ -64,10 +67,9 @@ class StartEncounterForm(CommandForm):
         plain = "None: fight where they stand" if table.map_in(scene) else "None, and no map"
         self.offer("prepared", [("", plain), *prepared])
         self.fields["prepared"].help_text = "Draw one under Prep, or add a map mid-fight."
+        if table.map_in(scene) or not any(one.grid for one in table.prepared):
+            self.fields["keep_map"].widget = forms.HiddenInput()
         super().prepare()
-
-    def payload(self) -> Json:
-        return super().payload() | {"keep_map": True}
 
     def save(self) -> Entry | None:
         given = self.cleaned_data

@@ -107,9 +107,14 @@ def _parsed(raw: bytes) -> File:
         raise Refusal(f"A map file can have {MOST_POINTS:,} points at most, on the map or off it.")
     try:
         fields = json.loads(raw)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError) as fault:
+        where = (
+            f" at line {fault.lineno}, column {fault.colno}"
+            if isinstance(fault, json.JSONDecodeError)
+            else ""
+        )
         raise Refusal(
-            "This is not a Universal VTT file, or it is cut short: its JSON cannot be read."
+            f"This is not a Universal VTT file, or it is cut short: its JSON breaks off{where}."
         ) from None
     if not isinstance(fields, dict) or "resolution" not in fields:
         raise Refusal("This is not a Universal VTT file: it has no `resolution`.")

@@ -25,6 +25,8 @@ from rulebook.maps.lines import (
 from rulebook.maps.segments import pieces_of
 
 _BATCH = 2_000
+_THICKET = 80
+"""With more pieces around it, a square has only its own. Comparing them all would take too long."""
 _BIT_OF = np.zeros((3, 3), dtype=np.int64)
 """By a step's x and y. Standing still has no bit, so it is never cut."""
 _BIT_OF[tuple(np.array(STEPS).T)] = 1 << np.arange(len(STEPS))
@@ -54,7 +56,7 @@ class Bounds:
 
 
 _bounds: BoundedCache[Bounds] = BoundedCache(
-    24 * MEGABYTE, lambda bounds: 56 * len(bounds.pieces) + bounds.cut.nbytes
+    96 * MEGABYTE, lambda bounds: 56 * len(bounds.pieces) + bounds.cut.nbytes
 )
 
 
@@ -77,10 +79,11 @@ def _work_out(lines: Lines) -> Bounds:
     for leaning_x, leaning_y in ((0, 0), (0, 1), (1, 0), (1, 1)):
         steps = (offsets + HALF - (leaning_x, leaning_y)) // SQUARE
         beyond &= cut[squares[:, 1], squares[:, 0]] & _BIT_OF[steps[:, 0], steps[:, 1]] > 0
-    asked = np.flatnonzero(beyond)
+    keys = squares[:, 1] * LONGEST_SIDE + squares[:, 0]
+    asked = np.flatnonzero(beyond & (np.bincount(keys, minlength=1)[keys] <= _THICKET))
     for first in range(0, len(asked), _BATCH):
         rows = asked[first : first + _BATCH]
-        bounding[rows] = ~_hidden(rows, pieces, piece, squares, offsets)
+        bounding[rows] = ~_hidden(rows, pieces, piece, squares, offsets, keys)
     return Bounds(pieces[piece[bounding]], sources[piece[bounding]], squares[bounding], cut)
 
 
@@ -99,10 +102,14 @@ def _within_a_square(points: Numbers) -> tuple[Numbers, Numbers]:
 
 
 def _hidden(
-    rows: Numbers, pieces: Numbers, piece: Numbers, squares: Numbers, offsets: Numbers
+    rows: Numbers,
+    pieces: Numbers,
+    piece: Numbers,
+    squares: Numbers,
+    offsets: Numbers,
+    keys: Numbers,
 ) -> Mask:
     """For some rows, whether a piece near the same square lies in front of the row's own."""
-    keys = squares[:, 1] * LONGEST_SIDE + squares[:, 0]
     firsts = np.searchsorted(keys, keys[rows])
     run, place = places_in_runs(np.searchsorted(keys, keys[rows], side="right") - firsts)
     eyes = centers(squares[rows])

@@ -35,6 +35,7 @@ def prepare_the_alley(control):
     tap(control, "Prepare an encounter")
     submit_dialog(control, name="Alley", width=10, height=6)
     expect(control.locator(".map")).to_be_visible()
+    control.get_by_label("Block", exact=True).check()
     drag(control, point_of(control, "E5"), point_of(control, "G5"))
     expect(control.locator(".map-text")).to_contain_text("Wall squares: E5 to G5.")
     control.get_by_label("Cover", exact=True).check()
