@@ -2,6 +2,7 @@ from uuid import uuid4
 
 from django.db import models
 
+from campaigns.engine.models import StateRow
 from campaigns.models import Campaign, MissionRow, SceneRow
 from rulebook.limits import NAME_LENGTH, REMARK_LENGTH
 
@@ -51,3 +52,11 @@ class PlannedScene(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class ClockRow(StateRow):
+    pass
+
+
+class VoteRow(StateRow):
+    pass

@@ -1,7 +1,7 @@
-"""Control's plans for Missions to come."""
+"""Control's plans for Missions to come, and the clocks."""
 
 from campaigns.engine.live import panels
-from missions import dossiers
+from missions import dials, dossiers
 
 panels.register(
     "plans",
@@ -10,3 +10,4 @@ panels.register(
     control_only=True,
     shows=("mission", "scenes", "phase", "clearing", "scenes_with_fights", "prepared"),
 )
+panels.register("clocks", "missions/clocks.html", dials.clocks_context, shows=("clocks",))

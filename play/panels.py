@@ -11,7 +11,7 @@ panels.register(
     "call",
     "play/call.html",
     call.call_context,
-    shows=(*_TIME, "roll_call", "own_operators", "turns", "prompts", "requests", "waits"),
+    shows=(*_TIME, "roll_call", "own_operators", "turns", "prompts", "requests", "waits", "votes"),
 )
 panels.register(
     "calendar",

@@ -90,6 +90,14 @@ attack_landed: Hook[[Table, Figure, Figure, int]] = Hook()
 lashed_out: Hook[[Table, Operator]] = Hook()
 """An Operator must make the attack that they are compelled to, at once and at no cost."""
 
+round_passed: Hook[[Table, str]] = Hook()
+"""The fight in this Scene has gone on to a new round."""
+
+day_began: Hook[[Table]] = Hook()
+
+clock_struck: Hook[[Table, str, int]] = Hook()
+"""A roll has earned the clock with this id so many ticks."""
+
 spotted: Hook[[Table, Operator, Npc]] = Hook()
 """An Operator has failed to slip past an NPC, which is now alert."""
 

@@ -220,6 +220,7 @@ class State:
 
 
 _NOUNS = {
+    "Clock": "clock",
     "Encounter": "encounter",
     "Figure": "Operator or NPC",
     "Npc": "NPC",

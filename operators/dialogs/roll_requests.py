@@ -42,6 +42,23 @@ class RequestForm(EdgesForm):
         self.add_difficulty()
         self.add_stakes()
         self.add_visibility()
+        self._add_clocks()
+
+    def _add_clocks(self) -> None:
+        clocks = [
+            (clock.id, clock.name)
+            for clock in self.table.clocks
+            if clock.workings and clock.workings.ticks != "heat"
+        ]
+        if clocks:
+            self.fields["clock"] = forms.ChoiceField(
+                label="Tick a clock", choices=[("", "None"), *clocks], required=False
+            )
+            self.fields["ticks_on"] = forms.ChoiceField(
+                label="On each",
+                choices=[("failure", "Failure"), ("success", "Success")],
+                required=False,
+            )
 
     def layout(self) -> Layout:
         return Layout(
@@ -52,6 +69,7 @@ class RequestForm(EdgesForm):
             "stake",
             self.row(*STAKES[1:]),
             "stake_hidden",
+            *([self.row("clock", "ticks_on")] if "clock" in self.fields else []),
             "roll_now",
             self.folded("Help, hindrance and tallies", EDGES, WILD, ["tallies"]),
             Div(self.folded("Apply stacks", ["inflicts", "target"]), css_class="for-skills"),

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from rulebook import hooks
 from rulebook.board.encounter import encounter_in
 from rulebook.board.scene_maps import take_down
 from rulebook.calendar.debrief import CLEARED, tell_debrief
@@ -314,6 +315,7 @@ class NewDay(Command, tag="new_day"):
         calendar = table.change(table.state.calendar, day=table.state.calendar.day + 1)
         table.open_to_all()
         table.tell(DayStarted(day=calendar.day))
+        hooks.day_began(table)
         for operator in table.state.all(Operator):
             if not operator.dead:
                 for trait in traits_of(operator):

@@ -1,7 +1,7 @@
 """What the three kinds of check share: who sees them, their stakes, and being asked for."""
 
 from abc import abstractmethod
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import BaseModel
 
@@ -20,7 +20,7 @@ from rulebook.refusal import Refusal
 from rulebook.seat import Audience, Seat, Visibility, control_and, overlap
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
-from rulebook.tagged import Json
+from rulebook.tagged import Json, added
 
 
 class Stakes(BaseModel):
@@ -45,6 +45,13 @@ class Stakes(BaseModel):
         return ", ".join(filter(None, costs))
 
 
+class Clocked(BaseModel):
+    """A clock that the roll is attached to."""
+
+    clock: Id | None = added(None)
+    ticks_on: Literal["failure", "success"] = added("failure")
+
+
 class StakeShown(Fact, tag="stake_shown"):
     stakes: Stakes
 
@@ -59,9 +66,9 @@ class StakeLost(Fact, tag="stake_lost"):
         return Line(verdict="The stake", text=self.stake, tone=Tone.HARM)
 
 
-class CheckCommand(RollCommand, Stakes):
+class CheckCommand(RollCommand, Stakes, Clocked):
     takes_the_post: ClassVar[bool] = True
-    for_control: ClassVar[tuple[str, ...]] = ("tallies", *Stakes.model_fields)
+    for_control: ClassVar[tuple[str, ...]] = ("tallies", "clock", *Stakes.model_fields)
 
     operator: Id
     visibility: Visibility = Visibility.PUBLIC
@@ -171,8 +178,10 @@ class CheckCommand(RollCommand, Stakes):
                 return overlap(table.room, control_and(self.operator))
         return table.room
 
-    def follow_through(self, table: Table, *, passed: bool) -> None:
-        """Shake a stack off on a success, or pay the stake on a failure."""
+    def follow_through(self, table: Table, *, passed: bool, critical: bool) -> None:
+        """Shake a stack off on a success, or pay the stake on a failure. Or tick a clock."""
+        if self.clock and passed == (self.ticks_on == "success"):
+            hooks.clock_struck(table, self.clock, 2 if critical else 1)
         if passed:
             if self.shakes_off:
                 stacks.shake_off(table, self.operator, self.shakes_off)

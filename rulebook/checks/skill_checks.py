@@ -122,7 +122,9 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
         return command, request, prompt
 
     def objections(self, state: State) -> dict[str, str]:
-        if self.difficulty is None and (self.inflicts or self.hidden or self.at_stake):
+        if self.difficulty is None and (
+            self.inflicts or self.hidden or self.at_stake or self.clock
+        ):
             raise Refusal(f"Give the {self.kind.target} that decides it.", field="difficulty")
         if self.target:
             state.get(Figure, self.target)
@@ -197,7 +199,8 @@ class Conclude(bluffs.Concluding, tag="conclude_skill_check"):
         check = self.check
         if self.degree is None or not self.counts:
             return
-        check.follow_through(table, passed=self.degree.passed)
+        critical = self.degree in (Degree.CALAMITY, Degree.EXCEPTIONAL_SUCCESS)
+        check.follow_through(table, passed=self.degree.passed, critical=critical)
         if self.degree.passed and check.inflicts and check.difficulty:
             stack = Stack(
                 name=check.inflicts, count=0, difficulty=check.difficulty, hidden=check.hidden

@@ -36,7 +36,6 @@ def draw_heat(table: Table, figure: Figure) -> None:
     encounter = encounter_of(table.state, figure.id)
     if encounter and isinstance(figure, Operator) and figure.id not in encounter.heated:
         table.change(encounter, heated=(*encounter.heated, figure.id))
-        f"{figure.handle} uses CyberTech. The Mission’s Heat is {heat_of(table.state)}."
         table.tell(HeatDrawn(who=figure.ref, heat=heat_of(table.state)), to=CONTROL)
 
 
@@ -68,7 +67,6 @@ class ChangeHeat(Command, tag="change_heat"):
         if before + self.amount < 0:
             raise Refusal(f"There is {before} Heat to spend.", field="amount")
         table.change(mission, heat=mission.heat + self.amount)
-        f"Heat {before} → {before + self.amount}"
         table.tell(
             HeatChanged(before=before, after=before + self.amount, reason=self.reason), to=CONTROL
         )

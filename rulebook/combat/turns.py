@@ -167,6 +167,7 @@ def pass_turn(table: Table, encounter: Encounter) -> None:
             if table.figure(combatant.id).bleeding:
                 hurt(table, combatant.id, table.settings.bleed, "bleeding out", bleeding=True)
         advance_patrols(table, encounter.scene)
+        hooks.round_passed(table, encounter.scene)
         begin_round(table, encounter)
 
 

@@ -220,7 +220,8 @@ class Settle(Step, tag="settle_check"):
         if not outcome.passed and not check.score.is_save:
             points = 2 if outcome is Outcome.CRITICAL_FAILURE else 1
             stress(table, roller.id, points, f"the {outcome.label}")
-        check.follow_through(table, passed=outcome.passed)
+        critical = outcome in (Outcome.CRITICAL_FAILURE, Outcome.CRITICAL_SUCCESS)
+        check.follow_through(table, passed=outcome.passed, critical=critical)
         if self.sequel:
             Step.load(self.sequel | {"outcome": outcome, "margin": self.target - self.result}).run(
                 table

@@ -1,5 +1,6 @@
 """Pauses, orders and deadlines are looked after around every command, so that none can forget."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -7,6 +8,7 @@ from rulebook import hooks
 from rulebook.pace.orders import drop_stale_orders
 from rulebook.pace.pauses import refuse_in_a_paused_scene
 from rulebook.pace.timekeeping import keep_time, kind_of, renew
+from rulebook.pace.votes import Vote, keep_votes
 from rulebook.state import State, Timer
 from rulebook.table import Table
 
@@ -16,6 +18,7 @@ hooks.command_applied.listen(refuse_in_a_paused_scene)
 @hooks.command_ended.listen
 def _catch_up(table: Table, before: State) -> None:
     drop_stale_orders(table)
+    keep_votes(table, before)
     keep_time(table)
 
 
@@ -29,3 +32,10 @@ def _rewind_the_clocks(table: Table, back: list[tuple[Timer, datetime]]) -> None
             table.put(replace(timer, due=table.now + timer.remaining(went)))
     drop_stale_orders(table)
     keep_time(table)
+
+
+@hooks.faults.listen
+def _faults_of_votes(state: State) -> Iterator[str]:
+    for vote in state.all(Vote):
+        if vote.has_lapsed(state) or not vote.options:
+            yield "A vote needs `options`, and during a Mission a live `scene`."

@@ -11,6 +11,7 @@ from rulebook.pace.defaults import DefaultTheTurn
 from rulebook.pace.orders import all_are_in, all_orders, awaited
 from rulebook.pace.pauses import Pause
 from rulebook.pace.rounds import RunRound
+from rulebook.pace.votes import CloseVote, Vote
 from rulebook.prompts import Answer
 from rulebook.seat import CONTROL, Audience, Seat, control_and
 from rulebook.standing_orders import standing_orders_of
@@ -55,7 +56,9 @@ class Deadline:
 
 def subject_of(command: Json) -> tuple[object, ...]:
     """A value that is equal for a deadline's command and for its timer's."""
-    return tuple(command.get(name) for name in ("type", "prompt", "encounter", "turn", "round"))
+    return tuple(
+        command.get(name) for name in ("type", "prompt", "encounter", "turn", "round", "vote")
+    )
 
 
 def timer_of(state: State, deadline: Deadline) -> Timer | None:
@@ -146,11 +149,32 @@ def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:
         yield wait("stalled", "Nobody can act in this round.")
 
 
+def _of_vote(state: State, vote: Vote) -> Deadline:
+    def wait(text: str, voter: Operator | None = None) -> Wait:
+        operator = voter.id if voter else None
+        return Wait(
+            key=f"vote:{vote.id}:{operator}",
+            kind="vote",
+            text=text,
+            scene=vote.scene,
+            operator=operator,
+            since=vote.since,
+            room=state.readers(vote.scene),
+            otherwise="The votes that are in decide",
+        )
+
+    waits = tuple(wait(f"There is a vote: {vote.question}", one) for one in vote.awaited(state))
+    undecided = wait(f"No option has a majority, and nobody is left to vote: {vote.question}")
+    return Deadline(CloseVote(vote=vote.id), waits or (undecided,), vote.scene)
+
+
 def _everything(state: State) -> Iterator[Wait | Deadline]:
     for encounter in state.all(Encounter):
         yield from _of_fight(state, encounter)
     for prompt in state.all(Prompt):
         yield _of_prompt(state, prompt)
+    for vote in state.all(Vote):
+        yield _of_vote(state, vote)
     for pause in state.all(Pause):
         if pause.safety or pause.scene in state.entities:
             yield Wait(

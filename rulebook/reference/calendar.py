@@ -1,5 +1,6 @@
 """The chapters on time and recovery."""
 
+from rulebook.calendar.clocks import MOST_SEGMENTS
 from rulebook.harm import STANDARD_DAMAGE
 from rulebook.nerve import recovery
 from rulebook.reference.rule import Rule
@@ -16,6 +17,29 @@ def time() -> list[Rule]:
                 "A Scene’s NPCs leave with it, and a roll that is held up by a prompt takes the"
                 " default.",
                 "Days are counted for the whole campaign.",
+            ),
+        ),
+        Rule(
+            "Clocks",
+            house=(
+                f"A clock has 2 to {MOST_SEGMENTS} segments, is public or secret, and lasts for a "
+                "Scene, a Mission or the campaign. When it fills, Control is prompted.",
+                "It ticks by hand, and can also tick at each new day, at each round after a "
+                "fight’s first, or on real time, which stands still while the campaign is paused.",
+                "Attached to a requested roll, it ticks on each failure or on each success, and "
+                "twice on a Critical. For a Skill, that is a Calamity or an Exceptional Success.",
+                "A Scene’s alarm ticks whenever someone there fails to slip past an NPC.",
+                "One that shows the Mission’s Heat follows that, and nothing else ticks it.",
+            ),
+        ),
+        Rule(
+            "Votes",
+            house=(
+                "Each player with an Operator in the Scene has one open vote, and can change it.",
+                "A vote closes once an option has more than half of those who are not away, at the "
+                "deadline, or when Control closes it.",
+                "The most votes win, and Control breaks a tie.",
+                "It is dropped if its Scene ends, or between Missions if one starts.",
             ),
         ),
         Rule(

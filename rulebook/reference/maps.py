@@ -97,7 +97,7 @@ def _stealth() -> list[Rule]:
                 f"Its TN is hidden: {BASE_TN} + the keenest watcher’s Mind bonus and "
                 "Investigation. Ending next to cover gives a Boon.",
                 "A failure stops the walk where that watcher first had the line, makes it alert, "
-                "and offers Control the fight.",
+                "ticks the Scene’s alarm if it has one, and offers Control the fight.",
                 "If no watcher is in sight, only Control sees the roll, and it uses nothing up.",
                 "Core dice that are added after the roll can keep the NPC unaware, but the walk "
                 "has still stopped.",

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rulebook.checks.check_command import CheckCommand, Request, Stakes
+from rulebook.checks.check_command import CheckCommand, Clocked, Request, Stakes
 from rulebook.checks.degrees import CheckKind, Contest
 from rulebook.checks.roll_command import Named
 from rulebook.checks.skill_checks import HiddenDifficulty, SkillCheck
@@ -49,11 +49,12 @@ class HiddenStake(Fact, tag="hidden_stake"):
         return Line(text=f"Hidden stake: {self.stakes.at_stake}.")
 
 
-class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
+class RequestRoll(Command, Named, Stakes, Contest, Clocked, tag="request_roll"):
     """Asks Operators for a check. Each gets a prompt, unless it is rolled for them now.
 
     It takes a `score`, a `skill` or both. With no `operators` it asks the whole squad. With
-    `stake_hidden`, players are told the stake only as the roll is made.
+    `stake_hidden`, players are told the stake only as the roll is made. A `clock` ticks on each
+    `failure` or `success`, as `ticks_on` says.
     """
 
     operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] | None = None
@@ -126,7 +127,7 @@ class RequestRoll(Command, Named, Stakes, Contest, tag="request_roll"):
         return operators
 
     def _roll_for(self, operator: Operator) -> CheckCommand:
-        names = {"skill", "visibility", *Stakes.model_fields}
+        names = {"skill", "visibility", *Stakes.model_fields, *Clocked.model_fields}
         if self.score:
             if self.difficulty or self.inflicts or self.kind is not CheckKind.CORE:
                 raise Refusal(

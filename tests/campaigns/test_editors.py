@@ -12,6 +12,7 @@ EDITORS = {
     "AdjustCombatantForm": ("initiative", 7, 8, {"ap": 1}),
     "AwayForm": ("last", "2030-02-10", "2030-02-11", {"first": "2030-02-02"}),
     "CharterForm": ("charter", "Be kind.", "Be brief.", {}),
+    "ClockForm": ("segments", 5, 8, {"secret": True}),
     "CyberTechForm": ("note", "It hums.", "It ticks.", {"bonus": 5}),
     "DoorForm": ("tn", 11, 12, {"secret": True}),
     "FogForm": ("sight", 5, 6, {"on": True}),
@@ -43,6 +44,7 @@ ACTIONS = """
     PrepareNpcForm ProjectForm RemovePostForm RequestForm SheetImportForm SkillCheckForm
     SkillCostForm StacksForm StartDowntimeForm StartEncounterForm StartMissionForm StartPlanForm
     StartSceneForm StressForm TypedForm UndoForm UseSkillForm WebhookForm
+    NewClockForm VoteForm
     ImportForm LineUpForm ShowMapForm NpcFaceForm PictureSceneForm TemplateFaceForm
 """
 MAP_EDITORS = {
@@ -93,6 +95,9 @@ def opener(cast, editor):
         prepared = control.table()["prepared"][0]["id"]
         where = ("do", "prepare_encounter" if editor == "PrepareForm" else "resize_map")
         query = {"prepared": prepared, "map": prepared}
+    elif editor == "ClockForm":
+        control.do("add_clock", name="Doom", segments=4)
+        where, query = ("do", "edit_clock"), {"clock": control.table()["clocks"][0]["id"]}
     elif editor in MAP_EDITORS:
         where, query = ("do", MAP_EDITORS[editor]), a_furnished_map(cast)
         if editor == "PatrolForm":

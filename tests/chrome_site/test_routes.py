@@ -48,6 +48,7 @@ OTHER_STATUSES = {
 }
 PLAYERS_DIALOGS = {
     "attack",
+    "call_vote",
     "check",
     "deploy",
     "first_aid",

@@ -92,6 +92,8 @@ def a_scene_for_another_cast(cast, secret):
         scene = cast.figure("Juno").scene
         cast.control.do("add_npc", name="Courier", scene=scene)
         cast.juno.do("post", text="Here is the deal.", speaker=cast.juno.operator)
+        cast.juno.do("call_vote", question="Sell out?", options=["Yes", "No"])
+        cast.control.do("add_clock", name="Deal", segments=4, lasts="scene", scene=scene)
 
 
 def controls_preparations(cast, secret):
@@ -106,7 +108,20 @@ def standing_orders(cast, secret):
         cast.kit.do("set_standing_orders", operator=cast.kit.operator, turn="flee")
 
 
+def a_secret_clock(cast, secret):
+    if secret:
+        cast.control.do("add_clock", name="Mole", segments=2, secret=True, lasts="mission")
+        cast.control.do("tick_clock", clock=cast.control.table()["clocks"][0]["id"], by=2)
+
+
+def what_drives_a_clock(cast, secret):
+    workings = {"note": "Gas", "every_seconds": 900, "alarm": True} if secret else {}
+    cast.control.do("add_clock", name="Doom", segments=6, **workings)
+
+
 SECRETS = [
+    a_secret_clock,
+    what_drives_a_clock,
     a_hidden_npc,
     an_npcs_numbers,
     an_npcs_stance,

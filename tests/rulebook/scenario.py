@@ -81,6 +81,10 @@ class Scenario:
             self.seat(by) if isinstance(by, str) else by,
         )
 
+    def play(self, command):
+        """For a command that has a field `by` of its own."""
+        self._run(command, (), CONTROL)
+
     def _run(self, command, dice, seat):
         occasion = Occasion(seat, self.now, lambda: f"id-{next(self._ids)}")
         resolution = resolve(self.state, command, Dice(NoChance(), dice), occasion)

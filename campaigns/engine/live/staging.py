@@ -18,6 +18,7 @@ from rulebook.exploring.stealth import Spotted
 from rulebook.headings import Acts
 from rulebook.pace.pauses import PauseCampaign, PauseScene, Resume
 from rulebook.pace.recap import Recap, RoundOutcomes
+from rulebook.pace.votes import VoteSettled
 from rulebook.table import Command
 from rulebook.talk import Posted
 
@@ -25,7 +26,7 @@ MOST_LINES = 24
 """A card with more leaves its details on the server until it is opened."""
 MOST_VERDICTS = 3
 _NEVER_CHORES = (PauseCampaign.tag, PauseScene.tag, Resume.tag)
-_FINDS = (Explored.tag, PinRevealed.tag, Sighted.tag, Spotted.tag, StoppedByPin.tag)
+_NEWS = (VoteSettled.tag, Explored.tag, PinRevealed.tag, Sighted.tag, Spotted.tag, StoppedByPin.tag)
 _TITLES = {
     MissionStarted.tag: "Mission",
     MissionEnded.tag: "The Mission is over",
@@ -126,7 +127,7 @@ class Card:
         tones = [line.tone for line in lines if line.tone is not Tone.PLAIN]
         tone = tones[0] if tones else Tone.PLAIN
         if recap := self._recap:
-            found = ", ".join(self._finds[:MOST_VERDICTS])
+            found = ", ".join(self._news[:MOST_VERDICTS])
             return Gist(who=entry.author, text=recap.line().text, outcome=found, tone=Tone.PLAIN)
         if not lines:
             return Gist(
@@ -171,11 +172,11 @@ class Card:
             return False
         kind = Command.family.get(self.entry.command)
         is_routine = kind is not None and (kind.is_routine or not kind.in_stories)
-        return is_routine and not (self.entry.has_dice or self.beats or self.moments or self._finds)
+        return is_routine and not (self.entry.has_dice or self.beats or self.moments or self._news)
 
     @property
-    def _finds(self) -> list[str]:
-        lines = (view.line for view in self.entry.events if view.what in _FINDS)
+    def _news(self) -> list[str]:
+        lines = (view.line for view in self.entry.events if view.what in _NEWS)
         return [line.verdict for line in lines if line.verdict]
 
     @property

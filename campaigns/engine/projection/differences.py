@@ -100,6 +100,17 @@ def _subjects(table: TableView) -> dict[str, tuple[str, Facts]]:
             for figure in table.figures.values()
         },
         **{f"map {shown.scene}": ("The map", _of_map(shown)) for shown in table.maps},
+        **{
+            clock.id: (clock.name, {"filled": clock.filled, "segments": clock.segments})
+            for clock in table.clocks
+        },
+        **{
+            vote.id: (
+                f"The vote “{vote.question}”",
+                {one.text: len(one.voters) for one in vote.options},
+            )
+            for vote in table.votes
+        },
         "prompts": ("Prompts", {f"“{prompt.text}”": True for prompt in table.prompts}),
     }
 

@@ -64,7 +64,7 @@ def project_waits(state: State, seat: Seat) -> tuple[WaitView, ...]:
     return tuple(views)
 
 
-_OPEN_KINDS = ("turn", "orders", "held", "undone", "ready", "stalled", "paused")
+_OPEN_KINDS = ("turn", "orders", "held", "undone", "ready", "stalled", "paused", "vote")
 
 
 def project_orders(state: State, orders: Orders) -> OrdersView:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from campaigns.engine.projection.clocks import ClockView, VoteView, project_clocks, project_votes
 from campaigns.engine.projection.encounters import (
     EncounterView,
     project_encounter,
@@ -115,6 +116,8 @@ class TableView:
     requests: tuple[str, ...]
     """The changes to their own sheets that the viewer has asked of Control."""
     tallies: tuple[TallyView, ...]
+    clocks: tuple[ClockView, ...]
+    votes: tuple[VoteView, ...]
     timers: tuple[TimerView, ...]
     rolled_stats: tuple[int, ...]
     paused: bool
@@ -269,6 +272,8 @@ def project(state: State, seat: Seat) -> TableView:
             )
             for tally in sorted(state.all(Tally), key=lambda tally: tally.name)
         ),
+        clocks=project_clocks(state, seat),
+        votes=project_votes(state, seat),
         timers=tuple(
             TimerView(
                 id=timer.id,

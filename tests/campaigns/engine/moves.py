@@ -7,10 +7,12 @@ from campaigns.engine import timers
 from play.demo_cast import ITEMS, PLAIN
 from rulebook.board.encounter import Encounter
 from rulebook.board.scene_maps import SceneMap
+from rulebook.calendar.clocks import Clock
 from rulebook.checks.tallies import Tally
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import STARTERS
 from rulebook.figures import Figure, Npc, Operator, Stance
+from rulebook.pace.votes import Vote
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import SKILLS, Score
 from rulebook.sheet.weapons import WEAPONS
@@ -50,9 +52,20 @@ def moves(state, chance):
     shown = {"map": any_of([fight["map"], scene["scene"]])}
     fittings = [each.fittings for each in state.all(SceneMap)]
     door = {"door": any_of(door.id for each in fittings for door in each.doors)}
+    clock = {"name": "Doom", "segments": chance.randint(2, 4), "secret": chance.random() < 0.3}
+    clock |= {**scene, "lasts": any_of(["scene", "mission", "campaign"])}
     x, y = chance.randint(0, 4), chance.randint(0, 2)
     stretch = {"from": [x, y], "to": any_of([[x + 1, y], [x, y + 1], [x + 2, y + 1]])}
     return {
+        "add_clock": clock
+        | any_of([{}, {"ticks": "heat"}, {"ticks": "day"}, {"every_seconds": 900}]),
+        "edit_clock": clock | {"clock": any_id(Clock)},
+        "tick_clock": {"clock": any_id(Clock), "by": any_of([-1, 1, 5])},
+        "strike_clock": {"clock": any_id(Clock)},
+        "remove_clock": {"clock": any_id(Clock)},
+        "call_vote": {**scene, "question": "Now?", "options": ["Yes", "No"]},
+        "cast_vote": {"vote": any_id(Vote), "option": "Yes"},
+        "close_vote": {"vote": any_id(Vote), "drop": chance.random() < 0.3},
         "advance_patrols": scene,
         "draw_walls": {**shown, "walls": [stretch | {"kind": any_of(["wall", "door", "window"])}]},
         "edit_door": {
