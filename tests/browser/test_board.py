@@ -100,7 +100,8 @@ def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
     assert without_the_plan(phone.locator(".stage").inner_html()) == without_the_plan(live)
     tap(control, "End the fight")
     for page in (control, phone, desk):
-        expect(page.locator(".board")).to_have_count(0)
+        expect(page.locator(".piece")).to_have_count(0)
+        expect(page.locator(".token")).to_have_count(8)
         expect(page.locator(".entry").last).to_contain_text("Aftermath")
         expect(page.locator(".entry").last).to_contain_text("Hired Gun 4")
 

@@ -52,7 +52,7 @@ def test_a_mission_runs_from_brief_to_debrief_on_one_page(demo, page_of):
     submit_dialog(control)
     expect(player.locator(".board")).to_contain_text("Guard")
     from_the_menu(control, "Run the fight", "End the fight")
-    expect(player.locator(".walking")).to_be_visible()
+    expect(player.locator(".walking")).to_be_attached()
     from_the_menu(control, "Run the map", "Put the map away")
     expect(player.locator(".board")).to_have_count(0)
 

@@ -41,6 +41,7 @@ def token(page, name):
 
 
 def walk(page, name, square, *, touch=False, ends_on=None):
+    expect(page.locator(".walking")).to_be_visible()
     tap_square(page, square, touch)
     expect(page.locator(".walking .plan")).to_contain_text(f"To {square}")
     tap(page, "Move")

@@ -84,7 +84,8 @@ def test_a_post_whose_reply_was_lost_is_kept_and_sent_only_once(demo, page_of):
 
 def test_a_double_click_is_one_attack_and_ends_one_turn(demo, page_of):
     demo.control.do("add_npc", name="Guard", count=3, hp=500)
-    demo.control.do("start_encounter", operators=[], faces=[9, 6, 3])
+    demo.control.do("add_npc", name="Hireling", hp=500, joins=True)
+    demo.control.do("start_encounter", operators=[], faces=[9, 6, 3, 1])
     page = page_of(demo.control)
     page.get_by_role("button", name="Attack", exact=True).dblclick(delay=120)
     expect(page.locator(".piece[aria-current]")).to_contain_text("1 AP")
