@@ -68,12 +68,14 @@ def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
     expect(piece(desk, "Kit")).to_contain_text("C2")
 
     pages = {demo.kit.operator: phone, demo.mox.operator: desk}
+    acting_for = None
     while standing := [each for each in demo.control.table()["npcs"] if each["conscious"]]:
         fight = fight_of(demo.control)
         places = {each["id"]: each for each in fight["combatants"]}
         active, page = places[fight["active"]], pages.get(fight["active"], control)
-        if page is control and not active["npc"]:
+        if page is control and not active["npc"] and active["id"] != acting_for:
             tap(control, f"Act for {active['handle']}")
+            acting_for = active["id"]
         expect(page.locator(f"#target-{fight['id']}-{fight['turn']}")).to_be_attached()
         if active["npc"]:
             tap(control, f"Play {active['handle']}’s turn")
@@ -111,6 +113,16 @@ def without_the_plan(html):
     found = re.findall(r'<g id="token-.*?</g>|<li id="piece-.*?</li>', html, re.DOTALL)
     assert len(found) == 16
     return [re.sub(r' (style|aria-current)="[^"]*"', "", each) for each in found]
+
+
+def test_control_goes_on_acting_for_an_operator_at_their_next_turn(demo, page_of):
+    duel(demo)
+    control = page_of(demo.control)
+    tap(control, "Act for Kit")
+    tap(control, "End turn")
+    expect(control.locator("#stance")).to_be_visible()
+    demo.control.do("end_turn", combatant=fight_of(demo.control)["active"], faces=[9, 3])
+    expect(control.locator(f"#actions-{demo.kit.operator}")).to_be_visible()
 
 
 def test_a_move_and_an_attack_are_made_by_keyboard(demo, page_of):
