@@ -1,6 +1,6 @@
 """Everything that is in play, as immutable entities. What has ended is simply absent."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -21,6 +21,8 @@ class Entity(Protocol):
 
 
 E = TypeVar("E", bound=Entity)
+K = TypeVar("K")
+T = TypeVar("T")
 
 
 class Phase(StrEnum):
@@ -139,6 +141,17 @@ class State:
     @cached_property
     def _by_kind(self) -> dict[type, list[Any]]:
         return {}
+
+    @cached_property
+    def _answers(self) -> dict[object, Any]:
+        return {}
+
+    def once(self, work: Callable[["State", K], T], key: K) -> T:
+        """A state never changes, so what is worked out from it is kept with it."""
+        if (work, key) not in self._answers:
+            self._answers[work, key] = work(self, key)
+        answer: T = self._answers[work, key]
+        return answer
 
     def find(self, kind: type[E], entity_id: str | None) -> E | None:
         entity = self.entities.get(entity_id or "")

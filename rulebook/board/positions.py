@@ -1,9 +1,9 @@
 """Who stands where, and what follows from it. With no map, everyone is in reach of everyone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from rulebook.board.encounter import change_combatant, combatant_of, encounter_in, encounter_of
+from rulebook.board.encounter import change_combatant, encounter_in, encounter_of
 from rulebook.board.scene_maps import SceneMap, known_map, map_in, situation_in
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.maps.grid import Grid, Routes, Square, Terrain
@@ -19,8 +19,9 @@ def square_of(state: State, figure_id: str | None) -> Square | None:
     figure = state.find(Figure, figure_id)
     if figure is None:
         return None
-    if encounter_of(state, figure.id):
-        return combatant_of(state, figure.id).square
+    fight = encounter_in(state, figure.scene)
+    if place := fight and fight.combatant(figure.id):
+        return place.square
     situation = situation_in(state, figure.scene)
     return situation.tokens.get(figure.id) if situation else None
 
@@ -125,25 +126,35 @@ def enemies(state: State, figure: Figure) -> list[Figure]:
     return by_distance(state, figure, seen)
 
 
-def occupants(state: State, scene_id: str | None) -> dict[Square, Figure]:
+def occupants(state: State, scene_id: str | None) -> Mapping[Square, Figure]:
     """Who stands on each square. The dead are left out, since they can be stepped over."""
-    placed = ((at, state.get(Figure, key)) for key, at in squares_in(state, scene_id).items())
-    return {square: figure for square, figure in placed if not figure.dead}
+    return state.once(_occupants, scene_id)
+
+
+def _occupants(state: State, scene_id: str | None) -> Mapping[Square, Figure]:
+    living = {figure.id: figure for figure in state.all(Figure) if not figure.dead}
+    return {at: living[key] for key, at in squares_in(state, scene_id).items() if key in living}
 
 
 def in_the_way(state: State, mover: Figure) -> dict[Square, Figure]:
     """Whom the mover knows to be there. A route around a hidden NPC would give it away."""
+    knows_all = not mover.with_squad
     return {
         square: figure
         for square, figure in occupants(state, mover.scene).items()
-        if figure.id != mover.id and (in_sight(state, figure) or not mover.with_squad)
+        if figure.id != mover.id and (knows_all or in_sight(state, figure))
     }
 
 
-def blockers(state: State, mover: Figure) -> set[Square]:
+def blockers(state: State, mover: Figure) -> frozenset[Square]:
     """Allies and the fallen can be passed, though nobody stops on them."""
+    return state.once(_blockers, mover.id)
+
+
+def _blockers(state: State, mover_id: str) -> frozenset[Square]:
+    mover = state.get(Figure, mover_id)
     others = in_the_way(state, mover).items()
-    return {square for square, other in others if other.conscious and mover.opposes(other)}
+    return frozenset(at for at, other in others if mover.opposes(other) and other.conscious)
 
 
 def routes_of(

@@ -45,6 +45,10 @@ class Situation:
 
 def map_in(state: State, scene_id: str | None) -> SceneMap | None:
     """A fight can have a plain grid of its own, which ends with it. That goes by the fight's id."""
+    return state.once(_map_in, scene_id)
+
+
+def _map_in(state: State, scene_id: str | None) -> SceneMap | None:
     for shown in state.all(SceneMap):
         if shown.scene == scene_id:
             return shown

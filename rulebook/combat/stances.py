@@ -66,7 +66,8 @@ def _arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
 
 def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
     state = table.state
-    for target in _prey(state, figure):
+    prey = _prey(state, figure)
+    for target in prey:
         for weapon in _arms_against(state, figure, target):
             if can_hit(state, figure, target, weapon) or (
                 may_move
@@ -77,7 +78,7 @@ def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
                 attack = Attack(attacker=figure.id, target=target.id, weapon=weapon.key)
                 return not table.attempt(attack)
     harmful = (program for program in figure.programs if program.damage or program.condition)
-    for program, target in zip(harmful, _prey(state, figure), strict=False):
+    for program, target in zip(harmful, prey, strict=False):
         return not table.attempt(Deploy(combatant=figure.id, program=program.id, target=target.id))
     return False
 

@@ -165,10 +165,10 @@ def _walk_an_operator(table: Table, operator: Operator, route: list[Square], gai
 def _arrive(table: Table, figure: Figure, moved: Moved) -> None:
     """Without fog, a hidden NPC that is walked into steps aside, and is revealed."""
     end = moved.path[-1]
-    found = _others(table.state, figure).get(end)
+    found = occupants(table.state, figure.scene).get(end)
     put_on(table, figure, end)
     table.tell(moved)
-    if isinstance(found, Npc) and found.unseen:
+    if isinstance(found, Npc) and found.unseen and found.id != figure.id:
         find_room(table, found, end)
         if found.hidden:
             reveal(table, found)
@@ -177,13 +177,13 @@ def _arrive(table: Table, figure: Figure, moved: Moved) -> None:
 def _walk_an_npc(table: Table, npc: Npc, route: list[Square], gait: Gait) -> Walked:
     """It goes from door to door, since each that it opens changes who can see it."""
     doors = doors_on(require_map(table.state, npc.scene), route)
-    taken = {at for at, other in _others(table.state, npc).items() if not other.hidden}
     checked: set[str] = set()
     opened = 0
     for first, last in pairwise([0, *doors, len(route) - 1]):
         leg = route[first : last + 1]
         sneaks, noticed = _slip_past(table, npc, leg, checked)
         if noticed is not None:
+            taken = _others(table.state, npc)
             free = [place for place in range(noticed + 1) if leg[place] not in taken]
             leg = leg[: max(free, default=0) + 1]
         if len(leg) > 1:
