@@ -1,7 +1,7 @@
 """Writing an import in short transactions, between which others can write."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
@@ -15,11 +15,27 @@ from rulebook.refusal import Refusal
 
 T = TypeVar("T")
 BATCH = 100
+CHARACTERS_IN_A_BATCH = 500_000
 
 
 def in_batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def sized_batches(items: Iterable[T], length: Callable[[T], int]) -> Iterator[list[T]]:
+    """A batch of long texts has fewer of them."""
+    batch: list[T] = []
+    characters = 0
+    for item in items:
+        batch.append(item)
+        characters += length(item)
+        if len(batch) >= BATCH or characters >= CHARACTERS_IN_A_BATCH:
+            yield batch
+            batch = []
+            characters = 0
+    if batch:
         yield batch
 
 

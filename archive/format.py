@@ -1,4 +1,4 @@
-"""The archive's format: a zip of `campaign.json`, `log.jsonl` and `uploads/`."""
+"""The archive's format: a zip of `campaign.json`, `log.jsonl`, `world.jsonl` and `uploads/`."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -16,6 +16,7 @@ FORMAT = 1
 KIND = "chrome-table campaign"
 MANIFEST = "campaign.json"
 LOG = "log.jsonl"
+WORLD = "world.jsonl"
 UPLOADS = "uploads"
 MOST_BYTES = 100 * 2**20
 MOST_UNPACKED = 500 * 2**20
@@ -28,21 +29,22 @@ Short = Annotated[str, StringConstraints(max_length=40)]
 Long = Annotated[str, StringConstraints(max_length=10_000)]
 Written = Annotated[str, StringConstraints(max_length=TEXT_LENGTH)]
 _KEY = r"^(everyone|control|person:[0-9]{1,9}|[0-9a-f-]{36})$"
-Keys = list[Annotated[str, StringConstraints(pattern=_KEY)]]
+Key = Annotated[str, StringConstraints(pattern=_KEY)]
+Keys = list[Key]
 
 
-class _Part(BaseModel):
+class Part(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Person(_Part):
+class Person(Part):
     number: Number
     name: Annotated[str, StringConstraints(min_length=1, max_length=150)]
     role: Role | None
     """None for someone who has left."""
 
 
-class SheetText(_Part):
+class SheetText(Part):
     pronouns: Short = ""
     credits: Short = ""
     bio: Long = ""
@@ -56,7 +58,7 @@ class Sheet(SheetText):
     portrait: Upload = ""
 
 
-class Entity(_Part):
+class Entity(Part):
     kind: str
     standing: Literal["live", "ended", "undone"]
     began: Number
@@ -68,7 +70,7 @@ class Entity(_Part):
         return self.data | (self.sheet.model_dump() if self.sheet else {})
 
 
-class RecordLine(_Part):
+class RecordLine(Part):
     operator: UUID
     entry: Number
     kind: Literal["gained", "chosen", "annulled", "reinstated", "undone"]
@@ -76,12 +78,12 @@ class RecordLine(_Part):
     data: Json
 
 
-class Boundary(_Part):
+class Boundary(Part):
     kind: Literal["line", "veil"]
     text: OptionalRemark
 
 
-class PlannedScene(_Part):
+class PlannedScene(Part):
     name: Name
     opening: Written
     notes: Written
@@ -90,7 +92,7 @@ class PlannedScene(_Part):
     """The id of the Scene that it became."""
 
 
-class Plan(_Part):
+class Plan(Part):
     id: UUID
     mission: UUID | None
     name: Name
@@ -98,9 +100,10 @@ class Plan(_Part):
     notes: Written
     payout: OptionalRemark
     scenes: list[PlannedScene]
+    recap: Written = ""
 
 
-class Manifest(_Part):
+class Manifest(Part):
     kind: Literal["chrome-table campaign"]
     format: Literal[1]
     exported_at: AwareDatetime
@@ -116,27 +119,27 @@ class Manifest(_Part):
     plans: list[Plan]
 
 
-class Told(_Part):
+class Told(Part):
     event: Json
     to: Keys
     unless: Keys | None = None
     roll: Number | None = None
 
 
-class RollNote(_Part):
+class RollNote(Part):
     roll: Number
     kind: Literal["void", "unsealed", "shared"]
     audience: Keys
 
 
-class EarlierText(_Part):
+class EarlierText(Part):
     text: Annotated[str, StringConstraints(max_length=POST_LENGTH)]
     replaced_at: AwareDatetime
     place: Annotated[int, Field(ge=0, lt=1_000)] = 0
     """Which of the entry's posts it was, where there are several."""
 
 
-class Entry(_Part):
+class Entry(Part):
     """A line of the log. Its rolls are those of its events that have a number."""
 
     number: Number

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -11,6 +12,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from archive import format as fmt
+from archive import world_format, world_packing
 from archive.reading import tidied
 from campaigns import uploads
 from campaigns.engine import stores
@@ -38,6 +40,11 @@ def write(campaign: Campaign, file: IO[bytes]) -> None:
         with archive.open(fmt.LOG, "w", force_zip64=True) as log:
             for entry in packer.entries():
                 log.write(packer.text(entry).encode() + b"\n")
+        world = packer.world()
+        if first := next(world, None):
+            with archive.open(fmt.WORLD, "w", force_zip64=True) as lines:
+                for row in chain([first], world):
+                    lines.write(packer.text(row).encode() + b"\n")
         for name in sorted(packer.pictures):
             if (path := uploads.path_of(campaign.pk, name)).exists():
                 archive.write(path, f"{fmt.UPLOADS}/{path.name}", ZIP_STORED)
@@ -60,7 +67,7 @@ class _Packer:
         self.numbers = {person.pk: number for number, person in enumerate(self.people, 1)}
         self.keys = {f"person:{pk}": f"person:{number}" for pk, number in self.numbers.items()}
 
-    def text(self, part: fmt.Manifest | fmt.Entry, indent: int | None = None) -> str:
+    def text(self, part: fmt.Part, indent: int | None = None) -> str:
         data = tidied(part.model_dump(mode="json", exclude_defaults=True))
         return json.dumps(data, ensure_ascii=False, sort_keys=True, indent=indent)
 
@@ -107,7 +114,7 @@ class _Packer:
                 {
                     **{
                         name: getattr(plan, name)
-                        for name in ("id", "name", "brief", "notes", "payout")
+                        for name in ("id", "name", "brief", "notes", "payout", "recap")
                     },
                     "mission": plan.mission_id,
                     "scenes": list(plan.scenes.values(*fmt.PlannedScene.model_fields)),
@@ -142,6 +149,14 @@ class _Packer:
     def _sheet(self, row: OperatorRow) -> fmt.Sheet:
         text = {name: getattr(row, name) for name in fmt.Sheet.model_fields if name != "player"}
         return fmt.Sheet(player=self.numbers.get(row.player_id or 0), **text)
+
+    def world(self) -> Iterator[world_format.Row]:
+        for row in world_packing.rows_of(self.campaign.pk, self._keys, self.numbers):
+            if isinstance(row, world_format.Page):
+                self.pictures.add(row.picture)
+            elif isinstance(row, world_format.Picture):
+                self.pictures.add(row.name)
+            yield row
 
     def entries(self) -> Iterator[fmt.Entry]:
         rows = Entry.objects.filter(game=self.campaign.pk).order_by("number")

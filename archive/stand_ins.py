@@ -7,10 +7,11 @@ from campaigns.models import Campaign
 from operators.models import OperatorRow
 from posts.models import PostRow
 from rulebook.seat import only
+from world.models import Deed, Link, Passage, Version, barred
 
 
 def take_over(campaign: Campaign, stand_in: User, user: User) -> None:
-    """Their Operators, their posts and what was private to them. The game must be locked."""
+    """Their Operators, posts and notes, and what was private to them. The game must be locked."""
     (old,) = only(stand_in.pk)
     (new,) = only(user.pk)
 
@@ -38,3 +39,7 @@ def take_over(campaign: Campaign, stand_in: User, user: User) -> None:
     entries.update(person=user)
     RollReader.objects.filter(game=campaign.pk, roller=stand_in).update(roller=user)
     PostRow.objects.filter(game=campaign.pk, author=stand_in).update(author=user)
+    Passage.objects.filter(game=campaign.pk, readers=barred([old])).update(readers=barred([new]))
+    Version.objects.filter(page__game=campaign.pk, by=stand_in).update(by=user)
+    for model in (Link, Deed):
+        model._base_manager.filter(game=campaign.pk, key=old).update(key=new)

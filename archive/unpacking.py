@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import IO, Any, TypeVar
+from typing import IO, Annotated, Any, TypeVar
 from uuid import UUID, uuid4
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, models, transaction
 from django.utils import timezone
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from accounts.models import User
-from archive import cleanup
+from archive import cleanup, world_format, world_unpacking
 from archive import format as fmt
-from archive.batches import BATCH, Batches, in_batches
+from archive.batches import Batches, in_batches, sized_batches
 from archive.models import UnfinishedImport
 from archive.reading import parsed, require_format, validated
 from archive.unzipping import Contents, opened
@@ -46,13 +46,15 @@ from rulebook.state import Calendar, Timer
 
 T = TypeVar("T")
 PARTS_IN_A_BATCH = 20
-CHARACTERS_IN_A_BATCH = 500_000
 LOG_PERCENT = 90
 """How far an import is said to have got once its log is written."""
 INVITED_FOR = timedelta(days=365)
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MANIFEST = TypeAdapter(fmt.Manifest)
 _ENTRY = TypeAdapter(fmt.Entry)
+_OF_THE_WORLD: TypeAdapter[world_format.Row] = TypeAdapter(
+    Annotated[world_format.Row, Field(discriminator="row")]
+)
 _HELD = TypeAdapter(HeldDistortion)
 
 
@@ -149,6 +151,7 @@ class _Unpacker:
         self._parts("plans", self.manifest.plans, self._plan)
         with _at(f"{fmt.MANIFEST}, entities"):
             check_state(stores.load(self.game_id))
+        self._world()
         self._pictures()
         self._finish()
         missing = sorted(f"{fmt.UPLOADS}/{name}.webp" for name in self.pictures if name)
@@ -191,6 +194,29 @@ class _Unpacker:
                     with _at(where):
                         write(part)
 
+    def _world(self) -> None:
+        settings = TypeAdapter(Settings).validate_python(self.manifest.settings)
+        world = world_unpacking.WorldUnpacker(
+            self.game_id, settings, self._keys, self._person, self._entry_id, self.pictures
+        )
+        for batch in sized_batches(self.contents.world(), lambda line: len(line[1])):
+            rows: list[models.Model] = []
+            for number, text, _ in batch:
+                where = f"{fmt.WORLD}, line {number}"
+                line = validated(
+                    _OF_THE_WORLD, fmt.rewritten(parsed(text, where), self._new_id), where
+                )
+                with _at(where):
+                    rows += world.rows_for(line)
+            with (
+                _at(f"{fmt.WORLD}, lines {batch[0][0]} to {batch[-1][0]}"),
+                self.batches.write(LOG_PERCENT),
+            ):
+                world_unpacking.save(rows)
+            world.forget_texts(rows)
+        with _at(fmt.WORLD):
+            world.check()
+
     def _pictures(self) -> None:
         names = self.contents.picture_names
         for done, name in enumerate(names, 1):
@@ -232,17 +258,9 @@ class _Unpacker:
 
     def _log(self) -> None:
         """Lines are parsed between the writes, while nothing is locked."""
-        batch: list[_Line] = []
-        characters = 0
-        for number, text, share in self.contents.log():
-            batch.append(self._line(number, text))
-            characters += len(text)
-            if len(batch) >= BATCH or characters >= CHARACTERS_IN_A_BATCH:
-                self._write_lines(batch, LOG_PERCENT * share)
-                batch = []
-                characters = 0
-        if batch:
-            self._write_lines(batch, LOG_PERCENT)
+        for batch in sized_batches(self.contents.log(), lambda line: len(line[1])):
+            lines = [self._line(number, text) for number, text, _ in batch]
+            self._write_lines(lines, LOG_PERCENT * batch[-1][2])
 
     def _line(self, number: int, text: str) -> _Line:
         where = f"{fmt.LOG}, line {number}"

@@ -1,9 +1,13 @@
 from django.urls import include, path
 
 from archive import views
+from archive.vaults import views as vaults
 
 in_a_campaign = [
     path("export/", views.export_campaign, name="export_campaign"),
+    path("world/export/", vaults.export_world, name="export_world"),
+    path("world/import/", vaults.import_world, name="import_world"),
+    path("world/import/progress/", vaults.import_progress, name="vault_progress"),
     path("rolls/export/", views.export_rolls, name="export_rolls"),
     path("missions/<uuid:mission_id>/story.<slug:suffix>", views.story, name="story"),
     path("operators/new/import/", views.import_sheet, name="import_sheet"),

@@ -28,7 +28,7 @@ from rulebook.refusal import Refusal
 _STORIES = {"html": (stories.as_html, "text/html"), "md": (stories.as_markdown, "text/markdown")}
 
 
-def _download(file: IO[bytes], name: str, suffix: str, content_type: str) -> FileResponse:
+def download(file: IO[bytes], name: str, suffix: str, content_type: str) -> FileResponse:
     file.seek(0)
     filename = f"{slugify(name, allow_unicode=True) or 'export'}.{suffix}"
     return FileResponse(file, as_attachment=True, filename=filename, content_type=content_type)
@@ -40,7 +40,7 @@ def _text_download(
     """Through a file, so that a slow reader holds neither memory nor a database cursor."""
     file = TemporaryFile()  # noqa: SIM115  (the response closes it)
     file.writelines(piece.encode() for piece in pieces)
-    return _download(file, name, suffix, f"{content_type}; charset=utf-8")
+    return download(file, name, suffix, f"{content_type}; charset=utf-8")
 
 
 @for_members
@@ -48,7 +48,7 @@ def export_campaign(visit: Visit) -> FileResponse:
     visit.require_control()
     file = TemporaryFile()  # noqa: SIM115  (the response closes it)
     packing.write(visit.campaign, file)
-    return _download(
+    return download(
         file, f"{visit.campaign.name} {timezone.now():%Y-%m-%d}", "zip", "application/zip"
     )
 
@@ -83,19 +83,25 @@ def _file_field(label: str, accept: str, most: int, more: str = "") -> forms.Fil
     )
 
 
-class ArchiveForm(forms.Form):
-    archive = _file_field(
-        "The archive", ".zip", fmt.MOST_BYTES, f", and {fmt.MOST_UNPACKED >> 20} MB unpacked"
+def archive_field(label: str) -> forms.FileField:
+    return _file_field(
+        label, ".zip", fmt.MOST_BYTES, f", and {fmt.MOST_UNPACKED >> 20} MB unpacked"
     )
+
+
+class ArchiveForm(forms.Form):
+    archive = archive_field("The archive")
+
+
+def some_of(names: list[str]) -> str:
+    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + more
 
 
 def _welcome(request: HttpRequest, imported: Imported) -> HttpResponse:
     messages.success(request, "Imported. Send each person their own link, below.")
     if missing := imported.missing:
-        names = ", ".join(missing[:3])
-        if len(missing) > 3:
-            names += f" and {len(missing) - 3} more"
-        messages.warning(request, f"These pictures were not in the archive: {names}.")
+        messages.warning(request, f"These pictures were not in the archive: {some_of(missing)}.")
     people = reverse("people", args=[imported.campaign.pk])
     return HttpResponseClientRedirect(people) if is_htmx(request) else redirect(people)
 

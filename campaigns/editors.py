@@ -22,7 +22,7 @@ LONGEST_MARK = 80
 Values = dict[str, Any]
 
 
-def _mark(value: object) -> str:
+def mark_of(value: object) -> str:
     """The same for a stored value as for that value sent back by a form. A mark marks itself."""
     if isinstance(value, list | tuple):
         value = ",".join(sorted(map(str, value)))
@@ -39,7 +39,7 @@ class Editor(Dialog):
         super().__init__(*args)
         stored = self.stored()
         self.initial.update(stored)
-        self.initial["seen"] = json.dumps({name: _mark(value) for name, value in stored.items()})
+        self.initial["seen"] = json.dumps({name: mark_of(value) for name, value in stored.items()})
 
     def stored(self) -> Values:
         """By field, as things stand. It is asked again when saving, with `table` made new."""
@@ -58,7 +58,7 @@ class Editor(Dialog):
             return None  # A program that sends none means every field.
         try:
             return {
-                name: _mark(mark) for name, mark in json.loads(self.cleaned_data["seen"]).items()
+                name: mark_of(mark) for name, mark in json.loads(self.cleaned_data["seen"]).items()
             }
         except (ValueError, AttributeError, RecursionError):
             raise forms.ValidationError("This form is out of date.") from None
@@ -79,17 +79,17 @@ class Editor(Dialog):
             mine = self.cleaned_data.get(name, theirs)
             if isinstance(mine, str):
                 mine = mine.replace("\r\n", "\n")
-            if _mark(mine) == _mark(theirs):
+            if mark_of(mine) == mark_of(theirs):
                 continue
-            if seen is not None and _mark(mine) == seen.get(name, _mark(mine)):
+            if seen is not None and mark_of(mine) == seen.get(name, mark_of(mine)):
                 continue
             edits[name] = mine
-        clashing = [name for name in edits if seen and seen[name] != _mark(stored[name])]
+        clashing = [name for name in edits if seen and seen[name] != mark_of(stored[name])]
         if seen and clashing:
             # Its person is now shown theirs, so the next save replaces it.
             name = clashing[0]
             assert isinstance(self.data, QueryDict)
-            self.data["seen"] = json.dumps({**seen, name: _mark(stored[name])})
+            self.data["seen"] = json.dumps({**seen, name: mark_of(stored[name])})
             raise Clash(self._clash(name, stored[name]), field=name)
         return edits
 

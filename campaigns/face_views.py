@@ -9,6 +9,7 @@ from accounts.guards import signed_in
 from accounts.models import User
 from campaigns import uploads
 from campaigns.access import Visit, for_members
+from campaigns.engine.page_source import pages
 from campaigns.engine.projection.faces import Face, face_of_template
 from campaigns.engine.projection.log import has_spoken
 from campaigns.engine.projection.viewer import Viewer
@@ -38,7 +39,11 @@ def _known_face(viewer: Viewer, owner_id: str) -> Face | None:
     for template in viewer.table.templates:
         if template.id == owner_id:
             return face_of_template(template)
-    if owner_id in viewer.table.figures or has_spoken(viewer, owner_id):
+    if (
+        owner_id in viewer.table.figures
+        or pages().may_read(viewer.game_id, viewer.keys, owner_id)
+        or has_spoken(viewer, owner_id)
+    ):
         return viewer.faces([owner_id]).get(owner_id)
     return None
 

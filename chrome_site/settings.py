@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "archive",
     "missions",
     "notices",
+    "world",
     "posts",
     "combat",
     "operators",

@@ -12,6 +12,7 @@ from campaigns.models import MissionRow
 from missions.models import Plan, PlannedScene
 from rulebook.calendar.missions import EndMission, MissionEnded
 from rulebook.combat.prepared import Prepared
+from rulebook.markup.syntax import Dialect
 from rulebook.talk import Posted
 
 PLAYED = (Standing.LIVE, Standing.ENDED)
@@ -51,7 +52,11 @@ class Dossier:
             rolls = brief.parsed.rolls
             if rolls == posted.parsed.rolls[: len(rolls)]:
                 return brief
-        return Posted(text=self._plan.brief, mentions=())
+        return Posted(text=self._plan.brief, mentions=(), dialect=Dialect.CURRENT)
+
+    @property
+    def recap(self) -> str:
+        return self._plan.recap if self._plan else ""
 
     @cached_property
     def ending(self) -> EntryView | None:

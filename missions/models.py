@@ -27,6 +27,12 @@ class Plan(models.Model):
     payout = models.CharField(
         max_length=REMARK_LENGTH, blank=True, help_text="You can change it as the Mission ends."
     )
+    recap = models.TextField(
+        max_length=TEXT_LENGTH,
+        blank=True,
+        default="",
+        help_text="Everyone reads it, on the Mission’s page and in the timeline.",
+    )
 
     def __str__(self) -> str:
         return self.name

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.access import Visit, for_members
 from campaigns.replies import serve
-from missions.dialogs.missions import PlanForm, SceneForm
+from missions.dialogs.missions import PlanForm, RecapForm, SceneForm
 from missions.dossiers import Dossier, played
 from missions.models import Plan, PlannedScene
 
@@ -17,6 +17,15 @@ def dossier_or_404(visit: Visit, mission_id: UUID) -> Dossier:
 @for_members
 def mission(visit: Visit, mission_id: UUID) -> HttpResponse:
     return visit.render("missions/mission.html", dossier=dossier_or_404(visit, mission_id))
+
+
+@for_members
+def recap(visit: Visit, mission_id: UUID) -> HttpResponse:
+    visit.require_control()
+    row = dossier_or_404(visit, mission_id).row
+    return serve(
+        RecapForm(visit, Plan(campaign=visit.campaign, mission=row, name=row.data["name"]))
+    )
 
 
 @for_members

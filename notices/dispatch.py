@@ -8,8 +8,11 @@ from notices.models import Notice
 from notices.notifier import Notifier
 from notices.post_notices import drop_calls_to_post, tell_of_posts
 from notices.wait_notices import tell_of_waits
+from rulebook.events import Event
 from rulebook.figures import Operator
+from rulebook.seat import EVERYONE, reads
 from rulebook.state import Scene, State
+from rulebook.world.reveals import PageRevealed, RevealPage
 
 
 def on_recorded(entry: Entry, before: State, after: State) -> None:
@@ -17,6 +20,7 @@ def on_recorded(entry: Entry, before: State, after: State) -> None:
     if notifier.webhook:
         discord.announce(notifier.webhook, entry)
     _tell_of_falls(notifier, entry, before)
+    _tell_of_a_reveal(notifier, entry)
     drop_calls_to_post([scene.id for scene in before.all(Scene) if scene.id not in after.entities])
     awaited = tell_of_waits(notifier, entry, before)
     tell_of_posts(notifier, entry, awaited)
@@ -39,3 +43,17 @@ def _tell_of_falls(notifier: Notifier, entry: Entry, before: State) -> None:
         for member in notifier.members if text else ():
             if operator.is_played_by(member.seat) and member.user_id != entry.person_id:
                 notifier.tell(member, Notice.Kind.FALL, text, about=operator.id, entry=entry)
+
+
+def _tell_of_a_reveal(notifier: Notifier, entry: Entry) -> None:
+    """Only of one that is for some Operators alone, which is as personal as a whisper."""
+    if entry.command != RevealPage.tag:
+        return
+    told = next(told for told in entry.told if told["event"].get("what") == PageRevealed.tag)
+    if reads(EVERYONE, told["to"]):
+        return
+    for member in notifier.members:
+        if not member.seat.is_control and reads(notifier.state.keys_of(member.seat), told["to"]):
+            notifier.tell(
+                member, Notice.Kind.POST, Event.load(told["event"]).line().text, entry=entry
+            )

@@ -1,12 +1,9 @@
 """The JSON API. It reads through the same projection, and writes through the same `execute()`."""
 
-import json
 from dataclasses import asdict
 from typing import Annotated, Any, cast
-from uuid import UUID
 
-from django.core.exceptions import RequestDataTooBig
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, NinjaAPI, Query, UploadedFile
 from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
@@ -15,7 +12,6 @@ from pydantic import TypeAdapter
 from pydantic_core import ErrorDetails
 
 from accounts.models import ApiToken, User
-from campaigns.access import member_or_404
 from campaigns.engine.commands import execute
 from campaigns.engine.projection.log import entries_after, project_entry
 from campaigns.engine.projection.rolls import roll_page
@@ -23,7 +19,8 @@ from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.replies import status_of
 from combat.maps.importing import Imported, Openings, import_map
-from play import replies
+from play import page_api, replies
+from play.api_requests import body_of, gives, viewer_of
 from play.openapi import REFS, command_schemas
 from rulebook.invalid import in_words
 from rulebook.limits import OptionalRemark
@@ -51,21 +48,18 @@ class Api(NinjaAPI):
 
 
 api = Api(title="Chrome Table", version="1", auth=Bearer(), urls_namespace="api", docs_url=None)
-
-
-def _gives(reply: type) -> Json:
-    return {"responses": replies.responses(reply)}
+api.add_router("", page_api.router)
 
 
 def _takes_a_command_and_gives(reply: type) -> Json:
     body = {"application/json": {"schema": {"$ref": f"{REFS}Command"}}}
     return {
         "requestBody": {"required": True, "content": body},
-        "responses": replies.responses(reply, takes_a_command=True),
+        **gives(reply, can_be_forbidden=True),
     }
 
 
-_TAKES_A_MAP = {"responses": replies.responses(Imported, takes_a_command=True)}
+_TAKES_A_MAP = gives(Imported, can_be_forbidden=True)
 
 
 @api.exception_handler(Refusal)
@@ -85,33 +79,25 @@ def invalid(request: HttpRequest, fault: ValidationError) -> HttpResponse:
     )
 
 
-def _viewer(request: HttpRequest, campaign_id: str) -> Viewer:
-    try:
-        member = member_or_404(request.auth, UUID(campaign_id))  # type: ignore[attr-defined]
-    except ValueError:
-        raise Http404 from None
-    return Viewer(member.campaign.game, member.seat)
-
-
-@api.get("/campaigns/{campaign_id}", url_name="campaign", openapi_extra=_gives(TableView))
+@api.get("/campaigns/{campaign_id}", url_name="campaign", openapi_extra=gives(TableView))
 def campaign(request: HttpRequest, campaign_id: str) -> Json:
     """The campaign as you may see it: Scenes, Operators, NPCs, encounters, prompts and waits."""
-    table: Json = _TABLE.dump_python(_viewer(request, campaign_id).table, mode="json")
+    table: Json = _TABLE.dump_python(viewer_of(request, campaign_id).table, mode="json")
     return table
 
 
-@api.get("/campaigns/{campaign_id}/log", url_name="log", openapi_extra=_gives(replies.LogPage))
+@api.get("/campaigns/{campaign_id}/log", url_name="log", openapi_extra=gives(replies.LogPage))
 def log(
     request: HttpRequest,
     campaign_id: str,
     after: Annotated[int, Query(ge=0, lt=2**31)] = 0,
 ) -> Json:
     """Up to 200 log entries after a number, oldest first."""
-    entries, more = entries_after(_viewer(request, campaign_id), after, LOG_PAGE)
+    entries, more = entries_after(viewer_of(request, campaign_id), after, LOG_PAGE)
     return {"entries": [entry.as_json() for entry in entries], "more": more}
 
 
-@api.get("/campaigns/{campaign_id}/rolls", url_name="rolls", openapi_extra=_gives(replies.RollPage))
+@api.get("/campaigns/{campaign_id}/rolls", url_name="rolls", openapi_extra=gives(replies.RollPage))
 def rolls(
     request: HttpRequest,
     campaign_id: str,
@@ -119,7 +105,7 @@ def rolls(
     person: OptionalRemark = "",
 ) -> Json:
     """50 rolls, latest first."""
-    page, more = roll_page(_viewer(request, campaign_id), before=before, person=person)
+    page, more = roll_page(viewer_of(request, campaign_id), before=before, person=person)
     return {"rolls": [numbered.as_json() for numbered in page], "more": more}
 
 
@@ -132,18 +118,12 @@ def maps(
     openings: Form[Openings] = "doors",
 ) -> Json:
     """Prepare a map from a Universal VTT file, with fog on, or from a plain picture."""
-    viewer = _viewer(request, campaign_id)
+    viewer = viewer_of(request, campaign_id)
     return asdict(import_map(viewer.game_id, viewer.seat, file, name=name, openings=openings))
 
 
 def _command(request: HttpRequest, viewer: Viewer) -> Command:
-    try:
-        data = json.loads(request.body)
-    except RequestDataTooBig:
-        raise Refusal("The body is too large: a command can be 2.5 MB at most.") from None
-    except (ValueError, RecursionError) as fault:
-        raise Refusal(f"The body is not JSON: {fault}.") from None
-    return parse_command(data, settings=viewer.settings)
+    return parse_command(body_of(request), settings=viewer.settings)
 
 
 @api.post(
@@ -153,7 +133,7 @@ def _command(request: HttpRequest, viewer: Viewer) -> Command:
 )
 def odds(request: HttpRequest, campaign_id: str) -> Json:
     """The odds of a command that rolls. Nothing is rolled."""
-    viewer = _viewer(request, campaign_id)
+    viewer = viewer_of(request, campaign_id)
     return asdict(viewer.forecast(_command(request, viewer)))
 
 
@@ -164,7 +144,7 @@ def odds(request: HttpRequest, campaign_id: str) -> Json:
 )
 def commands(request: HttpRequest, campaign_id: str) -> Json:
     """Carry out a command and get its log entry. An Idempotency-Key header makes a retry safe."""
-    viewer = _viewer(request, campaign_id)
+    viewer = viewer_of(request, campaign_id)
     key = request.headers.get("Idempotency-Key", "")
     entry = execute(viewer.game_id, viewer.seat, _command(request, viewer), key=key)
     shown = project_entry(entry, viewer)

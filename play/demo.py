@@ -14,11 +14,12 @@ from campaigns.engine.projection.faces import Kind, seed_for
 from campaigns.models import Campaign
 from combat.models import NpcRow, PreparedRow
 from operators.models import OperatorRow
-from play import demo_cast
+from play import demo_cast, demo_world
 from rulebook.parsing import parse_command
 from rulebook.seat import Role, Seat
 from rulebook.state import Prompt
 from rulebook.tagged import Json
+from world import writing
 
 
 class _Stage:
@@ -40,6 +41,10 @@ class _Stage:
         with games.revising(self.campaign.pk):
             rows.update(player=self._players.pop(0) if self._players else None, **text)
         return str(rows.get().pk)
+
+    def page(self, title: str, kind: str, text: str, secret: str = "", **more: Any) -> str:
+        page = writing.new_page(self.campaign.pk, title, kind, **more)
+        return str(writing.create(page, self._seat, text, secret).pk)
 
     def npc(self, **fields: Any) -> str:
         return str(NpcRow.objects.filter(began=self.do("add_npc", **fields))[0].pk)
@@ -63,12 +68,17 @@ def story(control: User, players: Sequence[User]) -> Campaign:
     )
     for operator, item in zip((kit, mox, juno), demo_cast.ITEMS, strict=True):
         stage.do("equip", operator=operator, item=item)
+    sable, halden, *_ = (stage.page(**page) for page in demo_world.PAGES)
+    stage.do("reveal_page", page=sable)
+    stage.do("reveal_page", page=halden)
+    stage.do("post", speaker=sable, text="“Drawer 114 at [[Halden]]. Bring it back cold.”")
+    stage.do("change_standing", page=halden, by=-1, reason="Juno was seen casing the dock")
     stage.do("start_mission", name="Cold Storage", scene_name="Loading Dock")
     stage.do(
         "post",
-        text="Halden Cryogenics keeps its debtors on ice until the interest is paid. Your client "
-        "wants one of them back: drawer 114, no questions. At ten past three the dock is empty, "
-        "and the frost on the inside of the shutter has handprints in it.",
+        text="[[Halden Cryogenics]] keeps its debtors on ice until the interest is paid. "
+        "[[Sable|Your client]] wants one of them back, no questions. At ten past three the dock "
+        "is empty, and the frost on the inside of the shutter has handprints in it.",
     )
     stage.do("post", speaker=juno, text="“Cameras are looping. We have nine minutes, maybe eight.”")
     stage.do("skill_check", operator=juno, skill="hacking", difficulty=14, faces=[6, 5, 2])

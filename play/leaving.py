@@ -18,6 +18,7 @@ from campaigns.models import Campaign
 from notices.models import MailFault, MailOut, Notice, Reach, ResetOut
 from operators.models import OperatorRow
 from rulebook.refusal import Refusal
+from world.writing import forget_notes_of
 
 FORMER = "former player"
 
@@ -44,6 +45,7 @@ def delete_account(user: User) -> None:
     for model in (EmailAddress, Reach, MailOut, ResetOut, MailFault):
         model._base_manager.filter(user=user).delete()
     Notice.objects.filter(entry__person=user).delete()
+    forget_notes_of(user.pk)
     user.tokens.all().delete()
     user.username = f"former-{secrets.token_hex(8)}"
     user.shown_as = FORMER

@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from campaigns.engine.projection.table import TableView
 from combat.maps.importing import Imported
 from play.openapi import REFS, tagged, union_of
+from play.page_replies import Deleted, Found, PageList, WholePage
 from rulebook.events import Envelope, Event, Fact
 from rulebook.odds.forecasts import Forecast
 from rulebook.tagged import Json
@@ -79,14 +80,27 @@ class Refused(Problem):
     overridable: bool
 
 
-_REPLIES = (TableView, LogPage, RollPage, Forecast, CommandDone, Imported, Problem, Refused)
+_REPLIES = (
+    TableView,
+    LogPage,
+    RollPage,
+    Forecast,
+    CommandDone,
+    Imported,
+    Problem,
+    Refused,
+    PageList,
+    WholePage,
+    Deleted,
+    Found,
+)
 _ON_EVERY_EVENT: Json = {
     "line": {"type": "string"},
     "roll_number": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 }
 
 
-def responses(reply: type, *, takes_a_command: bool = False) -> dict[int, Json]:
+def responses(reply: type, *, can_be_forbidden: bool = False) -> dict[int, Json]:
     """The `responses` of an operation, with every status that it can have."""
     statuses = [
         (200, reply, "OK"),
@@ -95,7 +109,7 @@ def responses(reply: type, *, takes_a_command: bool = False) -> dict[int, Json]:
         (422, Refused, "Refused, with nothing changed."),
         (503, Problem, "The database or the disk cannot take it now. `detail` says why."),
     ]
-    if takes_a_command:
+    if can_be_forbidden:
         statuses.append((403, Refused, "Not yours to do. `detail` says why."))
     return {
         status: {
@@ -135,6 +149,7 @@ def reply_schemas() -> Json:
         if issubclass(Event.family[tag], Envelope):
             schemas[name]["properties"]["facts"] = _ref("Fact")
     schemas[PREFIX + "Entry"]["properties"]["events"]["items"] = _ref("Event")
+    schemas[PREFIX + "Found"]["properties"]["entries"]["items"] = _ref("Entry")
     schemas[PREFIX + "SeenRoll"]["properties"]["event"] = _ref("Event")
     return _in_use(schemas)
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from play import leaving, views
+from play import leaving, search, timeline, views
 
 in_a_campaign = [
     path("", views.table, name="table"),
@@ -14,6 +14,8 @@ in_a_campaign = [
     path("rules/", views.rules, name="rules"),
     path("rules/<slug:key>/", views.rule, name="rule"),
     path("rolls/", views.rolls, name="rolls"),
+    path("search/", search.search, name="search"),
+    path("timeline/", timeline.timeline, name="timeline"),
 ]
 
 urlpatterns = [

@@ -22,6 +22,8 @@ from rulebook.reference.rule import Rule
 from rulebook.seat import Role
 from rulebook.table import Command
 from rulebook.tagged import Json
+from world.access import readable_page
+from world.search import shortlist_for
 
 
 @signed_in
@@ -141,10 +143,16 @@ def figure(visit: Visit, figure_id: UUID) -> HttpResponse:
         square=table.square_of(shown),
         player=players.filter(user=operator.player).first() if operator else None,
         stances=list(Stance),
+        page=readable_page(visit.viewer, shown.page),
     )
 
 
 @for_members
 def palette(visit: Visit) -> HttpResponse:
     table = visit.viewer.table
-    return visit.render_dialog("play/palette.html", table=table, rules=_rules_by_key(visit))
+    return visit.render_dialog(
+        "play/palette.html",
+        table=table,
+        rules=_rules_by_key(visit),
+        pages=shortlist_for(visit.viewer),
+    )

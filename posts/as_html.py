@@ -1,16 +1,21 @@
-"""A post as HTML, each roll in it replaced by its total."""
+"""A post or a page as HTML, with each roll’s total and each link that its reader may follow."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 import nh3
+from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 
+from campaigns.engine.page_source import Links
+from campaigns.templatetags.components import previewing
+from rulebook.markup import links as link_syntax
 from rulebook.markup.parsed import Parsed, parsed
 from rulebook.markup.syntax import PARSERS, Dialect
 from rulebook.talk import Posted
@@ -19,16 +24,18 @@ _BLOCKS = {"p", "blockquote", "ul", "ol", "li", "h3", "h4", "h5", "h6", "table",
 _CLEANER = nh3.Cleaner(
     tags=_BLOCKS
     | {"br", "hr", "pre", "thead", "tbody", "tr", "div"}
-    | {"em", "strong", "s", "code", "a", "b", "mark", "span"},
+    | {"em", "strong", "s", "code", "a", "b", "mark", "span", "img"},
     attributes={
         **{tag: {"dir"} for tag in _BLOCKS},
-        "a": {"href", "title"},
+        "a": {"href", "title", "hx-get", "hx-target"},
+        "img": {"src", "alt", "loading"},
         "b": {"title"},
         "ol": {"start", "dir"},
         "span": {"tabindex", "title"},
         "div": {"tabindex"},
     },
     allowed_classes={
+        "a": {"page-link", "missing"},
         "span": {"spoiler"},
         "div": {"wide"},
         "th": {"center", "right"},
@@ -47,6 +54,26 @@ class _Showing:
     """None in a preview."""
     mentions: re.Pattern[str] | None
     both_directions: bool
+    links: Links | None
+    """With none, a link to a page stays as it was typed, less the name behind a label."""
+    as_typed: bool
+    """A post of format 1 keeps its brackets."""
+
+
+def _link(links: Links, name: str, words: str) -> SafeString:
+    page_id = links.pages.get(link_syntax.key_of(name))
+    if page_id:
+        return format_html(
+            '<a class="page-link" {}>{}</a>', previewing(links.game_id, page_id), words
+        )
+    if links.offers_new:
+        return format_html(
+            '<a class="page-link missing" href="{0}" hx-get="{0}" hx-target="#dialog-body" '
+            'title="Make this page">{1}</a>',
+            f"{reverse('new_page', args=[links.game_id])}?{urlencode({'title': name})}",
+            words,
+        )
+    return escape(words)
 
 
 class _Renderer(RendererHTML):
@@ -60,6 +87,24 @@ class _Renderer(RendererHTML):
             return escape(f"[[{token.content}]]")
         shown = token.content if totals is None else totals[place]
         return format_html('<b title="{}">{}</b>', token.content, shown)
+
+    def page_link(self, tokens: Tokens, index: int, options: OptionsDict, env: EnvType) -> str:
+        token = tokens[index]
+        if env["showing"].as_typed:
+            return escape(token.markup)
+        if env["showing"].links is None:
+            return escape(link_syntax.without_targets(token.markup))
+        return _link(env["showing"].links, token.meta["name"], token.content)
+
+    def picture(self, tokens: Tokens, index: int, options: OptionsDict, env: EnvType) -> str:
+        token = tokens[index]
+        links = env["showing"].links
+        if not (links and links.pictures_of):
+            return escape(token.content)
+        address = reverse(
+            "page_picture", args=[links.game_id, links.pictures_of, token.meta["name"]]
+        )
+        return format_html('<img src="{}" alt="{}" loading="lazy">', address, token.content)
 
     def text(self, tokens: Tokens, index: int, options: OptionsDict, env: EnvType) -> str:
         token = tokens[index]
@@ -108,18 +153,40 @@ def _marking(names: Sequence[str] | None) -> re.Pattern[str] | None:
     return re.compile(rf"(?<![\w@])@(?:{'|'.join(longest_first)})(?!\w)") if names else None
 
 
-def _html(
-    post: Parsed, text: str, totals: Sequence[int] | None, mentions: Sequence[str] | None
-) -> SafeString:
-    showing = _Showing(totals, _marking(mentions), bool(_RIGHT_TO_LEFT.search(text)))
+def _html(post: Parsed, showing: _Showing) -> SafeString:
     html = _RENDERER.render(post.tokens, PARSERS[Dialect.CURRENT].options, {"showing": showing})
     return mark_safe(_CLEANER.clean(html))
 
 
-def of_post(post: Posted) -> SafeString:
-    return _html(post.parsed, post.text, post.totals, post.mentions)
+def of_post(post: Posted, links: Links | None = None) -> SafeString:
+    showing = _Showing(
+        totals=post.totals,
+        mentions=_marking(post.mentions),
+        both_directions=bool(_RIGHT_TO_LEFT.search(post.text)),
+        links=links,
+        as_typed=post.dialect is Dialect.FIRST,
+    )
+    return _html(post.parsed, showing)
 
 
-def of_unposted(text: str, mentions: Sequence[str] = ()) -> SafeString:
-    """The preview of a draft, in which each roll shows its dice and no total."""
-    return _html(parsed(text), text, None, mentions)
+def of_unposted(text: str, mentions: Sequence[str] = (), links: Links | None = None) -> SafeString:
+    """A draft or a page, in which each roll shows its dice and no total."""
+    showing = _Showing(
+        totals=None,
+        mentions=_marking(mentions),
+        both_directions=bool(_RIGHT_TO_LEFT.search(text)),
+        links=links,
+        as_typed=False,
+    )
+    return _html(parsed(text), showing)
+
+
+def of_plain_text(text: str, links: Links) -> SafeString:
+    """For a field that has links and no other markup."""
+    pieces = []
+    done = 0
+    for found in filter(link_syntax.is_a_link, link_syntax.LINK.finditer(text)):
+        pieces.append(escape(text[done : found.start()]))
+        pieces.append(_link(links, found["name"].strip(), link_syntax.words_of(found)))
+        done = found.end()
+    return mark_safe("".join([*pieces, escape(text[done:])]))

@@ -7,6 +7,7 @@ from textwrap import indent
 
 from markdown_it.tree import SyntaxTreeNode
 
+from rulebook.markup.syntax import Dialect
 from rulebook.talk import Posted
 
 _MARKUP = re.compile(r"([\\`*_\[\]#|~])")
@@ -30,7 +31,12 @@ def quoted(text: str) -> str:
 
 
 def of_post(post: Posted) -> str:
-    return _blocks(SyntaxTreeNode(post.parsed.tokens), post.totals)
+    tree = SyntaxTreeNode(post.parsed.tokens)
+    if post.dialect is Dialect.FIRST:  # Its brackets are only text.
+        for node in tree.walk():
+            if node.type == "page_link" and node.token:
+                node.token = node.token.copy(content=node.markup)
+    return _blocks(tree, post.totals)
 
 
 def _blocks(parent: SyntaxTreeNode, totals: Totals) -> str:
@@ -86,7 +92,7 @@ def _span(node: SyntaxTreeNode, totals: Totals) -> str:
         case "roll":
             place = node.meta.get("place", len(totals))
             return f"**{totals[place]}**" if place < len(totals) else plain(f"[[{node.content}]]")
-        case "text":
+        case "text" | "page_link" | "picture":
             # Before a link, an exclamation mark would make it a picture from another site.
             return re.sub(r"!$", r"\\!", plain(node.content))
     before, after = _AROUND[node.type]

@@ -4,6 +4,7 @@ from typing import ClassVar
 from django import forms
 
 from campaigns.command_forms import CommandForm
+from campaigns.engine.page_source import Voice, pages
 from campaigns.engine.projection.faces import face_named
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.threads import OOC, STORY, Thread
@@ -24,6 +25,7 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {
         "own": sorted(own, key=lambda figure: figure.wound is Wound.DEAD),
         "thread": thread,
+        "offstage": _offstage(viewer),
         "own_face": face_named("Control" if viewer.is_control else ""),
         "mentions": json.dumps(["Control", *(operator.handle for operator in viewer.table.squad)]),
         "undecided": UNDECIDED,
@@ -39,6 +41,14 @@ def voices_context(viewer: Viewer, argument: str) -> dict[str, object]:
     }
 
 
+def _offstage(viewer: Viewer) -> list[Voice]:
+    """The people whom Control can speak as, less those who are in a Scene as NPCs."""
+    if not viewer.is_control:
+        return []
+    in_play = {npc.page for npc in viewer.table.npcs}
+    return [voice for voice in viewer.ask(pages().voices) if voice.id not in in_play]
+
+
 def _casts(table: TableView, thread: Thread) -> dict[str, list[str]]:
     """Who would read a post, by its Scene or its speaker, wherever that is not everyone.
 
@@ -47,10 +57,11 @@ def _casts(table: TableView, thread: Thread) -> dict[str, list[str]]:
     casts = {scene.id: ["control", *scene.operators] for scene in table.scenes if scene.cast_only}
     if thread.key != STORY:
         cast = casts.get(thread.key)
-        return dict.fromkeys(["", *table.figures], cast) if cast else {}
+        speakers = (figure.page or figure.id for figure in table.figures.values())
+        return dict.fromkeys(["", *speakers], cast) if cast else {}
     for figure in table.figures.values():
         if figure.scene in casts:
-            casts[figure.id] = casts[figure.scene]
+            casts[figure.page or figure.id] = casts[figure.scene]
     usual = [operator.id for operator in table.operators if operator.mine and operator.id in casts]
     if len(table.scenes) == 1:
         usual.append(table.scenes[0].id)
@@ -90,7 +101,12 @@ class PostForm(CommandForm):
     """It was written under the tab of a Scene that has since ended."""
 
     def clean_scene(self) -> str:
-        addressed = bool(self.data.get("speaker") or self.data.get("to"))
+        speaker = self.data.get("speaker")
+        in_a_scene = any(
+            speaker in (figure.id, figure.page or figure.id)
+            for figure in self.table.figures.values()
+        )
+        addressed = in_a_scene or bool(self.data.get("to"))
         return decided(self.cleaned_data["scene"], addressed=addressed)
 
     def payload(self) -> Json:

@@ -1,26 +1,29 @@
 """Keeping a `PostRow` for each post, and reading through them as one viewer may."""
 
-import re
+from collections.abc import Callable, Collection, Iterable
 from itertools import product
+from typing import Any
 
-from django.db.models import Q, QuerySet, TextField, Value
-from django.db.models.functions import Replace
+from django.db.models import Q, QuerySet
 
+from campaigns.engine import word_index
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.log import EntryView, entries_of, project_entry
 from campaigns.engine.projection.viewer import Viewer
-from campaigns.engine.runs import PAST_THE_END
+from campaigns.engine.runs import PAST_THE_END, Run, depths
 from posts.models import PostRow
 from rulebook.folding import fold
+from rulebook.markup.links import key_of, without_targets
 from rulebook.pace.rounds import RunRound
 from rulebook.seat import CONTROL, Role, fewest_keys
 from rulebook.state import State
 from rulebook.talk import Hallucination, Posted
 
 PAGE = 20
-MOST_TERMS = 10
-_TERM = re.compile(r'["«]([^"»]+)["»]|([^\s,;]+)')
-_WITHOUT_PUNCTUATION = re.compile(r"\w(?:\S*\w)?")
+READ_FIRST = 200
+
+on_rebuilt: list[Callable[[Entry], None]] = []
+"""Called with an entry whose post has been edited or deleted."""
 
 
 def add(entry: Entry, before: State, after: State) -> None:
@@ -32,6 +35,8 @@ def rebuild(entry: Entry) -> None:
     pinned = rows.filter(pinned=True).exists()
     rows.delete()
     PostRow.objects.bulk_create(rows_for(entry, pinned=pinned))
+    for listener in on_rebuilt:
+        listener(entry)
 
 
 def rows_for(entry: Entry, *, pinned: bool = False) -> list[PostRow]:
@@ -63,6 +68,7 @@ def rows_for(entry: Entry, *, pinned: bool = False) -> list[PostRow]:
                 whisper=whisper,
                 audience=[key],
                 words=words,
+                speaker=speaker_of(entry),
                 handout=bool(post.picture),
                 pinned=pinned,
             )
@@ -73,7 +79,12 @@ def rows_for(entry: Entry, *, pinned: bool = False) -> list[PostRow]:
 
 def words_of(entry: Entry, text: str) -> str:
     """A hidden speaker is indexed under their cover, or a search would confirm the name."""
-    return fold(f"{entry.cover[0] if entry.cover else entry.speaker} {text}")
+    return fold(f"{entry.cover[0] if entry.cover else entry.speaker} {without_targets(text)}")
+
+
+def speaker_of(entry: Entry) -> str:
+    name = entry.cover[0] if entry.cover else entry.speaker
+    return key_of(name or ("Control" if entry.role == Role.CONTROL else ""))
 
 
 def rows_of(viewer: Viewer) -> QuerySet[PostRow]:
@@ -97,31 +108,59 @@ def _entries(viewer: Viewer, numbers: list[int]) -> list[EntryView]:
     return list(filter(None, (project_entry(row, viewer) for row in entries)))
 
 
-def _terms(query: str) -> list[list[str]]:
-    """Each is a word or the words of a phrase, less the punctuation around them."""
-    terms = []
-    for phrase, word in _TERM.findall(fold(query).replace("'", "")):
-        typed = (phrase or word).split()
-        words = [found[0] for piece in typed if (found := _WITHOUT_PUNCTUATION.search(piece))]
-        terms.append((words or typed)[:MOST_TERMS])
-    has_a_word = [term for term in terms if term and _WITHOUT_PUNCTUATION.search(term[0])]
-    return has_a_word or [term for term in terms if term]
-
-
-def search(viewer: Viewer, query: str, before: int | None) -> tuple[list[EntryView], bool]:
-    """Posts that have every word and "quoted phrase", and whether there are earlier ones."""
-    terms = _terms(query)[:MOST_TERMS]
-    if not terms:
-        return [], False
-    rows = rows_of(viewer).filter(number__lt=before or PAST_THE_END)
-    rows = rows.alias(plain=Replace("words", Value("'"), output_field=TextField()))
-    for term in terms:
-        for word in term:
-            rows = rows.filter(plain__contains=word)
-        if len(term) > 1:
-            rows = rows.filter(plain__regex=r"\W+".join(map(re.escape, term)))
-    # Each run of the index is asked apart. Given them all, PostgreSQL reads the whole table.
+def _scan(rows: QuerySet[PostRow], runs: Iterable[Run]) -> set[int]:
+    """Each run of the index is asked apart. Given them all, PostgreSQL reads the whole table."""
     numbers: set[int] = set()
-    for key, ooc in product(viewer.keys, (False, True)):
-        numbers.update(_latest_numbers(rows.filter(audience=[key], ooc__in=[ooc]), PAGE + 1))
+    for run in runs:
+        columns = dict(run.equal)
+        if "ooc" in columns:  # SQLite uses no index for the way that Django tests a boolean.
+            columns["ooc__in"] = [columns.pop("ooc")]
+        in_the_run = rows.filter(number__gt=run.after, number__lt=run.before, **columns)
+        numbers.update(_latest_numbers(in_the_run, PAGE + 1))
+    return numbers
+
+
+def _looked_up(
+    viewer: Viewer, rows: QuerySet[PostRow], keys: list[int], speakers: Collection[str]
+) -> set[int]:
+    """Told the game as well, a database would walk that index and not go by these keys."""
+    found = rows.filter(pk__in=keys).values_list("number", "game", "audience", "speaker")
+    return {
+        number
+        for number, game, (key,), speaker in found
+        if game == viewer.game_id and key in viewer.keys and (speaker in speakers or not speakers)
+    }
+
+
+def search(
+    viewer: Viewer,
+    terms: word_index.Terms,
+    *,
+    speakers: Collection[str] = (),
+    after: int = 0,
+    before: int = PAST_THE_END,
+) -> tuple[list[EntryView], bool]:
+    """Posts that have every term, latest first, and whether there are earlier ones.
+
+    The latest are read first. If they fill a page, what the viewer may not read costs nothing.
+    """
+    rows = word_index.holding(PostRow.objects.all(), terms)
+    parts: list[dict[str, Any]] = [{"speaker": name} for name in sorted(speakers)]
+    runs = [
+        Run.of(game=viewer.game_id, audience=(key,), after=after, before=before, **part)
+        for key, part in product(sorted(viewer.keys), parts or [{"ooc": False}, {"ooc": True}])
+    ]
+    read_back_to = depths(PostRow, runs, READ_FIRST)
+    numbers = _scan(rows, (run.past(depth, backwards=False) for run, depth in read_back_to.items()))
+    unread = max(read_back_to.values(), default=0)
+    if unread and sum(number > unread for number in numbers) <= PAGE:
+        few = word_index.candidates(PostRow, terms)
+        if few is None:
+            numbers |= _scan(rows, (run for run, depth in read_back_to.items() if depth))
+        else:
+            numbers |= {
+                number
+                for number in _looked_up(viewer, rows, few, speakers)
+                if after < number < before
+            }
     return _entries(viewer, sorted(numbers)[-PAGE:]), len(numbers) > PAGE

@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.engine.models import Entry, Game
+from campaigns.engine.word_index import Searchable
 from campaigns.models import Member
 
 
@@ -22,7 +23,7 @@ class EarlierText(models.Model):
         return self.text[:40]
 
 
-class PostRow(models.Model):
+class PostRow(Searchable):
     """What it takes to find and count a post. The post itself is in its entry.
 
     A post has a row for each key of its audience, so that a viewer's rows are runs of an index.
@@ -42,14 +43,15 @@ class PostRow(models.Model):
     whisper = models.BooleanField()
     audience = models.JSONField()
     """A list of one key."""
-    words = models.TextField(blank=True)
-    """The speaker and the text, folded."""
+    speaker = models.TextField(blank=True, default="")
+    """The name at its head as players read it, folded."""
     handout = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
 
     class Meta:
         indexes = (
             models.Index(fields=["game", "audience", "ooc", "number"]),
+            models.Index(fields=["speaker", "game", "audience", "number"]),
             models.Index(fields=["game", "audience", "ooc", "scene", "whisper", "number"]),
             models.Index(
                 fields=["game", "audience", "number"],

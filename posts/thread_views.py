@@ -1,8 +1,7 @@
-"""Finding one's way around the log: its threads, links into it, search, and what has been read."""
+"""Finding one's way around the log: its threads, links into it, and what has been read."""
 
 from dataclasses import dataclass
 
-from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -10,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import Visit, for_members
 from campaigns.engine import games
-from campaigns.engine.live.cards import render_cards
 from campaigns.engine.live.panels import render_panel
 from campaigns.engine.models import Standing
 from campaigns.engine.projection.log import entry_numbered
@@ -21,8 +19,6 @@ from posts import index
 from posts.catching_up import news_for, note_visit
 from posts.panels import MOST_PINNED
 from posts.reading import Unread, mark_read, unread
-from rulebook.folding import fold
-from rulebook.limits import REMARK_LENGTH
 from rulebook.refusal import Refusal
 from rulebook.state import Scene
 
@@ -70,31 +66,6 @@ def threads(visit: Visit) -> HttpResponse:
         ],
         missions=_missions(visit, counts),
         handouts=index.latest(visit.viewer, handouts, MOST_HANDOUTS),
-    )
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(label="Search the posts", required=False, max_length=REMARK_LENGTH)
-    before = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
-
-
-@for_members
-def search(visit: Visit) -> HttpResponse:
-    form = SearchForm(visit.request.GET)
-    query = form.cleaned_data["q"] if form.is_valid() else ""
-    found, more = index.search(visit.viewer, query, form.cleaned_data.get("before"))
-    operators = [
-        operator
-        for operator in visit.viewer.table.operators
-        if query and fold(query) in fold(operator.handle)
-    ]
-    return visit.render(
-        "posts/search.html",
-        form=form,
-        found=found,
-        cards=render_cards(found, visit.viewer),
-        more=more,
-        operators=operators,
     )
 
 

@@ -15,5 +15,4 @@ urlpatterns = [
     path("posts/<int:number>/pin/", thread_views.pin, name="pin"),
     path("presence/", presence.presence, name="presence"),
     path("threads/", thread_views.threads, name="threads"),
-    path("search/", thread_views.search, name="search"),
 ]

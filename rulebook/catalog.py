@@ -6,7 +6,18 @@ from pkgutil import iter_modules
 CORE = ("faces", "harm", "house_rules", "meetings", "prompts", "talk", "tolls")
 """The modules of the core that define commands, questions or events."""
 
-PARTS = ("board", "checks", "exploring", "combat", "nerve", "mapping", "pace", "squad", "calendar")
+PARTS = (
+    "board",
+    "checks",
+    "exploring",
+    "combat",
+    "nerve",
+    "mapping",
+    "pace",
+    "squad",
+    "calendar",
+    "world",
+)
 """The packages above the core, lowest first."""
 
 for name in CORE:

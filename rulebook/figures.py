@@ -192,6 +192,8 @@ class Npc(Figure):
     patrol: tuple[Square, ...] = ()
     leg: int = 0
     """The place in `patrol` of the square that it walks to next."""
+    page: str | None = None
+    """For one of the lasting cast, the id of their page."""
 
     @property
     def unseen(self) -> bool:

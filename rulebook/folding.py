@@ -19,6 +19,8 @@ _PLAIN = str.maketrans(
 
 
 def fold(text: str) -> str:
+    if text.isascii():
+        return " ".join(text.lower().replace("`", "'").split())
     apart = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
     return " ".join(
         "".join(character for character in apart if not unicodedata.combining(character))

@@ -16,6 +16,7 @@ from rulebook.figures import Figure, Operator
 from rulebook.headings import UNSEEN, Acts
 from rulebook.limits import MOST_FACES, MOST_OPERATORS, Id, Prose
 from rulebook.markup.drafts import read_narration
+from rulebook.pages import PageFacts, PageFinder, PageKind
 from rulebook.redaction import versions
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, NOBODY, Audience, Seat, Visibility, only
@@ -32,6 +33,7 @@ class Occasion:
     seat: Seat
     now: datetime
     new_id: Callable[[], str]
+    find_page: PageFinder = lambda page_id: None
 
 
 class Command(Tagged):
@@ -196,6 +198,7 @@ class Table:
         self.seat = occasion.seat
         self.now = occasion.now
         self.new_id = occasion.new_id
+        self.find_page = occasion.find_page
         self._override = override
         self.speaker = ""
         self.speaker_id: str | None = None
@@ -254,6 +257,14 @@ class Table:
 
     def figure(self, figure_id: str | None) -> Figure:
         return self.state.get(Figure, figure_id)
+
+    def page(self, page_id: str, kind: PageKind | None = None) -> PageFacts:
+        page = self.find_page(page_id)
+        if page is None:
+            raise Refusal("There is no such page. It may have been deleted.", field="page")
+        if kind and page.kind is not kind:
+            raise Refusal(f"{page.title} is not a {kind}.", field="page")
+        return page
 
     def put(self, entity: E) -> E:
         self.state = self.state.including(entity)

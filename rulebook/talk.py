@@ -15,8 +15,10 @@ from rulebook.figures import Figure, Operator
 from rulebook.folding import fold
 from rulebook.limits import MOST_OPERATORS, Id, Prose, Upload
 from rulebook.markup.drafts import Draft, read_draft, read_narration
+from rulebook.markup.links import without_targets
 from rulebook.markup.parsed import Parsed, parsed
 from rulebook.markup.syntax import Dialect
+from rulebook.pages import PageKind, npc_of
 from rulebook.refs import Ref, names
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, Visibility, control_and, only
@@ -56,8 +58,15 @@ class Posted(_OwnWords, tag="posted"):
     def parsed(self) -> Parsed:
         return parsed(self.text, self.read_in)
 
+    @property
+    def links(self) -> frozenset[str]:
+        """The keys of the pages that it links to. In a post of format 1, brackets are only text."""
+        if self.dialect is Dialect.FIRST or "[[" not in self.text:
+            return frozenset()
+        return self.parsed.links
+
     def line(self) -> Line:
-        return Line(text=self.text)
+        return Line(text=without_targets(self.text))
 
 
 class FreeRolled(_OwnWords, tag="free_rolled"):
@@ -139,7 +148,7 @@ class _Speech(Command):
     tells_its_own_post: ClassVar[bool] = True
 
     speaker: Id | None = None
-    """The Operator or NPC who says it; left out, the person does."""
+    """The Operator, NPC or person’s page who says it; left out, the person does."""
     scene: Id | None = None
     ooc: bool = False
     """Out of character: in the campaign's own thread for that, and in no Scene."""
@@ -160,20 +169,34 @@ class _Speech(Command):
             table.ooc = True
             table.open_to_all()
             return
-        speaker = table.figure(self.speaker) if self.speaker else None
-        table.head("", speaker, unseen="speaks")
+        speaker = self._name_the_speaker(table)
         if speaker:
             table.set_in(speaker.scene)  # A voice carries, even from hiding.
         if self.scene and not table.state.find(Scene, self.scene):
             raise SceneOver("There is no such Scene any more, so nothing was sent.", field="scene")
         if self.scene:
             table.set_in(self.scene)
-        elif not self.speaker:
+        elif not speaker:
             table.set_in(_usual_scene(table))
         if not table.room & table.state.keys_of(table.seat):
             raise NotYours("That Scene is for its cast only.", field="scene")
         if speaker and speaker.scene != table.scene:
             self._speak_from_elsewhere(table, speaker)
+
+    def _name_the_speaker(self, table: Table) -> Figure | None:
+        """One of the lasting cast speaks as their NPC, or from nowhere if they are in no Scene."""
+        speaker = None
+        if self.speaker:
+            speaker = table.state.find(Figure, self.speaker) or npc_of(table.state, self.speaker)
+        if self.speaker and not speaker:
+            page = table.find_page(self.speaker)
+            if page and page.kind is PageKind.PERSON:
+                table.retitle("", page.title)
+                table.speaker_id = page.id
+                return None
+            speaker = table.figure(self.speaker)
+        table.head("", speaker, unseen="speaks")
+        return speaker
 
     def _speak_from_elsewhere(self, table: Table, speaker: Figure) -> None:
         if self.on_comms:

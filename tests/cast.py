@@ -1,6 +1,8 @@
 """One cast for every test: Control, two players, a spectator and an outsider."""
 
 from functools import cached_property
+from io import BytesIO
+from zipfile import ZipFile
 
 from django.test import Client
 from django.urls import reverse
@@ -90,9 +92,30 @@ class Person:
     def log(self, after=0):
         return self.bot.get(self.url("api:log"), {"after": after}).json()["entries"]
 
+    def api(self, method, route, *args, **body):
+        send = getattr(self.bot, method)
+        return send(self.url(f"api:{route}", *args), body, content_type="application/json")
+
+    def write(self, title, kind="person", text="", **more):
+        """A new page, whose id this returns."""
+        reply = self.api("post", "pages", title=title, kind=kind, text=text, **more)
+        assert reply.status_code == 200, reply.text
+        return reply.json()["id"]
+
+    def page(self, page_id):
+        """None if there is none for them."""
+        reply = self.bot.get(self.url("api:page", page_id))
+        return reply.json() if reply.status_code != 404 else None
+
+    def search(self, words, **filters):
+        return self.bot.get(self.url("api:search"), {"q": words, **filters}).json()
+
     def recruit(self, handle):
         entry = self.do("create_operator", handle=handle, sheet=PLAIN)
         return str(OperatorRow.objects.get(began=entry).pk)
+
+    def _page_ids(self):
+        return [page["id"] for page in self.bot.get(self.url("api:pages")).json().get("pages", ())]
 
     def streamed(self):
         """What the stream sends a page that asks for every panel, from the campaign's start."""
@@ -100,6 +123,7 @@ class Person:
         arguments = [
             thing["id"] for thing in (*table.get("operators", ()), *table.get("scenes", ()))
         ]
+        arguments += self._page_ids()
         specs = [f"{name}:{argument}" for name in panels.names() for argument in ("", *arguments)]
         watcher = Watcher(self.browser.session.session_key, specs, wants_log=True, revision=0)
         return str(updates_for(self.campaign.pk, [watcher], seats_of_sessions))
@@ -107,7 +131,17 @@ class Person:
     def fetch_all(self):
         """All that this person can fetch of the campaign, by where it is from."""
         table = self.table()
-        routes = ("table", "people", "rolls", "memorial", "threads", "export_rolls")
+        routes = (
+            "table",
+            "people",
+            "rolls",
+            "memorial",
+            "threads",
+            "export_rolls",
+            "world",
+            "timeline",
+            "page_names",
+        )
         urls = ["/", "/notices/", *map(self.url, routes), f"{self.url('search')}?q=e"]
         for thread in ("ooc", *(scene["id"] for scene in table["scenes"])):
             urls.append(f"{self.url('table')}?thread={thread}")
@@ -116,7 +150,12 @@ class Person:
         for mission in MissionRow.objects.filter(game=self.campaign.pk).exclude(standing="undone"):
             urls.append(self.url("mission", mission.pk))
             urls += [self.url("story", mission.pk, suffix) for suffix in ("md", "html")]
+        of_a_page = ("page", "page_preview", "page_posts", "page_said", "page_mentions")
+        pages = self._page_ids()
+        urls += [self.url(route, page) for page in pages for route in of_a_page]
         replies = {url: self.browser.get(url) for url in urls}
+        for url in (self.url("api:pages"), *(self.url("api:page", page) for page in pages)):
+            replies[url] = self.bot.get(url)
         for url in map(self.url, ("api:campaign", "api:log", "api:rolls")):
             replies[url] = self.bot.get(url)
         assert {reply.status_code for reply in replies.values()} == {200}
@@ -124,7 +163,14 @@ class Person:
             url: saved(reply).decode() if reply.streaming else reply.text
             for url, reply in replies.items()
         }
-        return texts | {"stream": self.streamed()}
+        return texts | {"stream": self.streamed(), "vault": str(self.vault())}
+
+    def vault(self):
+        """The files of their export of the World, by name."""
+        with ZipFile(BytesIO(saved(self.get("export_world")))) as archive:
+            return {
+                name: archive.read(name).decode(errors="replace") for name in archive.namelist()
+            }
 
     def everything(self):
         return "\n".join(self.fetch_all().values())

@@ -1,4 +1,4 @@
-"""How the apps above hear of play. Both kinds run inside the command's transaction."""
+"""How the apps above hear of play. They all run inside the command's transaction."""
 
 from collections.abc import Callable
 
@@ -12,3 +12,6 @@ guards: list[Callable[[Game, Seat, Command], None]] = []
 
 recorded: list[Callable[[Entry, State, State], None]] = []
 """Called with each new entry, and the states before and after it."""
+
+undone: list[Callable[[Game, list[int]], None]] = []
+"""Called with the primary keys of the entries that an undo has taken back."""

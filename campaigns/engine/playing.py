@@ -1,9 +1,11 @@
 from datetime import datetime
+from functools import partial
 from random import Random, SystemRandom
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Game
+from campaigns.engine.page_source import pages
 from campaigns.engine.recording import record
 from rulebook.dice.source import Dice
 from rulebook.resolution import resolve
@@ -13,12 +15,13 @@ from rulebook.table import Command, Occasion
 chance: Random = SystemRandom()
 
 
-def occasion(seat: Seat, now: datetime) -> Occasion:
-    return Occasion(seat, now, new_id=lambda: str(uuid4()))
+def occasion(game_id: UUID, seat: Seat, now: datetime) -> Occasion:
+    find_page = partial(pages().facts, game_id)
+    return Occasion(seat, now, new_id=lambda: str(uuid4()), find_page=find_page)
 
 
 def play(game: Game, seat: Seat, command: Command, now: datetime) -> Entry:
     """Give the rulebook real dice and the real time, and record its answer. `game` is locked."""
     state = games.state_of(game)
-    resolution = resolve(state, command, Dice(chance, command.faces), occasion(seat, now))
+    resolution = resolve(state, command, Dice(chance, command.faces), occasion(game.id, seat, now))
     return record(game, seat, command, state, resolution, now)

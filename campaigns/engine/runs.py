@@ -8,7 +8,7 @@ subquery, and a home page has hundreds.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Field, Model
@@ -69,7 +69,27 @@ def first_numbers(model: type[M], runs: Iterable[Run], most: int, *, latest: boo
     return sorted(numbers, reverse=latest)[:most]
 
 
-def _condition(model: type[Model], run: Run) -> tuple[str, list[object]]:
+def depths(model: type[Model], runs: Sequence[Run], most: int) -> dict[Run, int]:
+    """For each run that has rows, the number after which its latest `most` come, or 0 for all."""
+    counted = []
+    for start in range(0, len(runs), MOST_RUNS_IN_A_QUERY):
+        parts = []
+        parameters = []
+        for place, run in enumerate(runs[start : start + MOST_RUNS_IN_A_QUERY], start):
+            condition, values = _condition(model, run)
+            parts.append(
+                f"SELECT {place}, COUNT(*), MIN(number) FROM (SELECT number "
+                f"FROM {model._meta.db_table} WHERE {condition} "
+                f"ORDER BY number DESC LIMIT {most + 1:d}) AS run_{place}"
+            )
+            parameters += values
+        with connection.cursor() as cursor:
+            cursor.execute(" UNION ALL ".join(parts), parameters)
+            counted += cursor.fetchall()
+    return {runs[place]: least if count > most else 0 for place, count, least in counted if count}
+
+
+def _condition(model: type[Model], run: Run) -> tuple[str, list[Any]]:
     terms = ["number > %s", "number < %s"]
     values: list[object] = [run.after, run.before]
     for name, value in run.equal:

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 from django.utils.text import Truncator
 from pydantic import Field
 
-from campaigns.engine import games, stores
+from campaigns.engine import games, listeners, stores
 from campaigns.engine.models import Entry, Game, Roll, RollNote, UndoRecord
 from campaigns.engine.playing import occasion
 from campaigns.engine.recording import record
@@ -83,7 +83,7 @@ def reversal(
             )
         for dependent in later:
             _refuse_if_final(dependent)
-        outcome = rewound(after, back, occasion(seat, now))
+        outcome = rewound(after, back, occasion(game.id, seat, now))
         return Reversal(first, records, later, outcome.state, outcome.told)
     raise Refusal(f"Too much later play depends on {title_of(first)}. Change what it did by hand.")
 
@@ -119,6 +119,8 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         RollNote(game=game, entry=entry, roll_id=roll, kind=RollNote.Kind.VOID)
         for roll in Roll.objects.filter(entry__in=undone).values_list("pk", flat=True)
     )
+    for listener in listeners.undone:
+        listener(game, undone)
     return entry
 
 

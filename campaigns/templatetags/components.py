@@ -4,6 +4,7 @@ from functools import cache
 
 from django import template
 from django.template import Context
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from lucide.templatetags.lucide import lucide
@@ -35,7 +36,10 @@ ICONS = (
     "dot",
     "ellipsis",
     "eye",
+    "eye-off",
+    "flag",
     "footprints",
+    "globe",
     "id-card",
     "image",
     "italic",
@@ -43,10 +47,13 @@ ICONS = (
     "locate-fixed",
     "lock",
     "map",
+    "map-pin",
     "maximize-2",
     "menu",
     "message-square-text",
     "minus",
+    "notebook-pen",
+    "package",
     "pause",
     "pencil",
     "play",
@@ -106,3 +113,14 @@ def explains(context: Context, key: str) -> SafeString:
         key,
         at(context, "rule", key),
     )
+
+
+@register.simple_tag(takes_context=True)
+def previews(context: Context, page_id: object) -> SafeString:
+    """The attributes that make a link show one of the World's pages in place."""
+    return previewing(context["campaign_id"], page_id)
+
+
+def previewing(campaign_id: object, page_id: object) -> SafeString:
+    address = reverse("page", args=[campaign_id, page_id])
+    return format_html('href="{0}" hx-get="{0}preview/" hx-target="#dialog-body"', address)

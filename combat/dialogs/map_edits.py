@@ -133,7 +133,12 @@ class PinForm(CommandEditor, MapForm):
     title = "A pin"
 
     pin = hidden()
-    text = forms.CharField(label="Note", max_length=2_000, widget=forms.Textarea({"rows": 3}))
+    text = forms.CharField(
+        label="Note",
+        max_length=2_000,
+        help_text="Type [[ to link to a page.",
+        widget=forms.Textarea({"rows": 3}),
+    )
     square = SquareField("Square")
     stops = forms.BooleanField(label="It stops whoever steps on it, and asks me", required=False)
     revealed = forms.BooleanField(label="Revealed to the players", required=False)

@@ -79,6 +79,9 @@ class TemplateForm(CommandEditor, ProfileForm):
                 self.add_error(f"{kind}_name", f"Give the {kind} a name.")
 
     def layout(self) -> Layout:
+        return Layout(side_by_side("name", "stance"), *self.profile_layout("note"))
+
+    def profile_layout(self, *more: str) -> list[object]:
         def item(summary: str, kind: str, rows: tuple[tuple[str, ...], ...]) -> object:
             fields = (side_by_side(*(f"{kind}_{name}" for name in row)) for row in rows)
             return folded(
@@ -87,15 +90,14 @@ class TemplateForm(CommandEditor, ProfileForm):
                 opened=any(self[f"{kind}_{name}"].value() for name in ("name", "damage")),
             )
 
-        return Layout(
-            side_by_side("name", "stance"),
+        return [
             *self.numbers_layout(),
             "horror",
-            "note",
+            *more,
             item("A weapon of its own", "weapon", WeaponFields.rows),
             item("A program", "program", ProgramFields.rows),
             folded("Other Skills", side_by_side(*self._others), opened=False),
-        )
+        ]
 
     def payload(self) -> Json:
         given = self.cleaned_data

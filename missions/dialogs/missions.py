@@ -24,6 +24,7 @@ from missions import played_scenes
 from missions.dossiers import unstarted
 from missions.models import Plan, PlannedScene
 from rulebook.markup.drafts import read_narration
+from rulebook.markup.parsed import checked_page
 from rulebook.refusal import Refusal
 from rulebook.tagged import Json
 
@@ -99,6 +100,36 @@ class PlanForm(_WritingForm):
 
     def siblings(self) -> tuple[models.QuerySet[Any], int]:
         return unstarted(self.visit.viewer), MOST_PLANS
+
+
+class RecapForm(_WritingForm):
+    title = "The Mission’s recap"
+    written = ("recap",)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.fields.pop("deleting", None)
+
+    def stored(self) -> Values:
+        """A Mission that was started without a plan gets one with its first recap."""
+        self.row = Plan.objects.filter(mission=self.row.mission_id).first() or self.row
+        return {"recap": self.row.recap}
+
+    def write(self, edits: Values) -> None:
+        with games.revising(self.visit.campaign.pk):
+            self.row.recap = edits["recap"]
+            self.row.save()
+
+    def clean_recap(self) -> str:
+        text: str = self.cleaned_data["recap"]
+        try:
+            checked_page(text)
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.message) from None
+        return text
+
+    def next_url(self) -> str:
+        return self.visit.url("mission", self.row.mission_id)
 
 
 class SceneForm(_WritingForm):

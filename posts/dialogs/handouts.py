@@ -1,9 +1,10 @@
+from crispy_forms.layout import HTML, Layout
 from django import forms
 from django.http import FileResponse, Http404
 
 from campaigns import uploads
 from campaigns.access import Visit, for_members
-from campaigns.command_forms import PictureCommandForm, served
+from campaigns.command_forms import CommandForm, PictureCommandForm, served
 from campaigns.engine.projection.log import entry_numbered
 from posts.forms import UNDECIDED, PostText, decided
 from rulebook.events import picture_in
@@ -12,12 +13,9 @@ from rulebook.tagged import Json
 HANDOUT_PIXELS = 2_000
 
 
-@served("post", at="handout")
-class HandoutForm(PictureCommandForm):
-    title = "Give a handout"
-    submit = "Give it"
-    picture = uploads.PictureField(longest_side=HANDOUT_PIXELS)
-    text = PostText(label="What it shows", help_text="Also for those who cannot see the picture.")
+class AddressedPostForm(CommandForm):
+    """Control's post to the squad, to one Scene or to one Operator."""
+
     to = forms.ChoiceField(required=False)
 
     def prepare(self) -> None:
@@ -37,6 +35,19 @@ class HandoutForm(PictureCommandForm):
     def payload(self) -> Json:
         fields = super().payload()
         return fields | {"whisper": [to]} if (to := fields.pop("to", "")) else fields
+
+
+@served("post", at="handout")
+class HandoutForm(AddressedPostForm, PictureCommandForm):
+    title = "Give a handout"
+    submit = "Give it"
+    field_order = ("picture", "text", "to")
+
+    picture = uploads.PictureField(longest_side=HANDOUT_PIXELS)
+    text = PostText(label="What it shows", help_text="Also for those who cannot see the picture.")
+
+    def layout(self) -> Layout:
+        return Layout(HTML("{% load world %}{% prepared_handouts visit.viewer %}"))
 
 
 @for_members

@@ -1,11 +1,15 @@
 import json
 
 from django import template
+from django.template import Context
+from django.utils.safestring import SafeString
 
 from campaigns.access import Visit
+from campaigns.engine.page_source import Links, pages
 from posts import as_html
 from posts.drafts import draft_of, left_in
 from posts.models import Draft
+from rulebook.markup import links
 from rulebook.markup.parsed import without_spoilers
 from rulebook.table import Command
 
@@ -13,6 +17,28 @@ register = template.Library()
 register.simple_tag(as_html.of_post, name="prose")
 register.simple_tag(as_html.of_unposted, name="unposted")
 register.filter(without_spoilers)
+register.filter(links.without_targets)
+register.filter(links.without_links)
+
+
+@register.simple_tag(takes_context=True)
+def links_in(context: Context, text: str, *, by_control: bool = False) -> Links:
+    """For a text whose links are looked up by name as it is read."""
+    viewer = context.get("viewer") or context["visit"].viewer
+    names = {links.key_of(found["name"]) for found in links.LINK.finditer(text)}
+    return pages().links_by_name(viewer.game_id, viewer.keys, names, by_control=by_control)
+
+
+@register.simple_tag(takes_context=True)
+def linked(context: Context, text: str, *, by_control: bool = False) -> SafeString:
+    return as_html.of_plain_text(text, links_in(context, text, by_control=by_control))
+
+
+@register.simple_tag(takes_context=True)
+def linked_name(context: Context, name: str) -> SafeString:
+    """A name, which is a link if a page has it."""
+    text = name if "[" in name or "|" in name or links.holds_dice(name) else f"[[{name}]]"
+    return linked(context, text)
 
 
 @register.simple_tag

@@ -88,6 +88,20 @@ def announce_arrival(table: Table, npcs: list[Npc]) -> None:
     table.tell(NpcsAdded(npcs=tuple(npc.ref for npc in npcs), unseen=npcs[0].hidden))
 
 
+def come_on(table: Table, scene: Scene, npcs: list[Npc], square: Square | None) -> None:
+    """New NPCs take their places on the Scene's map, and in its fight if there is one."""
+    shown = map_in(table.state, scene.id)
+    require_floor(shown.ground if shown else None, square, "square")
+    announce_arrival(table, npcs)
+    if encounter := encounter_in(table.state, scene.id):
+        join(table, encounter, [*npcs], square)
+    else:
+        for npc in npcs:
+            find_room(table, npc, square)
+    if not npcs[0].unseen:  # In fog they are met as they come into sight.
+        make_an_entrance(table, npcs)
+
+
 class AddNpc(Command, Profile, Tags, tag="add_npc"):
     """Brings NPCs into a Scene, and into its fight if there is one.
 
@@ -114,9 +128,6 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
     def apply(self, table: Table) -> None:
         scene = table.state.scene(self.scene)
         profile = self._profile(table)
-        encounter = encounter_in(table.state, scene.id)
-        shown = map_in(table.state, scene.id)
-        require_floor(shown.ground if shown else None, self.square, "square")
         table.set_in(scene.id)
         self.require_nemeses(table)
         look = template_of(table.state, self.template).look if self.template else Look()
@@ -131,14 +142,7 @@ class AddNpc(Command, Profile, Tags, tag="add_npc"):
                 unaware=self.unaware,
             )
             npcs.append(npc)
-        announce_arrival(table, npcs)
-        if encounter:
-            join(table, encounter, [*npcs], self.square)
-        else:
-            for npc in npcs:
-                find_room(table, npc, self.square)
-        if not npcs[0].unseen:  # In fog they are met as they come into sight.
-            make_an_entrance(table, npcs)
+        come_on(table, scene, npcs, self.square)
 
 
 class NpcShown(Fact, tag="npc_shown"):

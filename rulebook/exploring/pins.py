@@ -8,6 +8,7 @@ from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure
 from rulebook.maps.grid import Square
 from rulebook.maps.layout import Pin
+from rulebook.markup.links import without_links
 from rulebook.refs import Ref
 from rulebook.state import State
 from rulebook.table import Question, Table
@@ -18,7 +19,7 @@ class PinRevealed(Fact, tag="pin_revealed"):
     text: str
 
     def line(self) -> Line:
-        return Line(verdict=f"On {self.square}", text=self.text)
+        return Line(verdict=f"On {self.square}", text=without_links(self.text))
 
 
 class StoppedByPin(Fact, tag="stopped_by_pin"):
@@ -41,7 +42,7 @@ class SteppedOnPin(Question, tag="stepped_on_pin"):
 
     def text(self, state: State) -> str:
         found = self._find(state)
-        where = f" on {found[1].square}: {found[1].text}" if found else "."
+        where = f" on {found[1].square}: {without_links(found[1].text)}" if found else "."
         return f"{state.get(Figure, self.operator).handle} has stepped on your pin{where}"
 
     def choices(self, state: State) -> dict[str, str]:

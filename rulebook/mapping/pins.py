@@ -10,6 +10,7 @@ from rulebook.mapping.edits import MapEdit, require_a_map, scene_of_map
 from rulebook.mapping.squares import require_on_the_map
 from rulebook.maps.grid import Square
 from rulebook.maps.layout import MOST_PINS, Layout, Pin
+from rulebook.markup.links import without_targets
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
@@ -40,6 +41,10 @@ class SetPin(MapEdit, tag="set_pin"):
         others = _others(layout, self.pin)
         if len(others) >= MOST_PINS:
             raise Refusal(f"A map holds {MOST_PINS} pins at most.")
+        if without_targets(self.text) != self.text:
+            raise Refusal(
+                "Players get a pin’s whole text, so link by name alone: [[Sable]].", field="text"
+            )
         pin = Pin(
             id=self.pin or table.new_id(),
             square=self.square,

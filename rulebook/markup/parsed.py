@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from markdown_it.token import Token
 
 from rulebook.caches import MEGABYTE, BoundedCache
+from rulebook.markup.links import without_links
 from rulebook.markup.syntax import MOST_CELLS, MOST_DEPTH, PARSERS, Dialect
 from rulebook.refusal import Refusal
 
@@ -37,6 +38,8 @@ class Parsed:
     """As typed, less quotations and blocks of code."""
     own_words: tuple[str, ...]
     """The runs of plain text in those lines."""
+    links: frozenset[str]
+    """The keys of the pages that it links to."""
     depth: int
     cells: int
     bytes: int
@@ -71,6 +74,12 @@ def _parse(text: str, dialect: Dialect) -> Parsed:
         rolls=tuple(rolls),
         own_lines=tuple(lines),
         own_words=tuple(words),
+        links=frozenset(
+            token.meta["key"]
+            for block in tokens
+            for token in block.children or ()
+            if token.type == "page_link"
+        ),
         depth=deepest,
         cells=counts.get("cells", 0),
         bytes=4 * sys.getsizeof(text) + token_count * TOKEN_BYTES,
@@ -85,22 +94,31 @@ def parsed(text: str, dialect: Dialect = Dialect.CURRENT) -> Parsed:
     return _parsed.get((text, dialect), lambda: _parse(text, dialect))
 
 
-def checked(text: str, dialect: Dialect = Dialect.CURRENT) -> Parsed:
-    """For text that someone has just sent."""
+def _within_limits(text: str, dialect: Dialect, noun: str, times: int) -> Parsed:
     for pattern, most, what in _LIMITS:
-        if (count := len(pattern.findall(text))) > most:
+        if (count := len(pattern.findall(text))) > most * times:
             raise Refusal(
-                f"A post can have {most:,} {what}, and this has {count:,}. Send it in parts.",
+                f"A {noun} can have {most * times:,} {what}, and this has {count:,}. "
+                f"{'Send it in parts' if noun == 'post' else 'Make it several pages'}.",
                 field="text",
             )
-    post = parsed(text, dialect)
-    if post.depth > MOST_DEPTH:
+    found = parsed(text, dialect)
+    if found.depth > MOST_DEPTH:
         raise Refusal(f"Lists and quotations can go {MOST_DEPTH} deep.", field="text")
-    if post.cells > MOST_CELLS:
-        raise Refusal(f"The tables in a post can have {MOST_CELLS:,} cells.", field="text")
-    return post
+    if found.cells > MOST_CELLS:
+        raise Refusal(f"The tables in a {noun} can have {MOST_CELLS:,} cells.", field="text")
+    return found
+
+
+def checked(text: str, dialect: Dialect = Dialect.CURRENT) -> Parsed:
+    """For a post that someone has just sent."""
+    return _within_limits(text, dialect, "post", times=1)
+
+
+def checked_page(text: str) -> Parsed:
+    return _within_limits(text, Dialect.CURRENT, "page", times=4)
 
 
 def without_spoilers(text: str) -> str:
-    """For an excerpt in plain text, which has no way to cover them."""
-    return _SPOILER.sub("(spoiler)", text)
+    """For an excerpt in plain text, which has no way to cover them, or the names behind links."""
+    return _SPOILER.sub("(spoiler)", without_links(text))

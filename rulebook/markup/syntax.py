@@ -1,7 +1,6 @@
 """Which of markdown-it's rules a post has, and the few of our own."""
 
 import re
-import unicodedata
 from enum import IntEnum
 from typing import Literal
 
@@ -14,7 +13,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from rulebook.dice.notation.advice import DICE
+from rulebook.markup import links
 
 MOST_DEPTH = 20
 """Of lists and quotations inside each other."""
@@ -38,10 +37,36 @@ class Dialect(IntEnum):
 
 def _roll(state: StateInline, silent: bool) -> bool:
     found = _ROLL.match(state.src, state.pos, state.posMax)
-    if not (found and DICE.search(unicodedata.normalize("NFKC", found[1]))):
+    if not (found and links.holds_dice(found[1])):
         return False
     if not silent:
         state.push("roll", "", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
+def _page_link(state: StateInline, silent: bool) -> bool:
+    found = links.LINK.match(state.src, state.pos, state.posMax)
+    if not (found and links.is_a_link(found)):
+        return False
+    if not silent:
+        token = state.push("page_link", "", 0)
+        token.content = links.words_of(found)
+        token.markup = found[0]
+        token.meta = {"name": found["name"].strip(), "key": links.key_of(found["name"])}
+    state.pos = found.end()
+    return True
+
+
+def _picture(state: StateInline, silent: bool) -> bool:
+    """Only an upload. A picture from another site would tell that site who is reading."""
+    found = links.PICTURE.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if not silent:
+        token = state.push("picture", "", 0)
+        token.content = found["words"]
+        token.meta = {"name": found["name"]}
     state.pos = found.end()
     return True
 
@@ -124,11 +149,12 @@ def _quotation(state: StateBlock, first: int, end: int, silent: bool) -> bool:
 
 
 def _table(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """A spoiler’s bars do not divide cells, so they are masked by a character that no text has."""
+    """The bars of spoilers and links divide no cells, so a NUL, which no text has, masks them."""
     source = state.src
     start = len(state.tokens)
     if "masked" not in state.env:
-        state.env["masked"] = _SPOILER_IN_A_CELL.sub("\0\0\\1\0\0", source)
+        masked = links.LINK.sub(lambda link: link[0].replace("|", "\0"), source)
+        state.env["masked"] = _SPOILER_IN_A_CELL.sub("\0\0\\1\0\0", masked)
     state.src = state.env["masked"]
     is_a_table = _table_that_fits(state, first, end, silent)
     state.src = source
@@ -201,6 +227,8 @@ def _current() -> MarkdownIt:
     markdown.enable(["hr", "heading", "table", "autolink", "linkify"])
     markdown.block.ruler.at("blockquote", _quotation, {"alt": ["paragraph", "blockquote", "list"]})
     markdown.block.ruler.at("table", _table, {"alt": ["paragraph"]})
+    markdown.inline.ruler.before("roll", "page_link", _page_link)
+    markdown.inline.ruler.before("link", "picture", _picture)
     markdown.inline.add_terminator_char("|")
     markdown.inline.ruler.before("link", "spoiler_bars", _spoiler_bars)
     markdown.core.ruler.push("spoilers", _pair_spoiler_bars)

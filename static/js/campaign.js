@@ -7,3 +7,5 @@ import "./steppers.js";
 import "./story/reading.js";
 import "./tabs.js";
 import "./writing/composer.js";
+import "./writing/links.js";
+import "./writing/pictures.js";

@@ -75,6 +75,7 @@ function apply(update) {
   release();
   const arrived = updateLog(update);
   announce(arrived, update.elsewhere);
+  live.dataset.revision = update.revision;
   document.body.dispatchEvent(new CustomEvent("live-update", { detail: { panels } }));
 }
 
@@ -90,7 +91,6 @@ function receive(update) {
   if (update.ping) showPing(update.ping);
   if (update.revision !== undefined) apply(update);
   if (!("connected" in live.dataset)) greet();
-  live.dataset.revision = update.revision ?? live.dataset.revision;
   live.dataset.connected = "";
 }
 

@@ -7,7 +7,7 @@ const dialog = document.getElementById("dialog");
 const unanswered = new Map();
 const REPEATABLE = "[data-step], [data-steps], [data-by], [data-zoom], [data-goes]";
 
-const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 // For what the page sends by itself, with nothing to swap in and nobody waiting.

@@ -31,6 +31,7 @@ def comparable(files):
     """Without the time of export, and with each id numbered as it first appears."""
     ids, manifest = {}, json.loads(files["campaign.json"]) | {"exported_at": ""}
     text = json.dumps(manifest, indent=1, ensure_ascii=False) + files["log.jsonl"].decode()
+    text += files.get("world.jsonl", b"").decode()
     uuid = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     text = re.sub(uuid, lambda found: f"id{ids.setdefault(found[0], len(ids))}", text)
     return text.splitlines(), {name: each for name, each in files.items() if "uploads" in name}

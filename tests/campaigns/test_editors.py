@@ -16,6 +16,12 @@ EDITORS = {
     "CyberTechForm": ("note", "It hums.", "It ticks.", {"bonus": 5}),
     "DoorForm": ("tn", 11, 12, {"secret": True}),
     "FogForm": ("sight", 5, 6, {"on": True}),
+    "NoteForm": ("text", "She lies.", "She pays.", {}),
+    "PageForm": ("text", "A fixer.", "A fence.", {"aliases": "The Widow"}),
+    "RecapForm": ("recap", "They won.", "They ran.", {}),
+    "SecretForm": ("text", "A spy.", "A clone.", {}),
+    "StatBlockForm": ("hp", 7, 8, {"dr": 2}),
+    "WoundsForm": ("hp_lost", 3, 4, {"dr_lost": 1}),
     "PatrolForm": ("patrol", "A1, B1", "A2", {}),
     "PinForm": ("text", "A trap", "A safe", {"stops": True}),
     "PlacementForm": ("patrol", "A1, B1", "A2", {"unaware": True}),
@@ -45,6 +51,7 @@ ACTIONS = """
     SkillCostForm StacksForm StartDowntimeForm StartEncounterForm StartMissionForm StartPlanForm
     StartSceneForm StressForm TypedForm UndoForm UseSkillForm WebhookForm
     NewClockForm VoteForm
+    BringInForm EnterPlaceForm GivePageForm KeepForm RevealForm StandingForm VaultForm
     ImportForm LineUpForm ShowMapForm NpcFaceForm PictureSceneForm TemplateFaceForm
 """
 MAP_EDITORS = {
@@ -53,6 +60,12 @@ MAP_EDITORS = {
     "PatrolForm": "set_patrol",
     "PinForm": "set_pin",
     "PlacementForm": "edit_placement",
+}
+PAGE_EDITORS = {
+    "NoteForm": "edit_note",
+    "PageForm": "edit_page",
+    "SecretForm": "edit_secret",
+    "StatBlockForm": "edit_stats",
 }
 ITEMS = {
     "CyberTechForm": {"kind": "cybertech", "slot": "limbs", "score": "strength", "bonus": 10},
@@ -95,6 +108,16 @@ def opener(cast, editor):
         prepared = control.table()["prepared"][0]["id"]
         where = ("do", "prepare_encounter" if editor == "PrepareForm" else "resize_map")
         query = {"prepared": prepared, "map": prepared}
+    elif editor in PAGE_EDITORS:
+        page = control.write("Sable", text="Someone.", secret="Something.")
+        OpenDialog(control, "edit_stats", page).save()
+        where = (PAGE_EDITORS[editor], page)
+        if editor == "SecretForm":
+            where += (control.page(page)["secrets"][0]["id"],)
+    elif editor == "WoundsForm":
+        where, query = ("do", "set_wounds"), {"page": control.write("Sable")}
+    elif editor == "RecapForm":
+        where = ("recap", control.table()["mission"]["id"])
     elif editor == "ClockForm":
         control.do("add_clock", name="Doom", segments=4)
         where, query = ("do", "edit_clock"), {"clock": control.table()["clocks"][0]["id"]}

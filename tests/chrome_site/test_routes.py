@@ -26,6 +26,7 @@ from operators.views import EDITORS
 from rulebook.seat import Role
 from tests.cast import Person, saved
 from tests.map_files import map_file, picture_of, upload
+from world import pictures
 
 OWNER = {"control"}
 CONTROL = OWNER | {"second_control"}
@@ -122,7 +123,35 @@ def campaign_routes(cast):
         cast.control.do("end_turn", combatant=cast.control.table()["encounters"][0]["active"])
     report = cast.run_round().number
     cast.control.do("set_pace", pace="live")
+    shown = pictures.keep(cast.campaign.pk, picture_of(4, 4, kind="WEBP"))
+    title = f"Sable {uuid4()}"
+    page = cast.control.write(title, text=f"![]({shown}.webp)", secret="A spy", revealed=True)
+    secret = cast.control.page(page)["secrets"][0]["id"]
+    for_readers = ("page", "page_preview", "page_posts", "page_said", "page_mentions", "api:page")
+    for_control = ("page_secrets", "page_edits", "edit_page", "new_secret", "edit_stats")
     return [
+        *((name, [page], "get", MEMBERS) for name in for_readers),
+        *((name, [page], "get", CONTROL) for name in for_control),
+        *(
+            (name, [], "get", MEMBERS)
+            for name in ("world", "timeline", "page_names", "export_world")
+        ),
+        *((name, [], "get", CONTROL) for name in ("import_world", "vault_progress")),
+        ("page_picture", [page, shown], "get", MEMBERS),
+        ("edit_secret", [page, secret], "get", CONTROL),
+        ("edit_note", [page], "get", PLAYING),
+        ("speak_as", [page], "post", CONTROL),
+        ("new_page", [], "get", PLAYING),
+        ("add_picture", [], "post", PLAYING),
+        ("recap", [mission], "get", CONTROL),
+        ("api:pages", [], "get", MEMBERS),
+        ("api:pages", [], "post", PLAYING),
+        ("api:page", [page], "patch", CONTROL),
+        ("api:page", [page], "delete", CONTROL),
+        ("api:secrets", [page], "post", CONTROL),
+        ("api:secret", [page, secret], "put", CONTROL),
+        ("api:note", [page], "put", PLAYING),
+        ("api:search", [], "get", MEMBERS),
         ("face", [guard, portrait], "get", MEMBERS),
         ("details", [report], "get", MEMBERS),
         ("replay", [report], "get", MEMBERS),
@@ -285,7 +314,7 @@ def faults_of(name, method, response):
         target = response["Location"]
         may_redirect = method == "post" or name in REDIRECTS
         return [] if may_redirect and leads_somewhere(target) else [f"redirects to {target}"]
-    usual = (200, 204, 422) if method == "post" else (200,)  # What is posted fits few forms.
+    usual = (200, 204, 422) if method != "get" else (200,)  # What is posted fits few forms.
     if status not in OTHER_STATUSES.get(name, usual):
         return [f"status {status}"]
     content = saved(response) if response.streaming else response.content

@@ -119,7 +119,43 @@ def what_drives_a_clock(cast, secret):
     cast.control.do("add_clock", name="Doom", segments=6, **workings)
 
 
+def a_hidden_page(cast, secret):
+    cast.mox.do("post", text="Who is [[Sable]], or [[Vex]]?")
+    if secret:
+        sable = cast.control.write("Sable", text="Of [[The Kestrels]].", tags=["moles"])
+        cast.control.api("patch", "page", sable, title="Vex")
+        cast.control.do("bring_in", page=sable, hidden=True, faces=[1], square="D2")
+        cast.control.do("reveal_page", page=sable, operators=[cast.kit.operator])
+    cast.control.write("The Kestrels", "faction", "They fear [[Sable]].", revealed=True)
+    cast.mox.write("Sable", "note", "Our guesses.")
+
+
+def the_secrets_of_a_page(cast, secret):
+    gang = cast.control.write("The Kestrels", "faction", revealed=True)
+    sable = cast.control.write("Sable", revealed=True)
+    if secret:
+        kept = cast.control.api("post", "secrets", sable, text="She leads [[The Kestrels]].").json()
+        told = {"secret": kept["secrets"][0]["id"], "operators": [cast.kit.operator]}
+        cast.control.do("reveal_page", page=sable, **told)
+        cast.control.do(
+            "post", speaker=sable, text="Meet [[The Kestrels]].", whisper=[cast.kit.operator]
+        )
+        cast.control.do("change_standing", page=gang, by=-3, reason="They know", in_secret=True)
+        cast.control.do("set_wounds", page=sable, dead=True)
+        cast.kit.api("put", "note", gang, text="Ask [[Sable]].")
+
+
+def the_name_behind_a_label(cast, secret):
+    name = "Sable" if secret else "Vex"
+    cast.control.write(name)
+    cast.control.do("post", text=f"@Mox, [[{name}|a stranger]] watches.")
+    cast.control.write("The Bar", "place", f"Run by [[{name}|someone]].", revealed=True)
+
+
 SECRETS = [
+    a_hidden_page,
+    the_secrets_of_a_page,
+    the_name_behind_a_label,
     a_secret_clock,
     what_drives_a_clock,
     a_hidden_npc,

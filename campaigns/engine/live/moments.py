@@ -1,4 +1,4 @@
-"""The events that get a card of their own: Panic, Distortion, death and a horror's entrance."""
+"""The events that get a card of their own: Panic, Distortion, death, a horror and a reveal."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,10 +15,20 @@ from rulebook.nerve.horrors import BecameHorror
 from rulebook.nerve.panic import PanicChecked, Panicked
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.refs import names
+from rulebook.world.reveals import PageRevealed
 
 STAGED = frozenset(
     kind.tag
-    for kind in (PanicChecked, Panicked, Distorted, Died, BecameHorror, HorrorEntered, Appeared)
+    for kind in (
+        PanicChecked,
+        Panicked,
+        Distorted,
+        Died,
+        BecameHorror,
+        HorrorEntered,
+        Appeared,
+        PageRevealed,
+    )
 )
 
 
@@ -34,6 +44,8 @@ class Moment:
     """The key of the rule that explains it."""
     subject: str
     face: Face | None
+    page: str = ""
+    """The id of the page that its title opens."""
 
 
 def moment_of(view: EventView, faces: Mapping[str, Face]) -> Moment | None:
@@ -64,6 +76,16 @@ def moment_of(view: EventView, faces: Mapping[str, Face]) -> Moment | None:
                 rule=told.key,
                 subject=subject,
                 face=face,
+            )
+        case PageRevealed():
+            what = "A secret is revealed" if told.secret else "Revealed"
+            return Moment(
+                kind="reveal",
+                kicker=f"{what} to {names(told.to) or 'the squad'}",
+                title=told.page.name,
+                subject=subject,
+                face=None,
+                page=told.page.id,
             )
         case Panicked():
             kind, kicker = "panic", "Panic"

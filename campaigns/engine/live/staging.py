@@ -21,6 +21,7 @@ from rulebook.pace.recap import Recap, RoundOutcomes
 from rulebook.pace.votes import VoteSettled
 from rulebook.table import Command
 from rulebook.talk import Posted
+from rulebook.world.reveals import PageRevealed, RevealPage
 
 MOST_LINES = 24
 """A card with more leaves its details on the server until it is opened."""
@@ -69,7 +70,8 @@ def figures_shown(entry: EntryView) -> list[str]:
         ids.append(entry.speaker_id)
     for view in entry.events:
         may_speak = view.what == TurnPlayed.tag and entry.posts
-        if (may_speak or view.what in STAGED) and view.stored.get("subject"):
+        is_staged = view.what in STAGED and view.what != PageRevealed.tag
+        if (may_speak or is_staged) and view.stored.get("subject"):
             ids.append(view.stored["subject"])
     return ids
 
@@ -151,9 +153,10 @@ class Card:
 
     @property
     def is_quiet(self) -> bool:
-        """Its line is set small: it is a chore, or a title card has said it already."""
+        """Its line is set small: it is a chore, or a larger card has said it already."""
         has_a_title = any(isinstance(beat, Title) for beat in self.beats)
-        return self.is_a_chore or (has_a_title and not self.entry.has_dice)
+        is_a_reveal = self.entry.command == RevealPage.tag
+        return self.is_a_chore or is_a_reveal or (has_a_title and not self.entry.has_dice)
 
     @property
     def _recap(self) -> Recap | None:

@@ -92,6 +92,8 @@ class FigureView:
     weapons: tuple[Weapon, ...] = ()
     programs: tuple[Program, ...] = ()
     last_weapon: str | None = None
+    page: str | None = None
+    """For Control, the id of an NPC's page."""
 
     def __hash__(self) -> int:
         """Views are keys of the fragment cache, and hashing every field is most of a look-up."""
@@ -192,6 +194,7 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
         unaware=npc.unaware,
         stance=npc.stance if seat.is_control else None,
         last_weapon=npc.last_weapon if known else None,
+        page=npc.page if seat.is_control else None,
     )
 
 

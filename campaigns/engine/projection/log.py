@@ -14,6 +14,7 @@ from campaigns.engine.projection.viewer import Viewer
 from campaigns.engine.runs import PAST_THE_END, Run, first_numbers
 from rulebook.combat.turns import TurnPlayed
 from rulebook.events import Event, Line
+from rulebook.markup.links import without_targets
 from rulebook.pace.rounds import RunRound
 from rulebook.seat import CONTROL, Role
 from rulebook.table import Command
@@ -137,9 +138,12 @@ class EntryView:
             "continues",
             "undone",
         )
-        return {name: getattr(self, name) for name in shown} | {
-            "events": [event.as_json() for event in self.events]
-        }
+        events = [event.as_json() for event in self.events]
+        if not (self.can_pin or self.by_viewer):
+            for event in events:
+                if event["type"] == Posted.tag:
+                    event["text"] = without_targets(event["text"])
+        return {name: getattr(self, name) for name in shown} | {"events": events}
 
 
 def heading(entry: Entry, viewer: Viewer) -> tuple[str, str]:

@@ -163,6 +163,7 @@ class TableView:
                 figure.id,
                 figure.handle,
                 figure.face,
+                figure.page,
                 figure.scene,
                 figure.conscious,
                 figure.hidden or figure.out_of_sight,

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from campaigns.engine import games
 from campaigns.engine.models import Game
+from campaigns.engine.page_source import pages
 from campaigns.engine.projection.encounters import EncounterView, project_encounter
 from campaigns.engine.projection.faces import Face, face_named, face_of, faces_of_the_departed
 from campaigns.engine.projection.figures import OperatorView, project_operator
@@ -28,6 +29,7 @@ from rulebook.squad.editing import Adjust
 from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
 from rulebook.tagged import Json
+from rulebook.world.cast import Wounds, wounds_of
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -173,9 +175,11 @@ class Viewer:
         return project_operator(self._state, at_rest, self.seat)
 
     def faces(self, ids: Collection[str]) -> dict[str, Face]:
-        """The faces of figures whom the caller has found named in what this viewer reads."""
+        """The faces of those whom the caller has found named in what this viewer reads."""
         in_play = (self._state.find(Figure, figure_id) for figure_id in ids)
         faces = {figure.id: face_of(figure) for figure in in_play if figure}
+        if departed := frozenset(ids).difference(faces):
+            faces |= self.ask(pages().faces, departed)
         if departed := frozenset(ids).difference(faces):
             faces |= self.ask(faces_of_the_departed, departed)
         return faces
@@ -196,6 +200,9 @@ class Viewer:
         if self.by_proxy and not reads(EVERYONE | CONTROL, told["to"]):
             return False
         return reads(self.keys, told["to"], told.get("unless", ()))
+
+    def wounds_of(self, page_id: str) -> Wounds | None:
+        return wounds_of(self._state, page_id) if self.is_control else None
 
     def outlook(self) -> list[Outlook]:
         return outlook(self._state) if self.is_control else []

@@ -8,7 +8,9 @@ export function keptAudience(composer, onChange) {
   function readersNow() {
     const casts = JSON.parse(composer.querySelector("[data-casts]").dataset.casts);
     const { scene, speaker } = composer.elements;
-    return casts[scene?.value && scene.value !== "undecided" ? scene.value : speaker.value];
+    if (scene?.value && scene.value !== "undecided") return casts[scene.value];
+    // Someone who is in no Scene speaks where Control would.
+    return casts[speaker.selectedOptions[0]?.closest("[data-offstage]") ? "" : speaker.value];
   }
 
   function follow() {

@@ -24,7 +24,7 @@ if (composer) {
   let seen; // The last entry that was there when this draft began.
 
   function restyle() {
-    composer.classList.toggle("rolling", /\[\[|^\s*\/(?!w)/.test(text.value));
+    composer.classList.toggle("rolling", /\[\[[^\]]*\b\d*d[\d%]|^\s*\/(?!w)/i.test(text.value));
     showVoice(composer);
     layout.fit();
     seen = text.value ? (seen ?? Number(entries().at(-1)?.dataset.number ?? 0)) : undefined;

@@ -1,6 +1,24 @@
 // Whom the composer speaks as, and to whom, shown so that it cannot be missed.
-import { choose, edited } from "../elements.js";
+import { choose, edited, parse } from "../elements.js";
 import { showTab } from "../tabs.js";
+
+// What Control must keep in mind about a person from the World. They can change at any time.
+let asked;
+async function showSecrets(address) {
+  const place = document.getElementById("in-mind");
+  const asking = address && `${address}?at=${document.getElementById("live").dataset.revision}`;
+  if (asking === asked) return;
+  if (!asked?.startsWith(address)) place.replaceChildren();
+  asked = asking;
+  if (!asking) return;
+  const reply = await fetch(asking).catch(() => null);
+  const html = reply?.ok ? await reply.text() : "";
+  if (asked !== asking) return;
+  const wasClosed = place.querySelector("details:not([open])");
+  place.replaceChildren(parse(html));
+  if (wasClosed) place.querySelector("details")?.removeAttribute("open");
+  htmx.process(place);
+}
 
 export function showVoice(composer) {
   const { speaker, to, text } = composer.elements;
@@ -13,6 +31,7 @@ export function showVoice(composer) {
   composer.className = composer.className.replace(/ c\d+/, "");
   if (option.dataset.color) composer.classList.add(`c${option.dataset.color}`);
   composer.classList.toggle("whispering", isWhisper);
+  showSecrets(speaker.closest("[hidden]") ? undefined : option.dataset.secrets);
   if (speaker.closest("[hidden]")) text.placeholder = "Write out of character";
   else text.placeholder = `${isWhisper ? "Whisper" : "Write"} as ${option.text}`;
 }

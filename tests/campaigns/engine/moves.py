@@ -24,11 +24,15 @@ OFTEN = [
     *("answer", "answer", "attack", "check", "end_turn", "start_encounter", "start_mission"),
     *("apply_panic", "appear", "move", "play_stance"),
 ]
+PAGE_KINDS = ("person", "place", "faction")
 CORE_SHEET = {"rank": 7, "organization_skills": list(SKILLS), "late_core": True}
 
 
-def moves(state, chance):
-    """The fields of one plausible command of each type. Many will be refused."""
+def moves(state, chance, pages=None):
+    """The fields of one plausible command of each type. Many will be refused.
+
+    `pages` has the id of a page of each kind.
+    """
 
     def any_of(things, otherwise="nothing"):
         things = list(things)
@@ -56,7 +60,15 @@ def moves(state, chance):
     clock |= {**scene, "lasts": any_of(["scene", "mission", "campaign"])}
     x, y = chance.randint(0, 4), chance.randint(0, 2)
     stretch = {"from": [x, y], "to": any_of([[x + 1, y], [x, y + 1], [x + 2, y + 1]])}
+    person, place, faction = ({"page": (pages or {}).get(kind, "none")} for kind in PAGE_KINDS)
     return {
+        "reveal_page": any_of([person, faction]) | any_of([{}, {"operators": [who["operator"]]}]),
+        "hide_page": person,
+        "bring_in": {**person, **scene, "hidden": chance.random() < 0.3},
+        "keep_npc": {**person, "npc": any_id(Npc)},
+        "set_wounds": {**person, "hp_lost": any_of([0, 4, 12])},
+        "enter_place": {**place, **scene, "new_scene": chance.random() < 0.5},
+        "change_standing": {**faction, "by": any_of([-2, 1]), "reason": "A favor"},
         "add_clock": clock
         | any_of([{}, {"ticks": "heat"}, {"ticks": "day"}, {"every_seconds": 900}]),
         "edit_clock": clock | {"clock": any_id(Clock)},
@@ -246,8 +258,10 @@ def arrangements(state, chance, now):
 
 def play_any(cast, state, chance):
     """Play some command that the rules accept, and return it."""
+    if not hasattr(cast, "pages"):
+        cast.pages = {kind: cast.control.write(f"A {kind}", kind) for kind in PAGE_KINDS}
     while True:
-        made_up = moves(state, chance)
+        made_up = moves(state, chance, cast.pages)
         tag = chance.choice([*made_up, *OFTEN * 3])
         fields = made_up[tag] | {"override": chance.random() < 0.1}
         with suppress(Refusal):

@@ -1,0 +1,1 @@
+"""The World as a vault: a folder of Markdown files, as Obsidian keeps them."""
