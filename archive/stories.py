@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from django.template.loader import render_to_string
 
-from campaigns.engine.page_source import Links
 from campaigns.engine.projection.log import EntryView, entries_after
 from campaigns.engine.projection.threads import Thread
 from missions.dossiers import Dossier
@@ -39,9 +38,8 @@ def _entries(dossier: Dossier) -> Iterator[EntryView]:
 
 def as_html(dossier: Dossier, campaign: str) -> Iterator[str]:
     yield render_to_string("archive/story.html#head", {"dossier": dossier, "campaign": campaign})
-    no_links = Links(dossier.viewer.game_id)
     for entry in _entries(dossier):
-        yield render_to_string("archive/story.html#entry", {"entry": entry, "links": no_links})
+        yield render_to_string("archive/story.html#entry", {"entry": entry})
 
 
 def _bullet(line: Line) -> str:

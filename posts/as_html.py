@@ -55,7 +55,6 @@ class _Showing:
     mentions: re.Pattern[str] | None
     both_directions: bool
     links: Links | None
-    """With none, a link to a page stays as it was typed, less the name behind a label."""
     as_typed: bool
     """A post of format 1 keeps its brackets."""
 
@@ -70,7 +69,7 @@ def _link(links: Links, name: str, words: str) -> SafeString:
         return format_html(
             '<a class="page-link missing" href="{0}" hx-get="{0}" hx-target="#dialog-body" '
             'title="Make this page">{1}</a>',
-            f"{reverse('new_page', args=[links.game_id])}?{urlencode({'title': name})}",
+            f"{reverse('new_page', args=[links.game_id])}?{urlencode({'name': name})}",
             words,
         )
     return escape(words)
@@ -92,18 +91,20 @@ class _Renderer(RendererHTML):
         token = tokens[index]
         if env["showing"].as_typed:
             return escape(token.markup)
-        if env["showing"].links is None:
-            return escape(link_syntax.without_targets(token.markup))
-        return _link(env["showing"].links, token.meta["name"], token.content)
+        links = env["showing"].links
+        leads_on = links and token.meta["key"] in links.pages
+        if leads_on or (links and links.page):
+            return _link(links, token.meta["name"], token.content)
+        # In a post, brackets that name no page may be meant as they are, as in [[RESTRICTED]].
+        words = link_syntax.without_targets(token.markup)
+        return _link(links, token.meta["name"], words) if links else escape(words)
 
     def picture(self, tokens: Tokens, index: int, options: OptionsDict, env: EnvType) -> str:
         token = tokens[index]
         links = env["showing"].links
-        if not (links and links.pictures_of):
+        if not (links and links.page):
             return escape(token.content)
-        address = reverse(
-            "page_picture", args=[links.game_id, links.pictures_of, token.meta["name"]]
-        )
+        address = reverse("page_picture", args=[links.game_id, links.page, token.meta["name"]])
         return format_html('<img src="{}" alt="{}" loading="lazy">', address, token.content)
 
     def text(self, tokens: Tokens, index: int, options: OptionsDict, env: EnvType) -> str:

@@ -7,6 +7,7 @@ from textwrap import indent
 
 from markdown_it.tree import SyntaxTreeNode
 
+from rulebook.markup.links import without_targets
 from rulebook.markup.syntax import Dialect
 from rulebook.talk import Posted
 
@@ -32,10 +33,10 @@ def quoted(text: str) -> str:
 
 def of_post(post: Posted) -> str:
     tree = SyntaxTreeNode(post.parsed.tokens)
-    if post.dialect is Dialect.FIRST:  # Its brackets are only text.
-        for node in tree.walk():
-            if node.type == "page_link" and node.token:
-                node.token = node.token.copy(content=node.markup)
+    for node in tree.walk():
+        if node.type == "page_link" and node.token:
+            typed = node.markup if post.dialect is Dialect.FIRST else without_targets(node.markup)
+            node.token = node.token.copy(content=typed)
     return _blocks(tree, post.totals)
 
 

@@ -29,9 +29,7 @@ def new_page(visit: Visit) -> HttpResponse:
     """A player's page goes in the notebook, as does Control's with `?notebook`."""
     visit.require_a_part()
     query = visit.request.GET
-    if visit.request.method == "GET" and (
-        key := key_of(query.get("title", "").replace("\x00", ""))
-    ):
+    if visit.request.method == "GET" and (key := key_of(query.get("name", "").replace("\x00", ""))):
         # The link that offered this can be older than the page.
         made = links.by_name(
             visit.campaign.pk, visit.viewer.keys, [key], by_control=visit.seat.is_control

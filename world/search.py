@@ -32,14 +32,18 @@ def _names_for(viewer: Viewer) -> QuerySet[Name]:
     return names.filter(former=False).select_related("page").order_by("key")
 
 
-def completions(viewer: Viewer, typed: str) -> list[str]:
-    """Names that start with it come before those in which a later word does."""
+def completions(viewer: Viewer, typed: str) -> dict[str, bool]:
+    """Names, and whether everyone reads their page. Those that start with it come first."""
     key = key_of(typed)
     names = list(_names_for(viewer).filter(key__startswith=key)[:MOST_COMPLETIONS])
     if len(names) < MOST_COMPLETIONS:
         names += _names_for(viewer).filter(key__contains=f" {key}")[:MOST_COMPLETIONS]
-    written = (linking_name(keys_of(name.page)[name.key], name.page.aliases) for name in names)
-    return list(dict.fromkeys(filter(None, written)))[:MOST_COMPLETIONS]
+    found = {
+        linking_name(keys_of(name.page)[name.key], name.page.aliases): name.page.is_for_everyone
+        for name in names[:MOST_COMPLETIONS]
+    }
+    found.pop("", None)
+    return found
 
 
 def names_of_speaker(viewer: Viewer, typed: str) -> set[str]:

@@ -125,4 +125,7 @@ def picture(visit: Visit, page_id: UUID, name: str) -> FileResponse:
 
 @for_members
 def names(visit: Visit) -> JsonResponse:
-    return JsonResponse({"names": search.completions(visit.viewer, _typed(visit, "q"))})
+    found = search.completions(visit.viewer, _typed(visit, "q"))
+    return JsonResponse(
+        {"names": list(found), "hidden": [name for name in found if not found[name]]}
+    )

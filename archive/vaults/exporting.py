@@ -12,7 +12,7 @@ from archive.vaults.markdown import callout, outside_code, with_front_matter
 from campaigns import uploads
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.engine.snapshot import one_moment
-from rulebook.markup.links import LINK, PICTURE, is_a_link, key_of, words_of
+from rulebook.markup.links import LINK, PICTURE, is_a_link, is_labelled, key_of, words_of
 from world import links
 from world.access import may_edit, pages_for, read_by
 from world.models import Link, Page, Passage, Picture
@@ -56,7 +56,7 @@ class _Vault:
         words = words_of(found)
         name = self.names.get(leading.get(key_of(found["name"]), ""))
         if name is None:
-            return found[0] if shows_targets or not found["label"] else words
+            return found[0] if shows_targets or not is_labelled(found) else words
         bar = (
             "\\|"
             if found.string.startswith("|", found.string.rfind("\n", 0, found.start()) + 1)

@@ -25,7 +25,7 @@ with TemporaryDirectory() as folder:
     )
     django.setup()
 
-    from benchmarks.site import crowds, fights, long_logs, maps, neighbours, rig
+    from benchmarks.site import crowds, fights, long_logs, maps, neighbours, rig, worlds
 
     every = (
         fights.attacks,
@@ -37,6 +37,7 @@ with TemporaryDirectory() as folder:
         maps.fog,
         maps.first_view,
         long_logs.long_logs,
+        worlds.worlds,
         crowds.idle_streams,
         crowds.many_tables,
         crowds.many_timers,

@@ -19,7 +19,7 @@ class Links:
     """By key, the ids of the pages that they may read."""
     offers_new: bool = False
     """Any other link offers to make its page."""
-    pictures_of: str = ""
+    page: str = ""
     """The id of the page whose text it is. Nothing else shows pictures."""
 
 

@@ -28,6 +28,11 @@ def is_a_link(found: re.Match[str]) -> bool:
     return bool(found["name"].strip()) and not holds_dice(found["name"])
 
 
+def is_labelled(found: re.Match[str]) -> bool:
+    """With nothing after its bar, a link's label is its name."""
+    return found["label"] is not None
+
+
 def words_of(found: re.Match[str]) -> str:
     """What a reader is shown."""
     return (found["label"] or "").strip() or found["name"].strip()
@@ -36,7 +41,7 @@ def words_of(found: re.Match[str]) -> str:
 def without_targets(text: str) -> str:
     """Each labelled link as its label alone, since the name behind a label can be a secret."""
     return LINK.sub(
-        lambda found: words_of(found) if found["label"] and is_a_link(found) else found[0], text
+        lambda found: words_of(found) if is_labelled(found) and is_a_link(found) else found[0], text
     )
 
 

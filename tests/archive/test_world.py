@@ -16,10 +16,10 @@ from world.models import Page
 def files(cast):
     """Of a campaign with one of everything that the World keeps."""
     control = cast.control
-    markup = control.post("add_picture", picture=upload(picture_of(9, 9), "a.png")).json()["markup"]
+    markup = control.post("add_picture", picture=upload("a.png", picture_of(9, 9))).json()["markup"]
     sable = control.write("The Traitor", text=markup, secret="Of [[The Kestrels]].", tags=["docks"])
     OpenDialog(control, "edit_page", sable).save(
-        title="Sable", picture=upload(picture_of(8, 8), "b.png")
+        name="Sable", picture=upload("b.png", picture_of(8, 8))
     )
     OpenDialog(control, "edit_stats", sable, like="marksman").save()
     gang = control.write("The Kestrels", "faction", revealed=True)

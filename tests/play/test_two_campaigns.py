@@ -121,12 +121,12 @@ def what_drives_a_clock(cast, secret):
 
 def a_hidden_page(cast, secret):
     cast.mox.do("post", text="Who is [[Sable]], or [[Vex]]?")
+    cast.control.write("The Kestrels", "faction", "They fear [[Sable]].", revealed=True)
     if secret:
         sable = cast.control.write("Sable", text="Of [[The Kestrels]].", tags=["moles"])
         cast.control.api("patch", "page", sable, title="Vex")
         cast.control.do("bring_in", page=sable, hidden=True, faces=[1], square="D2")
         cast.control.do("reveal_page", page=sable, operators=[cast.kit.operator])
-    cast.control.write("The Kestrels", "faction", "They fear [[Sable]].", revealed=True)
     cast.mox.write("Sable", "note", "Our guesses.")
 
 
@@ -230,6 +230,8 @@ def sources_that_differ(cast, monkeypatch, keep_secret):
         places=fighters,
         faces=[6, 9, 3],
     )
+    for writer in (cast.control, cast.kit):
+        writer.table()
     cast.mox.fetch_all()  # Signs in, and notes the visit, outside what is rolled back.
 
     with transaction.atomic():

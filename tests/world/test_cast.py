@@ -151,7 +151,7 @@ def test_a_place_gives_a_scene_its_name_picture_and_map(cast):
     bar = cast.control.write("The Eel", "place", revealed=True)
     prepared = cast.control.table()["prepared"][0]["id"]
     OpenDialog(cast.control, "edit_page", bar).save(
-        prepared=prepared, picture=upload(picture_of(9, 9), "a.png")
+        prepared=prepared, picture=upload("a.png", picture_of(9, 9))
     )
     entry = cast.control.do("enter_place", page=bar, new_scene=True)
     [scene] = cast.kit.table()["scenes"]
@@ -161,9 +161,9 @@ def test_a_place_gives_a_scene_its_name_picture_and_map(cast):
 
 
 def test_a_prepared_handout_is_posted_and_revealed_to_whoever_gets_it(cast):
-    picture = upload(picture_of(9, 9), "a.png")
+    picture = upload("a.png", picture_of(9, 9))
     OpenDialog(cast.control, "new_page", kind="thing", tags="handout").save(
-        title="The Ledger", text="Eleven names.", picture=picture
+        name="The Ledger", text="Eleven names.", picture=picture
     )
     page = cast.control.api("get", "pages").json()["pages"][0]["id"]
     assert "The Ledger" in cast.control.get("library").text

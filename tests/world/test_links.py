@@ -32,11 +32,15 @@ def test_a_label_does_not_divide_a_tables_cell(cast, sable, bar):
 
 
 def test_a_link_is_plain_to_a_player_until_its_page_is_revealed(cast, sable):
-    post = cast.control.do("post", text="[[Sable]] and [[Nobody]]")
-    assert links_in(card(cast.control, post)) == {"Sable": sable, "Nobody": "new"}
-    assert str(card(cast.kit, post).p) == "<p>Sable and Nobody</p>"
+    post = cast.control.do("post", text="[[Sable]], [[sable|]] and [[Nobody]]")
+    assert links_in(card(cast.control, post)) == {
+        "Sable": sable,
+        "sable": sable,
+        "[[Nobody]]": "new",
+    }
+    assert str(card(cast.kit, post).p) == "<p>[[Sable]], sable and [[Nobody]]</p>"
     cast.control.do("reveal_page", page=sable)
-    assert links_in(card(cast.kit, post)) == {"Sable": sable}
+    assert links_in(card(cast.kit, post)) == {"Sable": sable, "sable": sable}
 
 
 def test_a_page_that_is_made_later_has_its_earlier_mentions(cast):
@@ -44,7 +48,7 @@ def test_a_page_that_is_made_later_has_its_earlier_mentions(cast):
     cast.control.write("The Bar", "place", "Run by [[Vex]].", revealed=True)
     vex = cast.control.write("Vex", revealed=True)
     assert backlinks(cast.kit, vex) == ["Who is vex?", "Run by Vex."]
-    assert cast.control.get("new_page", title="Vex").url == cast.control.url("page_preview", vex)
+    assert cast.control.get("new_page", name="Vex").url == cast.control.url("page_preview", vex)
 
 
 def test_renaming_breaks_nothing_even_when_the_old_name_is_used_again(cast, sable):
@@ -68,7 +72,7 @@ def test_a_name_that_a_page_lost_while_hidden_gives_nothing_away(cast):
     cast.control.do("post", speaker=page, text="Hello.")
     assert [links_in(card(cast.kit, post)) for post in (early, late)] == [{}, {}]
     assert cast.kit.search("", speaker="The Traitor")["entries"] == []
-    assert cast.kit.get("page_names", q="the").json() == {"names": []}
+    assert cast.kit.get("page_names", q="the").json()["names"] == []
 
 
 def test_a_notebook_page_can_have_a_hidden_pages_name_and_gives_way_to_it(cast, sable):

@@ -60,10 +60,10 @@ def test_only_control_reveals_and_only_what_is_not_yet_known(cast, sable):
 
 
 def test_the_dialog_makes_a_page_with_names_tags_and_a_picture(cast):
-    picture = upload(picture_of(900, 900), "face.png")
+    picture = upload("face.png", picture_of(20, 20))
     typed = {"aliases": 'The Widow,  "Sable, Esq."', "tags": "#Fixers, docks", "picture": picture}
     OpenDialog(cast.control, "new_page").save(
-        title=" Sable ", secret="A spy", revealed=True, **typed
+        name=" Sable ", secret="A spy", revealed=True, **typed
     )
     [page] = cast.kit.api("get", "pages").json()["pages"]
     assert (page["aliases"], page["tags"]) == (["The Widow", "Sable, Esq."], ["docks", "fixers"])
@@ -72,7 +72,7 @@ def test_the_dialog_makes_a_page_with_names_tags_and_a_picture(cast):
 
 
 def test_a_picture_in_a_secret_is_served_only_to_those_who_know_it(cast):
-    markup = cast.control.post("add_picture", picture=upload(picture_of(9, 9), "a.png")).json()[
+    markup = cast.control.post("add_picture", picture=upload("a.png", picture_of(9, 9))).json()[
         "markup"
     ]
     page = cast.control.write("Sable", secret=markup, revealed=True)
@@ -142,7 +142,7 @@ def test_a_page_over_the_limit_is_refused_and_keeps_its_text(cast, sable):
 
 def test_a_page_too_many_is_refused_and_keeps_its_text(cast, sable, monkeypatch):
     monkeypatch.setattr(limits, "MOST_PAGES", 1)
-    refused = OpenDialog(cast.control, "new_page").save(title="Vex", text="Kept words")
+    refused = OpenDialog(cast.control, "new_page").save(name="Vex", text="Kept words")
     assert ("can have 1 pages" in refused.text, "Kept words" in refused.text) == (True, True)
 
 
@@ -200,9 +200,10 @@ def test_a_title_and_a_text_stay_text(cast):
         hostile, text=f"[[{hostile}]] {hostile}", tags=[hostile], revealed=True
     )
     cast.control.do("post", speaker=page, text=f"[[{hostile}]]")
-    assert "<img src=x" not in "".join(
-        text for url, text in cast.kit.fetch_all().items() if "/api/" not in url and url != "vault"
-    )
+    pages = {url: text for url, text in cast.kit.fetch_all().items() if text.startswith("<!DOC")}
+    assert len(pages) > 10
+    assert [url for url, text in pages.items() if "<img src=x" in text] == []
+    assert "<img src=x" not in cast.kit.streamed()
 
 
 def test_the_world_is_listed_by_kind_and_by_tag(cast, sable):

@@ -18,7 +18,7 @@ from rulebook.refusal import Refusal
 from rulebook.world.reveals import RevealPage
 from world import limits, pictures, writing
 from world.access import find_page, may_delete
-from world.dialogs.texts import LimitedField, TextEditor, text_field
+from world.dialogs.texts import LimitedField, TextEditor, TitledDialog, text_field
 from world.models import KINDS, Passage, barred
 
 NOT_STORED = ("picture", "no_picture", "deleting")
@@ -38,8 +38,7 @@ def _split(text: str) -> list[str]:
     return next(csv.reader([line], skipinitialspace=True), [])
 
 
-class PageForm(TextEditor):
-    title_field = LimitedField(limits.name_from, label="Title")
+class PageForm(TitledDialog, TextEditor):
     kind = forms.ChoiceField(choices=KINDS, initial=PageKind.PERSON)
     text = text_field("What players read", rows=8)
     aliases = LimitedField(
@@ -59,8 +58,6 @@ class PageForm(TextEditor):
 
     def prepare(self) -> None:
         page = self.page
-        # A dialog's own `title` is its heading, so the field cannot be declared under that name.
-        self.fields["title"] = self.fields.pop("title_field")
         self.title = "A new page" if self._is_new else f"Edit {page.title}"
         is_a_person = self.data.get("kind", page.kind) == PageKind.PERSON
         side = pictures.PORTRAIT_PIXELS if is_a_person else pictures.PIXELS
@@ -111,7 +108,7 @@ class PageForm(TextEditor):
         more = present("aliases", "tags", "picture", "no_picture", "seed", "nemesis_of", "deleting")
         has_a_fault = any(name in self.errors for name in more)
         return Layout(
-            side_by_side(*present("title", "kind")),
+            side_by_side(*present("name", "kind")),
             *present("text", "secret", "prepared"),
             folded(
                 "Names, tags and picture",
@@ -129,7 +126,7 @@ class PageForm(TextEditor):
             return {}
         maps = {prepared.id for prepared in self.table.prepared}
         values = {
-            "title": page.title,
+            "name": page.title,
             "kind": page.kind,
             "text": page.passages.values_list("text", flat=True).get(role=Passage.Role.TEXT),
             "aliases": _listed(page.aliases),
@@ -145,6 +142,8 @@ class PageForm(TextEditor):
 
     def _as_columns(self, values: Values) -> Values:
         columns = dict(values)
+        if "name" in values:
+            columns["title"] = columns.pop("name")
         if "aliases" in values:
             columns["aliases"] = _split(values["aliases"])
         if "tags" in values:
@@ -187,7 +186,7 @@ class PageForm(TextEditor):
         columns = self._as_columns({name: given[name] for name in ("aliases", "tags")})
         kind = given.get("kind", PageKind.NOTE)
         self._made = writing.new_page(
-            self.page.game_id, given["title"], kind, in_notebook=self.page.in_notebook, **columns
+            self.page.game_id, given["name"], kind, in_notebook=self.page.in_notebook, **columns
         )
         writing.create(self._made, self.visit.seat, given["text"], given.get("secret", ""))
         if given.get("revealed"):
@@ -200,5 +199,5 @@ class PageForm(TextEditor):
             return self.visit.url("world")
         if not self._is_new:
             return super().next_url()
-        stays = is_htmx(self.visit.request) and self.visit.request.GET.keys() & {"title", "stay"}
+        stays = is_htmx(self.visit.request) and self.visit.request.GET.keys() & {"name", "stay"}
         return None if stays else self.visit.url("page", self._made.pk)

@@ -22,9 +22,9 @@ from rulebook.tagged import Json
 from rulebook.world.cast import SetWounds
 from rulebook.world.reveals import RevealPage
 from rulebook.world.standing import MOST_AT_ONCE
-from world import limits, writing
+from world import writing
 from world.access import find_page
-from world.dialogs.texts import LimitedField, text_field
+from world.dialogs.texts import TitledDialog, text_field
 from world.models import Page
 
 
@@ -136,13 +136,12 @@ class WoundsForm(CommandEditor, PageCommandForm):
 
 
 @served("keep_npc")
-class KeepForm(CommandForm):
+class KeepForm(TitledDialog, CommandForm):
     title = "Keep this NPC"
     submit = "Keep them"
     intro = "They get a page, with their face, numbers and wounds, and all that they have said."
 
     npc = hidden()
-    name = LimitedField(limits.name_from, label="Name")
     text = text_field("What players read", rows=3)
     secret = text_field("Secret", rows=3, help_text="For Control alone.")
     revealed = forms.BooleanField(label="Reveal the page to the squad now", required=False)
@@ -151,11 +150,6 @@ class KeepForm(CommandForm):
         self._npc = self.table.figures.get(self.data.get("npc") or self.initial.get("npc", ""))
         if self._npc:
             self.initial["name"] = self._npc.handle
-
-    def refused(self, refusal: Refusal) -> None:
-        if refusal.field == "title":
-            refusal.field = "name"
-        super().refused(refusal)
 
     def payload(self) -> Json:
         return {"npc": self.cleaned_data["npc"], "page": str(self._page.pk)}

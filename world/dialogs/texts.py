@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from accounts.guards import is_htmx
 from campaigns.access import Visit
 from campaigns.editors import Editor, Values, mark_of
+from campaigns.forms import Dialog
 from rulebook.refusal import Refusal
 from world import limits, writing
 from world.merging import merged
@@ -38,6 +39,17 @@ def text_field(label: str, *, rows: int, help_text: str = MARKUP) -> LimitedFiel
     return LimitedField(
         limits.text_from, label=label, required=False, help_text=help_text, widget=widget
     )
+
+
+class TitledDialog(Dialog):
+    """It asks for a page's title. In a template, a field called `title` would hide its own."""
+
+    name = LimitedField(limits.name_from, label="Title")
+
+    def refused(self, refusal: Refusal) -> None:
+        if refusal.field == "title":
+            refusal.field = "name"
+        super().refused(refusal)
 
 
 class TextEditor(Editor):

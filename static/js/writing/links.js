@@ -25,7 +25,13 @@ async function offer(typed) {
   list.dataset.typed = typed;
   list.replaceChildren(...reply.names.map((name) => {
     const button = element("button", { type: "button", className: "small", textContent: name });
-    button.addEventListener("click", () => begun() !== undefined && complete(name));
+    // With a bar after it, those who cannot read the page get the name without brackets.
+    const isHidden = reply.hidden.includes(name);
+    if (isHidden) button.append(element("i", { className: "dim", textContent: " hidden" }));
+    button.addEventListener(
+      "click",
+      () => begun() !== undefined && complete(isHidden ? `${name}|` : name),
+    );
     return button;
   }));
   field.after(list);
