@@ -219,7 +219,7 @@ class Login:
         self.operator, self.token = printed.get("operator"), printed["token"]
         self._headers = {"Authorization": f"Bearer {printed['token']}"}
 
-    def _api(self, method, path="", **options):
+    def api(self, method, path="", **options):
         url = f"{self.demo.site.url}/api/v1{self.demo.path}{path}"
         response = httpx.request(
             method, url, headers=self._headers, timeout=PATIENCE, **NO_TLS, **options
@@ -236,15 +236,15 @@ class Login:
         )
 
     def do(self, tag, **fields):
-        return self._api("POST", "/commands", json={"type": tag, **fields})["entry"]
+        return self.api("POST", "/commands", json={"type": tag, **fields})["entry"]
 
     def table(self):
-        return self._api("GET")
+        return self.api("GET")
 
     def log(self):
         entries, page = [], {"more": True}
         while page["more"]:
-            page = self._api("GET", f"/log?after={entries[-1]['number'] if entries else 0}")
+            page = self.api("GET", f"/log?after={entries[-1]['number'] if entries else 0}")
             entries += page["entries"]
         return entries
 

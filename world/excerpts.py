@@ -29,4 +29,6 @@ def excerpt(text: str, sought: Iterable[str] = ()) -> str:
     if len(before) > LEAD_IN:
         before = "…" + before[-LEAD_IN:].partition(" ")[2]
     shown = f"{before} {' '.join(words[place : place + LENGTH])}".strip()
-    return shown if len(shown) <= LENGTH else shown[:LENGTH].rstrip() + "…"
+    if len(shown) <= LENGTH:
+        return shown
+    return (shown[:LENGTH].rpartition(" ")[0] or shown[:LENGTH]) + "…"

@@ -9,7 +9,7 @@ function open() {
   // With no field to focus, the browser takes the button at the foot, and scrolls down to it.
   dialog.scrollTop = 0;
   // A builder is mostly taps, and a phone's keyboard would cover it.
-  if (!dialog.querySelector(".odds, .what")) {
+  if (!dialog.querySelector(".odds, .what, textarea[autofocus]")) {
     dialog.querySelector("input[type=text]:not([name=faces]), input[type=number]")?.select();
   }
 }

@@ -59,6 +59,7 @@ class PageForm(TitledDialog, TextEditor):
     def prepare(self) -> None:
         page = self.page
         self.title = "A new page" if self._is_new else f"Edit {page.title}"
+        self.fields["text"].widget.attrs["autofocus"] = not self._is_new
         is_a_person = self.data.get("kind", page.kind) == PageKind.PERSON
         side = pictures.PORTRAIT_PIXELS if is_a_person else pictures.PIXELS
         self.fields["picture"] = uploads.PictureField(longest_side=side, required=False)

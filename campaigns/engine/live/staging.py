@@ -124,7 +124,7 @@ class Card:
         """A post with no roll has none."""
         entry = self.entry
         lines = self._mechanics
-        if not lines and not entry.can_undo:
+        if not entry.can_undo and (not lines or entry.command == RevealPage.tag):
             return None
         tones = [line.tone for line in lines if line.tone is not Tone.PLAIN]
         tone = tones[0] if tones else Tone.PLAIN
