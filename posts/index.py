@@ -124,7 +124,9 @@ def _looked_up(
     viewer: Viewer, rows: QuerySet[PostRow], keys: list[int], speakers: Collection[str]
 ) -> set[int]:
     """Told the game as well, a database would walk that index and not go by these keys."""
-    found = rows.filter(pk__in=keys).values_list("number", "game", "audience", "speaker")
+    found = rows.filter(pk__in=word_index.listed(keys)).values_list(
+        "number", "game", "audience", "speaker"
+    )
     return {
         number
         for number, game, (key,), speaker in found
@@ -156,7 +158,14 @@ def search(
     if unread and sum(number > unread for number in numbers) <= PAGE:
         few = word_index.candidates(PostRow, terms)
         if few is None:
-            numbers |= _scan(rows, (run for run, depth in read_back_to.items() if depth))
+            numbers |= _scan(
+                rows,
+                (
+                    run.past(depth + 1, backwards=True)
+                    for run, depth in read_back_to.items()
+                    if depth
+                ),
+            )
         else:
             numbers |= {
                 number

@@ -11,12 +11,11 @@ LEAD_IN = 50
 _MARKS = re.compile(r"^[ \t]*(?:#+|>+|[-+*])[ \t]+|[*`~]+", re.MULTILINE)
 
 
-def _place_of(sought: Iterable[str], words: list[str]) -> int:
+def _place_of(sought: Iterable[str], plain: str) -> int:
     """The index of the first word that begins something sought, which is folded."""
-    folded = [fold(word).replace("'", "") for word in words]
-    whole = " ".join(folded)
-    places = [place for text in sought if (place := whole.find(text.replace("'", ""))) >= 0]
-    return whole.count(" ", 0, min(places, default=0))
+    folded = fold(plain).replace("'", "")
+    places = [place for text in sought if (place := folded.find(text.replace("'", ""))) >= 0]
+    return folded.count(" ", 0, min(places, default=0))
 
 
 def excerpt(text: str, sought: Iterable[str] = ()) -> str:
@@ -24,7 +23,7 @@ def excerpt(text: str, sought: Iterable[str] = ()) -> str:
     if len(plain) <= LENGTH:
         return plain
     words = plain.split(" ")
-    place = min(_place_of(sought, words), len(words) - 1)
+    place = min(_place_of(sought, plain), len(words) - 1)
     before = " ".join(words[:place])
     if len(before) > LEAD_IN:
         before = "…" + before[-LEAD_IN:].partition(" ")[2]

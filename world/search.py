@@ -1,9 +1,13 @@
 """Finding pages: by the start of a name while it is typed, or by any words."""
 
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import Q, QuerySet
 
 from campaigns.engine import word_index
 from campaigns.engine.projection.viewer import Viewer
@@ -17,6 +21,9 @@ from world.names import keys_of
 MOST_COMPLETIONS = 8
 MOST_BY_NAME = 5
 MOST_LISTED = 200
+FIRST_CHECKED = 40
+Place = tuple[UUID, int]
+"""The primary keys of a page and of one of its passages."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ def _names_for(viewer: Viewer) -> QuerySet[Name]:
 def completions(viewer: Viewer, typed: str) -> dict[str, bool]:
     """Names, and whether everyone reads their page. Those that start with it come first."""
     key = key_of(typed)
-    names = list(_names_for(viewer).filter(key__startswith=key)[:MOST_COMPLETIONS])
+    names = list(_names_for(viewer).filter(_starting_with(key))[:MOST_COMPLETIONS])
     if len(names) < MOST_COMPLETIONS:
         names += _names_for(viewer).filter(key__contains=f" {key}")[:MOST_COMPLETIONS]
     found = {
@@ -56,15 +63,38 @@ def names_of_speaker(viewer: Viewer, typed: str) -> set[str]:
     return {key, *names.filter(page__in=pages).values_list("key", flat=True)}
 
 
-def _first_pages(rows: QuerySet[Passage], pages: int) -> list[tuple[UUID, int]]:
-    """Passages, latest first, until they are of so many pages. Several can be of the same one."""
-    in_order = rows.order_by("-pk").values_list("page", "pk")
-    most = 2 * pages
+def _starting_with(key: str) -> Q:
+    if connection.vendor == "sqlite":  # Its LIKE ignores case, and so can use no index.
+        return Q(key__gte=key, key__lt=key + chr(sys.maxunicode))
+    return Q(key__startswith=key)
+
+
+def _latest(viewer: Viewer, rows: QuerySet[Passage], terms: word_index.Terms) -> Iterator[Place]:
+    """Those of the rows that are this game's, latest first. They are checked a few at a time."""
+    few = word_index.candidates(Passage, terms)
+    rows = rows.order_by("-pk")
+    done = 0
+    size = FIRST_CHECKED
     while True:
-        found = list(in_order[:most])
-        if len(found) < most or len({page for page, _ in found}) >= pages:
-            return found
-        most *= 4
+        if few is None:
+            some = rows.filter(game_id=viewer.game_id)[done : done + size]
+        else:  # Told the game as well, a database would walk its index and not go by these keys.
+            some = rows.filter(
+                pk__in=word_index.listed(sorted(few, reverse=True)[done : done + size])
+            )
+        found = list(some.values_list("game", "page", "pk")) if few != [] else []
+        yield from ((page, key) for game, page, key in found if game == viewer.game_id)
+        done += size
+        if len(found) < size if few is None else done >= len(few):
+            return
+        size *= 4
+
+
+def _named(viewer: Viewer, rows: QuerySet[Passage], start: str) -> list[Place]:
+    names = _names_for(viewer).filter(_starting_with(start)).values_list("page", flat=True)
+    pages = list(names[:MOST_BY_NAME])
+    found = rows.filter(page__in=pages).values_list("page", "pk") if pages else ()
+    return sorted(found, key=lambda place: (pages.index(place[0]), place[1]))
 
 
 def search(
@@ -75,23 +105,11 @@ def search(
     if kind:
         rows = rows.filter(page__kind=kind)
     sought = [" ".join(term) for term in terms]
-    named = (
-        _names_for(viewer).filter(key__startswith=" ".join(sought)).values_list("page", flat=True)
-    )
-    first = list(
-        rows.filter(page__in=list(named[:MOST_BY_NAME]))
-        .order_by("page__key", "pk")
-        .values_list("page", "pk")
-    )
-    if (few := word_index.candidates(Passage, terms)) is not None:
-        # Told the game as well, a database would walk its index and not look these up.
-        anywhere = rows.filter(pk__in=few).order_by("-pk").values_list("game", "page", "pk")
-        rest = [(page, key) for game, page, key in anywhere if game == viewer.game_id]
-    else:
-        rest = _first_pages(rows.filter(game_id=viewer.game_id), skipping + most + 1)
     by_page: dict[UUID, int] = {}
-    for page_id, key in (*first, *rest):
+    for page_id, key in chain(_named(viewer, rows, " ".join(sought)), _latest(viewer, rows, terms)):
         by_page[page_id] = min(key, by_page.get(page_id, key))
+        if len(by_page) > skipping + most:
+            break
     keys = list(by_page.values())[skipping:]
     passages = Passage.objects.select_related("page").defer("words").in_bulk(keys[:most])
     found = [

@@ -11,6 +11,7 @@ from typing import TypeVar
 from django.apps import apps
 from django.db import DatabaseError, connection, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Replace
 from django.db.models.lookups import Contains, Regex
 
@@ -88,6 +89,11 @@ def candidates(model: type[Searchable], terms: Terms) -> list[int] | None:
         cursor.execute(f"{query} LIMIT {MOST_CANDIDATES + 1}", values)
         found = [key for (key,) in cursor.fetchall()]
     return found if len(found) <= MOST_CANDIDATES else None
+
+
+def listed(keys: list[int]) -> RawSQL:
+    """For `pk__in`. The ORM would take milliseconds to prepare hundreds of parameters."""
+    return RawSQL(", ".join(f"{key:d}" for key in keys) or "NULL", ())
 
 
 def _plain(column: str) -> str:

@@ -1,11 +1,11 @@
 import re
-from tests.map_files import SQUARE
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import DESKTOP, PHONE, composer, go_to, slow_down, submit_dialog, tap
 from tests.browser.test_accessibility import faults_of
-from tests.map_files import picture_of
+from tests.map_files import SQUARE, picture_of
 
 
 def page_called(login, title):
