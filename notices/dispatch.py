@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from campaigns.engine.models import Entry
+from campaigns.engine.models import Entry, Game
 from notices import discord
 from notices.models import Notice
 from notices.notifier import Notifier
@@ -57,3 +57,7 @@ def _tell_of_a_reveal(notifier: Notifier, entry: Entry) -> None:
             notifier.tell(
                 member, Notice.Kind.POST, Event.load(told["event"]).line().text, entry=entry
             )
+
+
+def on_undone(game: Game, entries: list[int]) -> None:
+    Notice.objects.filter(entry__in=entries, entry__command=RevealPage.tag).delete()

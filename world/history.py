@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from django.db.models import QuerySet
+
 from campaigns.engine.projection.log import EntryView, entries_of, project_entry
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.engine.runs import PAST_THE_END, Run, first_numbers
@@ -14,7 +16,7 @@ from rulebook.folding import fold
 from rulebook.markup.links import LINK, key_of, words_of
 from rulebook.pages import PageKind
 from rulebook.world.standing import word_for
-from world.access import passage_read_by
+from world.access import passage_read_by, read_by
 from world.excerpts import excerpt
 from world.models import Deed, Link, Page, Passage
 from world.names import keys_of
@@ -54,7 +56,12 @@ class History:
         self._page = page
         self._most = most
         self._before = before or PAST_THE_END
-        self._column = "note" if page.in_notebook else "page"
+
+    def _links(self) -> QuerySet[Link]:
+        """A link leads to the notebook only if its reader has no other page of that name."""
+        if not self._page.in_notebook:
+            return Link.objects.filter(page=self._page)
+        return Link.objects.filter(note=self._page).exclude(read_by(self._viewer.keys, "page__"))
 
     def _latest(self, model: type[Link | Deed], **equal: Any) -> list[int]:
         runs = [Run.of(before=self._before, key=key, **equal) for key in sorted(self._viewer.keys)]
@@ -62,7 +69,11 @@ class History:
 
     @cached_property
     def _mentioning(self) -> list[int]:
-        return self._latest(Link, **{self._column: self._page.pk})
+        if not self._page.in_notebook:
+            return self._latest(Link, page=self._page.pk)
+        links = self._links().filter(key__in=self._viewer.keys, number__lt=self._before)
+        numbers = links.order_by("-number").values_list("number", flat=True).distinct()
+        return list(numbers[: self._most + 1])
 
     @cached_property
     def _spoken(self) -> list[int]:
@@ -106,12 +117,8 @@ class History:
 
     def pages(self, most: int, skipping: int = 0) -> tuple[list[Mention], bool]:
         """The passages of other pages that link here, latest first, and whether there are more."""
-        links = Link.objects.filter(
-            passage_read_by(self._viewer.keys, "passage__"),
-            key="",
-            number=0,
-            **{self._column: self._page},
-        ).exclude(passage__page=self._page)
+        readable = passage_read_by(self._viewer.keys, "passage__")
+        links = self._links().filter(readable, key="", number=0).exclude(passage__page=self._page)
         keys = list(
             links.order_by("-pk").values_list("passage", flat=True)[skipping : skipping + most + 1]
         )

@@ -11,7 +11,7 @@ from posts import as_html
 from rulebook.combat.prepared import Prepared
 from rulebook.markup.links import without_targets
 from rulebook.seat import EVERYONE
-from rulebook.world.cast import NO_STAT_BLOCK, Wounds, names_nemesis
+from rulebook.world.cast import NO_STAT_BLOCK, Wounds, hp_left, names_nemesis
 from world import links
 from world.access import may_edit, passages_of
 from world.models import Page, Passage, WithReaders
@@ -72,7 +72,7 @@ class PageView:
     def hp(self) -> tuple[int, int]:
         """For Control, what they have and their maximum."""
         most = self.page.stats["hp"] if self.page.stats else NO_STAT_BLOCK.hp
-        return most - (self.wounds.hp if self.wounds else 0), most
+        return hp_left(most, self.wounds.hp if self.wounds else 0), most
 
     @property
     def nemesis_of(self) -> list[str]:

@@ -25,16 +25,15 @@ def follow(game: Game, deeds: Iterable[Deed]) -> None:
 
 
 def _settle(page: Page) -> None:
-    keys: dict[UUID | None, set[str]] = defaultdict(set)  # By secret, and None for the page.
+    keys: dict[UUID | None, set[str]] = defaultdict(set)  # By secret, or None for the page.
     for deed in Deed.objects.filter(page=page, kind__in=_CHANGING).order_by("number"):
         if deed.kind == Deed.Kind.REVEAL:
-            keys[None].add(deed.key)
             keys[deed.about].add(deed.key)
         elif deed.about:
             keys[deed.about].clear()
         else:
             keys.clear()
-    page.readers = barred(CONTROL | keys[None])
+    page.readers = barred(CONTROL.union(*keys.values()))
     page.save(update_fields=["readers"])
     for secret in page.passages.filter(role=Passage.Role.SECRET).only("uid", "page"):
         secret.readers = barred(CONTROL | keys[secret.uid])

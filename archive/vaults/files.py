@@ -80,7 +80,7 @@ class Files:
 
     def text(self, path: PurePosixPath) -> str:
         raw = self._read(path, MOST_NOTE_BYTES, f"A page can have {PAGE_LENGTH:,} characters.")
-        text = decoded(raw).replace("\r\n", "\n").replace("\r", "\n")
+        text = (decoded(raw) if raw else "").replace("\r\n", "\n").replace("\r", "\n")
         if "\x00" in text:
             raise Refusal("It is not text: it holds a NUL.")
         return text

@@ -18,6 +18,7 @@ from django.utils import timezone
 from archive.batches import BATCH, in_batches, short_write, sized_batches
 from archive.unzipping import unzipped
 from archive.vaults.files import Files, at_fault
+from archive.vaults.markdown import UNREAD
 from archive.vaults.notes import Note, Relinker, as_a_name
 from campaigns import uploads
 from campaigns.engine import games
@@ -37,6 +38,8 @@ class Arrived:
     pages: int
     missing: list[str]
     """Pictures that are embedded, and that the zip does not hold."""
+    unread: list[str]
+    """Files whose front matter could not be read."""
 
 
 def _discard(pages: QuerySet[Page]) -> None:
@@ -73,6 +76,7 @@ class _Importer:
         self._arriving = Page.objects.filter(game_id=game_id, arriving_since=self._began)
         self._pages: dict[PurePosixPath, Page] = {}
         self._named: dict[str, PurePosixPath] = {}
+        self._unread: list[str] = []
         self._uploads: dict[PurePosixPath, str] = {}
 
     def run(self) -> Arrived:
@@ -93,7 +97,7 @@ class _Importer:
         for passages in sized_batches(each, lambda parts: sum(len(part.text) for part in parts)):
             self._write([passage for parts in passages for passage in parts])
         self._finish()
-        return Arrived(len(self._pages), sorted(relinker.missing))
+        return Arrived(len(self._pages), sorted(relinker.missing), self._unread)
 
     def discard(self) -> None:
         _discard(self._arriving)
@@ -124,6 +128,8 @@ class _Importer:
                     arriving_since=self._began,
                 )
             self._named[page.key] = path
+            if UNREAD in note.properties:
+                self._unread.append(str(path))
         taken = self._taken_names()
         for path, page in self._pages.items():
             page.aliases = [

@@ -9,14 +9,14 @@ from rulebook.refusal import Refusal
 from rulebook.tagged import Json
 
 LONGEST_FRONT_MATTER = 20_000
+UNREAD = "front matter"
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
 _CODE = re.compile(r"(^```.*?(?:^```|\Z)|^~~~.*?(?:^~~~|\Z)|`[^`\n]+`)", re.DOTALL | re.MULTILINE)
-_SECRET = re.compile(
-    r"^>[ \t]*\[!(?:secret|gm|dm)\][-+]?(?P<heading>.*)(?P<lines>(?:\n>.*)*)\n?",
-    re.IGNORECASE | re.MULTILINE,
-)
-_COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)", re.DOTALL)
-_CALLOUT = re.compile(r"^(>[ \t]*)\[!(\w+)\][-+]?[ \t]*(.*)", re.MULTILINE)
+_SECRET = re.compile(r"([ \t>]*>)[ \t]*\[!(?:secret|gm|dm)\][-+]?(.*)", re.IGNORECASE)
+_COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_BLOCK_ID = re.compile(r"(?:^| )\^[a-zA-Z0-9-]+$", re.MULTILINE)
+_HIGHLIGHT = re.compile(r"==([^\s=][^=\n]*+)==")
+_CALLOUT = re.compile(r"^(>[ \t>]*+)\[!(\w+)\][-+]?[ \t]*(.*)", re.MULTILINE)
 _SET_ASIDE = re.compile(r"\x00(\d+)\x00")
 
 
@@ -30,6 +30,7 @@ class _Loader(yaml.BaseLoader):
 
 
 def split_front_matter(text: str) -> tuple[Json, str]:
+    """Front matter that cannot be read, such as a template's, is the one property `UNREAD`."""
     found = _FRONT_MATTER.match(text)
     if found is None:
         return {}, text
@@ -37,13 +38,8 @@ def split_front_matter(text: str) -> tuple[Json, str]:
         raise Refusal(f"Its front matter can have {LONGEST_FRONT_MATTER:,} characters.")
     try:
         properties = yaml.load(found[1] or "", _Loader) or {}
-    except (yaml.YAMLError, RecursionError) as fault:
-        mark = getattr(fault, "problem_mark", None)
-        where = f", at line {mark.line + 2}" if mark else ""
-        raise Refusal(
-            f"Its front matter cannot be read{where}. Put quotation marks around a value that has "
-            "a colon in it, or that starts with a sign."
-        ) from None
+    except (yaml.YAMLError, RecursionError):
+        properties = {UNREAD: found[1].strip()}
     if not isinstance(properties, dict):  # It is only some text between two rules.
         return {}, text
     return {name.lower(): value for name, value in properties.items()}, text[found.end() :]
@@ -66,18 +62,31 @@ def callout(kind: str, text: str, heading: str = "") -> str:
     return "\n".join(f"> {line}".rstrip() for line in lines)
 
 
+def _split_callouts(text: str) -> tuple[str, list[str]]:
+    """A secret callout can be inside a list or another callout, and ends where its depth does."""
+    rest = []
+    secrets: list[list[str]] = []
+    inside = None
+    for line in text.split("\n"):
+        if inside and (marks := inside.match(line)):
+            secrets[-1].append(line[marks.end() :])
+        elif opening := _SECRET.match(line):
+            inside = re.compile(rf"(?:[ \t]*>){{{opening[1].count('>')}}} ?")
+            secrets.append([opening[2]])
+        elif inside and secrets[-1][-1].strip() and line.strip(" \t>"):
+            secrets[-1].append(line.lstrip(" \t>"))  # Markdown runs a paragraph on without marks.
+        else:
+            inside = None
+            rest.append(line)
+    return "\n".join(rest), ["\n".join(lines) for lines in secrets]
+
+
 def split_secrets(text: str) -> tuple[str, list[str]]:
     """Secret callouts, and comments, which Obsidian shows to no reader either."""
-    secrets = []
     code: list[str] = []
 
-    def take_callout(found: re.Match[str]) -> str:
-        lines = re.sub(r"\n> ?", "\n", found["lines"])
-        secrets.append(found["heading"] + lines)
-        return ""
-
     def take_comment(found: re.Match[str]) -> str:
-        secrets.append(found[1])
+        secrets.append(found[1] or found[2] or "")
         return ""
 
     def set_aside(found: re.Match[str]) -> str:
@@ -87,7 +96,8 @@ def split_secrets(text: str) -> tuple[str, list[str]]:
     def put_back(part: str) -> str:
         return _SET_ASIDE.sub(lambda found: code[int(found[1])], part).strip()
 
-    rest = _SECRET.sub(take_callout, _CODE.sub(set_aside, text))
+    tidied = _HIGHLIGHT.sub(r"**\1**", _BLOCK_ID.sub("", _CODE.sub(set_aside, text)))
+    rest, secrets = _split_callouts(tidied)
     rest = _COMMENT.sub(take_comment, rest)
     rest = _CALLOUT.sub(lambda found: f"{found[1]}**{found[3].strip() or found[2].title()}**", rest)
     return put_back(rest), list(filter(None, map(put_back, secrets)))

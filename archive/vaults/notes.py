@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from archive.vaults.files import PICTURES, Files
 from archive.vaults.markdown import outside_code, split_front_matter, split_secrets
-from rulebook.markup.links import holds_dice
+from rulebook.markup.links import holds_dice, key_of
 from rulebook.pages import PageKind
 from rulebook.tagged import Json
 from world import limits
@@ -93,6 +93,9 @@ class Note:
     def texts(self) -> tuple[str, list[str]]:
         """The part for players, and the secrets. Other properties are kept as a secret."""
         text, secrets = split_secrets(self.body)
+        heading, _, below = text.partition("\n")
+        if heading.startswith("# ") and key_of(heading[2:]) == key_of(self.title):
+            text = below.strip()
         others = {
             name: value for name, value in self.properties.items() if name not in _READ and value
         }

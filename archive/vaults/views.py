@@ -53,6 +53,12 @@ class VaultForm(Dialog):
             cache.delete(key)
         plural = "page has" if arrived.pages == 1 else "pages have"
         messages.success(visit.request, f"{arrived.pages:,} {plural} arrived, hidden from players.")
+        if arrived.unread:
+            messages.warning(
+                visit.request,
+                "Front matter that is not sound YAML was kept as a secret, and gave no names or "
+                f"tags, in: {some_of(arrived.unread)}.",
+            )
         if arrived.missing:
             messages.warning(
                 visit.request, f"These pictures were not in the zip: {some_of(arrived.missing)}."

@@ -193,7 +193,7 @@ class StartPlanForm(StartMissionForm):
 class EndSceneForm(PictureCommandForm):
     title = "End the Scene"
     submit = "End the Scene"
-    intro = "Its fight and its effects end, and its NPCs leave."
+    intro = "Its fight, its votes and its effects end, and its NPCs leave."
 
     scene = forms.ChoiceField()
     next_name = name_field("Name of the next Scene", required=False)
@@ -213,7 +213,7 @@ class EndSceneForm(PictureCommandForm):
 class NextSceneForm(PictureCommandForm):
     title = "On to a prepared Scene"
     submit = "Begin it"
-    intro = "The Scene that is running ends, with its fight and its effects, and its NPCs leave."
+    intro = "The Scene that is running ends, with its fight, votes and effects. Its NPCs leave."
 
     scene = forms.ChoiceField(label="After")
     next_name = name_field("Name of the next Scene", required=False)
@@ -244,7 +244,7 @@ class NextSceneForm(PictureCommandForm):
 class EndMissionForm(CommandForm):
     title = "End the Mission"
     submit = "End the Mission"
-    intro = "Its Scenes and fights end, its NPCs leave, and the debrief is written."
+    intro = "Its Scenes, fights and votes end, its NPCs leave, and the debrief is written."
     payout = remark_field("Payout")
 
     def prepare(self) -> None:

@@ -42,6 +42,11 @@ def wounds_of(state: State, page_id: str) -> Wounds | None:
     return next((wounds for wounds in state.all(Wounds) if wounds.page == page_id), None)
 
 
+def hp_left(max_hp: int, lost: int) -> int:
+    """Old wounds can leave someone Down, but a weaker stat block never kills them."""
+    return max(max_hp - lost, 1 - max_hp)
+
+
 def record_wounds(table: Table, page_id: str, *, hp: int, dr: int, dead: bool) -> None:
     """Someone who has lost nothing has no record."""
     old = wounds_of(table.state, page_id)
@@ -125,7 +130,7 @@ class BringIn(Command, tag="bring_in"):
         name = page.title[:NAME_LENGTH].strip()
         profile = stat_block_from(page.stats, table.settings).model_copy(update={"name": name})
         npc = spawn(table, scene, profile, page.look, numbered=False, hidden=self.hidden)
-        hp = max(npc.max_hp - wounds.hp, 1 - npc.max_hp)
+        hp = hp_left(npc.max_hp, wounds.hp)
         npc = table.put(
             replace(
                 npc,

@@ -112,11 +112,6 @@ def test_notes_of_one_name_are_told_apart_and_links_find_the_right_one(cast):
     ("files", "words"),
     [
         ({"Z/Long.md": "x" * 100_001}, "Z/Long.md: A page can have 100,000 characters"),
-        (
-            {"Z/Bad.md": "---\na: b: c\n---\n"},
-            "Z/Bad.md: Its front matter cannot be read, at line 2",
-        ),
-        ({"Z/Bomb.md": "---\na: &a [1]\nb: [*a, *a]\n---\n"}, "Z/Bomb.md: Its front matter"),
         ({"Z/Pic.md": "![[bad.png]]", "bad.png": "No picture"}, "bad.png: That is not a JPEG"),
         ({"Z/sable.md": ""}, "Z/sable.md has the name of a page"),
     ],
@@ -188,3 +183,34 @@ def test_controls_export_imports_as_the_same_world(cast):
         }
 
     assert world_of(cast.outsider) == world_of(cast.control)
+
+
+@pytest.mark.parametrize("front", ["created: {{date}}", "a: b: c", "a: &a [1]\nb: [*a, *a]"])
+def test_front_matter_that_cannot_be_read_is_kept_as_a_secret_and_reported(cast, front):
+    bring(cast.control, {"NPC.md": f"---\n{front}\n---\nText"})
+    page = by_title(cast.control)["NPC"]
+    assert (page["text"], front in page["secrets"][0]["text"]) == ("Text", True)
+    assert "gave no names or tags, in: NPC.md" in cast.control.get("world").text
+
+
+@pytest.mark.parametrize(
+    "private",
+    [
+        "> [!info] Outer\n> > [!gm]\n> > Pangolin",
+        "- A list\n  > [!SECRET]+\n  > Pangolin",
+        "> [!dm]\n> It runs on to\nPangolin",
+        "<!-- Pangolin\n\nand more -->",
+        "> [!gm]\n> > [!note]\n> > Pangolin",
+    ],
+)
+def test_what_is_private_in_a_vault_is_a_secret_wherever_it_stands(cast, private):
+    bring(cast.control, {"Sable.md": f"# Sable\n\n==Before== ^a1\n\n{private}\n\nAfter"})
+    page = by_title(cast.control)["Sable"]
+    assert ["Pangolin" in text for text in (page["text"], page["secrets"][0]["text"])] == [
+        False,
+        True,
+    ]
+    assert (page["text"].startswith("**Before**\n"), page["text"].endswith("\nAfter")) == (
+        True,
+        True,
+    )

@@ -163,7 +163,7 @@ def test_a_place_gives_a_scene_its_name_picture_and_map(cast):
 def test_a_prepared_handout_is_posted_and_revealed_to_whoever_gets_it(cast):
     picture = upload("a.png", picture_of(9, 9))
     OpenDialog(cast.control, "new_page", kind="thing", tags="handout").save(
-        name="The Ledger", text="Eleven names.", picture=picture
+        name="The Ledger", text="Eleven [[names]].", picture=picture
     )
     page = cast.control.api("get", "pages").json()["pages"][0]["id"]
     assert "The Ledger" in cast.control.get("library").text

@@ -78,8 +78,12 @@ def test_a_name_that_a_page_lost_while_hidden_gives_nothing_away(cast):
 def test_a_notebook_page_can_have_a_hidden_pages_name_and_gives_way_to_it(cast, sable):
     guesses = cast.kit.write("Sable", "note")
     post = cast.kit.do("post", text="[[Sable]]")
+    cast.kit.do("post", text="Or [[Hunches]]?")
+    cast.kit.api("patch", "page", guesses, aliases=["Hunches"])
     assert links_in(card(cast.kit, post)) == {"Sable": guesses}
+    assert backlinks(cast.kit, guesses) == ["Or Hunches?", "Sable"]
     cast.control.do("reveal_page", page=sable)
+    assert backlinks(cast.kit, guesses) == ["Or Hunches?"]
     assert links_in(card(cast.kit, post)) == {"Sable": sable}
 
 

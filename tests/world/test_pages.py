@@ -35,6 +35,8 @@ def test_a_secret_revealed_to_one_operator_brings_its_page_and_a_notice(cast, sa
     assert secrets_read_by(cast.kit, sable) == ["She is an informer."]
     assert cast.kit.notices == ["A secret of Sable is revealed to Kit."]
     assert "Sable" not in cast.mox.everything()
+    cast.control.do("undo")
+    assert cast.kit.notices == []
 
 
 def test_undo_takes_back_just_that_reveal(cast, sable):
@@ -50,6 +52,14 @@ def test_hiding_a_page_hides_its_secrets_for_its_next_reveal(cast, sable):
     assert cast.kit.page(sable) is None
     cast.control.do("reveal_page", page=sable)
     assert secrets_read_by(cast.kit, sable) == []
+
+
+def test_a_page_that_was_known_only_through_a_secret_goes_with_it(cast, sable):
+    secret = {"page": sable, "secret": secret_of(cast, sable)}
+    cast.control.do("reveal_page", page=sable, operators=[cast.mox.operator])
+    cast.control.do("reveal_page", **secret)
+    cast.control.do("hide_page", **secret)
+    assert (cast.kit.page(sable), secrets_read_by(cast.mox, sable)) == (None, [])
 
 
 def test_only_control_reveals_and_only_what_is_not_yet_known(cast, sable):

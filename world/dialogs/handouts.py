@@ -1,5 +1,7 @@
 """Giving a handout that was prepared ahead: a hidden page with the tag `handout`."""
 
+import re
+
 from django import forms
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,7 +12,7 @@ from campaigns.engine.projection.viewer import Viewer
 from campaigns.replies import carry_out
 from posts.dialogs.handouts import AddressedPostForm
 from posts.forms import PostText
-from rulebook.markup.links import PICTURE
+from rulebook.markup.links import LINK, PICTURE, is_a_link, is_labelled
 from rulebook.refusal import Refusal
 from rulebook.seat import EVERYONE, includes
 from rulebook.tagged import Json
@@ -28,10 +30,15 @@ def prepared_for(viewer: Viewer) -> QuerySet[Page]:
     return pages_for(viewer).filter(tags__contains=barred([TAG]), in_notebook=False).order_by("key")
 
 
+def _without_brackets_for_anyone(found: re.Match[str]) -> str:
+    return f"[[{found['name']}|]]" if is_a_link(found) and not is_labelled(found) else found[0]
+
+
 def _post_for(page: Page) -> str:
     """A link to the page, and its text too if that is short."""
     name = linking_name(page.title, page.aliases)
     text = PICTURE.sub("", page.passages.get(role=Passage.Role.TEXT).text)
+    text = LINK.sub(_without_brackets_for_anyone, text)
     heading = f"**[[{name}]]**" if name else f"**{page.title}**"
     return f"{heading}\n\n{text}".strip() if len(text) <= LONGEST_QUOTED else heading
 

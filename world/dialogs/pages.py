@@ -18,6 +18,7 @@ from rulebook.refusal import Refusal
 from rulebook.world.reveals import RevealPage
 from world import limits, pictures, writing
 from world.access import find_page, may_delete
+from world.dialogs import handouts
 from world.dialogs.texts import LimitedField, TextEditor, TitledDialog, text_field
 from world.models import KINDS, Passage, barred
 
@@ -59,6 +60,8 @@ class PageForm(TitledDialog, TextEditor):
     def prepare(self) -> None:
         page = self.page
         self.title = "A new page" if self._is_new else f"Edit {page.title}"
+        if self._is_new and self.initial.get("tags") == handouts.TAG:
+            self.title = "Prepare a handout"
         self.fields["text"].widget.attrs["autofocus"] = not self._is_new
         is_a_person = self.data.get("kind", page.kind) == PageKind.PERSON
         side = pictures.PORTRAIT_PIXELS if is_a_person else pictures.PIXELS

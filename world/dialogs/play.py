@@ -92,12 +92,15 @@ class EnterPlaceForm(PageCommandForm):
 
     scene = forms.ChoiceField()
     new_scene = forms.BooleanField(
-        label="End the running Scene, and begin a new one there", required=False, initial=True
+        label="End the running Scene, and begin a new one there",
+        help_text="Its fight and its open votes end with it, and its NPCs leave.",
+        required=False,
     )
 
     def prepare(self) -> None:
         self.title = f"Set a Scene in {self.chosen_title}"
         self.offer_scenes()
+        self.initial["new_scene"] = not (self.table.encounters or self.table.votes)
 
 
 @served("change_standing")

@@ -18,7 +18,7 @@ from rulebook.exploring.stealth import Spotted
 from rulebook.headings import Acts
 from rulebook.pace.pauses import PauseCampaign, PauseScene, Resume
 from rulebook.pace.recap import Recap, RoundOutcomes
-from rulebook.pace.votes import VoteSettled
+from rulebook.pace.votes import VoteLapsed, VoteSettled
 from rulebook.table import Command
 from rulebook.talk import Posted
 from rulebook.world.reveals import PageRevealed, RevealPage
@@ -27,7 +27,15 @@ MOST_LINES = 24
 """A card with more leaves its details on the server until it is opened."""
 MOST_VERDICTS = 3
 _NEVER_CHORES = (PauseCampaign.tag, PauseScene.tag, Resume.tag)
-_NEWS = (VoteSettled.tag, Explored.tag, PinRevealed.tag, Sighted.tag, Spotted.tag, StoppedByPin.tag)
+_NEWS = (
+    VoteLapsed.tag,
+    VoteSettled.tag,
+    Explored.tag,
+    PinRevealed.tag,
+    Sighted.tag,
+    Spotted.tag,
+    StoppedByPin.tag,
+)
 _TITLES = {
     MissionStarted.tag: "Mission",
     MissionEnded.tag: "The Mission is over",
