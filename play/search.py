@@ -27,7 +27,8 @@ from world import search as page_search
 from world.excerpts import excerpt
 from world.models import KINDS
 
-AT_A_GLANCE = 5
+PAGES_AT_A_GLANCE = 5
+POSTS_AT_A_GLANCE = 10
 AT_A_TIME = 20
 KINDS_OF_RESULT = [
     ("", "Everything"),
@@ -113,7 +114,7 @@ class Search:
                 self.viewer,
                 self.terms,
                 kind="" if self.kind == "page" else self.kind,
-                most=AT_A_TIME if self.kind else AT_A_GLANCE,
+                most=AT_A_TIME if self.kind else PAGES_AT_A_GLANCE,
                 skipping=self.skip,
             )
         if self._wants("sheet", "gear"):
@@ -128,7 +129,11 @@ class Search:
             if ending := Dossier(self.viewer, self.mission).ending:
                 before = min(before, ending.number + 1)
         speakers = page_search.names_of_speaker(self.viewer, self.speaker) if self.speaker else ()
-        return index.search(self.viewer, self.terms, speakers=speakers, after=after, before=before)
+        is_all_posts = self.kind or self.speaker or self.mission or self.before
+        most = AT_A_TIME if is_all_posts else POSTS_AT_A_GLANCE
+        return index.search(
+            self.viewer, self.terms, most=most, speakers=speakers, after=after, before=before
+        )
 
     def _hit(
         self, kind: str, title: str, address: tuple[object, ...], *texts: str
@@ -164,21 +169,21 @@ class Search:
 
     def _sheets(self) -> Iterator[Hit]:
         table = self.viewer.table
+        seat = self.viewer.seat
         rows = OperatorRow.objects.filter(game_id=self.viewer.game_id, standing__in=PLAYED)
-        for row in rows.order_by("handle").defer("data"):
-            operator = table.operator(row.pk)
-            is_theirs = self.viewer.is_control or (
-                self.viewer.seat.plays and row.player_id == self.viewer.seat.person
-            )
-            address = ("sheet", row.pk)
-            yield from self._hit(
-                "sheet", row.handle, address, row.bio, row.notes if is_theirs else ""
-            )
-            carried = [weapon.name for weapon in operator.weapons] if operator else []
-            items = [f"{item.name} {item.note}" for item in operator.items] if operator else []
-            for thing in dict.fromkeys([*row.gear.splitlines(), *carried, *items]):
+        columns = rows.order_by("handle").values_list(
+            "pk", "handle", "player", "bio", "notes", "gear"
+        )
+        for key, handle, player, bio, notes, gear in columns:
+            is_theirs = seat.is_control or (seat.plays and player == seat.person)
+            yield from self._hit("sheet", handle, ("sheet", key), bio, notes if is_theirs else "")
+            things = gear.splitlines()
+            if operator := table.operator(key):
+                things += (weapon.name for weapon in operator.weapons)
+                things += (f"{item.name} {item.note}" for item in operator.items)
+            for thing in dict.fromkeys(things):
                 if holds(without_links(thing), self.terms):
-                    yield from self._hit("gear", row.handle, address, thing)
+                    yield from self._hit("gear", handle, ("sheet", key), thing)
 
 
 @for_members

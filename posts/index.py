@@ -19,7 +19,6 @@ from rulebook.seat import CONTROL, Role, fewest_keys
 from rulebook.state import State
 from rulebook.talk import Hallucination, Posted
 
-PAGE = 20
 READ_FIRST = 200
 
 on_rebuilt: list[Callable[[Entry], None]] = []
@@ -108,7 +107,7 @@ def _entries(viewer: Viewer, numbers: list[int]) -> list[EntryView]:
     return list(filter(None, (project_entry(row, viewer) for row in entries)))
 
 
-def _scan(rows: QuerySet[PostRow], runs: Iterable[Run]) -> set[int]:
+def _scan(rows: QuerySet[PostRow], runs: Iterable[Run], most: int) -> set[int]:
     """Each run of the index is asked apart. Given them all, PostgreSQL reads the whole table."""
     numbers: set[int] = set()
     for run in runs:
@@ -116,7 +115,7 @@ def _scan(rows: QuerySet[PostRow], runs: Iterable[Run]) -> set[int]:
         if "ooc" in columns:  # SQLite uses no index for the way that Django tests a boolean.
             columns["ooc__in"] = [columns.pop("ooc")]
         in_the_run = rows.filter(number__gt=run.after, number__lt=run.before, **columns)
-        numbers.update(_latest_numbers(in_the_run, PAGE + 1))
+        numbers.update(_latest_numbers(in_the_run, most))
     return numbers
 
 
@@ -138,6 +137,7 @@ def search(
     viewer: Viewer,
     terms: word_index.Terms,
     *,
+    most: int,
     speakers: Collection[str] = (),
     after: int = 0,
     before: int = PAST_THE_END,
@@ -153,23 +153,17 @@ def search(
         for key, part in product(sorted(viewer.keys), parts or [{"ooc": False}, {"ooc": True}])
     ]
     read_back_to = depths(PostRow, runs, READ_FIRST)
-    numbers = _scan(rows, (run.past(depth, backwards=False) for run, depth in read_back_to.items()))
+    recent = (run.past(depth, backwards=False) for run, depth in read_back_to.items())
+    numbers = _scan(rows, recent, most + 1)
     unread = max(read_back_to.values(), default=0)
-    if unread and sum(number > unread for number in numbers) <= PAGE:
+    if unread and sum(number > unread for number in numbers) <= most:
         few = word_index.candidates(PostRow, terms)
         if few is None:
-            numbers |= _scan(
-                rows,
-                (
-                    run.past(depth + 1, backwards=True)
-                    for run, depth in read_back_to.items()
-                    if depth
-                ),
+            rest = (
+                run.past(depth + 1, backwards=True) for run, depth in read_back_to.items() if depth
             )
+            numbers |= _scan(rows, rest, most + 1)
         else:
-            numbers |= {
-                number
-                for number in _looked_up(viewer, rows, few, speakers)
-                if after < number < before
-            }
-    return _entries(viewer, sorted(numbers)[-PAGE:]), len(numbers) > PAGE
+            found = _looked_up(viewer, rows, few, speakers)
+            numbers |= {number for number in found if after < number < before}
+    return _entries(viewer, sorted(numbers)[-most:]), len(numbers) > most

@@ -21,7 +21,7 @@ from world.names import keys_of
 MOST_COMPLETIONS = 8
 MOST_BY_NAME = 5
 MOST_LISTED = 200
-FIRST_CHECKED = 40
+FIRST_CHECKED = 24
 Place = tuple[UUID, int]
 """The primary keys of a page and of one of its passages."""
 

@@ -73,20 +73,19 @@ def holding(rows: models.QuerySet[S], terms: Terms) -> models.QuerySet[S]:
 
 
 def candidates(model: type[Searchable], terms: Terms) -> list[int] | None:
-    """The keys of the only rows that can hold the terms, or None if there are too many."""
-    words = [word for term in terms for word in term if len(word) >= 3]
-    if not words:
+    """The keys of the only rows that can hold the terms, or None if they are to be read in order.
+
+    PostgreSQL needs none, since it chooses between its indexes by itself.
+    """
+    words = [word.replace('"', '""') for term in terms for word in term if len(word) >= 3]
+    if not words or connection.vendor != "sqlite":
         return None
-    table = model._meta.db_table
-    if connection.vendor == "sqlite":
-        query = f"SELECT rowid FROM {table}_words WHERE words MATCH %s"
-        values = [" AND ".join('"{}"'.format(word.replace('"', '""')) for word in words)]
-    else:
-        each = " AND ".join(f"{_plain('words')} LIKE %s" for _ in words)
-        query = f"SELECT id FROM {table} WHERE {each}"
-        values = [f"%{connection.ops.prep_for_like_query(word)}%" for word in words]
+    index = f"{model._meta.db_table}_words"
     with connection.cursor() as cursor:
-        cursor.execute(f"{query} LIMIT {MOST_CANDIDATES + 1}", values)
+        cursor.execute(
+            f"SELECT rowid FROM {index} WHERE words MATCH %s LIMIT {MOST_CANDIDATES + 1}",
+            [" AND ".join(f'"{word}"' for word in words)],
+        )
         found = [key for (key,) in cursor.fetchall()]
     return found if len(found) <= MOST_CANDIDATES else None
 

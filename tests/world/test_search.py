@@ -98,16 +98,15 @@ def test_the_index_follows_edits_and_deletions(cast, sable):
         ["Sable"],
     ]
     cast.control.api("delete", "page", sable)
-    assert word_index.candidates(Passage, [["fence"]]) == []
+    assert not word_index.candidates(Passage, [["fence"]])
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite drops triggers")
 def test_the_index_is_made_again_after_a_migration_has_dropped_its_triggers(cast):
     with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            for change in ("insert", "delete", "update"):
-                cursor.execute(f"DROP TRIGGER posts_postrow_words_{change}")
+        for change in ("insert", "delete", "update"):
+            cursor.execute(f"DROP TRIGGER posts_postrow_words_{change}")
     cast.kit.do("post", text="A zeppelin")
-    connection.check_constraints()
     word_index.after_migrating("default")
     assert word_index.candidates(PostRow, [["zeppelin"]]) == [PostRow.objects.latest("pk").pk]
 
