@@ -14,7 +14,7 @@ test: .venv/.dev
 	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 # The rules, and the apps whose tests need no server or browser.
-QUICK := accounts combat missions operators posts rulebook world
+QUICK := accounts combat economy missions operators posts rulebook world
 quick: .venv/.dev
 	$(BIN)/pytest -q -n 2 --dist loadfile -m "not long" $(addprefix tests/,$(QUICK)) $(ARGS)
 

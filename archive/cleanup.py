@@ -12,6 +12,7 @@ from archive.models import UnfinishedImport
 from campaigns import uploads
 from campaigns.engine import append_only
 from campaigns.engine.models import AppendOnly, Entry, Game, Roll, RollNote
+from economy.models import LedgerLine
 from operators.models import DistortionRecord
 
 GIVEN_UP_AFTER = timedelta(minutes=10)
@@ -31,7 +32,7 @@ def discard(game_id: UUID) -> None:
             uploads.delete_all(game_id)
         return
     uploads.delete_all(game_id)
-    for ledger in (RollNote, DistortionRecord, Roll):
+    for ledger in (RollNote, DistortionRecord, LedgerLine, Roll):
         while _delete_some_permanent_rows(ledger, game_id):
             pass
     while _delete_some_entries(game_id):

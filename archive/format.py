@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Fiel
 
 from archive.edited_sheets import plain_fields
 from missions.models import TEXT_LENGTH
-from rulebook.limits import POST_LENGTH, Name, OptionalRemark, Upload
+from rulebook.limits import MOST_CREDITS, POST_LENGTH, Name, OptionalRemark, Upload
 from rulebook.seat import Role
 from rulebook.tagged import Json
 
@@ -78,6 +78,17 @@ class RecordLine(Part):
     data: Json
 
 
+class LedgerLine(Part):
+    operator: UUID | None
+    entry: Number
+    kind: Literal["made", "opposite", "opening"]
+    amount: Annotated[int, Field(ge=-MOST_CREDITS, le=MOST_CREDITS)]
+    reason: Long
+    mission: Long
+    at: AwareDatetime
+    audience: Keys
+
+
 class Boundary(Part):
     kind: Literal["line", "veil"]
     text: OptionalRemark
@@ -117,6 +128,8 @@ class Manifest(Part):
     entities: list[Entity]
     distortions: list[RecordLine]
     plans: list[Plan]
+    ledger: list[LedgerLine] | None = None
+    """With none, the credits on sheets are opening balances."""
 
 
 class Told(Part):

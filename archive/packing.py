@@ -19,6 +19,7 @@ from campaigns.engine import stores
 from campaigns.engine.models import Entry, RollNote, Standing
 from campaigns.engine.snapshot import one_moment
 from campaigns.models import Campaign
+from economy.models import LedgerLine
 from missions.models import Plan
 from operators.models import DistortionRecord, OperatorRow
 from posts.models import EarlierText, PostRow
@@ -81,6 +82,7 @@ class _Packer:
         campaign = self.campaign
         record = DistortionRecord.objects.filter(game=campaign.pk).select_related("entry")
         plans = Plan.objects.filter(campaign=campaign).order_by("pk")
+        ledger = LedgerLine.objects.filter(game=campaign.pk).select_related("entry")
         fields: dict[str, Any] = {
             "kind": fmt.KIND,
             "format": fmt.FORMAT,
@@ -110,6 +112,7 @@ class _Packer:
                 }
                 for line in record
             ],
+            "ledger": list(map(self._ledger_line, ledger)),
             "plans": [
                 {
                     **{
@@ -123,6 +126,10 @@ class _Packer:
             ],
         }
         return fmt.Manifest(**fields)
+
+    def _ledger_line(self, line: LedgerLine) -> Json:
+        fields = {name: getattr(line, name) for name in fmt.LedgerLine.model_fields}
+        return fields | {"entry": line.entry.number, "audience": self._keys(line.audience)}
 
     def _entities(self) -> Iterator[fmt.Entity]:
         for kind, store in sorted(stores.row_stores().items()):

@@ -1,23 +1,14 @@
 """The roll log as CSV, in which nobody's text is a formula."""
 
-import csv
-import io
 from collections.abc import Iterator
 
+from archive import spreadsheets
 from campaigns.engine.projection.rolls import Numbered, roll_page
 from campaigns.engine.projection.viewer import Viewer
 from rulebook.combat.turns import InitiativeRolled
 from rulebook.dice.rolls import Roll
 
 COLUMNS = ("roll", "time", "entry", "person", "speaker", "for", "dice", "total", "result", "marks")
-_FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
-
-
-def _text(cell: object) -> object:
-    risky = isinstance(cell, str) and (
-        cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
-    )
-    return f"'{cell}" if risky else cell
 
 
 def _dice(roll: Roll) -> str:
@@ -47,16 +38,11 @@ def _cells(numbered: Numbered) -> list[object]:
 
 
 def as_csv(viewer: Viewer) -> Iterator[str]:
-    """Latest first. The byte-order mark is what makes Excel read it as UTF-8."""
-    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"
+    """Latest first."""
+    yield spreadsheets.heading(COLUMNS)
     before = 0
     more = True
     while more:
         page, more = roll_page(viewer, before=before)
-        text = io.StringIO()
-        # Where the list separator is a semicolon, an unquoted one would start a new cell.
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            map(_text, _cells(numbered)) for numbered in page
-        )
-        yield text.getvalue()
+        yield spreadsheets.written(map(_cells, page))
         before = page[-1].number if page else 0

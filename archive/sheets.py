@@ -9,7 +9,7 @@ from django.db import transaction
 from pydantic import Field, TypeAdapter
 
 from archive.edited_sheets import plain_sheet
-from archive.format import SheetText
+from archive.format import SheetText, Short
 from archive.reading import decoded, parsed, require_format, validated
 from campaigns import uploads
 from campaigns.access import Visit
@@ -19,11 +19,18 @@ from campaigns.engine.projection.figures import OperatorView
 from campaigns.replies import carry_out
 from operators.models import OperatorRow
 from operators.record import RecordItem, record_of
-from rulebook.limits import MOST_ITEMS, Name, OptionalRemark, Seed
+from rulebook.economy.amounts import opening_balance
+from rulebook.limits import MOST_GOODS, MOST_ITEMS, Name, OptionalRemark, Seed
 from rulebook.refusal import Refusal
 from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers
-from rulebook.squad.creation import LONGEST_RECORD, CreateOperator, OldDistortion, OldDistortions
+from rulebook.squad.creation import (
+    LONGEST_RECORD,
+    BroughtGood,
+    CreateOperator,
+    OldDistortion,
+    OldDistortions,
+)
 from rulebook.tagged import Json
 
 FORMAT = 1
@@ -43,6 +50,10 @@ class SheetFile(SheetText):
     portrait: str = ""
     """A picture, in Base64."""
     face: Seed | None = None
+    goods: Annotated[tuple[BroughtGood, ...], Field(max_length=MOST_GOODS)] = ()
+    bulky_armor: bool = False
+    credits_note: Short = ""
+    """The words beside a balance. With no balance, they are in `credits`."""
 
     @property
     def record(self) -> list[OldDistortion]:
@@ -97,7 +108,15 @@ def written(operator: OperatorView) -> str:
         "items": [item.model_dump(mode="json", exclude={"id"}) for item in operator.items],
         "distortions": [_written_distortion(item) for item in record if not item.held.annulled],
     }
+    if operator.credits:
+        sheet["credits"] = str(operator.credits)
     optional = {
+        "credits_note": row.credits if operator.credits else "",
+        "goods": [
+            BroughtGood.model_validate(good).model_dump(mode="json", exclude_defaults=True)
+            for good in row.data.get("goods", ())
+        ],
+        "bulky_armor": bool(row.data["armor"]) and row.data["armor"] == row.data.get("bulky_armor"),
         "annulled_distortions": [
             _written_distortion(item) for item in record if item.held.annulled
         ],
@@ -141,7 +160,12 @@ def read(visit: Visit, raw: bytes) -> str:
     sheet = validated(_SHEET_FILE, plain_sheet(data), "the file", skills=skills)
     if len(sheet.record) > LONGEST_RECORD:
         raise Refusal(f"A record can bring {LONGEST_RECORD} Distortions at most, annulled or not.")
+    credits, words = opening_balance(sheet.credits)
+    sheet.credits = words or sheet.credits_note
     command = CreateOperator(
+        credits=credits,
+        goods=sheet.goods,
+        bulky_armor=sheet.bulky_armor,
         handle=sheet.handle,
         sheet=sheet.numbers,
         items=sheet.items,

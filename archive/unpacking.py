@@ -24,11 +24,13 @@ from archive.batches import Batches, in_batches, sized_batches
 from archive.models import UnfinishedImport
 from archive.reading import parsed, require_format, validated
 from archive.unzipping import Contents, opened
-from archive.validation import check_entry, check_state
+from archive.validation import check_entry, check_ledger, check_state
 from campaigns import uploads
 from campaigns.engine import games, roll_ledger, stores
 from campaigns.engine.models import Entry, Game, Roll, TimerRow
 from campaigns.models import Campaign, MissionRow, SceneRow
+from economy import ledger
+from economy.models import LedgerLine
 from missions import played_scenes
 from missions.models import Plan, PlannedScene
 from operators.models import DistortionRecord, OperatorRow
@@ -149,8 +151,13 @@ class _Unpacker:
         self._parts("entities", self.manifest.entities, self._entity)
         self._parts("distortions", self.manifest.distortions, self._record)
         self._parts("plans", self.manifest.plans, self._plan)
+        self._ledger()
         with _at(f"{fmt.MANIFEST}, entities"):
-            check_state(stores.load(self.game_id))
+            state = stores.load(self.game_id)
+            check_state(state)
+        if self.manifest.ledger is not None:
+            with _at(f"{fmt.MANIFEST}, ledger"):
+                check_ledger(self.manifest.ledger, state)
         self._world()
         self._pictures()
         self._finish()
@@ -193,6 +200,25 @@ class _Unpacker:
                         where += f" ({part.kind[:20]})"
                     with _at(where):
                         write(part)
+
+    def _ledger(self) -> None:
+        operators = OperatorRow.objects.filter(game_id=self.game_id).select_related("began")
+        if self.manifest.ledger is None:
+            self._parts("entities", list(operators), ledger.open_purse)
+            return
+        purses = {None, *(row.pk for row in operators)}
+
+        def write(line: fmt.LedgerLine) -> None:
+            if line.operator not in purses:
+                raise Refusal("`operator` is the id of no Operator in `entities`.")
+            LedgerLine.objects.create(
+                game_id=self.game_id,
+                entry_id=self._entry_id(line.entry, "entry"),
+                audience=self._keys(line.audience),
+                **line.model_dump(exclude={"entry", "audience"}),
+            )
+
+        self._parts("ledger", self.manifest.ledger, write)
 
     def _world(self) -> None:
         settings = TypeAdapter(Settings).validate_python(self.manifest.settings)

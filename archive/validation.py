@@ -1,7 +1,10 @@
 """Trying an archive's contents as the pages will, so that a fault shows now and not in play."""
 
+from collections import Counter
+
 from pydantic import TypeAdapter, ValidationError
 
+from archive.format import LedgerLine
 from campaigns.engine.models import Entry
 from campaigns.engine.projection.table import project
 from rulebook.board.positions import squares_in
@@ -9,6 +12,7 @@ from rulebook.board.scene_maps import map_in
 from rulebook.coherence import faults
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import template_of
+from rulebook.economy.holders import SQUAD, credits_of
 from rulebook.events import Event
 from rulebook.figures import Operator
 from rulebook.invalid import refusal_for
@@ -67,3 +71,14 @@ def _check_maps(state: State) -> None:
         on_the_table = map_in(state, scene.id)
         for square in squares_in(state, scene.id).values():
             require_floor(on_the_table.grid if on_the_table else None, square, "square")
+
+
+def check_ledger(lines: list[LedgerLine], state: State) -> None:
+    sums: Counter[str] = Counter()
+    for line in lines:
+        sums[str(line.operator or SQUAD.id)] += line.amount
+    for purse in (SQUAD, *(operator.ref for operator in state.all(Operator))):
+        if sums[purse.id] != (held := credits_of(state, purse.id)):
+            raise Refusal(
+                f"{purse} has {held:,} credits, and lines that add up to {sums[purse.id]:,}."
+            )

@@ -15,14 +15,17 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.guards import is_htmx, signed_in
 from accounts.models import User
+from archive import catalogues, importing, packing, roll_log, sheets, spreadsheets, stories
 from archive import format as fmt
-from archive import importing, packing, roll_log, sheets, stories
 from archive.unpacking import Imported
 from campaigns.access import Visit, for_members
+from campaigns.engine.models import Entry
 from campaigns.forms import Dialog
-from campaigns.replies import serve
+from campaigns.replies import carry_out, serve
+from economy.statements import statements
 from missions.views import dossier_or_404
 from operators.retired import readable_or_404
+from rulebook.economy.catalogue import EditCatalogue
 from rulebook.refusal import Refusal
 
 _STORIES = {"html": (stories.as_html, "text/html"), "md": (stories.as_markdown, "text/markdown")}
@@ -73,6 +76,31 @@ def export_rolls(visit: Visit) -> FileResponse:
     return _text_download(
         roll_log.as_csv(visit.viewer), f"{visit.campaign.name} rolls", "csv", "text/csv"
     )
+
+
+@for_members
+def export_ledger(visit: Visit) -> FileResponse:
+    columns = ("time", "purse", "amount", "balance", "reason", "mission", "by")
+    rows = (
+        (
+            f"{line.at:%Y-%m-%dT%H:%M:%SZ}",
+            line.name,
+            line.amount,
+            line.balance,
+            line.reason,
+            line.mission,
+            line.by,
+        )
+        for line in statements(visit.viewer)
+    )
+    pieces = [spreadsheets.heading(columns), spreadsheets.written(rows)]
+    return _text_download(pieces, f"{visit.campaign.name} ledger", "csv", "text/csv")
+
+
+@for_members
+def export_catalogue(visit: Visit) -> FileResponse:
+    text = catalogues.written(visit.viewer.catalogue())
+    return _text_download([text], f"{visit.campaign.name} catalogue", "csv", "text/csv")
 
 
 def _file_field(label: str, accept: str, most: int, more: str = "") -> forms.FileField:
@@ -146,3 +174,28 @@ class SheetImportForm(Dialog):
 def import_sheet(visit: Visit) -> HttpResponse:
     visit.require_a_part()
     return serve(SheetImportForm(visit))
+
+
+class CatalogueImportForm(Dialog):
+    title = "Import a catalogue"
+    submit = "Import"
+    intro = (
+        "Save the catalogue as CSV to see its columns. Each row adds an item, or replaces the one "
+        "of its name. Items that are not in the file stay."
+    )
+
+    catalogue = _file_field("The CSV file", ".csv,.tsv,.txt", catalogues.MOST_BYTES)
+
+    def save(self) -> Entry:
+        raw = self.cleaned_data["catalogue"].read(catalogues.MOST_BYTES + 1)
+        try:
+            wares = catalogues.read(raw, self.table.settings)
+            return carry_out(self.visit, EditCatalogue(items=wares))
+        except Refusal as refusal:
+            raise Refusal(f"Nothing was imported. {refusal.message}", field="catalogue") from None
+
+
+@for_members
+def import_catalogue(visit: Visit) -> HttpResponse:
+    visit.require_control()
+    return serve(CatalogueImportForm(visit))

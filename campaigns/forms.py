@@ -38,6 +38,8 @@ class Dialog(forms.Form):
     title: str
     submit: str = "Save"
     intro: str = ""
+    page_template: str = "campaigns/dialog.html"
+    """A page with a partial called `form`."""
 
     def __init__(self, visit: Visit, data: QueryDict | None = None) -> None:
         request = visit.request

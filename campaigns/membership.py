@@ -1,6 +1,6 @@
 """Founding a campaign, and changing who is in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -16,9 +16,11 @@ from rulebook.seat import Role
 
 
 @transaction.atomic
-def found(name: str, owner: User) -> Campaign:
+def found(name: str, owner: User, settings: Mapping[str, object] | None = None) -> Campaign:
     game = Game.objects.create()
-    campaign = Campaign.objects.create(game=game, name=name, owner=owner)
+    campaign = Campaign.objects.create(
+        game=game, name=name, owner=owner, settings=dict(settings or {})
+    )
     Member.objects.create(campaign=campaign, user=owner, role=Role.CONTROL)
     return campaign
 

@@ -19,6 +19,7 @@ from campaigns.models import ROLES, Invitation, Member
 from campaigns.replies import serve
 from rulebook.refusal import Refusal
 from rulebook.seat import Role
+from rulebook.settings import OF_A_NEW_CAMPAIGN
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -27,7 +28,8 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 def new_campaign(request: HttpRequest, user: User) -> HttpResponse:
     form = CampaignForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return redirect("people", membership.found(form.cleaned_data["name"], user).pk)
+        campaign = membership.found(form.cleaned_data["name"], user, OF_A_NEW_CAMPAIGN)
+        return redirect("people", campaign.pk)
     return render(request, "campaigns/new.html", {"form": form})
 
 

@@ -30,8 +30,8 @@ def serve(form: Dialog) -> HttpResponse:
             form.refused(refusal)
             status = status_of(refusal)
     if not is_htmx(visit.request):
-        return visit.render("campaigns/dialog.html", form=form, status=status)
-    response = visit.render("campaigns/dialog.html#form", form=form, status=status)
+        return visit.render(form.page_template, form=form, status=status)
+    response = visit.render(f"{form.page_template}#form", form=form, status=status)
     return reswap(response, "outerHTML") if form.is_bound else response
 
 

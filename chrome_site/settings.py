@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "notices",
     "world",
     "posts",
+    "economy",
     "combat",
     "operators",
     "campaigns",

@@ -20,6 +20,7 @@ urlpatterns = [
     path("campaigns/<uuid:campaign_id>/", include("operators.urls")),
     path("campaigns/<uuid:campaign_id>/", include("combat.urls")),
     path("campaigns/<uuid:campaign_id>/", include("posts.urls")),
+    path("campaigns/<uuid:campaign_id>/", include("economy.urls")),
     path("campaigns/<uuid:campaign_id>/", include("missions.urls")),
     path("campaigns/<uuid:campaign_id>/world/", include("world.urls")),
 ]

@@ -2,12 +2,13 @@
 
 from django.db.models import Q
 
-from campaigns.engine.models import Entry, Game
+from campaigns.engine.models import Entry
 from notices import discord
 from notices.models import Notice
 from notices.notifier import Notifier
 from notices.post_notices import drop_calls_to_post, tell_of_posts
 from notices.wait_notices import tell_of_waits
+from rulebook.calendar.projects import ProjectFinished
 from rulebook.events import Event
 from rulebook.figures import Operator
 from rulebook.seat import EVERYONE, reads
@@ -21,6 +22,7 @@ def on_recorded(entry: Entry, before: State, after: State) -> None:
         discord.announce(notifier.webhook, entry)
     _tell_of_falls(notifier, entry, before)
     _tell_of_a_reveal(notifier, entry)
+    _tell_of_finished_projects(notifier, entry)
     drop_calls_to_post([scene.id for scene in before.all(Scene) if scene.id not in after.entities])
     awaited = tell_of_waits(notifier, entry, before)
     tell_of_posts(notifier, entry, awaited)
@@ -59,5 +61,16 @@ def _tell_of_a_reveal(notifier: Notifier, entry: Entry) -> None:
             )
 
 
-def on_undone(game: Game, entries: list[int]) -> None:
-    Notice.objects.filter(entry__in=entries, entry__command=RevealPage.tag).delete()
+def _tell_of_finished_projects(notifier: Notifier, entry: Entry) -> None:
+    for told in entry.told:
+        if told["event"].get("what") == ProjectFinished.tag:
+            operator = notifier.state.get(Operator, told["event"]["subject"])
+            text = f"{operator.handle} has finished a project: {told['event']['facts']['project']}."
+            for member in notifier.members:
+                if operator.is_played_by(member.seat) and member.user_id != entry.person_id:
+                    notifier.tell(member, Notice.Kind.PROJECT, text, entry=entry)
+
+
+def on_undone(undo: Entry, entries: list[int]) -> None:
+    no_longer_so = Q(entry__command=RevealPage.tag) | Q(kind=Notice.Kind.PROJECT)
+    Notice.objects.filter(no_longer_so, entry__in=entries).delete()

@@ -14,6 +14,7 @@ class Notice(models.Model):
         FALL = "fall", "Their Operator fell, or got up"
         POST = "post", "A whisper, handout or mention"
         CALL = "call", "A Scene waits for their post"
+        PROJECT = "project", "Their project is finished"
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=8, choices=Kind)

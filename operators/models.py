@@ -14,6 +14,7 @@ class OperatorRow(StateRow):
     )
     pronouns = models.CharField(max_length=40, blank=True)
     credits = models.CharField(max_length=40, blank=True)
+    """Words beside the balance, such as were stored here before there was a ledger."""
     bio = models.TextField(max_length=10_000, blank=True)
     gear = models.TextField(max_length=10_000, blank=True)
     notes = models.TextField(
@@ -33,6 +34,10 @@ class RecruitRow(StateRow):
 
 
 class StandingOrdersRow(StateRow):
+    pass
+
+
+class OfferRow(StateRow):
     pass
 
 

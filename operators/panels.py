@@ -3,7 +3,7 @@
 from campaigns.engine.live import panels
 from operators import sheet
 
-_AROUND = ("mission", "downtime_ends", "paused", "settings")
+_AROUND = ("mission", "downtime_ends", "paused", "settings", "debts", "loot")
 
 panels.register("squad", "operators/squad.html", shows=("operators", "tallies", *_AROUND))
 panels.register(

@@ -7,10 +7,17 @@ from pydantic import TypeAdapter
 
 from campaigns.engine.models import Standing
 from campaigns.engine.stores import Export, RowStore, Saving, register
-from operators.models import DistortionRecord, OperatorRow, RecruitRow, StandingOrdersRow, TallyRow
+from operators.models import (
+    DistortionRecord,
+    OfferRow,
+    OperatorRow,
+    RecruitRow,
+    StandingOrdersRow,
+    TallyRow,
+)
 from rulebook.checks.tallies import Tally
 from rulebook.figures import HeldDistortion, Operator
-from rulebook.squad.creation import Recruit
+from rulebook.squad.creation import Offer, Recruit
 from rulebook.standing_orders import StandingOrders
 from rulebook.tagged import Json
 
@@ -115,3 +122,4 @@ register(OperatorStore())
 register(RowStore("recruit", Recruit, RecruitRow, Export(person="player")))
 register(RowStore("tally", Tally, TallyRow))
 register(RowStore("standing_orders", StandingOrders, StandingOrdersRow))
+register(RowStore("offer", Offer, OfferRow))

@@ -3,13 +3,16 @@ from uuid import UUID
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from campaigns import uploads
 from campaigns.access import Visit, for_members
+from campaigns.engine.projection.faces import face_of
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.replies import serve
 from operators import retired
-from operators.dialogs.creation import GuidedForm, TypedForm
+from operators.dialogs.creation import TypedForm
+from operators.dialogs.guided import GuidedForm
 from operators.dialogs.items import ITEM_FORMS
 from operators.dialogs.sheet_edits import (
     NUMBER_GROUPS,
@@ -23,6 +26,9 @@ from operators.models import OperatorRow
 from operators.portraits import PortraitForm
 from operators.sheet import laid_out, own_operator
 from rulebook.figures import Wound
+from rulebook.odds.recruits import prospect_of
+from rulebook.refusal import Refusal
+from rulebook.squad.ready_mades import READY_MADES
 
 EDITORS: dict[str, type[SheetDialog]] = {
     **dict.fromkeys(NUMBER_GROUPS, NumbersForm),
@@ -43,7 +49,20 @@ def _operator(visit: Visit, operator_id: UUID) -> OperatorView:
 @for_members
 def new(visit: Visit) -> HttpResponse:
     visit.require_a_part()
-    return visit.render("operators/new.html")
+    viewer = visit.viewer
+    cards = []
+    for ready_made in viewer.ready_mades():
+        prospect = prospect_of(ready_made.command, viewer.settings)
+        is_own = ready_made not in READY_MADES
+        cards.append(
+            {
+                "one": ready_made,
+                "prospect": prospect,
+                "face": face_of(prospect.operator),
+                "is_own": is_own,
+            }
+        )
+    return visit.render("operators/new.html", cards=cards)
 
 
 @for_members
@@ -52,6 +71,28 @@ def guided(visit: Visit) -> HttpResponse:
     if not visit.viewer.table.rolled_stats and visit.request.method != "POST":
         return redirect(visit.url("new_operator"))
     return serve(GuidedForm(visit))
+
+
+@require_POST
+@for_members
+def prospect(visit: Visit) -> HttpResponse:
+    """What the choices so far would come to. Nothing is made."""
+    visit.require_a_part()
+    form = GuidedForm(visit)
+    form.data["handle"] = "Recruit"  # type: ignore[index]
+    context: dict[str, object]
+    try:
+        if not form.is_valid():
+            raise Refusal(
+                " ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items())
+            )
+        context = {
+            "prospect": prospect_of(form.recruit(), visit.viewer.settings),
+            "broken": form.rules_broken(),
+        }
+    except Refusal as refusal:
+        context = {"fault": refusal.message}
+    return visit.render("operators/prospect.html", status=200, **context)
 
 
 @for_members

@@ -19,6 +19,7 @@ from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.replies import status_of
 from combat.maps.importing import Imported, Openings, import_map
+from economy.statements import statements
 from play import page_api, replies
 from play.api_requests import body_of, gives, viewer_of
 from play.openapi import REFS, command_schemas
@@ -107,6 +108,24 @@ def rolls(
     """50 rolls, latest first."""
     page, more = roll_page(viewer_of(request, campaign_id), before=before, person=person)
     return {"rolls": [numbered.as_json() for numbered in page], "more": more}
+
+
+@api.get("/campaigns/{campaign_id}/ledger", url_name="ledger", openapi_extra=gives(replies.Ledger))
+def ledger(request: HttpRequest, campaign_id: str) -> Json:
+    """Every line of the ledger, oldest first."""
+    lines = list(statements(viewer_of(request, campaign_id)))
+    return replies.Ledger(lines=lines).model_dump(mode="json")
+
+
+@api.get(
+    "/campaigns/{campaign_id}/catalogue",
+    url_name="catalogue",
+    openapi_extra=gives(replies.Catalogue),
+)
+def catalogue(request: HttpRequest, campaign_id: str) -> Json:
+    """What the shop sells. Control also gets what is hidden."""
+    wares = viewer_of(request, campaign_id).catalogue()
+    return replies.Catalogue(items=wares).model_dump(mode="json")
 
 
 @api.post("/campaigns/{campaign_id}/maps", url_name="maps", openapi_extra=_TAKES_A_MAP)

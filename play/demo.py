@@ -15,6 +15,7 @@ from campaigns.models import Campaign
 from combat.models import NpcRow, PreparedRow
 from operators.models import OperatorRow
 from play import demo_cast, demo_world
+from rulebook.economy.amounts import opening_balance
 from rulebook.parsing import parse_command
 from rulebook.seat import Role, Seat
 from rulebook.state import Prompt
@@ -35,9 +36,9 @@ class _Stage:
 
     def recruit(self, handle: str, sheet: Json, **text: str) -> str:
         """An Operator for the next player, or for Control to play if there is none."""
-        rows = OperatorRow.objects.filter(
-            began=self.do("create_operator", handle=handle, sheet=sheet)
-        )
+        credits, _ = opening_balance(text.pop("credits", ""))
+        entry = self.do("create_operator", handle=handle, sheet=sheet, credits=credits)
+        rows = OperatorRow.objects.filter(began=entry)
         with games.revising(self.campaign.pk):
             rows.update(player=self._players.pop(0) if self._players else None, **text)
         return str(rows.get().pk)
@@ -68,6 +69,8 @@ def story(control: User, players: Sequence[User]) -> Campaign:
     )
     for operator, item in zip((kit, mox, juno), demo_cast.ITEMS, strict=True):
         stage.do("equip", operator=operator, item=item)
+    stage.do("change_settings", set={"priced_projects": True, "loadouts": True})
+    stage.do("grant_item", to=kit, item="Trauma patch", quantity=2)
     sable, halden, *_ = (stage.page(**page) for page in demo_world.PAGES)
     stage.do("reveal_page", page=sable)
     stage.do("reveal_page", page=halden)

@@ -39,7 +39,7 @@ SQUAD: list[tuple[str, Json, dict[str, str]]] = [
             "pronouns": "she/her",
             "credits": "340",
             "bio": "Six years guarding a border that was sold while she stood on it.",
-            "gear": "Field dressings\nBolt cutters\nSomeone else’s dog tags",
+            "gear": "Bolt cutters\nSomeone else’s dog tags",
         },
     ),
     (

@@ -10,10 +10,12 @@ from pydantic import BaseModel, TypeAdapter
 
 from campaigns.engine.projection.table import TableView
 from combat.maps.importing import Imported
+from economy.statements import Statement
 from play.openapi import REFS, tagged, union_of
 from play.page_replies import Deleted, Found, PageList, WholePage
 from rulebook.events import Envelope, Event, Fact
 from rulebook.odds.forecasts import Forecast
+from rulebook.sheet.wares import Ware
 from rulebook.tagged import Json
 
 PREFIX = "reply."
@@ -69,6 +71,14 @@ class RollPage(BaseModel):
     more: bool
 
 
+class Ledger(BaseModel):
+    lines: list[Statement]
+
+
+class Catalogue(BaseModel):
+    items: list[Ware]
+
+
 class Problem(BaseModel):
     detail: str
 
@@ -93,6 +103,8 @@ _REPLIES = (
     WholePage,
     Deleted,
     Found,
+    Ledger,
+    Catalogue,
 )
 _ON_EVERY_EVENT: Json = {
     "line": {"type": "string"},

@@ -181,9 +181,13 @@ class Search:
             if operator := table.operator(key):
                 things += (weapon.name for weapon in operator.weapons)
                 things += (f"{item.name} {item.note}" for item in operator.items)
+                things += (f"{good.name} {good.flavor}" for good in operator.goods)
+                things.append(str(operator.base["armor"]))
             for thing in dict.fromkeys(things):
                 if holds(without_links(thing), self.terms):
                     yield from self._hit("gear", handle, ("sheet", key), thing)
+        for good in table.stash:
+            yield from self._hit("gear", good.name, ("ledger",), "In the stash.", good.flavor)
 
 
 @for_members

@@ -14,6 +14,7 @@ PARTS = (
     "nerve",
     "mapping",
     "pace",
+    "economy",
     "squad",
     "calendar",
     "world",

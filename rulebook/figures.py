@@ -12,6 +12,7 @@ from rulebook.refs import Ref
 from rulebook.seat import Seat
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program
 from rulebook.sheet.terms import Attribute, Background, Organization, Score
+from rulebook.sheet.wares import Good
 from rulebook.sheet.weapons import UNARMED, WEAPONS, Weapon
 
 
@@ -84,6 +85,8 @@ class Figure:
     skills: Mapping[str, int] = field(default_factory=dict)
     weapons: tuple[str, ...] = ()
     items: tuple[Item, ...] = ()
+    goods: tuple[Good, ...] = ()
+    """What they carry, and are not wearing, wielding or fitted with."""
     last_weapon: str | None = None
     next_roll: tuple[Edge, ...] = ()
     """Help and hindrance that the next attack or check uses up."""
@@ -140,7 +143,8 @@ class Figure:
     def arms(self) -> list[Weapon]:
         """What they can attack with: what they carry, and always their bare hands."""
         own = [item.weapon for item in self.items if isinstance(item, CustomWeapon)]
-        carried = [*(WEAPONS[key] for key in self.weapons), *own, UNARMED]
+        thrown = filter(None, (good.ware.weapon for good in self.goods if good.ware.is_thrown))
+        carried = [*(WEAPONS[key] for key in self.weapons), *own, *thrown, UNARMED]
         return list({weapon.key: weapon for weapon in carried}.values())
 
     @property
@@ -263,6 +267,11 @@ class Entrance:
 class Project:
     summary: str
     timer: str
+    quarters: int = 0
+    """Of the Downtime, if projects are priced."""
+    cost: int = 0
+    good: Good | None = None
+    """The CyberTech that is being installed, which they get back if it is dropped."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -317,6 +326,8 @@ class Operator(Figure):
     briefing: bool = True
     """They have not yet rolled in this Mission."""
     armor: str = ""
+    bulky_armor: str = ""
+    """While `armor` has this name, they have Disadvantage on Speed Checks."""
     effects: tuple[Effect, ...] = ()
     record: tuple[HeldDistortion, ...] = ()
     prophecy_dice: int = 0
@@ -326,6 +337,11 @@ class Operator(Figure):
     rested: Mapping[str, int] = field(default_factory=dict)
     """The day on which they last took each kind of Rest."""
     project: Project | None = None
+    later_projects: tuple[Project, ...] = ()
+    worked: Mapping[str, int] = field(default_factory=dict)
+    """The quarters that their finished projects took, under the id of that Downtime's timer."""
+    legwork: int = 0
+    """Boons that they can spend in the next Mission, or the running one."""
     trained_in: str | None = None
     """The timer of the Downtime in which they last trained."""
     trail: tuple[int, ...] = ()
@@ -343,6 +359,14 @@ class Operator(Figure):
     @property
     def conscious(self) -> bool:
         return super().conscious and not self.has("half_life")
+
+    @property
+    def projects(self) -> tuple[Project, ...]:
+        return (self.project, *self.later_projects) if self.project else ()
+
+    @property
+    def is_encumbered(self) -> bool:
+        return bool(self.armor) and self.armor == self.bulky_armor
 
     @property
     def presence(self) -> bool:

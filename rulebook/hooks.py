@@ -76,6 +76,9 @@ met: Hook[[Table, Operator, Meeting]] = Hook()
 roll_edges: Query[[Operator, Trial], Edge] = Query()
 """What helps or hinders an Operator's roll, beside what is written on the sheet."""
 
+attack_edges: Query[[State, Operator], Edge] = Query()
+"""What an Operator's attacks get from the house rules."""
+
 roll_made: Hook[[Table, Figure, Trial]] = Hook()
 """An attack or a check that counts has been rolled, and is yet to be judged."""
 
@@ -83,6 +86,9 @@ calamity: Hook[[Table, Figure]] = Hook()
 
 fight_faced: Hook[[Table, Figure]] = Hook()
 """A figure has joined a fight, or their turn in one has begun."""
+
+weapon_used: Hook[[Table, Figure, str]] = Hook()
+"""A figure has attacked with the weapon of this key."""
 
 attack_landed: Hook[[Table, Figure, Figure, int]] = Hook()
 """An attacker has hit a target, who is given as it left them, and has taken so many HP."""

@@ -11,6 +11,10 @@ MOST_FACES = 1_000
 MOST_OPERATORS = 100
 MOST_NPCS = 100
 MOST_ITEMS = 40
+MOST_CREDITS = 999_999_999
+MOST_OF_A_KIND = 999
+MOST_GOODS = 100
+"""Different things that one holder can have."""
 MOST_SEED = 3_599_999
 """The highest number of a drawn face."""
 
@@ -61,3 +65,6 @@ Difficulty = Annotated[int, Field(ge=1, le=999)]
 Count = Annotated[int, Field(ge=0, le=99)]
 Amount = Annotated[int, Field(ge=1, le=9_999)]
 Seed = Annotated[int, Field(ge=0, le=MOST_SEED)]
+Price = Annotated[int, Field(ge=0, le=MOST_CREDITS)]
+Credits = Annotated[int, Field(ge=1, le=MOST_CREDITS)]
+Quantity = Annotated[int, Field(ge=1, le=MOST_OF_A_KIND)]

@@ -121,6 +121,37 @@ class Settings:
         AfterValidator(_a_zone),
         Field(title="Time zone", description="Whose Saturday and Sunday those are."),
     ] = "UTC"
+    shopping: Annotated[
+        Literal["downtime", "always", "ask"],
+        Field(
+            title="Shopping",
+            description="Whether players buy and sell in Downtime, at any time outside a fight, "
+            "or by asking Control.",
+        ),
+    ] = "downtime"
+    priced_projects: Annotated[
+        bool,
+        Field(
+            title="Priced projects",
+            description="Projects cost credits and a share of the Downtime, and Heat carries over "
+            "to the next Mission. Otherwise they are free, and take as long as is chosen.",
+        ),
+    ] = False
+    loadouts: Annotated[
+        bool,
+        Field(
+            title="Loadouts",
+            description="A new Operator takes one of the four Loadouts. One that a player types "
+            "in or imports is Control’s to approve.",
+        ),
+    ] = False
+    combat_counts: Annotated[
+        bool,
+        Field(
+            title="Combat counts",
+            description="An Operator’s attack adds 1 for each full 10 of Combat above 30.",
+        ),
+    ] = False
     doubles: Annotated[
         tuple[Mishap, ...],
         Field(
@@ -142,3 +173,7 @@ class Settings:
     @property
     def skills(self) -> dict[str, Attribute]:
         return SKILLS | self.extra_skills
+
+
+OF_A_NEW_CAMPAIGN = {"priced_projects": True, "loadouts": True, "combat_counts": True}
+"""Rules that are off where a campaign does not say, since stored campaigns were played without."""

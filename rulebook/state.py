@@ -40,6 +40,10 @@ class Calendar:
     """The timer that will clear the last Mission's effects."""
     downtime: str | None = None
     """The timer that will complete Downtime."""
+    downtime_seconds: int = 0
+    """Its whole length. It is 0 for a Downtime that was stored without one."""
+    heat: int = 0
+    """What is left from the last Mission, if projects are priced."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -234,9 +238,11 @@ class State:
 
 _NOUNS = {
     "Clock": "clock",
+    "Debt": "debt",
     "Encounter": "encounter",
     "Figure": "Operator or NPC",
     "Npc": "NPC",
+    "Offer": "offer",
     "Prepared": "prepared encounter",
     "Prompt": "prompt",
     "SceneMap": "map",

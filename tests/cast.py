@@ -141,6 +141,7 @@ class Person:
             "world",
             "timeline",
             "page_names",
+            *("ledger", "downtime", "export_ledger", "export_catalogue"),
         )
         urls = ["/", "/notices/", *map(self.url, routes), f"{self.url('search')}?q=e"]
         for thread in ("ooc", *(scene["id"] for scene in table["scenes"])):
@@ -156,7 +157,9 @@ class Person:
         replies = {url: self.browser.get(url) for url in urls}
         for url in (self.url("api:pages"), *(self.url("api:page", page) for page in pages)):
             replies[url] = self.bot.get(url)
-        for url in map(self.url, ("api:campaign", "api:log", "api:rolls")):
+        for url in map(
+            self.url, ("api:campaign", "api:log", "api:rolls", "api:ledger", "api:catalogue")
+        ):
             replies[url] = self.bot.get(url)
         assert {reply.status_code for reply in replies.values()} == {200}
         texts = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from uuid import UUID
 
-from campaigns.engine.models import Entry, Game
+from campaigns.engine.models import Entry
 from campaigns.engine.undo import Undo
 from combat.models import NpcRow
 from rulebook.board.encounter import encounter_of
@@ -141,9 +141,9 @@ def forget_deleted_speech(entry: Entry) -> None:
         Deed.objects.filter(entry=entry, kind=Kind.SPEECH).delete()
 
 
-def take_back(game: Game, entries: list[int]) -> None:
+def take_back(undo: Entry, entries: list[int]) -> None:
     """An undo leaves posts in the story, and so what was said stays."""
     undone = Deed.objects.filter(entry__in=entries).exclude(kind=Kind.SPEECH)
     deeds = list(undone)
     undone.delete()
-    readers.follow(game, deeds)
+    readers.follow(undo.game, deeds)

@@ -22,7 +22,8 @@ _CHAPTERS = {
         "physical_dice",
     ),
     "Nerve": ("burn_bonus", "calamity_on", "panic_triggers", "private_panic"),
-    "Combat": ("move_squares", "cover_bonus", "bleed"),
+    "Combat": ("move_squares", "cover_bonus", "bleed", "combat_counts"),
+    "Money and gear": ("shopping", "priced_projects", "loadouts"),
     "Pace": ("deadline_hours", "skip_weekends", "time_zone"),
 }
 _PLAIN = [name for name in SETTINGS if name not in ("doubles", "extra_skills")]

@@ -13,5 +13,5 @@ guards: list[Callable[[Game, Seat, Command], None]] = []
 recorded: list[Callable[[Entry, State, State], None]] = []
 """Called with each new entry, and the states before and after it."""
 
-undone: list[Callable[[Game, list[int]], None]] = []
-"""Called with the primary keys of the entries that an undo has taken back."""
+undone: list[Callable[[Entry, list[int]], None]] = []
+"""Called with an undo's own entry, and the primary keys of those that it has taken back."""

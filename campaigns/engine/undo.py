@@ -120,7 +120,7 @@ def undo(game: Game, seat: Seat, command: Undo, now: datetime) -> Entry:
         for roll in Roll.objects.filter(entry__in=undone).values_list("pk", flat=True)
     )
     for listener in listeners.undone:
-        listener(game, undone)
+        listener(entry, undone)
     return entry
 
 

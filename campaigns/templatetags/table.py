@@ -16,6 +16,7 @@ from campaigns.engine.live.fragments import render_fragment
 from campaigns.engine.live.log_pages import render_log_page
 from campaigns.engine.live.panels import render_panel
 from campaigns.engine.projection.log import PAGE
+from rulebook.economy.amounts import in_figures
 from rulebook.tagged import Json
 
 register = template.Library()
@@ -103,3 +104,6 @@ def moment(when: datetime, style: str = "when") -> SafeString:
 @register.filter
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
+
+
+register.filter("cr", in_figures)

@@ -1,5 +1,6 @@
 """Planning a Mission, starting it and its Scenes from the plan, and ending it."""
 
+import re
 from typing import Any, ClassVar
 
 from crispy_forms.layout import HTML, Layout
@@ -8,9 +9,11 @@ from django.db import models, transaction
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Visit
+from campaigns.amount_fields import AmountField, settled
 from campaigns.command_forms import (
     CommandForm,
     PictureCommandForm,
+    checkboxes,
     name_field,
     remark_field,
     served,
@@ -19,10 +22,14 @@ from campaigns.dialogs.calendar import StartMissionForm, title_picture
 from campaigns.editors import Editor, Values
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Standing
+from campaigns.forms import side_by_side
 from campaigns.models import MissionRow
+from economy.dialogs.money import shared_field
 from missions import played_scenes
 from missions.dossiers import unstarted
 from missions.models import Plan, PlannedScene
+from rulebook.economy.amounts import read_amount
+from rulebook.figures import Wound
 from rulebook.markup.drafts import read_narration
 from rulebook.markup.parsed import checked_page
 from rulebook.refusal import Refusal
@@ -30,6 +37,8 @@ from rulebook.tagged import Json
 
 MOST_PLANS = 200
 MOST_SCENES = 50
+_EACH = re.compile(r"\b(?:each|apiece|a head|per \w+)\b", re.IGNORECASE)
+_SHARING = re.compile(rf"{_EACH.pattern}|\b(?:in all|in total|total|split|shared)\b", re.IGNORECASE)
 
 
 class _WritingForm(Editor):
@@ -240,17 +249,42 @@ class NextSceneForm(PictureCommandForm):
         return entry
 
 
+def _planned_pay(payout: str) -> Values:
+    """A plan's payout is text, such as “5,000 each”. What is not just an amount stays words."""
+    amount = _SHARING.sub("", payout).strip(" ,.")
+    try:
+        is_a_sum = read_amount(amount).value > 0
+    except Refusal:
+        is_a_sum = False
+    if not is_a_sum:
+        return {"payout": payout}
+    return {"amount": amount, "shared": "each" if _EACH.search(payout) else "total"}
+
+
 @served("end_mission")
 class EndMissionForm(CommandForm):
     title = "End the Mission"
     submit = "End the Mission"
     intro = "Its Scenes, fights and votes end, its NPCs leave, and the debrief is written."
-    payout = remark_field("Payout")
+    amount = AmountField(label="Credits to pay", required=False)
+    shared = shared_field()
+    payout = remark_field("Any other reward, in words")
+    promote = checkboxes("Award a Rank to")
 
     def prepare(self) -> None:
         self.outlook = self.visit.viewer.outlook()
         plans = Plan.objects.filter(campaign=self.visit.campaign, mission__standing=Standing.LIVE)
-        self.initial["payout"] = next((plan.payout for plan in plans), "")
+        self.initial.update(_planned_pay(next((plan.payout for plan in plans), "")))
+        self.offer_figures(
+            "promote", (one for one in self.table.operators if one.wound is not Wound.DEAD)
+        )
 
     def layout(self) -> Layout:
-        return Layout(HTML('{% include "campaigns/outlook.html" %}'), "payout")
+        outlook = HTML('{% include "campaigns/outlook.html" %}')
+        return Layout(side_by_side("amount", "shared"), "payout", "promote", outlook)
+
+    def payload(self) -> Json:
+        fields = super().payload()
+        fields.pop("amount", None)
+        shared = fields.pop("shared", "each")
+        return fields | {shared: settled(self, "amount") or None}

@@ -4,14 +4,14 @@ from crispy_forms.layout import Layout
 from django import forms
 from django.utils import timezone
 
-from campaigns.command_forms import CommandForm, served
+from campaigns.command_forms import CommandForm, hidden, served
 from campaigns.dialogs.calendar import LengthForm
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from campaigns.skill_fields import SkillField
 from operators.dialogs.items import CyberTechFields
-from rulebook.calendar.projects import Work
 from rulebook.calendar.spans import UNITS
+from rulebook.calendar.work import Work
 from rulebook.nerve.recovery import GIVING_AP, GiveConviction
 from rulebook.tagged import Json
 
@@ -70,6 +70,9 @@ class ProjectForm(LengthForm):
             self.title = "Train a Skill by one rank"
             self._rows = [("skill",), *self._rows]
             self.fields["skill"] = SkillField()
+        elif work == Work.INSTALL and (held := self.initial.get("item")):
+            self.title = f"Install {held}"
+            self.fields["item"] = hidden()
         elif work == Work.INSTALL:
             self.title = "Install CyberTech"
             self._rows = [*CyberTechFields.rows, *self._rows]
@@ -87,6 +90,8 @@ class ProjectForm(LengthForm):
             name: value for name, value in self.cleaned_data.items() if value not in ("", None)
         }
         fields = {"operator": given["operator"], "work": given["work"], **super().payload()}
+        if "item" in given:
+            return fields | {"item": given["item"]}
         if given["work"] == Work.INSTALL:
             return fields | {
                 "item": {name: given[name] for name in CyberTechFields.base_fields if name in given}

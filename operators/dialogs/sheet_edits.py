@@ -14,7 +14,7 @@ from campaigns.engine import games
 from campaigns.engine.projection.figures import OperatorView
 from campaigns.forms import Dialog, side_by_side
 from campaigns.models import Member
-from operators.fields.gauges import Change, GaugeField, read_gauge
+from operators.fields.gauges import Change, GaugeField
 from operators.fields.numbers import as_numbers, sheet_field
 from operators.models import OperatorRow
 from rulebook.seat import Role
@@ -137,20 +137,7 @@ class TextForm(_RowEditor):
         self.fields[self.part] = field
         self.title = f"{self.operator.handle}: {field.label}"
         if self.part == "credits":
-            field.help_text = "Type a new amount, or a change such as -50. =-50 sets it to -50."
-
-    def clean_credits(self) -> str:
-        """Credits are free text. Only a whole number can take a change."""
-        typed: str = self.cleaned_data["credits"]
-        held = self.stored()["credits"]
-        if typed == held:
-            return typed
-        amount = read_gauge(typed.replace(",", ""))
-        if not isinstance(amount, Change):
-            return typed.removeprefix("=")
-        if not re.fullmatch(r"(-?[0-9][0-9,]*)?", held):
-            raise forms.ValidationError(f"“{held}” is not a plain number. Type the new amount.")
-        return f"{int(held.replace(',', '') or 0) + amount.amount:,}"
+            field.help_text = "Only words beside the balance, which is changed in the ledger."
 
     def clean_seen(self) -> Mapping[str, str] | None:
         """A program can send the digest of the text that it saw."""

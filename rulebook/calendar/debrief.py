@@ -19,9 +19,7 @@ class Payout(Fact, tag="payout"):
         return Line(verdict="Payout", text=self.payout)
 
 
-def tell_debrief(table: Table, mission: Mission, payout: str) -> None:
-    if payout:
-        table.tell(Payout(payout=payout))
+def tell_debrief(table: Table, mission: Mission) -> None:
     for operator in table.state.all(Operator):
         if operator.briefed:
             tell_toll(table, operator, operator.briefed)

@@ -26,7 +26,7 @@ def _clock(table: Table) -> str:
 
 def _stop_clock(table: Table) -> None:
     table.cancel_timer(_clock(table))
-    table.change(table.state.calendar, downtime=None)
+    table.change(table.state.calendar, downtime=None, downtime_seconds=0)
 
 
 class DowntimeStarted(Fact, tag="downtime_started"):
@@ -48,7 +48,7 @@ class StartDowntime(Command, tag="start_downtime"):
             raise Refusal("Downtime is already running. You can extend it.")
         require_cleared(table)
         timer = table.set_timer(timedelta(seconds=self.seconds), CompleteDowntime())
-        table.change(table.state.calendar, downtime=timer.id)
+        table.change(table.state.calendar, downtime=timer.id, downtime_seconds=self.seconds)
         table.open_to_all()
         table.tell(DowntimeStarted(seconds=self.seconds))
 
@@ -71,6 +71,8 @@ class ExtendDowntime(Command, tag="extend_downtime"):
         if left > timedelta(days=LONGEST_DAYS):
             raise Refusal(f"Downtime can have {LONGEST_DAYS} days to run at most.")
         table.change(timer, due=table.now + left, left=None)
+        if (calendar := table.state.calendar).downtime_seconds:
+            table.change(calendar, downtime_seconds=calendar.downtime_seconds + self.seconds)
         table.open_to_all()
         table.tell(DowntimeExtended(seconds=self.seconds))
 

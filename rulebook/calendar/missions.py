@@ -8,17 +8,20 @@ from pydantic import Field
 from rulebook import hooks
 from rulebook.board.encounter import encounter_in
 from rulebook.board.scene_maps import take_down
-from rulebook.calendar.debrief import CLEARED, tell_debrief
+from rulebook.calendar.debrief import CLEARED, Payout, tell_debrief
 from rulebook.combat.encounters import end_encounter, leave
-from rulebook.events import Fact, Line, Tone
+from rulebook.combat.heat import heat_of
+from rulebook.economy.payments import pay_out
+from rulebook.events import Changed, Fact, Line, Tone
 from rulebook.figures import Npc, Operator
-from rulebook.limits import MOST_OPERATORS, Id, Name, OptionalName, OptionalRemark, Upload
+from rulebook.limits import MOST_OPERATORS, Credits, Id, Name, OptionalName, OptionalRemark, Upload
 from rulebook.meetings import arrive
 from rulebook.nerve.effects import end_effects
 from rulebook.nerve.traits import Ends, traits_of
 from rulebook.prompts import take_defaults
 from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
+from rulebook.sheet.numbers import TOP_RANK
 from rulebook.state import Mission, Scene
 from rulebook.table import Command, Table
 from rulebook.tagged import added
@@ -138,8 +141,9 @@ class StartMission(Command, tag="start_mission"):
             raise Refusal("Downtime is running. Complete it or cut it short first.")
         require_cleared(table)
         take_defaults(table, None)
-        number = table.change(calendar, missions=calendar.missions + 1).missions
-        mission = table.put(Mission(id=table.new_id(), number=number, name=self.name))
+        number = table.change(calendar, missions=calendar.missions + 1, heat=0).missions
+        heat = calendar.heat if table.settings.priced_projects else 0
+        mission = table.put(Mission(id=table.new_id(), number=number, name=self.name, heat=heat))
         table.head("starts a Mission")
         table.open_to_all()
         table.tell(MissionStarted(mission=mission.ref))
@@ -241,21 +245,41 @@ class MissionEnded(Fact, tag="mission_ended"):
 
 
 class EndMission(Command, tag="end_mission"):
-    """Ends its Scenes and fights and tells the debrief. A timer then clears its effects."""
+    """Ends its Scenes and fights and tells the debrief. A timer then clears its effects.
+
+    `payout` is only words. `each` or `total` pays as `pay_squad` does, and those in `promote` gain
+    a Rank.
+    """
 
     payout: OptionalRemark = ""
+    each: Credits | None = added(None)
+    total: Credits | None = added(None)
+    promote: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = added(())
+
+    def _reward(self, table: Table, mission: Mission) -> None:
+        pay_out(table, self.each, self.total, f"Payout for {mission.name}")
+        for operator in map(table.operator, dict.fromkeys(self.promote)):
+            if operator.rank >= TOP_RANK:
+                raise Refusal(f"{operator.handle} is at the top Rank.", field="promote")
+            table.change(operator, rank=operator.rank + 1)
+            table.tell(Changed.of(operator, "rank", "Rank", operator.rank, operator.rank + 1))
 
     def apply(self, table: Table) -> None:
         mission = _running(table)
         for scene in table.state.all(Scene):
             _close_scene(table, scene)
         for operator in table.state.all(Operator):
-            table.change(operator, scene=None)
+            table.change(operator, scene=None, legwork=0)
+        if table.settings.priced_projects:
+            table.change(table.state.calendar, heat=heat_of(table.state))
         table.remove(mission)
         table.open_to_all()
         table.head("ends the Mission")
         table.tell(MissionEnded(mission=mission.ref))
-        tell_debrief(table, mission, self.payout)
+        if self.payout:
+            table.tell(Payout(payout=self.payout))
+        self._reward(table, mission)
+        tell_debrief(table, mission)
         timer = table.set_timer(timedelta(0), ClearMission())
         table.change(table.state.calendar, clearing=timer.id)
 

@@ -1,5 +1,7 @@
 """Lengths of real time."""
 
+from datetime import timedelta
+from itertools import pairwise
 from typing import Annotated
 
 from pydantic import Field
@@ -17,3 +19,10 @@ def span(seconds: int) -> str:
         if count:
             parts.append(f"1 {unit}" if count == 1 else f"{count} {unit}s")
     return " ".join(parts)
+
+
+def roughly(length: timedelta) -> int:
+    """In seconds, to two units: nobody needs the seconds of something that takes days."""
+    seconds = max(1, round(length.total_seconds()))
+    step = next((small for large, small in pairwise(UNITS.values()) if seconds >= large), 1)
+    return round(seconds / step) * step

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from rulebook import hooks
 from rulebook.board.action_points import spend_ap
 from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.compulsions import compulsion_of
@@ -18,7 +19,7 @@ from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import throw
 from rulebook.events import Fact, Line
 from rulebook.exploring.stealth import make_a_noise
-from rulebook.figures import Figure, Npc
+from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import Count, Id
 from rulebook.maps.grid import Grid, Square, require_floor
 from rulebook.refusal import Refusal
@@ -148,6 +149,8 @@ class Attack(RollCommand, FightAction, tag="attack"):
             *self.edges(state),
             wounds(attacker),
         ]
+        if isinstance(attacker, Operator):
+            edges += hooks.attack_edges(state, attacker)
         if combatant_of(state, attacker.id).rattled:
             edges.append(Edge(Kind.DISADVANTAGE, "Rattled"))
         if self._is_a_surprise(state):
@@ -215,6 +218,7 @@ class Attack(RollCommand, FightAction, tag="attack"):
         ground = shown.ground if shown else None
         if ground and self._meets_an_unknown_wall(state, ground):
             table.tell(ShotStopped())
+            hooks.weapon_used(table, attacker, self.weapon)
             return
         victims = tuple(victim.id for victim in self.victims(state, ground))
         judge = JudgeAttack(
@@ -227,6 +231,7 @@ class Attack(RollCommand, FightAction, tag="attack"):
         table.touched.update(victims)
         self.pay(table)
         table.change(attacker, last_weapon=self.weapon)
+        hooks.weapon_used(table, attacker, self.weapon)
         change_combatant(table, attacker.id, jammed=False, rattled=False)
         if may_wait:
             judge_or_offer(table, judge, attacker, self.trial(state).skill, len(self.core))

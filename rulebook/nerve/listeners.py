@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulebook import hooks
-from rulebook.dice.edges import Edge
+from rulebook.dice.edges import Edge, Kind
 from rulebook.figures import Figure, Operator
 from rulebook.harm import DEADLY_DAMAGE
 from rulebook.hooks import Meeting
@@ -11,6 +11,7 @@ from rulebook.nerve.compelling import lift_spent_compulsions
 from rulebook.nerve.conviction import extend_trails, stress
 from rulebook.nerve.effects import end_effect
 from rulebook.nerve.panic import trigger_panic
+from rulebook.nerve.scores import combat_bonus
 from rulebook.nerve.traits import effects_of, traits_of
 from rulebook.state import State
 from rulebook.table import Table
@@ -53,6 +54,12 @@ def _react_to_a_meeting(table: Table, operator: Operator, meeting: Meeting) -> N
 def _edges_of_traits(operator: Operator, trial: Trial) -> Iterator[Edge]:
     for trait in traits_of(operator):
         yield from trait.edges(operator, trial)
+
+
+@hooks.attack_edges.listen
+def _count_combat(state: State, operator: Operator) -> Iterator[Edge]:
+    if state.settings.combat_counts:
+        yield Edge(Kind.FLAT, "Combat", combat_bonus(operator))
 
 
 @hooks.roll_made.listen

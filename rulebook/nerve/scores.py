@@ -15,3 +15,7 @@ def in_play(operator: Operator, score: Score) -> Sum:
     ]
     geared = Sum(operator.base(score)).plus(*gear).held(0, TOP_SCORE)
     return geared.plus(*distortions).held(0, TOP_SCORE)
+
+
+def combat_bonus(operator: Operator) -> int:
+    return max(0, (in_play(operator, Score.COMBAT).value - 30) // 10)

@@ -81,8 +81,8 @@ def recovery_rules() -> list[Rule]:
             "When it completes, the living regain all HP and Conviction",
             (
                 "It runs on a real clock. Cut short, it does not count.",
-                "An Operator works on one project at a time: repairing armor, installing "
-                "CyberTech, "
+                "Unless projects are priced, an Operator works on one at a time: repairing armor, "
+                "installing CyberTech, "
                 "or training a Skill by one rank, once a Downtime. "
                 "Completing Downtime early finishes them all.",
                 "The Down cannot start a project.",

@@ -1,7 +1,7 @@
 """The rules for reading. The Rules page and the manual are both made from these chapters."""
 
 from rulebook.house_rules import SETTINGS, setting_in_words
-from rulebook.reference import calendar, fights, maps, nerve, rolls, world
+from rulebook.reference import calendar, economy, fights, maps, nerve, rolls, world
 from rulebook.reference.rule import Rule
 from rulebook.settings import Settings
 
@@ -16,6 +16,7 @@ def reference(settings: Settings) -> dict[str, list[Rule]]:
         "Combat": fights.combat(settings),
         "Maps and Stealth": maps.maps(),
         "Rest and Downtime": calendar.recovery_rules(),
+        "Money and gear": economy.economy(),
         "Time": calendar.time(),
         "The World": world.world(),
         "The sheet": rolls.sheet(),

@@ -2,15 +2,27 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from rulebook.combat.encounters import leave
 from rulebook.dice.rolls import Roll, plain
+from rulebook.economy.holders import add_goods, credits_of, move_credits
 from rulebook.events import Event, Fact, Line, Tone
 from rulebook.figures import HeldDistortion, Look, Operator
-from rulebook.limits import MOST_FACES, MOST_ITEMS, MOST_OPERATORS, Id, Name, OptionalRemark, Seed
+from rulebook.limits import (
+    MOST_FACES,
+    MOST_GOODS,
+    MOST_ITEMS,
+    MOST_OPERATORS,
+    Id,
+    Name,
+    OptionalRemark,
+    Price,
+    Quantity,
+    Seed,
+)
 from rulebook.meetings import arrive
 from rulebook.nerve.distortion import DISTORTION_DIE
 from rulebook.nerve.traits import DISTORTIONS
@@ -18,13 +30,16 @@ from rulebook.prompts import close, run_chain, take_defaults
 from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
+from rulebook.settings import Settings
 from rulebook.sheet.gear import Item
-from rulebook.sheet.numbers import BACKGROUND_SKILLS, Numbers, label_of, trained
+from rulebook.sheet.numbers import BACKGROUND_SKILLS, DamageReduction, Numbers, label_of, trained
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score
+from rulebook.sheet.wares import Good, Ware
 from rulebook.squad.editing import with_numbers
+from rulebook.squad.loadouts import LoadoutName, issue
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
-from rulebook.tagged import added
+from rulebook.tagged import Json, added
 from rulebook.tolls import entrance_of
 
 STAT_DICE = 6
@@ -33,6 +48,9 @@ PRIME_BONUS = 10
 ATTRIBUTE_POINTS = 18
 BASE_HP = 10
 STARTING_RANKS = [2, 2, 1, 1]
+ORGANIZATION_SKILLS = 3
+MOST_OFFERS = 20
+OPENING_BALANCE = "Opening balance"
 LONGEST_RECORD = 500
 INSIGHT_CHOICES = (Score.SANITY_SAVE, Score.FEAR_SAVE)
 
@@ -71,13 +89,13 @@ class StatsRolled(Event, tag="stats_rolled"):
         return Line(verdict=", ".join(str(roll.total) for roll in self.rolls), rolls=self.rolls)
 
 
-class _Creation(Command):
+class Creation(Command):
     def authorize(self, state: State, seat: Seat) -> None:
         if not seat.plays:
             raise NotYours("Spectators have no Operators. Control can make you a player.")
 
 
-class RollStats(_Creation, tag="roll_stats"):
+class RollStats(Creation, tag="roll_stats"):
     """Rolls four Stats, to be assigned by `create_operator`."""
 
     def apply(self, table: Table) -> None:
@@ -85,10 +103,14 @@ class RollStats(_Creation, tag="roll_stats"):
             raise Refusal("You have already rolled Stats. Assign them to an Operator first.")
         table.head("rolls Stats for a new Operator")
         table.open_to_all()
-        rolls = tuple(plain(STAT_DICE, 10, table.dice) for _ in STATS)
-        totals = tuple(roll.total for roll in rolls)
-        table.put(Recruit(id=table.new_id(), player=table.seat.person, totals=totals))
-        table.tell(StatsRolled(rolls=rolls))
+        roll_stats(table)
+
+
+def roll_stats(table: Table) -> Recruit:
+    rolls = tuple(plain(STAT_DICE, 10, table.dice) for _ in STATS)
+    totals = tuple(roll.total for roll in rolls)
+    table.tell(StatsRolled(rolls=rolls))
+    return table.put(Recruit(id=table.new_id(), player=table.seat.person, totals=totals))
 
 
 def _in_our_era(moment: datetime) -> datetime:
@@ -151,20 +173,57 @@ def broken_rules(sheet: Numbers, rolled: tuple[int, ...]) -> dict[str, str]:
     return broken
 
 
+def beyond_a_loadout(sheet: Numbers, loadout: LoadoutName | None) -> dict[str, str]:
+    """The same, for the rules of a campaign with Loadouts."""
+    broken = {}
+    if loadout is None or sheet.weapons or sheet.armor or sheet.dr:
+        broken["loadout"] = "Take one of the four Loadouts, and no other weapons or armor."
+    if len(sheet.organization_skills or ()) != ORGANIZATION_SKILLS:
+        broken["organization_skills"] = "Choose three different Skills for your organization."
+    return broken
+
+
+class BroughtGood(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    ware: Ware
+    quantity: Quantity = 1
+    dr_lost: DamageReduction = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    """A ready-made Operator of Control's own. The first player to take it has it."""
+
+    id: str
+    line: str
+    command: Json
+
+
+class OperatorOffered(Fact, tag="operator_offered"):
+    handle: str
+
+    def line(self) -> Line:
+        return Line(text=f"{self.handle} is on offer as a ready-made Operator.")
+
+
 class OperatorCreated(Fact, tag="operator_created"):
     who: Ref
     stats: tuple[tuple[Score, int], ...]
     rolled: bool
+    ready_made: bool = added(False)
 
     def line(self) -> Line:
         text = ", ".join(f"{stat.label} {value}" for stat, value in self.stats)
-        return Line(verdict="Rolled" if self.rolled else "Typed in", text=text, tone=Tone.GOOD)
+        how = "Ready-made" if self.ready_made else "Rolled" if self.rolled else "Typed in"
+        return Line(verdict=how, text=text, tone=Tone.GOOD)
 
 
-class CreateOperator(_Creation, tag="create_operator"):
+class CreateOperator(Creation, tag="create_operator"):
     """Adds an Operator to the squad, played by whoever sends this.
 
     `sheet` is as `set` in `adjust`. With a `fate` or Annihilation, the Operator arrives dead.
+    With `offered_as`, a line about them, Control offers them as a ready-made one instead.
     """
 
     handle: Name
@@ -178,14 +237,43 @@ class CreateOperator(_Creation, tag="create_operator"):
     rolled: bool = False
     """Made by the rules from `roll_stats`. Otherwise the numbers are taken as typed."""
 
+    loadout: LoadoutName | None = added(None)
+    credits: Price = added(0)
+    goods: Annotated[tuple[BroughtGood, ...], Field(max_length=MOST_GOODS)] = added(())
+    bulky_armor: bool = added(False)
+    offered_as: OptionalRemark = added("")
+
     def apply(self, table: Table) -> None:
-        if len(table.state.all(Operator)) >= MOST_OPERATORS:
-            raise Refusal(f"A campaign holds {MOST_OPERATORS} Operators at most.")
         for name in _REQUIRED:
             if getattr(self.sheet, name) is None:
                 raise Refusal(f"Give the Operator’s {label_of(name)} ({name}).", field=name)
         if self.rolled:
             self._use_rolled_stats(table)
+        if self.offered_as:
+            self._offer(table)
+            return
+        operator = self.join(table)
+        if table.settings.loadouts and not (self.rolled or table.seat.is_control or operator.dead):
+            table.ask(ApproveOperator(operator=operator.id))
+
+    def _offer(self, table: Table) -> None:
+        if not table.seat.is_control:
+            raise NotYours("Only Control offers ready-made Operators.", field="offered_as")
+        if len(table.state.all(Offer)) >= MOST_OFFERS:
+            raise Refusal(f"{MOST_OFFERS} Operators are on offer already. Withdraw one first.")
+        self._with_history(table, with_numbers(self._blank(table), self.sheet))
+        fields = self.model_dump(
+            mode="json", exclude={*Command.model_fields, "offered_as", "rolled"}
+        )
+        table.put(
+            Offer(id=table.new_id(), line=self.offered_as, command={"type": self.tag, **fields})
+        )
+        table.open_to_all()
+        table.tell(OperatorOffered(handle=self.handle))
+
+    def join(self, table: Table, *, ready_made: bool = False) -> Operator:
+        if len(table.state.all(Operator)) >= MOST_OPERATORS:
+            raise Refusal(f"A campaign holds {MOST_OPERATORS} Operators at most.")
         operator = with_numbers(self._blank(table), self.sheet)
         if self.sheet.dr is None:
             operator = replace(operator, dr=operator.max_dr)
@@ -197,13 +285,34 @@ class CreateOperator(_Creation, tag="create_operator"):
         table.put(operator)
         table.head("joins the Memorial" if operator.dead else "joins the squad", operator)
         stats = tuple((stat, operator.base(stat)) for stat in STATS)
-        table.tell(OperatorCreated(who=operator.ref, stats=stats, rolled=self.rolled))
+        created = OperatorCreated(
+            who=operator.ref, stats=stats, rolled=self.rolled, ready_made=ready_made
+        )
+        table.tell(created)
+        self._fit_out(table, operator)
+        operator = table.operator(operator.id)
+        if operator.briefed:
+            table.change(operator, briefed=entrance_of(operator))
         if not operator.dead:
             arrive(table, [operator], operator.scene)
+        return operator
+
+    def _fit_out(self, table: Table, operator: Operator) -> None:
+        if self.bulky_armor:
+            table.change(operator, bulky_armor=operator.armor)
+        for good in self.goods:
+            add_goods(
+                table, operator.ref, Good(good.ware, good.quantity, min(good.dr_lost, good.ware.dr))
+            )
+        move_credits(table, operator.ref, self.credits, OPENING_BALANCE)
+        if self.loadout:
+            issue(table, operator, self.loadout)
 
     def _with_history(self, table: Table, operator: Operator) -> Operator:
-        if self.rolled and (self.items or self.distortions):
-            raise Refusal("A rolled Operator starts with no items and no Distortions.")
+        if self.rolled and (self.items or self.distortions or self.goods or self.credits):
+            raise Refusal(
+                "A rolled Operator starts with no items and no Distortions: nothing but a Loadout."
+            )
         held = [distortion.key for distortion in self.distortions if not distortion.annulled]
         if len(set(held)) < len(held):
             raise Refusal("Each Distortion is held only once.", field="distortions")
@@ -253,8 +362,33 @@ class CreateOperator(_Creation, tag="create_operator"):
         for name, value in sheet:
             if value is not None and name not in _CHOSEN_BY_A_RECRUIT:
                 raise Refusal(f"The rules set a new Operator’s {label_of(name)}.", field=name)
-        for field, rule in broken_rules(sheet, recruit.totals).items():
+        if not table.has_a_room:
+            table.open_to_all()
+        for field, rule in self.rules_broken(recruit.totals, table.settings).items():
             table.forbid(rule, field=field)
+
+    def rules_broken(self, totals: tuple[int, ...], settings: Settings) -> dict[str, str]:
+        broken = broken_rules(self.sheet, totals)
+        return broken | beyond_a_loadout(self.sheet, self.loadout) if settings.loadouts else broken
+
+
+class ApproveOperator(Question, tag="approve_operator"):
+    for_control: ClassVar[bool] = True
+
+    def text(self, state: State) -> str:
+        operator = state.get(Operator, self.operator)
+        arms = ", ".join(weapon.name for weapon in operator.arms)
+        return (
+            f"{operator.handle} was not made by the rules, and has {operator.max_hp} HP, "
+            f"DR {operator.max_dr}, {credits_of(state, operator.id):,} credits and {arms}."
+        )
+
+    def choices(self, state: State) -> dict[str, str]:
+        return {"approve": "Approve", "retire": "Turn them away"}
+
+    def answer(self, table: Table, choice: str) -> None:
+        if choice == "retire":
+            RetireOperator(operator=self.operator or "").apply(table)
 
 
 class OperatorRetired(Fact, tag="operator_retired"):
@@ -278,7 +412,8 @@ class RetireOperator(Command, tag="retire_operator"):
         for prompt in table.state.all(Prompt):
             if Question.load(prompt.question).operator == operator.id:
                 close(table, prompt)
-        table.cancel_timer(operator.project.timer if operator.project else None)
+        for project in operator.projects:
+            table.cancel_timer(project.timer)
         if mission := table.state.mission:
             last_seen = replace(table.operator(operator.id), player=None)
             table.change(mission, retired=(*mission.retired, last_seen))

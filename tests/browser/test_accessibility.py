@@ -21,6 +21,8 @@ EVERYONES = [
     "rolls/",
     "rules/",
     "people/",
+    "ledger/",
+    "downtime/",
     "search/?q=dock",
 ]
 CONTROLS = [

@@ -24,13 +24,20 @@ def sign_up(page, username):
 def make_by_the_rules(page, handle):
     tap(page, "Make your Operator")
     tap(page, "Roll my Stats")
-    fill(page, handle=handle, boon_1="tactics", boon_2="driving", mind=5, body=9, soul=5)
+    tap(page, "Next")
+    tap(page, "Next")
+    fill(page, mind=5, body=9, soul=5)
     fill(page, major_1="ranged", major_2="tech", minor_1="stealth", minor_2="empathy")
-    page.get_by_label("SMG").check()
+    tap(page, "Next")
+    fill(page, boon_1="tactics", boon_2="driving")
+    tap(page, "Next")
+    fill(page, handle=handle)
     tap(page, "Join the squad")
     expect(page.locator("#field-mind_error")).to_contain_text("yours make 19")
     expect(page.get_by_label("Handle")).to_have_value(handle)
     fill(page, mind=4)
+    tap(page, "Next")
+    tap(page, "Next")
     tap(page, "Join the squad")
 
 
@@ -65,6 +72,7 @@ def test_a_campaign_is_played_from_sign_up_to_downtime(site, new_page):
         go_to(page, "Story")
 
     go_to(control, "Run")
+    tap(control, "Approve")
     tap(control, "Start a Mission")
     submit_dialog(control, name="Cold Storage", scene_name="Loading Dock")
     tap(control, "Add NPCs")

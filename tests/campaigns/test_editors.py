@@ -39,6 +39,7 @@ EDITORS = {
     "TalentForm": ("name", "Steady", "Calm", {"wild_die": "8"}),
     "TemplateForm": ("hp", 7, 8, {"note": "Cowardly"}),
     "TextForm": ("bio", "Born in the rain.", "Born at sea.", {}),
+    "WareForm": ("flavor", "Worn.", "New.", {"hidden": True}),
     "WeaponForm": ("damage", "1d4", "1d8", {"radius": 2}),
 }
 # These do something, or add something. None shows a stored value and then writes it back.
@@ -50,6 +51,8 @@ ACTIONS = """
     PrepareNpcForm ProjectForm RemovePostForm RequestForm SheetImportForm SkillCheckForm
     SkillCostForm StacksForm StartDowntimeForm StartEncounterForm StartMissionForm StartPlanForm
     StartSceneForm StressForm TypedForm UndoForm UseSkillForm WebhookForm
+    PayForm PaySquadForm TransferForm DebtForm SettleForm UseItemForm HandOverForm TakeLootForm
+    GrantForm CatalogueImportForm
     NewClockForm VoteForm
     BringInForm EnterPlaceForm GivePageForm KeepForm RevealForm StandingForm VaultForm
     ImportForm LineUpForm ShowMapForm NpcFaceForm PictureSceneForm TemplateFaceForm
@@ -116,6 +119,8 @@ def opener(cast, editor):
             where += (control.page(page)["secrets"][0]["id"],)
     elif editor == "WoundsForm":
         where, query = ("do", "set_wounds"), {"page": control.write("Sable")}
+    elif editor == "WareForm":
+        where, query = ("do", "edit_catalogue"), {"item": "Kevlar vest"}
     elif editor == "RecapForm":
         where = ("recap", control.table()["mission"]["id"])
     elif editor == "ClockForm":

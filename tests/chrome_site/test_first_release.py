@@ -68,6 +68,28 @@ def test_planned_scenes_know_how_far_they_have_got(demo):
     assert "On to “Roof”" in offer
 
 
+def test_credits_that_were_text_open_the_purses(tmp_path):
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(tmp_path / "data" / "chrome-table.sqlite3")) as database:
+        database.executescript((STORED / "release-1.sql").read_text())
+        typed = [("12,500", "Kit"), ("owes Mox 40", "Juno")]
+        database.executemany("UPDATE operators_operatorrow SET credits = ? WHERE handle = ?", typed)
+        database.execute("UPDATE operators_operatorrow SET gear = 'Rope, 2 flares'")
+        database.commit()
+    with Site(tmp_path, sqlite=True) as site:
+        site.start()
+        demo = Demo(site, THEN["demo"])
+        table = demo.control.table()
+        kit, _, juno, *_ = table["operators"]
+        assert (kit["credits"], juno["credits"]) == (12_500, 0)
+        assert table["settings"]["priced_projects"] is False
+        with demo.control.session() as control:
+            sheet = control.get(f"{demo.path}/operators/{juno['id']}/").text
+            assert "Opening balance" in control.get(f"{demo.path}/ledger/").text
+        assert "owes Mox 40" in sheet
+        assert "Rope, 2 flares" in sheet
+
+
 def test_play_goes_on(demo):
     demo.control.do("undo")
     assert demo.mox.sheet()["hp"] == THEN["hp"]["Mox"] + 1

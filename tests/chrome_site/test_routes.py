@@ -62,6 +62,7 @@ PLAYERS_DIALOGS = {
     "helping_hand",
     "panic_check",
     "skill_check",
+    *("transfer", "add_debt", "settle_debt", "use_item", "hand_over", "take_loot"),
 }
 
 
@@ -222,6 +223,13 @@ def campaign_routes(cast):
         ("delete_campaign", [], "post", OWNER),
         ("my_operator", [], "get", MEMBERS),
         ("new_operator", [], "get", PLAYING),
+        ("prospect", [], "post", PLAYING),
+        *(
+            (name, [], "get", MEMBERS)
+            for name in ("ledger", "downtime", "export_ledger", "export_catalogue")
+        ),
+        *((name, [], "get", MEMBERS) for name in ("api:ledger", "api:catalogue")),
+        ("import_catalogue", [], "get", CONTROL),
         ("guided_operator", [], "post", PLAYING),
         ("typed_operator", [], "get", PLAYING),
         ("sheet", [kit], "get", MEMBERS),

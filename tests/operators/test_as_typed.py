@@ -2,7 +2,6 @@
 
 import pytest
 
-from operators.models import OperatorRow
 from tests.dialogs import OpenDialog, error_beside
 
 
@@ -129,19 +128,3 @@ def test_shrinking_a_prepared_map_asks_before_it_cuts_off_walls(cast):
     assert prepared()["grid"]["rows"][0] == "....#"
     dialog.confirm()
     assert prepared()["grid"]["rows"][0] == "...."
-
-
-@pytest.mark.parametrize(
-    ("held", "typed", "credits"),
-    [
-        ("2,150", "-50", "2,100"),
-        ("", "+40", "40"),
-        ("500", "=-50", "-50"),
-        ("5", "a favor", "a favor"),
-    ],
-)
-def test_a_sign_in_the_credits_field_is_a_change(cast, held, typed, credits):
-    rows = OperatorRow.objects.filter(pk=cast.kit.operator)
-    rows.update(credits=held)
-    assert part_of_kits_sheet(cast, "credits").save(credits=typed).status_code == 200
-    assert rows.get().credits == credits

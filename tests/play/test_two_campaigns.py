@@ -27,6 +27,12 @@ def a_hidden_npc(cast, secret):
         cast.control.do("place", combatant=lurker, to="B2")
 
 
+def loot_and_a_hidden_ware(cast, secret):
+    if secret:
+        cast.control.do("edit_catalogue", items=[{"name": "Relic", "kind": "tool", "hidden": True}])
+        cast.control.do("grant_item", to=cast.figure("Guard").id, item="Relic", credits=900)
+
+
 def an_npcs_numbers(cast, secret):
     hp, dr, mind = (200, 3, 9) if secret else (300, 0, 2)
     cast.control.do("add_npc", name="Boss", hp=hp, dr=dr, mind=mind, faces=[1])
@@ -159,6 +165,7 @@ SECRETS = [
     a_secret_clock,
     what_drives_a_clock,
     a_hidden_npc,
+    loot_and_a_hidden_ware,
     an_npcs_numbers,
     an_npcs_stance,
     a_private_panic,

@@ -8,6 +8,7 @@ from random import Random
 
 from rulebook.board.encounter import Encounter
 from rulebook.dice.source import Dice
+from rulebook.economy.holders import credits_of, goods_of
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.maps.grid import Square
 from rulebook.nerve.scores import in_play
@@ -85,9 +86,14 @@ class Scenario:
         """For a command that has a field `by` of its own."""
         self._run(command, (), CONTROL)
 
-    def _run(self, command, dice, seat):
+    def play_out(self, tag, by=CONTROL, seed=0, **fields):
+        """For a test that does not turn on the dice. They fall the same way each time."""
+        seat = self.seat(by) if isinstance(by, str) else by
+        self._run(parse_command({"type": tag, **fields}), (), seat, Random(seed))
+
+    def _run(self, command, dice, seat, chance=None):
         occasion = Occasion(seat, self.now, lambda: f"id-{next(self._ids)}")
-        resolution = resolve(self.state, command, Dice(NoChance(), dice), occasion)
+        resolution = resolve(self.state, command, Dice(chance or NoChance(), dice), occasion)
         self.state, self.told = resolution.state, resolution.told
         self.final = resolution.final
 
@@ -152,6 +158,12 @@ class Scenario:
 
     def score(self, handle, name):
         return in_play(self[handle], Score(name)).value
+
+    def credits(self, holder):
+        return credits_of(self.state, holder)
+
+    def goods(self, holder):
+        return {good.name: good.quantity for good in goods_of(self.state, holder)}
 
     def effects(self, handle):
         return [each.key for each in self[handle].effects]

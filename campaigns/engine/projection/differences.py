@@ -47,9 +47,10 @@ def _of_figure(table: TableView, figure: FigureView) -> Facts:
         ]
         marks += [item.name for item in figure.items]
         marks += [compulsion.text for compulsion in [figure.compulsion] if compulsion]
-        facts |= dict.fromkeys(
-            marks + [project.summary for project in [figure.project] if project], True
-        )
+        facts |= dict.fromkeys(marks + [project.summary for project in figure.projects], True)
+        facts["credits"] = figure.credits
+        marks_of_goods = (f"{good.name} ×{good.quantity}" for good in figure.goods)
+        facts |= dict.fromkeys(marks_of_goods, True)
     elif figure.stance:
         facts |= {"stance": figure.stance.label, "numbers shown": figure.shown}
         facts["unaware"] = figure.unaware

@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from campaigns.engine.projection.economy import GoodView, project_goods
 from campaigns.engine.projection.faces import Face, face_of
 from rulebook.board import compulsions
 from rulebook.caches import MEGABYTE, BoundedCache
+from rulebook.calendar.work import quarters_left
 from rulebook.checks import core_dice
 from rulebook.dice.sums import Sum
+from rulebook.economy.holders import credits_of
 from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stance, Wound
 from rulebook.nerve.panic import panic_risk
 from rulebook.nerve.scores import in_play
@@ -58,6 +61,8 @@ class CompulsionView:
 class ProjectView:
     summary: str
     due: datetime
+    id: str = ""
+    quarters: int = 0
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,7 @@ class FigureView:
     weapons: tuple[Weapon, ...] = ()
     programs: tuple[Program, ...] = ()
     last_weapon: str | None = None
+    goods: tuple[GoodView, ...] = ()
     page: str | None = None
     """For Control, the id of an NPC's page."""
 
@@ -135,6 +141,10 @@ class OperatorView(FigureView):
     may_break: bool
     compulsion: CompulsionView | None
     project: ProjectView | None
+    projects: tuple[ProjectView, ...]
+    quarters_left: int
+    legwork: int
+    credits: int
     conviction_trail: tuple[int, ...]
     fate: str
     away: bool
@@ -157,7 +167,9 @@ class _Standing:
     mine: bool
     yours: bool
     compulsion: CompulsionView | None
-    project: ProjectView | None
+    projects: tuple[ProjectView, ...]
+    quarters_left: int
+    credits: int
     orders: StandingOrders
     may_break: bool
 
@@ -194,6 +206,7 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
         unaware=npc.unaware,
         stance=npc.stance if seat.is_control else None,
         last_weapon=npc.last_weapon if known else None,
+        goods=project_goods(npc.goods) if seat.is_control else (),
         page=npc.page if seat.is_control else None,
     )
 
@@ -209,7 +222,9 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         mine=mine,
         yours=yours,
         compulsion=_compulsion(state, operator, yours=yours),
-        project=_project(state, operator),
+        projects=_projects(state, operator),
+        quarters_left=quarters_left(state, operator),
+        credits=credits_of(state, operator.id),
         orders=standing_orders_of(state, operator.id),
         may_break=core_dice.may_break(state, operator),
     )
@@ -266,7 +281,12 @@ def _operator_view(operator: Operator, standing: _Standing) -> OperatorView:
         core_dice=dict(sorted(core_dice.held(operator).items(), reverse=True)),
         core_breaks=core_dice.ways_to_break(operator),
         compulsion=standing.compulsion,
-        project=standing.project,
+        project=next(iter(standing.projects), None),
+        projects=standing.projects,
+        quarters_left=standing.quarters_left,
+        legwork=operator.legwork,
+        credits=standing.credits,
+        goods=project_goods(operator.goods),
         conviction_trail=operator.trail,
         fate=operator.fate,
         away=orders.away,
@@ -296,9 +316,13 @@ def _compulsion(state: State, operator: Operator, *, yours: bool) -> CompulsionV
     )
 
 
-def _project(state: State, operator: Operator) -> ProjectView | None:
-    project = operator.project
-    return ProjectView(project.summary, state.get(Timer, project.timer).due) if project else None
+def _projects(state: State, operator: Operator) -> tuple[ProjectView, ...]:
+    return tuple(
+        ProjectView(
+            project.summary, state.get(Timer, project.timer).due, project.timer, project.quarters
+        )
+        for project in operator.projects
+    )
 
 
 def _effect(effect: Effect) -> EffectView:

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cached_property
 
 from campaigns.engine.projection.clocks import ClockView, VoteView, project_clocks, project_votes
+from campaigns.engine.projection.economy import GoodView, LootView, project_loot, project_stash
 from campaigns.engine.projection.encounters import (
     EncounterView,
     project_encounter,
@@ -26,6 +27,8 @@ from rulebook.combat.heat import heat_of
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import Template
 from rulebook.dice.edges import ladder
+from rulebook.economy.holders import SQUAD, credits_of
+from rulebook.economy.payments import Debt
 from rulebook.figures import Npc, Operator, Wound
 from rulebook.maps.grid import Square
 from rulebook.pace.pauses import pause_of, pause_of_the_story
@@ -118,6 +121,10 @@ class TableView:
     tallies: tuple[TallyView, ...]
     clocks: tuple[ClockView, ...]
     votes: tuple[VoteView, ...]
+    squad_credits: int
+    stash: tuple[GoodView, ...]
+    debts: tuple[Debt, ...]
+    loot: tuple[LootView, ...]
     timers: tuple[TimerView, ...]
     rolled_stats: tuple[int, ...]
     paused: bool
@@ -275,6 +282,10 @@ def project(state: State, seat: Seat) -> TableView:
         ),
         clocks=project_clocks(state, seat),
         votes=project_votes(state, seat),
+        squad_credits=credits_of(state, SQUAD.id),
+        stash=project_stash(state),
+        debts=tuple(sorted(state.all(Debt), key=lambda debt: debt.party)),
+        loot=project_loot(state, seat),
         timers=tuple(
             TimerView(
                 id=timer.id,
@@ -292,7 +303,7 @@ def project(state: State, seat: Seat) -> TableView:
         paused=pause_of(state, None) is not None,
         story_paused=pause_of_the_story(state) is not None,
         waits=project_waits(state, seat),
-        heat=heat_of(state) if seat.is_control else None,
+        heat=heat_of(state) + state.calendar.heat if seat.is_control else None,
         templates=project_templates(state, seat),
         prepared=project_prepared(state, seat),
     )

@@ -19,13 +19,16 @@ from rulebook.calendar.debrief import Outlook, outlook
 from rulebook.combat import plans
 from rulebook.combat.attack import Attack
 from rulebook.combat.movement import Move
+from rulebook.economy import catalogue, shop
 from rulebook.figures import Figure, Operator
 from rulebook.maps.grid import Square
 from rulebook.maps.layout import Door
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import all_orders, as_planned, warning_for
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, reads
+from rulebook.sheet.wares import Ware
 from rulebook.squad.editing import Adjust
+from rulebook.squad.ready_mades import ReadyMade, ready_mades
 from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
 from rulebook.tagged import Json
@@ -165,6 +168,7 @@ class Viewer:
             operator,
             scene=None,
             project=None,
+            later_projects=(),
             effects=(),
             compulsions=(),
             stacks=(),
@@ -200,6 +204,16 @@ class Viewer:
         if self.by_proxy and not reads(EVERYONE | CONTROL, told["to"]):
             return False
         return reads(self.keys, told["to"], told.get("unless", ()))
+
+    def catalogue(self) -> list[Ware]:
+        return catalogue.wares_of(self._state, hidden_too=self.is_control)
+
+    def customer(self, operator_id: str) -> shop.Customer:
+        """All that it says is on their sheet, which everyone reads."""
+        return shop.Customer(self._state, self._state.get(Operator, operator_id))
+
+    def ready_mades(self) -> list[ReadyMade]:
+        return ready_mades(self._state)
 
     def wounds_of(self, page_id: str) -> Wounds | None:
         return wounds_of(self._state, page_id) if self.is_control else None

@@ -11,11 +11,14 @@ from rulebook.calendar.clocks import Clock
 from rulebook.checks.tallies import Tally
 from rulebook.combat.prepared import Prepared
 from rulebook.combat.templates import STARTERS
+from rulebook.economy.holders import goods_of
+from rulebook.economy.payments import Debt
 from rulebook.figures import Figure, Npc, Operator, Stance
 from rulebook.pace.votes import Vote
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import SKILLS, Score
 from rulebook.sheet.weapons import WEAPONS
+from rulebook.squad.creation import Offer
 from rulebook.standing_orders import DefaultTurn
 from rulebook.state import Prompt, Scene
 from rulebook.table import Question
@@ -24,6 +27,7 @@ OFTEN = [
     *("answer", "answer", "attack", "check", "end_turn", "start_encounter", "start_mission"),
     *("apply_panic", "appear", "move", "play_stance"),
 ]
+WARES = ("Trauma patch", "Redline", "Frag grenade", "Kevlar vest", "Long rifle", "Targeting eye")
 PAGE_KINDS = ("person", "place", "faction")
 CORE_SHEET = {"rank": 7, "organization_skills": list(SKILLS), "late_core": True}
 
@@ -61,7 +65,43 @@ def moves(state, chance, pages=None):
     x, y = chance.randint(0, 4), chance.randint(0, 2)
     stretch = {"from": [x, y], "to": any_of([[x + 1, y], [x, y + 1], [x + 2, y + 1]])}
     person, place, faction = ({"page": (pages or {}).get(kind, "none")} for kind in PAGE_KINDS)
+    pin = any_of(pin.id for each in fittings for pin in each.pins)
+    holder = any_of([who["operator"], who["operator"], any_id(Npc), pin, "squad"])
+    held = {"item": any_of(good.name for good in goods_of(state, who["operator"]))}
+    purse = any_of([who, who, {}])
+    credits = {"amount": any_of([1, 250, 3000]), "reason": "A favor"}
     return {
+        "pay": purse | credits | {"amount": any_of([-100, 700, 5000])},
+        "pay_squad": {any_of(["each", "total"]): 1001, "reason": "A job"},
+        "transfer": {**purse, **credits, "to": any_of([any_id(Operator), "squad", None])},
+        "add_debt": {**purse, **credits, "party": "Sable", "owed_to_them": chance.random() < 0.5},
+        "settle_debt": {"debt": any_id(Debt), "amount": any_of([None, 1])},
+        "buy": {**who, "item": any_of(WARES), "equip": chance.random() < 0.5},
+        "sell": who | held,
+        "equip_item": who | held,
+        "stow_item": {**who, "item": any_of([*WARES, "Katana"])},
+        "use_item": {"combatant": who["operator"], **held},
+        "hand_over": {
+            "combatant": who["operator"],
+            **held,
+            "to": any_of([any_id(Figure), "squad"]),
+        },
+        "take_loot": {
+            "combatant": who["operator"],
+            "source": holder,
+            "item": any_of(["", *WARES[:2]]),
+        },
+        "grant_item": {
+            "to": holder,
+            "item": any_of(WARES),
+            "quantity": 2,
+            "credits": any_of([0, 90]),
+        },
+        "discard_item": {"holder": who["operator"], **held},
+        "take_ready_made": {"key": any_of(["anvil", any_id(Offer)])},
+        "random_operator": {},
+        "withdraw_offer": {"offer": any_id(Offer)},
+        "use_legwork": who,
         "reveal_page": any_of([person, faction]) | any_of([{}, {"operators": [who["operator"]]}]),
         "hide_page": person,
         "bring_in": {**person, **scene, "hidden": chance.random() < 0.3},
@@ -92,7 +132,7 @@ def moves(state, chance, pages=None):
         "open_door": {"combatant": active, **door},
         "pick_lock": {"combatant": any_id(Figure), **door},
         "put_map_away": scene,
-        "remove_pin": {**shown, "pin": any_of(pin.id for each in fittings for pin in each.pins)},
+        "remove_pin": {**shown, "pin": pin},
         "reveal_squares": {**shown, "squares": [square], "revealed": chance.random() < 0.5},
         "set_awareness": {"npc": any_id(Npc), "unaware": chance.random() < 0.8},
         "set_door": {**door, "open": chance.random() < 0.6},
@@ -137,7 +177,8 @@ def moves(state, chance, pages=None):
         "open_rest": scene,
         "start_project": {
             **who,
-            "work": any_of(["repair", "train"]),
+            "work": any_of(["repair", "train", "legwork", "lie_low", "install"]),
+            "item": "Targeting eye",
             "skill": "tech",
             "seconds": 60,
         },
@@ -179,16 +220,23 @@ def moves(state, chance, pages=None):
         "answer": {"prompt": prompt.id if prompt else "none", "choice": any_of(choices)},
         "apply_panic": {**who, "row": chance.randint(1, 20)},
         "attack": {"attacker": active, "target": any_id(Figure), "weapon": any_of(WEAPONS)},
-        "change_settings": {"set": {"panic_triggers": any_of(["ask", "auto", "off"])}},
+        "change_settings": {
+            "set": {
+                "panic_triggers": any_of(["ask", "auto", "off"]),
+                "shopping": any_of(["always", "always", "ask"]),
+                "priced_projects": chance.random() < 0.5,
+            }
+        },
         "check": {**who, "score": any_of(Score), "burn": chance.choice([0, 0, 1])},
         "complete_downtime": {},
-        "create_operator": {"handle": "Spare", "sheet": PLAIN},
+        "create_operator": {"handle": "Spare", "sheet": PLAIN}
+        | any_of([{}, {"offered_as": "A spare"}]),
         "cut_downtime": {},
         "damage": amount,
         "distort": who,
         "end_effect": {**who, "effect": effect},
         "end_encounter": scene,
-        "end_mission": {},
+        "end_mission": any_of([{}, {"each": 2000}]),
         "end_scene": scene,
         "end_turn": {"combatant": active},
         "equip": {**who, "item": any_of(ITEMS)},

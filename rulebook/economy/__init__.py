@@ -1,0 +1,1 @@
+"""Credits, gear and the shop."""
