@@ -116,8 +116,7 @@ def test_a_player_is_told_when_their_project_finishes(clock, cast):
     cast.control.do("start_downtime", seconds=3600)
     cast.kit.do("start_project", operator=cast.kit.operator, work="legwork")
     assert "Do legwork" in cast.control.get("downtime").text
-    clock.shift(1801)
-    timers.sweep()
+    clock(minutes=30)
     assert cast.kit.notices[-1] == "Kit has finished a project: do legwork."
     assert cast.kit.notices[-1] not in cast.mox.notices
 
