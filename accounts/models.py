@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -23,6 +24,10 @@ class User(AbstractUser):
     @property
     def owns_site(self) -> bool:
         return self.is_superuser
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or "UTC")
 
     def another_has(self, field: str, value: str) -> bool:
         """Signing in and resetting a password ignore case, so a twin would lock someone out."""

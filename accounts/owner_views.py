@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from accounts import resets
 from accounts.forms import ResetLinkForm, SiteForm
@@ -15,7 +14,6 @@ from accounts.links import public_link
 from accounts.models import Site, digest
 
 
-@never_cache
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     unclaimed = Site.objects.filter(setup_digest=digest(token))
     if not unclaimed.exists():
@@ -33,7 +31,6 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     return response
 
 
-@never_cache
 @site_owner
 def site(request: HttpRequest) -> HttpResponse:
     wants_link = "make_link" in request.POST

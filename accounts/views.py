@@ -5,7 +5,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.forms import ProfileForm, TokenForm
@@ -13,7 +12,6 @@ from accounts.guards import signed_in
 from accounts.models import ApiToken, User
 
 
-@never_cache
 @signed_in
 def account(request: HttpRequest, user: User) -> HttpResponse:
     wants_token = "make_token" in request.POST

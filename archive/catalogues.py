@@ -73,7 +73,9 @@ def _value(column: str, cell: str, settings: Settings) -> object:
     return re.sub(r"^d|[.,]0+$", "", term)
 
 
-def _ware(number: int, columns: list[str], cells: list[str], settings: Settings) -> Ware:
+def _ware(
+    number: int, columns: list[str], cells: list[str], settings: Settings, known: dict[str, Ware]
+) -> Ware:
     fields: Json = {}
     for column, cell in zip_longest(columns, cells):
         if cell and not column:
@@ -87,17 +89,22 @@ def _ware(number: int, columns: list[str], cells: list[str], settings: Settings)
             raise Refusal(f"In row {number}, {column}: {refusal.message}") from None
     if "price" not in fields:
         raise Refusal(f"Row {number} has no price.")
+    old = known.get(fold(fields.get("name", "")))
+    if old and old.kind == fields.get("kind"):
+        fields |= old.model_dump(mode="json", exclude_defaults=True, exclude=set(columns))
     return validated(_WARE, fields, f"row {number}", skills=settings.skills)
 
 
-def read(raw: bytes, settings: Settings) -> tuple[Ware, ...]:
+def read(raw: bytes, settings: Settings, catalogue: list[Ware]) -> tuple[Ware, ...]:
+    """An item of the `catalogue` keeps what the file has no column for."""
     if len(raw) > MOST_BYTES:
         raise Refusal(f"A catalogue’s file can be {MOST_BYTES >> 20} MB at most.")
     rows = spreadsheets.rows_in(raw)
     columns = _columns(next(rows, (0, []))[1])
+    known = {fold(ware.name): ware for ware in catalogue}
     wares: dict[str, Ware] = {}
     for number, cells in rows:
-        ware = _ware(number, columns, cells, settings)
+        ware = _ware(number, columns, cells, settings, known)
         if wares.setdefault(fold(ware.name), ware) is not ware:
             raise Refusal(f"Row {number} is the second that is called {ware.name}.")
         if len(wares) > MOST_WARES:

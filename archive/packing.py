@@ -35,7 +35,7 @@ _ENTRY_FIELDS = [
 
 
 def write(campaign: Campaign, file: IO[bytes]) -> None:
-    with one_moment(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with one_moment(), ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         packer = _Packer(Campaign.objects.get(pk=campaign.pk))
         archive.writestr(fmt.MANIFEST, packer.text(packer.manifest(), indent=1))
         with archive.open(fmt.LOG, "w", force_zip64=True) as log:

@@ -10,7 +10,6 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
-from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.guards import is_htmx, signed_in
@@ -147,7 +146,6 @@ def import_campaign(request: HttpRequest, user: User) -> HttpResponse:
     return render(request, template, context, status=422 if form.errors else 200)
 
 
-@never_cache
 @signed_in
 def import_progress(request: HttpRequest, user: User) -> JsonResponse:
     """`percent` is null until their import has its turn, and again once it has ended."""
@@ -180,7 +178,7 @@ class CatalogueImportForm(Dialog):
     title = "Import a catalogue"
     submit = "Import"
     intro = (
-        "Save the catalogue as CSV to see its columns. Each row adds an item, or replaces the one "
+        "Save the catalogue as CSV to see its columns. Each row adds an item, or changes the one "
         "of its name. Items that are not in the file stay."
     )
 
@@ -189,7 +187,7 @@ class CatalogueImportForm(Dialog):
     def save(self) -> Entry:
         raw = self.cleaned_data["catalogue"].read(catalogues.MOST_BYTES + 1)
         try:
-            wares = catalogues.read(raw, self.table.settings)
+            wares = catalogues.read(raw, self.table.settings, self.visit.viewer.catalogue())
             return carry_out(self.visit, EditCatalogue(items=wares))
         except Refusal as refusal:
             raise Refusal(f"Nothing was imported. {refusal.message}", field="catalogue") from None

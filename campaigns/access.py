@@ -11,7 +11,6 @@ from django.http.response import HttpResponseBase
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.cache import add_never_cache_headers
 
 from accounts.guards import View, is_htmx, signed_in
 from accounts.models import User
@@ -96,11 +95,8 @@ def for_members(view: Callable[Concatenate[Visit, P], HttpResponseBase]) -> View
         request: HttpRequest, user: User, /, campaign_id: UUID, *args: P.args, **kwargs: P.kwargs
     ) -> HttpResponseBase:
         try:
-            response = view(Visit(request, member_or_404(user, campaign_id)), *args, **kwargs)
+            return view(Visit(request, member_or_404(user, campaign_id)), *args, **kwargs)
         except Game.DoesNotExist:
             raise Http404 from None
-        if not response.has_header("Cache-Control"):
-            add_never_cache_headers(response)
-        return response
 
     return guarded

@@ -1,7 +1,6 @@
 """Who is in a campaign, and what becomes of it."""
 
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.guards import signed_in
-from accounts.links import public_link
+from accounts.links import is_only_local, public_link
 from accounts.models import User
 from campaigns import membership
 from campaigns.access import Visit, for_members
@@ -20,8 +19,6 @@ from campaigns.replies import serve
 from rulebook.refusal import Refusal
 from rulebook.seat import Role
 from rulebook.settings import OF_A_NEW_CAMPAIGN
-
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @signed_in
@@ -53,7 +50,7 @@ def _people_page(visit: Visit, form: InviteForm) -> HttpResponse:
         ],
         form=form,
         roles=ROLES,
-        only_local=urlsplit(public_link(visit.request, "/")).hostname in LOOPBACK,
+        only_local=is_only_local(public_link(visit.request, "/")),
     )
 
 

@@ -16,6 +16,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chrome_site.settings")
 SWEEP_EVERY = 1.0
 DELIVER_EVERY = 2.0
 SWEEP_IMPORTS_EVERY = 60.0
+UPKEEP_EVERY = 60.0
 TIMERS = "celery"
 OUTBOX = "outbox"
 
@@ -53,6 +54,8 @@ def _new_app() -> Celery:
         beat_schedule={
             "sweep": {"task": "chrome_table.sweep", "schedule": _every(SWEEP_EVERY)},
             "deliver": {"task": "chrome_table.deliver", "schedule": _every(DELIVER_EVERY)},
+            "push": {"task": "chrome_table.push", "schedule": _every(DELIVER_EVERY)},
+            "upkeep": {"task": "chrome_table.upkeep", "schedule": _every(UPKEEP_EVERY)},
             "sweep_imports": {
                 "task": "chrome_table.sweep_imports",
                 "schedule": _every(SWEEP_IMPORTS_EVERY),
@@ -64,7 +67,7 @@ def _new_app() -> Celery:
     if broker.startswith("rediss:"):
         # Celery would otherwise accept any certificate. Options in the URL still come first.
         new.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
-    new.autodiscover_tasks(["archive", "campaigns.engine", "notices"])
+    new.autodiscover_tasks(["archive", "campaigns.engine", "chrome_site", "notices"])
     return new
 
 

@@ -65,6 +65,7 @@ MIDDLEWARE = [
     # Before compression, which would change a static file's ETag so that it never matched.
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "chrome_site.compression.CompressText",
+    "chrome_site.installing.KeepNothingStale",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -93,6 +94,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "chrome_site.installing.build_context",
             ],
             "builtins": [
                 "django.templatetags.static",
@@ -114,6 +116,8 @@ CONTENT_SECURITY_POLICY = {
         "style-src": [SELF],
         "img-src": [SELF],
         "connect-src": [SELF],
+        "manifest-src": [SELF],
+        "worker-src": [SELF],
         "form-action": [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
@@ -182,6 +186,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [FILES_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # `up` serves collected files instead: see static_files.py.
 MEDIA_ROOT = DATA_DIR / "uploads"
+NIGHTLY_BACKUPS = env.bool("CHROME_TABLE_NIGHTLY_BACKUPS", True)
 IMPORT_IN_ANOTHER_PROCESS = False  # `up` turns it on, since its interpreter serves everyone.
 
 LOGGING = {

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from functools import cache
 from pathlib import Path
 
 from django.conf import settings
@@ -33,7 +34,7 @@ def serve_collected() -> None:
     settings.STATIC_ROOT = root
     settings.STORAGES["staticfiles"] = {"BACKEND": f"{__name__}.{HashedModules.__name__}"}
     settings.WHITENOISE_USE_FINDERS = False
-    finished = root / f"collected-{_digest_of_sources()}"
+    finished = root / f"collected-{digest_of_sources()}"
     # A site's processes share its data folder, and may start together.
     with root.with_suffix(".lock").open("w") as lock:
         locks.lock(lock, locks.LOCK_EX)
@@ -43,7 +44,8 @@ def serve_collected() -> None:
             finished.touch()
 
 
-def _digest_of_sources() -> str:
+@cache
+def digest_of_sources() -> str:
     """Of their contents. Their dates can go back, with an older version or the clock."""
     sources = {
         storage.path(name): name

@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Iterable
 from ipaddress import IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
 
 import httpcore
 
@@ -52,3 +53,12 @@ class PublicOnly(httpcore.SyncBackend):
             except (httpcore.ConnectError, httpcore.ConnectTimeout):
                 continue
         return super().connect_tcp(last, port, timeout, local_address, socket_options)
+
+
+def may_be_public(url: str) -> bool:
+    """A name is checked each time that it is connected to. This only saves someone a wait."""
+    host = urlsplit(url).hostname or ""
+    try:
+        return url.isascii() and is_public(host)
+    except ValueError:
+        return host != "localhost"

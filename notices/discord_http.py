@@ -1,24 +1,17 @@
 """One request to Discord's Execute Webhook, and what its reply says."""
 
 import json
-import time
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-import httpcore
 from django.utils.encoding import iri_to_uri
 
 from accounts.links import site_link
-from notices import outbox
-from notices.addresses import PublicOnly
+from notices import outbox, public_http
 from rulebook.tagged import Json
 
 CLIENT_VERSION = "1.0"
-PATIENCE_SECONDS = 5.0
-MOST_REPLY_BYTES = 64 * 1024
-_TIMEOUTS = dict.fromkeys(("connect", "read", "write", "pool"), PATIENCE_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -60,26 +53,12 @@ class Reply:
 
 
 def post(url: str, payload: Json, thread_id: str) -> Reply:
-    """No redirect is followed. The URL is a secret, so no exception that quotes it gets out."""
     headers = {
         "Content-Type": "application/json",
         "User-Agent": f"DiscordBot ({iri_to_uri(site_link('/'))}, {CLIENT_VERSION})",
     }
-    try:
-        with (
-            httpcore.ConnectionPool(network_backend=PublicOnly()) as pool,
-            pool.stream(
-                "POST",
-                _address(url, thread_id),
-                headers=list(headers.items()),
-                content=json.dumps(payload).encode(),
-                extensions={"timeout": _TIMEOUTS},
-            ) as response,
-        ):
-            named = {name.lower(): value for name, value in response.headers}
-            return Reply(response.status, named, _body(response))
-    except (OSError, httpcore.NetworkError, httpcore.TimeoutException, httpcore.ProtocolError):
-        raise outbox.Undelivered("its server could not be reached") from None
+    answer = public_http.post(_address(url, thread_id), headers, json.dumps(payload).encode())
+    return Reply(answer.status, answer.headers, _body(answer.content))
 
 
 def _address(url: str, thread_id: str) -> str:
@@ -91,14 +70,7 @@ def _address(url: str, thread_id: str) -> str:
     return parts._replace(query=urlencode(query)).geturl()
 
 
-def _body(response: httpcore.Response) -> Json:
-    """Control can name any public server, so a reply gets only so many bytes and seconds."""
-    content = b""
-    give_up = time.monotonic() + PATIENCE_SECONDS
-    for piece in response.iter_stream():
-        content += piece
-        if len(content) > MOST_REPLY_BYTES or time.monotonic() > give_up:
-            return {}
+def _body(content: bytes) -> Json:
     try:
         body = json.loads(content)
     except (ValueError, RecursionError):
@@ -107,9 +79,4 @@ def _body(response: httpcore.Response) -> Json:
 
 
 def _wait(*seconds: str | bytes | float | None) -> timedelta:
-    """How long to wait, by the first of these values that is a number."""
-    for value in seconds:
-        if value is not None:
-            with suppress(ValueError, TypeError, OverflowError):
-                return timedelta(seconds=min(max(0.1, float(value)), 86_400))
-    return outbox.FIRST_RETRY
+    return public_http.wait_named(*seconds) or outbox.FIRST_RETRY

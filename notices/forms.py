@@ -3,12 +3,13 @@ from urllib.parse import urlsplit
 from django import forms
 from django.core.validators import RegexValidator, URLValidator
 from django.db import transaction
+from django.http import QueryDict
 
 from campaigns.forms import Dialog
 from notices import discord
-from notices.addresses import is_public
+from notices.addresses import may_be_public
 from notices.discord_text import inert
-from notices.models import Reach, Webhook
+from notices.models import Notice, Reach, Webhook
 
 _HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
 
@@ -20,9 +21,26 @@ def _hour(label: str, *, required: bool = False) -> forms.TypedChoiceField:
     )
 
 
+_KINDS = {
+    Notice.Kind.WAIT: "Your turn, or a question",
+    Notice.Kind.CALL: "A Scene waits for your post",
+    Notice.Kind.POST: "A whisper, handout or mention",
+    Notice.Kind.MISSED: "A missed deadline",
+    Notice.Kind.FALL: "Your Operator falls",
+    Notice.Kind.PROJECT: "A project is finished",
+}
+_WAYS = {"both": "Push and mail", "push": "Push", "mail": "Mail", "neither": "Neither"}
+
+
+def _way_of(kind: str, reach: Reach) -> str:
+    if kind in reach.not_by_push:
+        return "neither" if kind in reach.not_by_mail else "mail"
+    return "push" if kind in reach.not_by_mail else "both"
+
+
 class ReachForm(forms.ModelForm[Reach]):
     digest_hour = _hour("The digest comes at", required=True)
-    quiet_from = _hour("No mail from")
+    quiet_from = _hour("Quiet from")
     quiet_until = _hour("Until")
     discord_id = forms.CharField(
         label="Your Discord user ID",
@@ -36,8 +54,29 @@ class ReachForm(forms.ModelForm[Reach]):
 
     class Meta:
         model = Reach
-        fields = ("mail", "digest_hour", "quiet_from", "quiet_until", "discord_id")
-        labels = {"mail": "E-mail me"}  # noqa: RUF012
+        fields = ("mail", "digest_hour", "quiet_from", "quiet_until", "bare_pushes", "discord_id")
+        labels = {  # noqa: RUF012
+            "mail": "E-mail me",
+            "bare_pushes": "Bare pushes, which name no campaign and quote nothing",
+        }
+
+    def __init__(self, data: QueryDict | None, instance: Reach) -> None:
+        super().__init__(data, instance=instance)
+        for kind, label in _KINDS.items():
+            self.fields[kind] = forms.ChoiceField(
+                label=label, choices=_WAYS, initial=_way_of(kind, instance), required=False
+            )
+
+    @property
+    def kinds(self) -> list[forms.BoundField]:
+        return [self[kind] for kind in _KINDS]
+
+    def save(self, commit: bool = True) -> Reach:
+        reach = self.instance
+        ways = {kind.value: self.cleaned_data[kind] or _way_of(kind, reach) for kind in _KINDS}
+        reach.not_by_mail = [kind for kind, way in ways.items() if way in ("push", "neither")]
+        reach.not_by_push = [kind for kind, way in ways.items() if way in ("mail", "neither")]
+        return super().save(commit)
 
     def clean(self) -> None:
         super().clean()
@@ -76,14 +115,8 @@ class WebhookForm(Dialog):
             del self.fields["stop"]
 
     def clean_url(self) -> str:
-        """A name is checked each time that it is connected to. This only saves someone a wait."""
         url: str = self.cleaned_data["url"]
-        host = urlsplit(url).hostname or ""
-        try:
-            private = not is_public(host)
-        except ValueError:
-            private = host == "localhost"
-        if private or not url.isascii():
+        if not may_be_public(url):
             raise forms.ValidationError("A webhook needs a public address, in plain ASCII.")
         return url
 

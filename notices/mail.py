@@ -3,7 +3,6 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core import signing
@@ -28,10 +27,6 @@ _WAITING_FIRST = Case(
 )
 
 
-def _zone(user: User) -> ZoneInfo:
-    return ZoneInfo(user.time_zone or "UTC")
-
-
 def _wants_mail(user: User, reach: Reach) -> bool:
     return bool(
         settings.MAIL_IS_ON and user.is_active and user.email and reach.mail != Reach.Mail.OFF
@@ -39,12 +34,13 @@ def _wants_mail(user: User, reach: Reach) -> bool:
 
 
 def _unseen(user_id: int) -> QuerySet[Notice]:
-    return Notice.objects.filter(member__user=user_id, read=False, mailed=False)
+    unseen = Notice.objects.filter(member__user=user_id, read=False, mailed=False)
+    return unseen.exclude(kind__in=Reach.of(user_id).not_by_mail)
 
 
 def _due(user: User, moment: datetime) -> datetime | None:
     reach = Reach.of(user.pk)
-    return mail_time(moment, reach, _zone(user)) if _wants_mail(user, reach) else None
+    return mail_time(moment, reach, user.zone) if _wants_mail(user, reach) else None
 
 
 def expect(user: User, member: Member | None = None) -> None:
@@ -69,14 +65,14 @@ def next_due(row: MailOut) -> datetime | None:
     now = timezone.now()
     # A notice is dated in the future if the clock has since been set back.
     due = _due(row.user, min(oldest.at, now)) if oldest else None
-    return due and after_the_quiet(max(due, now), Reach.of(row.user_id), _zone(row.user))
+    return due and after_the_quiet(max(due, now), Reach.of(row.user_id), row.user.zone)
 
 
 def send(row: MailOut) -> None:
     user = row.user
     reach = Reach.of(row.user_id)
     now = timezone.now()
-    if not _wants_mail(user, reach) or after_the_quiet(now, reach, _zone(user)) > now:
+    if not _wants_mail(user, reach) or after_the_quiet(now, reach, user.zone) > now:
         return
     unseen = _unseen(user.pk).select_related("member__campaign__game", "entry__person")
     by_campaign: dict[UUID, list[Notice]] = defaultdict(list)
@@ -84,6 +80,6 @@ def send(row: MailOut) -> None:
         by_campaign[notice.member.campaign_id].append(notice)
     unsubscribe = site_link(reverse("unsubscribe", args=[SIGNER.sign(str(user.pk))]))
     for notices in by_campaign.values():
-        message = mail_text.compose(user, notices, _zone(user), unsubscribe)
+        message = mail_text.compose(user, notices, user.zone, unsubscribe)
         mail_faults.send_or_record(user, message)
         Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(mailed=True)

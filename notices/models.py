@@ -67,6 +67,10 @@ class Reach(models.Model):
     quiet_from = models.PositiveSmallIntegerField(null=True, blank=True)
     quiet_until = models.PositiveSmallIntegerField(null=True, blank=True)
     discord_id = models.CharField(max_length=20, blank=True)
+    not_by_mail = models.JSONField(default=list, blank=True)
+    not_by_push = models.JSONField(default=list, blank=True)
+    """Each is a list of kinds of notice."""
+    bare_pushes = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.get_mail_display()
@@ -158,3 +162,60 @@ class WebhookMessage(models.Model):
 
     def __str__(self) -> str:
         return self.content[:40]
+
+
+class PushKey(models.Model):
+    """The site's one VAPID key. It is a row, so that a backup has it beside the devices."""
+
+    pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "The site’s key for pushes"
+
+
+class Device(models.Model):
+    """A browser's subscription to pushes."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=60)
+    endpoint = models.CharField(max_length=2000, unique=True)
+    p256dh = models.CharField(max_length=100)
+    auth = models.CharField(max_length=30)
+    added_at = models.DateTimeField()
+    tried_at = models.DateTimeField(null=True)
+    fault = models.TextField(blank=True)
+    """Why the last push to it failed, if it did."""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PushOut(Outbox):
+    device = models.OneToOneField(Device, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Pushes for device {self.device_id}"
+
+
+class Push(models.Model):
+    """A notice that a device has yet to be sent, or with no notice, a test."""
+
+    device = models.ForeignKey(Device, models.CASCADE, related_name="pushes")
+    # A cascade would add queries to every turn. One whose notice has gone is dropped, not sent.
+    notice = models.ForeignKey(
+        Notice, models.DO_NOTHING, null=True, db_constraint=False, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"Push for device {self.device_id}"
+
+
+class OpenPage(models.Model):
+    """A page of the campaign that someone has lately said that they are looking at."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    page = models.CharField(max_length=50)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.page

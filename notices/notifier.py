@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaigns.engine.models import Entry
 from campaigns.models import Member
-from notices import discord, mail
+from notices import discord, mail, push
 from notices.models import Notice, Reach, Webhook
 from rulebook.pace.waits import Wait
 from rulebook.seat import EVERYONE
@@ -33,8 +33,11 @@ class Notifier:
         return [member for member in self.members if wait.is_on(self.state, member.seat)]
 
     def tell(self, member: Member, kind: Notice.Kind, text: str, **fields: object) -> None:
-        Notice.objects.create(member=member, kind=kind, text=text, at=timezone.now(), **fields)
+        notice = Notice.objects.create(
+            member=member, kind=kind, text=text, at=timezone.now(), **fields
+        )
         mail.expect(member.user, member)
+        push.expect(notice)
 
     def of_wait(
         self,

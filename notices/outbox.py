@@ -45,13 +45,18 @@ def expect(kind: type[Outbox], key: object, due: datetime) -> None:
 
 
 def deliver(
-    kind: type[Out], send: Callable[[Out], None], next_due: Callable[[Out], datetime | None]
+    kind: type[Out],
+    send: Callable[[Out], None],
+    next_due: Callable[[Out], datetime | None],
+    *,
+    pulse: Pulse | None = PULSE,
 ) -> None:
     """`next_due` says when there is more for that recipient, if there is."""
     rows = kind._base_manager
     _follow_the_clock(kind, next_due)
     for key in list(rows.filter(_ready()).order_by("due").values_list("pk", flat=True)[:BATCH]):
-        PULSE.beat()
+        if pulse:
+            pulse.beat()
         now = timezone.now()
         claimed = rows.filter(_ready(), pk=key).update(held_until=now + HOLD, scheduled_at=now)
         if not (row := rows.filter(pk=key).first() if claimed else None):
@@ -71,6 +76,11 @@ def deliver(
                 )
             else:
                 rows.filter(pk=key).delete()
+
+
+def needs_delivering(kind: type[Outbox]) -> bool:
+    is_ahead = Q(scheduled_at__gt=timezone.now() + CLOCKS_DIFFER_BY)
+    return kind._base_manager.filter(_ready() | is_ahead).exists()
 
 
 def _follow_the_clock(kind: type[Out], next_due: Callable[[Out], datetime | None]) -> None:

@@ -1,4 +1,4 @@
-"""When a person can be mailed. Their hours are wall-clock hours, whatever daylight saving does."""
+"""When a person can be told. Their hours are wall-clock hours, whatever daylight saving does."""
 
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo

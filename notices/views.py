@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.guards import signed_in
@@ -16,7 +15,7 @@ from campaigns.access import Visit, for_members
 from campaigns.engine.projection.viewer import Viewer
 from campaigns.models import Member
 from campaigns.replies import serve
-from notices import mail, mail_text
+from notices import devices, mail, mail_text, push
 from notices.forms import ReachForm, WebhookForm
 from notices.models import Notice, Reach
 
@@ -34,7 +33,6 @@ def bell_context(viewer: Viewer, argument: str) -> dict[str, object]:
     return {"unread": viewer.ask(_unread_by_person).get(viewer.seat.person)}
 
 
-@never_cache
 @signed_in
 def notices(request: HttpRequest, user: User) -> HttpResponse:
     form = ReachForm(request.POST if request.method == "POST" else None, instance=Reach.of(user.pk))
@@ -42,6 +40,7 @@ def notices(request: HttpRequest, user: User) -> HttpResponse:
         with transaction.atomic():
             form.save()
             mail.reschedule(user)
+            push.reschedule(user)
         messages.success(request, "Saved.")
         return redirect("notices")
     mine = Notice.objects.filter(member__user=user)
@@ -51,6 +50,7 @@ def notices(request: HttpRequest, user: User) -> HttpResponse:
     context = {
         "notices": [(record, mail_text.link_of(record)) for record in latest],
         "form": form,
+        "devices": devices.of(user),
         "mail_is_on": settings.MAIL_IS_ON,
     }
     return render(request, "notices/notices.html", context)

@@ -15,7 +15,7 @@ from accounts.models import User
 from campaigns import membership
 from campaigns.engine import games
 from campaigns.models import Campaign
-from notices.models import MailFault, MailOut, Notice, Reach, ResetOut
+from notices.models import Device, MailFault, MailOut, Notice, Reach, ResetOut
 from operators.models import OperatorRow
 from rulebook.refusal import Refusal
 from world.writing import forget_notes_of
@@ -42,7 +42,7 @@ def delete_account(user: User) -> None:
     for game_id in set(played.values_list("game", flat=True)):
         with games.revising(game_id):
             played.filter(game=game_id).update(player=None)
-    for model in (EmailAddress, Reach, MailOut, ResetOut, MailFault):
+    for model in (EmailAddress, Device, Reach, MailOut, ResetOut, MailFault):
         model._base_manager.filter(user=user).delete()
     Notice.objects.filter(entry__person=user).delete()
     forget_notes_of(user.pk)

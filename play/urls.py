@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from play import leaving, search, timeline, views
+from play import away, leaving, search, timeline, views
 
 in_a_campaign = [
     path("", views.table, name="table"),
@@ -10,6 +10,7 @@ in_a_campaign = [
     path("dashboard/", views.dashboard, name="dashboard"),
     path("as/<int:member_id>/", views.as_player, name="as_player"),
     path("figures/<uuid:figure_id>/", views.figure, name="figure"),
+    path("awaited/", views.awaited, name="awaited"),
     path("palette/", views.palette, name="palette"),
     path("rules/", views.rules, name="rules"),
     path("rules/<slug:key>/", views.rule, name="rule"),
@@ -20,6 +21,7 @@ in_a_campaign = [
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("away/", away.days_away, name="days_away"),
     path("accounts/delete/", leaving.leave_site, name="leave_site"),
     path("api/v1/docs", views.api_docs, name="api_docs"),
     path("demo/", views.add_demo, name="add_demo"),

@@ -2,7 +2,7 @@ from uuid import UUID
 
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -11,7 +11,7 @@ from accounts.models import User
 from campaigns.access import Visit, for_members
 from campaigns.engine.projection.rolls import roll_page, rollers
 from campaigns.engine.projection.viewer import Viewer
-from play import demo, inbox
+from play import away, demo, inbox
 from play.api import api
 from play.openapi import command_schemas, described
 from play.replies import reply_schemas
@@ -29,9 +29,12 @@ from world.search import shortlist_for
 @signed_in
 def home(request: HttpRequest, user: User) -> HttpResponse:
     seats = inbox.seats_of(user)
-    return render(
-        request, "play/home.html", {"campaigns": seats, "tasks": inbox.most_pressing_first(seats)}
-    )
+    context = {
+        "campaigns": seats,
+        "tasks": inbox.most_pressing_first(seats),
+        "away": away.EverywhereForm(user, seats),
+    }
+    return render(request, "play/home.html", context)
 
 
 def _with_fields(schemas: Json) -> list[str]:
@@ -63,6 +66,11 @@ def add_demo(request: HttpRequest) -> HttpResponse:
 def table(visit: Visit, tab: str = "story") -> HttpResponse:
     """Every tab is on the one page. Its address says which of them a phone shows first."""
     return _table_page(visit, tab)
+
+
+@for_members
+def awaited(visit: Visit) -> JsonResponse:
+    return JsonResponse({"calls": visit.viewer.table.call_to_you})
 
 
 def _table_page(visit: Visit, tab: str) -> HttpResponse:

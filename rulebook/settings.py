@@ -141,8 +141,8 @@ class Settings:
         bool,
         Field(
             title="Loadouts",
-            description="A new Operator takes one of the four Loadouts. One that a player types "
-            "in or imports is Control’s to approve.",
+            description="A new Operator takes one of the four Loadouts. Gear or "
+            "Operators beyond that are Control’s to approve.",
         ),
     ] = False
     combat_counts: Annotated[

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from campaigns.engine import append_only, playing, timers
-from notices.tasks import send_what_is_due
+from notices.tasks import push_what_is_due, send_what_is_due
 from tests.cast import Cast
 from tests.sites import SharedSite, Site
 
@@ -63,6 +63,7 @@ def clock(time_machine):
         time_machine.shift(timedelta(**span))
         timers.sweep()
         send_what_is_due()
+        push_what_is_due()
 
     return move
 

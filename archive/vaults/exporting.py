@@ -107,7 +107,7 @@ class _Vault:
 
 
 def write(viewer: Viewer, file: IO[bytes]) -> None:
-    with one_moment(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with one_moment(), ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         vault = _Vault(viewer)
         for batch in in_batches(vault.pages):
             for name, text in vault.files(batch):

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import segno
 from django import template
 from django.template import Context
 from django.urls import reverse
@@ -124,3 +125,12 @@ def previews(context: Context, page_id: object) -> SafeString:
 def previewing(campaign_id: object, page_id: object) -> SafeString:
     address = reverse("page", args=[campaign_id, page_id])
     return format_html('href="{0}" hx-get="{0}preview/" hx-target="#dialog-body"', address)
+
+
+@register.simple_tag
+def qr_code(text: str, label: str) -> SafeString:
+    """Black on white in either theme, since not every camera reads the inverse."""
+    code = segno.make_qr(text).svg_inline(light="#fff", omitsize=True)
+    return format_html(
+        '<div class="qr" role="img" aria-label="{}">{}</div>', label, SafeString(code)
+    )

@@ -40,7 +40,7 @@ def write(path: Path) -> None:
     descriptor, draft = mkstemp(dir=path.parent, suffix=".part")
     try:
         with open(descriptor, "wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED) as backup:
+            with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as backup:
                 _write_tables(backup)
                 _write_uploads(backup)  # Second, so that each one that the rows name is there.
             file.flush()

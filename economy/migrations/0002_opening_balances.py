@@ -8,7 +8,7 @@ from rulebook.economy.amounts import opening_balance
 
 
 def open_the_purses(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    """Credits that are a plain number become a balance. Any other text stays beside a balance of 0."""
+    """A plain number becomes a balance. Any other text stays beside a balance of 0."""
     alias = schema_editor.connection.alias
     operators = apps.get_model("operators", "OperatorRow").objects.using(alias)
     holdings = apps.get_model("economy", "HoldingsRow").objects.using(alias)
@@ -37,4 +37,4 @@ def open_the_purses(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None
 class Migration(migrations.Migration):
     dependencies = [("economy", "0001_ledger"), ("operators", "0003_offers")]
 
-    operations = [migrations.RunPython(open_the_purses)]
+    operations = [migrations.RunPython(open_the_purses, migrations.RunPython.noop)]

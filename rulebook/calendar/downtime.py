@@ -92,8 +92,8 @@ class CompleteDowntime(Command, tag="complete_downtime"):
         _stop_clock(table)
         table.open_to_all()
         take_defaults(table, None)
-        wind_up_projects(table, finished=True)
         table.tell(DowntimeCompleted())
+        wind_up_projects(table, finished=True)
         for operator in table.state.all(Operator):
             table.touched.add(operator.id)
             if not operator.dead:

@@ -30,8 +30,13 @@ class ProjectStarted(Fact, tag="project_started"):
     who: Ref
     project: str
     seconds: int
+    quarters: int = added(0)
 
     def line(self) -> Line:
+        if self.quarters:
+            share = f"{share_in_words(self.quarters)} of the Downtime"
+            done = f"It will be done in {span(self.seconds)}"
+            return Line(text=f"{self.who} will {self.project}, which takes {share}. {done}.")
         return Line(text=f"To {self.project}, taking {span(self.seconds)}.")
 
 
@@ -134,9 +139,9 @@ class StartProject(SheetEdit, tag="start_project"):
         """It is paid for, so it needs nobody's approval."""
         _downtime(table)
         _require_alive(operator)
-        table.head("plans a project", operator)
-        self._require_not_down(table)
         summary = self._summary(operator)
+        table.head(f"plans to {summary}", operator)
+        self._require_not_down(table)
         quarters = self.work.quarters
         left = quarters_left(table.state, operator)
         table.require(
@@ -176,6 +181,7 @@ class StartProject(SheetEdit, tag="start_project"):
                 who=operator.ref,
                 project=summary,
                 seconds=roughly(takes) if quarters else self._seconds,
+                quarters=quarters,
             )
         )
         finish = FinishProject(

@@ -9,6 +9,7 @@ from rulebook.economy.amounts import in_figures
 from rulebook.economy.holders import SQUAD, mid_sentence, move_credits
 from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Operator
+from rulebook.folding import fold
 from rulebook.limits import MOST_CREDITS, Credits, Id, Name, OptionalRemark, Remark
 from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
@@ -64,6 +65,13 @@ class Pay(Command, tag="pay"):
         move_credits(table, purse, self.amount, self.reason)
 
 
+class SquadPaid(Fact, tag="squad_paid"):
+    each: int
+
+    def line(self) -> Line:
+        return Line(verdict=f"Pays {in_figures(self.each)} each", tone=Tone.GOOD)
+
+
 def pay_out(table: Table, each: int | None, total: int | None, reason: str) -> None:
     """So much each, or a sum that is split evenly with the remainder to the squad's purse."""
     if each and total:
@@ -72,6 +80,8 @@ def pay_out(table: Table, each: int | None, total: int | None, reason: str) -> N
     if each and not living:
         raise Refusal("Nobody is alive to be paid.", field="each")
     share = each or (total or 0) // max(1, len(living))
+    if share and living:
+        table.tell(SquadPaid(each=share))
     for operator in living:
         move_credits(table, operator.ref, share, reason)
     if total:
@@ -175,6 +185,13 @@ class AddDebt(OfOwnPurse, tag="add_debt"):
         _tell(table, holder, debt, debt.amount)
 
 
+def _purse_called(state: State, party: str) -> Ref | None:
+    """A debt's other end is only a name, and may be that of someone in the squad."""
+    purses = {"squad": SQUAD, fold(SQUAD.name): SQUAD}
+    purses |= {fold(operator.handle): operator.ref for operator in state.all(Operator)}
+    return purses.get(fold(party))
+
+
 class SettleDebt(Command, tag="settle_debt"):
     """Pays a debt, or an `amount` of it. Control alone collects one, or has it `written_off`."""
 
@@ -197,10 +214,11 @@ class SettleDebt(Command, tag="settle_debt"):
         holder = open_purse(table, debt.holder, "settles a debt")
         table.open_to_all()
         if not self.written_off:
-            way = "from" if debt.owed_to_them else "to"
-            move_credits(
-                table, holder, amount if debt.owed_to_them else -amount, f"Debt {way} {debt.party}"
-            )
+            way, back = ("from", "to") if debt.owed_to_them else ("to", "from")
+            gain = amount if debt.owed_to_them else -amount
+            move_credits(table, holder, gain, f"Debt {way} {debt.party}")
+            if other := _purse_called(table.state, debt.party):
+                move_credits(table, other, -gain, f"Debt {back} {mid_sentence(holder)}")
         if amount == debt.amount:
             table.remove(debt)
         else:

@@ -121,9 +121,9 @@ class _ChangeOfGear(FigureCommand):
     def actor(self) -> str:
         return self.operator
 
-    def _begin(self, table: Table, *, is_armor: bool) -> None:
+    def _begin(self, table: Table, verb: str, *, is_armor: bool) -> None:
         operator = table.operator(self.operator)
-        table.head("changes gear", operator)
+        table.head(f"{verb} {self.item}", operator)
         is_fighting = encounter_of(table.state, operator.id)
         table.require(
             not (is_armor and is_fighting), "There is no time to change armor in a fight."
@@ -140,7 +140,7 @@ class EquipItem(_ChangeOfGear, tag="equip_item"):
             raise Refusal("CyberTech is installed by a project, in Downtime.", field="item")
         if not good.ware.can_be_readied:
             raise Refusal(f"{good.name} works from where it is carried.", field="item")
-        self._begin(table, is_armor=good.ware.kind is WareKind.ARMOR)
+        self._begin(table, "equips", is_armor=good.ware.kind is WareKind.ARMOR)
         put_to_use(table, self.operator, good)
 
 
@@ -152,7 +152,7 @@ class StowItem(_ChangeOfGear, tag="stow_item"):
         name = fold(self.item)
         armor = _armor_of(table.state, operator)
         is_armor = bool(armor and fold(armor.name) == name)
-        self._begin(table, is_armor=is_armor)
+        self._begin(table, "puts away", is_armor=is_armor)
         item = next((item for item in _loose_items(operator) if fold(item.name) == name), None)
         key = next((key for key in operator.weapons if fold(WEAPONS[key].name) == name), None)
         if is_armor:

@@ -145,6 +145,7 @@ class Buy(_Deal, tag="buy"):
 
     def close(self, table: Table, operator: Operator) -> None:
         ware = self._ware(table)
+        table.head(f"buys {counted(ware.name, self.quantity)}", operator)
         reason = f"Bought {counted(ware.name, self.quantity)}"
         move_credits(table, operator.ref, -ware.price * self.quantity, reason)
         if not ware.price:
@@ -173,7 +174,9 @@ class Sell(_Deal, tag="sell"):
     def close(self, table: Table, operator: Operator) -> None:
         proceeds = self._proceeds(table.state, operator)
         goods = take_goods(table, operator.ref, self.item, self.quantity)
-        move_credits(table, operator.ref, proceeds, f"Sold {counted(goods[0].name, self.quantity)}")
+        sold = counted(goods[0].name, self.quantity)
+        table.head(f"sells {sold}", operator)
+        move_credits(table, operator.ref, proceeds, f"Sold {sold}")
 
 
 class ApproveDeal(Question, tag="approve_deal"):

@@ -17,7 +17,8 @@ def economy() -> list[Rule]:
                 "remainder to the squad.",
                 "Anyone with a living Operator can use the squad’s purse and its stash.",
                 "A debt is listed apart until it is settled. Only Control collects one or writes "
-                "it off, and it ends when its Operator retires.",
+                "it off, and it ends when its Operator retires. One with a squadmate is "
+                "paid into their purse.",
             ),
         ),
         Rule(
@@ -43,6 +44,8 @@ def economy() -> list[Rule]:
             (
                 *(f"{name.label}: {', '.join(one.contents)}." for name, one in LOADOUTS.items()),
                 f"Each comes with {STARTING_CREDITS} credits. An organization has three Skills.",
+                "Control is asked about a player’s Operator that is typed in, or is their second, "
+                "and about weapons, armor, CyberTech or programs that they write onto a sheet.",
             ),
         ),
         Rule(

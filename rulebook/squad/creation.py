@@ -252,9 +252,7 @@ class CreateOperator(Creation, tag="create_operator"):
         if self.offered_as:
             self._offer(table)
             return
-        operator = self.join(table)
-        if table.settings.loadouts and not (self.rolled or table.seat.is_control or operator.dead):
-            table.ask(ApproveOperator(operator=operator.id))
+        self.join(table)
 
     def _offer(self, table: Table) -> None:
         if not table.seat.is_control:
@@ -295,6 +293,11 @@ class CreateOperator(Creation, tag="create_operator"):
             table.change(operator, briefed=entrance_of(operator))
         if not operator.dead:
             arrive(table, [operator], operator.scene)
+        if table.settings.loadouts and not (table.seat.is_control or operator.dead):
+            theirs = [one for one in table.state.all(Operator) if one.is_played_by(table.seat)]
+            is_another = sum(not one.dead for one in theirs) > 1
+            if is_another or not (self.rolled or ready_made):
+                table.ask(ApproveOperator(operator=operator.id, is_another=is_another))
         return operator
 
     def _fit_out(self, table: Table, operator: Operator) -> None:
@@ -375,11 +378,14 @@ class CreateOperator(Creation, tag="create_operator"):
 class ApproveOperator(Question, tag="approve_operator"):
     for_control: ClassVar[bool] = True
 
+    is_another: bool = False
+
     def text(self, state: State) -> str:
         operator = state.get(Operator, self.operator)
         arms = ", ".join(weapon.name for weapon in operator.arms)
+        why = "is not their player’s only Operator" if self.is_another else "was typed in"
         return (
-            f"{operator.handle} was not made by the rules, and has {operator.max_hp} HP, "
+            f"{operator.handle} {why}, and has {operator.max_hp} HP, "
             f"DR {operator.max_dr}, {credits_of(state, operator.id):,} credits and {arms}."
         )
 

@@ -84,6 +84,10 @@ class SheetEdit(FigureCommand):
     @abstractmethod
     def edit(self, table: Table, operator: Operator) -> None: ...
 
+    def gains_gear(self, operator: Operator) -> bool:
+        """Whether it gives for nothing what the shop sells."""
+        return False
+
     def has_lapsed(self, state: State) -> bool:
         """Whether a request for this edit can no longer be approved, and is to be dropped."""
         return False
@@ -102,7 +106,9 @@ class SheetEdit(FigureCommand):
                 field=clash.field,
             )
         wish = self.wish(operator)
-        if table.seat.is_control or table.settings.players_edit_numbers:
+        is_beyond_a_loadout = table.settings.loadouts and self.gains_gear(operator)
+        is_theirs_to_make = table.settings.players_edit_numbers and not is_beyond_a_loadout
+        if table.seat.is_control or is_theirs_to_make:
             self.edit(table, operator)
         else:
             waiting = self.starting_from(operator)
@@ -184,6 +190,11 @@ class Adjust(SheetEdit, tag="adjust"):
             assert isinstance(top, int)
             changed[gauge] = max(bottom_of(gauge, top), min(getattr(operator, gauge) + amount, top))
         return self.set.model_copy(update=changed)
+
+    def gains_gear(self, operator: Operator) -> bool:
+        after = with_numbers(operator, self.numbers(operator))
+        has_new_armor = after.max_dr > operator.max_dr or after.armor not in ("", operator.armor)
+        return has_new_armor or any(key not in operator.weapons for key in after.weapons)
 
     def kills(self, operator: Operator) -> bool:
         after = with_numbers(operator, self.numbers(operator))

@@ -11,7 +11,7 @@ from rulebook.limits import MOST_ITEMS, Id
 from rulebook.pace.orders import Orders
 from rulebook.refs import Ref
 from rulebook.refusal import Clash, Refusal
-from rulebook.sheet.gear import Item
+from rulebook.sheet.gear import Item, Talent
 from rulebook.sheet.numbers import worded
 from rulebook.sheet.weapons import WEAPONS
 from rulebook.squad.editing import SheetEdit
@@ -43,6 +43,9 @@ class Equip(SheetEdit, tag="equip"):
     item: Item
     seen: Item | None = added(None)
     """The item as its editor saw it. What is the same in both is left as it is on the sheet."""
+
+    def gains_gear(self, operator: Operator) -> bool:
+        return not isinstance(self.item, Talent)
 
     def _edits(self) -> Json:
         return {name: value for name, value in self.item if value != getattr(self.seen, name, None)}

@@ -1,3 +1,4 @@
+import "./calling.js";
 import "./finding.js";
 import "./live.js";
 import "./map/gestures.js";

@@ -63,7 +63,18 @@ function guide(form) {
     show();
   }
 
-  function turn(by) {
+  // Control can override a rule at the end, and so is let past.
+  async function isStopped() {
+    if ("overrides" in form.dataset) return false;
+    await foresee();
+    const fault = prospect.querySelector(".error:not([hidden])");
+    fault?.scrollIntoView({ block: "center" });
+    return Boolean(fault);
+  }
+
+  async function turn(by) {
+    const from = at;
+    if ((by > 0 && await isStopped()) || at !== from) return;
     at += by;
     show();
     save();

@@ -2,6 +2,7 @@
 import "./controls.js";
 import "./dialog.js";
 import "./gauges.js";
+import "./installing.js";
 import "./menus.js";
 import "./requests.js";
 import "./times.js";

@@ -5,6 +5,7 @@ import { setting } from "./settings.js";
 
 const HEARTBEAT_MS = 60000;
 const WRITING_MS = 6000;
+const IDLE_MS = 10 * 60000;
 const SLACK = 1.5;
 
 const address = document.getElementById("live")?.dataset.presence;
@@ -14,15 +15,24 @@ const others = new Map();
 let wroteAt = 0;
 let answering;
 
+const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
+let touchedAt = Date.now();
+
 function say(state, more = {}) {
   if (address) post(address, { state, ...more }, { keepalive: true }).catch(() => {});
 }
 
-const here = () => shows?.checked && !document.hidden && say("here");
+// Whoever is looking gets no push. A screen that was left on with nobody at it is not looked at.
+function sayIfLooking(state, more = {}) {
+  const looking = Date.now() - touchedAt < IDLE_MS ? { page } : {};
+  say(shows?.checked ? state : "unseen", { ...looking, ...more });
+}
+
+const here = () => document.hidden || sayIfLooking("here");
 
 // Someone who keeps their presence to themselves still asks who else is here.
 export function greet() {
-  say(shows?.checked ? "here" : "unseen", { asks: "yes" });
+  sayIfLooking("here", { asks: "yes" });
 }
 
 export function sayWriting(isWriting) {
@@ -55,7 +65,7 @@ function show() {
 }
 
 export function notePresence(other) {
-  if (other.asks && other.person !== me) {
+  if (other.asks && other.person !== me && shows?.checked) {
     clearTimeout(answering);
     answering = setTimeout(here, Math.random() * 1000);
   }
@@ -70,6 +80,10 @@ if (shows) {
   setInterval(show, 2000);
   shows.addEventListener("change", () => say(shows.checked ? "here" : "gone"));
   document.addEventListener("visibilitychange", () => {
-    if (document.hidden && shows.checked) say("gone");
+    if (document.hidden) sayIfLooking("gone", { left: "yes" });
+    else touchedAt = Date.now();
   });
+  for (const sign of ["pointermove", "pointerdown", "keydown", "wheel"]) {
+    addEventListener(sign, () => (touchedAt = Date.now()), { passive: true });
+  }
 }

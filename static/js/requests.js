@@ -1,6 +1,7 @@
 // What every htmx request needs: a CSRF token, a key that makes a retry safe, and a word if it fails.
 
 import { element } from "./elements.js";
+import { noteBuild } from "./installing.js";
 import { complain } from "./notice.js";
 
 const dialog = document.getElementById("dialog");
@@ -19,6 +20,7 @@ export async function post(url, fields, options = {}) {
     redirect: "error",
     ...options,
   });
+  noteBuild(reply.headers.get("X-Build"));
   if (!reply.ok) throw new Error(`${url} answered ${reply.status}`);
   return reply;
 }
@@ -49,19 +51,22 @@ document.addEventListener(
 );
 
 // Two taps do not always count as a double click, and the next turn's End turn lands in the same spot.
+// Buttons cool together if their `data-cools` is the same.
 const COOLING_MS = 600;
-let coolUntil = 0;
+const coolUntil = new Map();
+const isCooling = (button) => Date.now() < coolUntil.get(button.dataset.cools);
 document.addEventListener("click", (event) => {
-  if (!event.target.closest("[data-cools]")) return;
-  if (Date.now() < coolUntil) return event.stopPropagation();
-  coolUntil = Date.now() + COOLING_MS;
+  const button = event.target.closest("[data-cools]");
+  if (!button) return;
+  if (isCooling(button)) return event.stopPropagation();
+  coolUntil.set(button.dataset.cools, Date.now() + COOLING_MS);
   setTimeout(showCooling, COOLING_MS + 10);
 }, { capture: true });
 
 // A disabled button would lose the focus.
 function showCooling() {
   for (const button of document.querySelectorAll("[data-cools]")) {
-    button.ariaDisabled = Date.now() < coolUntil ? "true" : null;
+    button.ariaDisabled = isCooling(button) ? "true" : null;
   }
 }
 document.body.addEventListener("live-update", showCooling);

@@ -1,5 +1,6 @@
 import os
 import shutil
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -16,18 +17,28 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="package")
-def chromium():
+def launch():
     """Closed with this package: Django refuses the database while Playwright's loop is running."""
-    names = [os.environ.get("CHROMIUM", ""), *BROWSERS]
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        (pytest.fail if os.environ.get("REQUIRE_CHROMIUM") else pytest.skip)(NO_CHROMIUM)
+
+    @cache
+    def first_of(browsers):
+        names = [os.environ.get("CHROMIUM", ""), *browsers]
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            (pytest.fail if os.environ.get("REQUIRE_CHROMIUM") else pytest.skip)(NO_CHROMIUM)
+        return playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield first_of
+
+
+@pytest.fixture(scope="package")
+def chromium(launch):
+    return launch(BROWSERS)
 
 
 @pytest.fixture
-def new_page(chromium):
+def new_page(chromium, launch):
     """Opens a page in a browser of its own. A script error or a policy breach fails the test."""
     contexts, faults = [], []
 
@@ -35,8 +46,10 @@ def new_page(chromium):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    def open_page(viewport=DESKTOP, **options):
-        contexts.append(chromium.new_context(viewport=viewport, **options))
+    def open_page(viewport=DESKTOP, whole_browser=False, **options):
+        """Only the whole browser shows notifications."""
+        browser = launch(BROWSERS[1:]) if whole_browser else chromium
+        contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", note)

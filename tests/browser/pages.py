@@ -13,6 +13,13 @@ def tap(scope, name):
     scope.locator("button:visible, a:visible").filter(has_text=name).first.click()
 
 
+def next_step(page):
+    count = page.locator("[data-count]")
+    before = count.text_content()
+    tap(page, "Next")
+    expect(count).not_to_have_text(before)
+
+
 def composer(page):
     return page.get_by_label("Post", exact=True)
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, fill, go_to, scrolls_sideways, submit_dialog, tap
+from tests.browser.pages import PHONE, fill, go_to, next_step, scrolls_sideways, submit_dialog, tap
 from tests.sites import eventually
 
 
@@ -21,15 +21,15 @@ def make_a_tech(page):
     tap(page, "Roll my Stats")
     page.get_by_label("Opens locks").check()
     expect(page.locator(".prospect")).to_contain_text("Shock baton")
-    tap(page, "Next")
-    tap(page, "Next")
+    next_step(page)
+    next_step(page)
     fill(page, minor_2="athletics")
     expect(page.locator(".prospect")).to_contain_text("Athletics")
     page.reload()
     expect(page.get_by_text("Step 3 of 5")).to_be_visible()
     expect(page.locator("[name=minor_2]")).to_have_value("athletics")
-    tap(page, "Next")
-    tap(page, "Next")
+    next_step(page)
+    next_step(page)
     fill(page, handle="Wren")
     assert not scrolls_sideways(page)
     tap(page, "Join the squad")

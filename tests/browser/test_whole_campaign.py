@@ -9,6 +9,7 @@ from tests.browser.pages import (
     act_on,
     fill,
     go_to,
+    next_step,
     operator_card,
     scrolls_sideways,
     submit_dialog,
@@ -24,20 +25,18 @@ def sign_up(page, username):
 def make_by_the_rules(page, handle):
     tap(page, "Make your Operator")
     tap(page, "Roll my Stats")
-    tap(page, "Next")
-    tap(page, "Next")
+    next_step(page)
+    next_step(page)
     fill(page, mind=5, body=9, soul=5)
     fill(page, major_1="ranged", major_2="tech", minor_1="stealth", minor_2="empathy")
     tap(page, "Next")
-    fill(page, boon_1="tactics", boon_2="driving")
-    tap(page, "Next")
-    fill(page, handle=handle)
-    tap(page, "Join the squad")
-    expect(page.locator("#field-mind_error")).to_contain_text("yours make 19")
-    expect(page.get_by_label("Handle")).to_have_value(handle)
+    expect(page.locator(".prospect")).to_contain_text("yours make 19")
+    expect(page.get_by_text("Step 3 of 5")).to_be_visible()
     fill(page, mind=4)
-    tap(page, "Next")
-    tap(page, "Next")
+    next_step(page)
+    fill(page, boon_1="tactics", boon_2="driving")
+    next_step(page)
+    fill(page, handle=handle)
     tap(page, "Join the squad")
 
 

@@ -176,7 +176,7 @@ def final_dialogs(parent=Dialog):
 
 def test_every_dialog_is_known_as_an_editor_or_as_an_action():
     assert get_resolver().url_patterns  # It imports every view, and so every dialog.
-    assert set(final_dialogs()) - {"ItemForm", "_CreationForm"} == {*EDITORS, *ACTIONS.split()}
+    assert set(final_dialogs()) - {"ItemForm", "CreationForm"} == {*EDITORS, *ACTIONS.split()}
 
 
 @pytest.mark.parametrize("editor", EDITORS)

@@ -21,6 +21,7 @@ from campaigns.models import MissionRow
 from combat.models import PreparedRow
 from missions.models import Plan
 from notices.mail import SIGNER
+from notices.models import Device
 from operators.models import OperatorRow
 from operators.views import EDITORS
 from rulebook.seat import Role
@@ -69,6 +70,7 @@ PLAYERS_DIALOGS = {
 def site_routes(cast):
     """Name, arguments, method, and who gets in. Anyone else who is signed in gets 404."""
     token = ApiToken.objects.create(user=cast.kit.user, name="bot", digest="0")
+    device = Device.objects.create(user=cast.kit.user, endpoint=uuid4(), added_at=timezone.now())
     return [
         ("healthz", [], "get", ANYONE),
         ("setup", [cast.setup_token], "get", ANYONE),
@@ -83,6 +85,9 @@ def site_routes(cast):
         ("account_reset_password_from_key_done", [], "get", ANYONE),
         ("account_change_password", [], "get", SIGNED_IN),
         ("account", [], "get", SIGNED_IN),
+        *((name, [], "get", ANYONE) for name in ("manifest", "service_worker", "offline")),
+        *((name, [], "get", SIGNED_IN) for name in ("days_away", "subscription")),
+        *((name, [device.pk], "post", {"kit"}) for name in ("test_device", "remove_device")),
         ("home", [], "get", SIGNED_IN),
         ("notices", [], "get", SIGNED_IN),
         ("unsubscribe", [SIGNER.sign(str(cast.kit.user.pk))], "get", ANYONE),
@@ -159,6 +164,7 @@ def campaign_routes(cast):
         ("presence", [], "post", MEMBERS),
         *((tab, [], "get", MEMBERS) for tab in ("map_tab", "me_tab", "squad_tab")),
         ("figure", [kit], "get", KITS),
+        ("awaited", [], "get", MEMBERS),
         ("palette", [], "get", MEMBERS),
         ("rule", ["gutless"], "get", MEMBERS),
         ("mission", [mission], "get", MEMBERS),

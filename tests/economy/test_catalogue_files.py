@@ -27,7 +27,8 @@ AS_SAVED = {
 
 
 def read(content):
-    return catalogues.read(content if isinstance(content, bytes) else content.encode(), Settings())
+    raw = content if isinstance(content, bytes) else content.encode()
+    return catalogues.read(raw, Settings(), list(STOCK))
 
 
 @pytest.mark.parametrize("content", AS_SAVED.values(), ids=AS_SAVED)
@@ -72,3 +73,10 @@ def test_control_imports_all_of_a_file_or_none(cast):
     file = saved(cast.kit.get("export_catalogue"))
     assert b'"\'=Gum"' in file
     assert read(file)[-1].name == "=Gum"
+
+
+def test_a_price_list_changes_only_prices():
+    [patch] = read("name,kind,price\nTrauma patch,drug,90")
+    assert (patch.price, patch.heals) == (90, "1d6")
+    [patch] = read("name,kind,price,heals,calms\nTrauma patch,drug,90,,2")
+    assert (patch.heals, patch.calms) == (None, 2)

@@ -10,10 +10,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import MISSING
+from django.urls import reverse
 
-from notices import addresses, forms
+from notices import addresses
 from notices.models import Webhook
 from tests.certificates import Authority
+from tests.push_service import push_service
 
 
 class MailServer:
@@ -94,8 +96,7 @@ class Channel(BaseHTTPRequestHandler):
 @pytest.fixture
 def channel(cast, monkeypatch, tmp_path):
     """The guard is told that this one loopback address is public."""
-    for module in (addresses, forms):
-        monkeypatch.setattr(module, "is_public", lambda address: address == "127.0.0.1")
+    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
     authority = Authority(tmp_path)
     monkeypatch.setenv("SSL_CERT_FILE", str(authority.root))
     with ThreadingHTTPServer(("127.0.0.1", 0), Channel) as server:
@@ -106,3 +107,20 @@ def channel(cast, monkeypatch, tmp_path):
         Webhook.objects.create(campaign=cast.campaign, url=server.url)
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def subscribe(cast, monkeypatch, tmp_path):
+    """Gives a person a device, at a push service on loopback that the guard is told is public."""
+    monkeypatch.setattr(addresses, "is_public", lambda address: address == "127.0.0.1")
+    authority = Authority(tmp_path)
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority.root))
+
+    def subscribe(person, browser=None):
+        browser, address = browser or person.browser, reverse("subscription")
+        device = service.subscribe(browser.get(address).json()["key"])
+        assert browser.post(address, device.fields).status_code == 200
+        return device
+
+    with push_service(authority) as service:
+        yield subscribe

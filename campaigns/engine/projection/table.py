@@ -162,6 +162,12 @@ class TableView:
     def own_operators(self) -> list[OperatorView]:
         return [operator for operator in self.operators if operator.mine]
 
+    @property
+    def call_to_you(self) -> str:
+        """For the title of their tab."""
+        kinds = {wait.kind for wait in self.waits if wait.yours}
+        return "Your turn" if kinds & {"turn", "orders"} else "Waiting on you" if kinds else ""
+
     @cached_property
     def roll_call(self) -> list[object]:
         """Who is where and in a state to play, without their numbers."""

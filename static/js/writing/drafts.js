@@ -1,5 +1,5 @@
 // The composer's draft is kept on this device at every keystroke, and on the server a moment later.
-import { forget, keep, keptNames, recall } from "../device.js";
+import { forget, keep, keepCopy, keptNames, recall } from "../device.js";
 import { post } from "../requests.js";
 
 const SAVE_AFTER_MS = 800;
@@ -12,6 +12,9 @@ export function keptDraft({ url, saved, read, write, offer, report }) {
   let { version } = saved;
   let timer, saving;
   let dirty = false;
+
+  const label = document.querySelector(".campaign-name").textContent;
+  const copy = () => keepCopy(url, { ...read(), version, label });
 
   async function exchange(more) {
     const sent = read();
@@ -26,6 +29,7 @@ export function keptDraft({ url, saved, read, write, offer, report }) {
       if (!dirty && (stored.text !== sent.text || stored.choices.to !== sent.choices.to)) {
         write(stored);
       }
+      copy();
       offer(stored.offers);
       report(dirty || !stored.text ? "" : "Draft saved");
     } catch {
@@ -56,6 +60,7 @@ export function keptDraft({ url, saved, read, write, offer, report }) {
     if (!stored || dirty || saving || stored.version < version) return;
     version = stored.version;
     if (stored.text !== read().text) write(stored);
+    copy();
     offer(stored.offers);
   }
 
@@ -77,6 +82,7 @@ export function keptDraft({ url, saved, read, write, offer, report }) {
     version = unsaved.version;
     changed();
   }
+  copy();
   sendOtherThreads();
   document.addEventListener("visibilitychange", follow);
   addEventListener("focus", follow);

@@ -57,3 +57,11 @@ def test_a_player_cannot_make_money_out_of_a_debt(game):
         game.do("settle_debt", by="Kit", debt=debt.id)
     game.do("settle_debt", debt=debt.id)
     assert game.credits("Kit") == 700
+
+
+@pytest.mark.parametrize(("party", "purse"), [("mox", "Mox"), ("The squad", "squad")])
+def test_a_debt_within_the_squad_is_paid_into_that_purse(game, party, purse):
+    game.do("pay", operator="Kit", amount=100, reason="A tip")
+    game.do("add_debt", by="Kit", operator="Kit", party=party, amount=40)
+    game.do("settle_debt", by="Kit", debt=game.state.all(Debt)[0].id)
+    assert (game.credits("Kit"), game.credits(purse)) == (60, 40)

@@ -93,3 +93,29 @@ def test_controls_own_offer_goes_to_the_first_who_takes_it(game):
     assert (theirs(game).handle, game.prompts) == ("Heir", [])
     with pytest.raises(Refusal, match="not on offer"):
         game.do("take_ready_made", by="Kit", key=offered.id)
+
+
+def test_a_second_operator_is_controls_to_approve_unless_the_first_is_dead(game):
+    game.do("damage", operator="Mox", amount=99)
+    before = len(game.prompts)
+    game.do("take_ready_made", by="Mox", key="anvil")
+    assert len(game.prompts) == before
+    game.do("take_ready_made", by="Kit", key="hush")
+    assert "Hush is not their player’s only" in game.questions[-1].text(game.state)
+
+
+@pytest.mark.parametrize(
+    ("tag", "fields", "asks"),
+    [
+        ("adjust", {"set": {"weapons": ["smg"]}}, True),
+        ("adjust", {"set": {"armor": "Siege shell"}}, True),
+        ("adjust", {"set": {"max_dr": 9}}, True),
+        ("equip", {"item": {"kind": "cybertech", "name": "Wish", "slot": "limbs"}}, True),
+        ("equip", {"item": {"kind": "talent", "name": "Steady"}}, False),
+        ("adjust", {"set": {"hp": 5}}, False),
+    ],
+)
+def test_gear_that_is_written_onto_a_sheet_is_controls_to_approve(game, tag, fields, asks):
+    game.given("Kit", weapons=())
+    game.do(tag, by="Kit", operator="Kit", **fields)
+    assert bool(game.prompts) is asks
