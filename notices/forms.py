@@ -29,7 +29,7 @@ _KINDS = {
     Notice.Kind.FALL: "Your Operator falls",
     Notice.Kind.PROJECT: "A project is finished",
 }
-_WAYS = {"both": "Push and mail", "push": "Push", "mail": "Mail", "neither": "Neither"}
+_WAYS = {"both": "Both", "push": "Push only", "mail": "Mail only", "neither": "Neither"}
 
 
 def _way_of(kind: str, reach: Reach) -> str:
