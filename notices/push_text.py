@@ -1,5 +1,6 @@
 """Wording a push. It is done as it is sent, so that an edited post goes out as it stands."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.urls import reverse
@@ -11,7 +12,8 @@ from campaigns.engine.projection.viewer import Viewer
 from notices import mail_text
 from notices.models import Notice
 from notices.push_http import Message
-from rulebook.markup.parsed import without_spoilers
+from rulebook.markup.links import without_links
+from rulebook.talk import Posted
 
 MOST_CHARACTERS = 300
 """At 6 bytes of JSON each, a message is still well under the 3,993 that a push can hold."""
@@ -41,6 +43,26 @@ def _link(notice: Notice) -> str:
     return reverse("table", args=campaign)
 
 
+def _in_plain_words(post: Posted) -> Iterator[str]:
+    """A notification shows no Markdown, and cannot cover a spoiler."""
+    covered = 0
+    for block in post.parsed.tokens:
+        for token in block.children or ():
+            if token.type in ("spoiler_open", "spoiler_close"):
+                covered += token.nesting
+                yield "" if covered else "(spoiler)"
+            elif covered:
+                continue
+            elif token.type == "page_link":
+                yield without_links(token.markup)
+            elif token.type == "roll" and token.meta.get("place") in range(len(post.totals)):
+                yield f"{post.totals[token.meta['place']]} ({token.content})"
+            else:
+                yield " " if token.tag == "br" else token.content
+        if block.children:
+            yield " "
+
+
 def _body(notice: Notice) -> str:
     member = notice.member
     lines = [notice.text]
@@ -50,7 +72,7 @@ def _body(notice: Notice) -> str:
     if notice.is_of_a_post and notice.entry:
         entry = project_entry(notice.entry, Viewer(member.campaign.game, member.seat))
         if entry and entry.post:
-            lines.append(without_spoilers(entry.post.text))
+            lines.append("".join(_in_plain_words(entry.post)).strip())
     text = "\n".join(filter(None, lines))
     # Truncator does not count combining marks, of which there can be any number.
     return Truncator(text[: MOST_CHARACTERS + 1]).chars(MOST_CHARACTERS)

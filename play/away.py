@@ -57,6 +57,8 @@ def days_away(request: HttpRequest, user: User) -> HttpResponse:
         form.save()
     if not form.is_valid():
         return render(request, "play/away.html", {"form": form})
-    is_going = form.cleaned_data["last"]
-    messages.success(request, "Nobody will wait for you then." if is_going else "Welcome back.")
+    last = form.cleaned_data["last"]
+    messages.success(
+        request, f"Your last day away is {last:%A %d %B}." if last else "Welcome back."
+    )
     return redirect("home")

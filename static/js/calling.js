@@ -62,5 +62,5 @@ show(calling);
 followVisibility();
 document.addEventListener("visibilitychange", followVisibility);
 document.body.addEventListener("live-update", () => show(onThePage()));
-document.getElementById("composer")?.addEventListener("sent", () => calling || offerPush());
+document.getElementById("composer")?.addEventListener("sent", offerPush);
 sounds.addEventListener("change", () => sounds.checked && chime());

@@ -6,6 +6,7 @@ const { build } = document.documentElement.dataset;
 async function install() {
   const worker = await navigator.serviceWorker.register("/sw.js");
   if (!hasSignedOut) return;
+  localStorage.removeItem("offered-push");
   for (const shown of await worker.getNotifications?.() ?? []) shown.close();
   await (await worker.pushManager?.getSubscription())?.unsubscribe();
 }

@@ -83,6 +83,7 @@ if (shows) {
     if (document.hidden) sayIfLooking("gone", { left: "yes" });
     else touchedAt = Date.now();
   });
+  addEventListener("pagehide", () => document.hidden || sayIfLooking("gone", { left: "yes" }));
   for (const sign of ["pointermove", "pointerdown", "keydown", "wheel"]) {
     addEventListener(sign, () => (touchedAt = Date.now()), { passive: true });
   }

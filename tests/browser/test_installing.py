@@ -102,6 +102,10 @@ def test_a_turns_push_reaches_the_service_worker_and_leads_to_the_board(site, pa
     expect(phone.locator("#push-offer")).to_be_hidden()
     phone.goto(f"{site.url}/notices/")
     expect(phone.get_by_text("This device", exact=True)).to_be_visible()
+    phone.get_by_label("Bare pushes").check()
+    tap(phone, "Send a test")
+    expect(phone.locator("#push")).to_contain_text("A test is on its way")
+    expect(phone.get_by_label("Bare pushes")).to_be_checked()
 
 
 @pytest.mark.parametrize(
@@ -133,7 +137,7 @@ def test_with_no_connection_it_opens_to_the_draft_and_keeps_what_is_added(site, 
     site.stop()
     phone.goto(site.url)
     expect(phone.get_by_role("heading", name="No connection")).to_be_visible()
-    expect(phone.locator("textarea")).to_have_value("The rain")
+    expect(phone.get_by_label("the story, to Everyone")).to_have_value("The rain")
     phone.locator("textarea").fill("The rain keeps on.")
     site.start()
     tap(phone, "Try again")
@@ -198,6 +202,19 @@ def test_a_hidden_tab_shows_whose_turn_it_is_and_sounds_once(demo, page_of):
     end_the_turn(demo)
     expect(page).not_to_have_title(re.compile("Your turn"))
     assert page.evaluate("tones") == 2 * one_chime > 0
+
+
+def test_leaving_the_page_lets_pushes_through_at_once(site, page_of):
+    site.start()
+    page = page_of(site.demo("--plain").kit)
+    count = "from notices.models import OpenPage; print(OpenPage.objects.count())"
+
+    def open_pages():
+        return site.manage("shell", "--no-imports", "-c", count).stdout.strip()
+
+    eventually(lambda: open_pages() == "1")
+    page.goto("about:blank")
+    eventually(lambda: open_pages() == "0")
 
 
 def test_chromium_finds_the_site_fit_to_install(demo, page_of):

@@ -266,3 +266,10 @@ def test_the_worker_that_sends_mail_never_waits_for_a_push_service(cast, mail, p
     whisper(cast)
     send_what_is_due()
     assert (len(mail.to("kit")), phone.headers) == (1, [])
+
+
+def test_a_post_is_quoted_in_plain_words(clock, cast, phone):
+    text = "> Run\n\nKeep it *quiet*, [now](https://example.org): [[2d6]] ||or **else**||"
+    cast.control.do("post", text=text, whisper=[cast.kit.operator], faces=[3, 4])
+    clock(seconds=2)
+    assert phone.bodies[0].splitlines()[-1] == "Run Keep it quiet, now: 7 (2d6) (spoiler)"

@@ -8,6 +8,7 @@ from campaigns.engine.live.moments import STAGED, Moment, moment_of
 from campaigns.engine.projection.faces import Face, face_named
 from campaigns.engine.projection.log import EntryView, EventView
 from rulebook.calendar.missions import MissionEnded, MissionStarted, ScenePictured, SceneStarted
+from rulebook.checks.check_command import StakeShown
 from rulebook.combat.attack import Attack
 from rulebook.combat.encounters import EndEncounter
 from rulebook.combat.turns import TurnPlayed
@@ -234,7 +235,9 @@ def _outcome(entry: EntryView) -> str:
     """The verdicts, less those that only name whose part follows."""
     if entry.command == EndEncounter.tag:
         return ""
-    lines = (view.line for view in entry.events if view.what not in (Acts.tag, *_TITLES))
+    lines = (
+        view.line for view in entry.events if view.what not in (Acts.tag, StakeShown.tag, *_TITLES)
+    )
     verdicts = (line.verdict for line in lines if line.verdict and not line.heading)
     distinct = list(dict.fromkeys(verdicts))
     more = ", …" if len(distinct) > MOST_VERDICTS else ""

@@ -4,7 +4,7 @@ import { complain } from "../notice.js";
 import { obstacle, subscribe, thisDevice } from "./subscription.js";
 
 const offer = document.getElementById("push-offer");
-const OFFERED = `offered-push:${document.documentElement.dataset.person}`;
+const OFFERED = "offered-push";
 
 export async function offerPush() {
   const why = obstacle();

@@ -40,6 +40,9 @@ if (composer) {
     saved: JSON.parse(composer.dataset.saved),
     report: (words) => (composer.querySelector("[data-saving]").textContent = words),
     offer,
+    label: () =>
+      [composer.dataset.where, composer.elements.to?.selectedOptions?.[0]?.text].filter(Boolean)
+        .join(", to "),
     read() {
       const chosen = CHOICES.map((name) => composer.elements[name]).filter((field) =>
         field && "touched" in field.dataset

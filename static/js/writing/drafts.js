@@ -8,13 +8,12 @@ const RETRY_MS = 5000;
 const send = async (url, { version, text, choices }, more) =>
   (await post(url, { version, text, ...choices, ...more })).json();
 
-export function keptDraft({ url, saved, read, write, offer, report }) {
+export function keptDraft({ url, saved, label, read, write, offer, report }) {
   let { version } = saved;
   let timer, saving;
   let dirty = false;
 
-  const label = document.querySelector(".campaign-name").textContent;
-  const copy = () => keepCopy(url, { ...read(), version, label });
+  const copy = () => keepCopy(url, { ...read(), version, label: label() });
 
   async function exchange(more) {
     const sent = read();
