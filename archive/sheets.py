@@ -31,6 +31,7 @@ from rulebook.squad.creation import (
     OldDistortion,
     OldDistortions,
 )
+from rulebook.squad.fields import FieldValues
 from rulebook.tagged import Json
 
 FORMAT = 1
@@ -52,6 +53,7 @@ class SheetFile(SheetText):
     face: Seed | None = None
     goods: Annotated[tuple[BroughtGood, ...], Field(max_length=MOST_GOODS)] = ()
     bulky_armor: bool = False
+    fields: FieldValues = {}  # noqa: RUF012
     credits_note: Short = ""
     """The words beside a balance. With no balance, they are in `credits`."""
 
@@ -120,6 +122,7 @@ def written(operator: OperatorView) -> str:
         "annulled_distortions": [
             _written_distortion(item) for item in record if item.held.annulled
         ],
+        "fields": dict(operator.fields),
         "fate": operator.fate,
         "portrait": _written_portrait(row),
     }
@@ -170,6 +173,7 @@ def read(visit: Visit, raw: bytes) -> str:
         sheet=sheet.numbers,
         items=sheet.items,
         distortions=tuple(sheet.record),
+        fields=sheet.fields,
         fate=sheet.fate,
         face=sheet.face,
     )

@@ -67,6 +67,7 @@ class Visit:
     def render(self, template: str, *, status: int = 200, **context: object) -> HttpResponse:
         get_token(self.request)  # Sets the cookie that buttons in shared fragments depend on.
         shared = {"visit": self, "campaign": self.campaign, "campaign_id": self.campaign.pk}
+        shared |= {"has": self.viewer.settings.has, "words": self.viewer.settings.words}
         return render(self.request, template, shared | context, status=status)
 
     def render_dialog(self, template: str, **context: object) -> HttpResponse:

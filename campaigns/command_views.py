@@ -93,6 +93,8 @@ def do(visit: Visit, name: str) -> HttpResponse:
         raise Http404
     if not (form.for_players and visit.seat.plays):
         visit.require_control()
+    if form.tag not in visit.viewer.table.commands:
+        raise Http404
     return serve(form(visit))
 
 

@@ -4,7 +4,7 @@ A dialog sits outside every live region, so no update disturbs what is being typ
 """
 
 from crispy_forms.helper import FormHelper
-from crispy_forms.layout import Div, Fieldset, Layout
+from crispy_forms.layout import HTML, Div, Fieldset, Layout, LayoutObject
 from django import forms
 from django.forms.utils import pretty_name
 from django.http import QueryDict
@@ -13,6 +13,8 @@ from accounts.models import digest
 from campaigns.access import Visit
 from campaigns.engine.models import Entry
 from campaigns.skill_fields import SkillField, SkillsField, skill_choices
+from rulebook.dice.edges import LADDER
+from rulebook.parts import OF_ROLLS, OF_SHEETS, Needs
 from rulebook.refusal import Invalid, Refusal
 
 
@@ -32,6 +34,19 @@ _PLAIN_WORDS = {
     "max_length": "This can have at most %(limit_value)s characters, and it has %(show_value)s.",
     "invalid_choice": "That is no longer on offer. Choose again.",
 }
+
+
+_NEEDS: dict[str, Needs] = {
+    **OF_ROLLS,
+    **OF_SHEETS,
+    **{f"{dice}_{sides}": ("edge_dice",) for dice in ("wild", "core") for sides in LADDER},
+    **dict.fromkeys(("wild_die", "condition"), ("edge_dice",)),
+    **dict.fromkeys(("score", "bonus", "calms", "stress", "bulky", "prophecy"), ("nerve",)),
+    **dict.fromkeys(("horror", "stranger"), ("nerve",)),
+    **dict.fromkeys(("stance", "pace"), ("attacks",)),
+    "reroll_below": ("luck",),
+}
+"""Most fields are named after what they fill in, in a command, on a sheet or in an item."""
 
 
 class Dialog(forms.Form):
@@ -55,6 +70,7 @@ class Dialog(forms.Form):
         self.overridable = False
         self.confirmation: tuple[str, str] | None = None
         self.prepare()
+        self._fit_to_the_game()
         for field in self.fields.values():
             if isinstance(field, SkillField | SkillsField) and not field.choices:
                 field.choices = [*field.first, *skill_choices(self.table.settings)]
@@ -64,6 +80,21 @@ class Dialog(forms.Form):
 
     def prepare(self) -> None:
         """Fit the fields to the game as it stands."""
+
+    def needs_of(self, name: str) -> Needs:
+        """What the game must have for the field of this name to be shown."""
+        return _NEEDS.get(name, ())
+
+    def is_on(self, name: str) -> bool:
+        return self.table.settings.has.include(self.needs_of(name))
+
+    def _fit_to_the_game(self) -> None:
+        say = self.table.settings.words.say
+        self.fields = {name: field for name, field in self.fields.items() if self.is_on(name)}
+        for name, field in self.fields.items():
+            if name not in self.table.settings.extra_skills:
+                field.label = field.label and say(str(field.label))
+            field.help_text = say(str(field.help_text))
 
     def layout(self) -> Layout | None:
         return None
@@ -100,7 +131,24 @@ class Dialog(forms.Form):
         helper.disable_csrf = True
         helper.render_unmentioned_fields = True
         helper.layout = self.layout()
+        if helper.layout:
+            self._prune(helper.layout)
         return helper
+
+    def _prune(self, group: LayoutObject) -> bool:
+        """Takes out the fields that are off, and says whether that has left it with none."""
+        kept = [
+            part
+            for part in group.fields
+            if not (
+                self._prune(part)
+                if isinstance(part, LayoutObject)
+                else isinstance(part, str) and not self.is_on(part)
+            )
+        ]
+        has_lost_some = len(kept) < len(group.fields)
+        group.fields = kept
+        return has_lost_some and all(isinstance(part, HTML) for part in kept)
 
 
 def by_itself(refusal: Refusal) -> str:

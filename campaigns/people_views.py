@@ -13,9 +13,10 @@ from accounts.links import is_only_local, public_link
 from accounts.models import User
 from campaigns import membership
 from campaigns.access import Visit, for_members
-from campaigns.dialogs.people import CampaignForm, DeleteForm, InviteForm, RenameForm, RoleForm
+from campaigns.dialogs.people import DeleteForm, InviteForm, NewCampaignForm, RenameForm, RoleForm
 from campaigns.models import ROLES, Invitation, Member
 from campaigns.replies import serve
+from rulebook.games import settings_of
 from rulebook.refusal import Refusal
 from rulebook.seat import Role
 from rulebook.settings import OF_A_NEW_CAMPAIGN
@@ -23,9 +24,13 @@ from rulebook.settings import OF_A_NEW_CAMPAIGN
 
 @signed_in
 def new_campaign(request: HttpRequest, user: User) -> HttpResponse:
-    form = CampaignForm(request.POST if request.method == "POST" else None)
+    form = NewCampaignForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        campaign = membership.found(form.cleaned_data["name"], user, OF_A_NEW_CAMPAIGN)
+        campaign = membership.found(
+            form.cleaned_data["name"],
+            user,
+            OF_A_NEW_CAMPAIGN | settings_of(form.cleaned_data["game"] or "joined"),
+        )
         return redirect("people", campaign.pk)
     return render(request, "campaigns/new.html", {"form": form})
 

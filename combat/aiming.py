@@ -140,7 +140,7 @@ class Aim:
         """A chosen square is a place to go, and for an area weapon also one to throw at."""
         weapon = self.weapon
         target = None if self.square else self.target
-        if not (target or (self.square and weapon.radius)):
+        if not (self.viewer.settings.has.attacks and (target or (self.square and weapon.radius))):
             return None
         also = {figure.id for figure in self.targets if weapon.radius and figure is not target}
         attack = Attack(

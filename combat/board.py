@@ -79,7 +79,7 @@ class Board:
         return [piece for piece in self.pieces if piece.figure.conscious]
 
     @property
-    def strip(self) -> tuple[tuple[Face, int, str], ...]:
+    def strip(self) -> tuple[tuple[Face, str, str], ...]:
         """The face, initiative and CSS class of those whose turns are nearest."""
         now = next((at for at, piece in enumerate(self._able) if piece.active), 0)
         first = max(0, now - 1)
@@ -88,7 +88,7 @@ class Board:
             mark = "now" if piece.active else ""
             if piece.place.done or piece.place.handed_in:
                 mark = "done"
-            shown.append((piece.figure.face, piece.place.initiative, mark))
+            shown.append((piece.figure.face, piece.place.rank, mark))
         return tuple(shown)
 
     @property
@@ -216,7 +216,8 @@ class Board:
         dialog: dict[str, object] | None = None
         if form and not form.is_optional:
             dialog = {action.actor_field: self.turn.active, "turn": self.turn.turn}
-        cost = f"{option.ap}–{option.most_ap}" if option.most_ap > option.ap else str(option.ap)
+        most = self.viewer.settings.words.ap(option.most_ap)
+        cost = f"{option.ap}–{most}" if option.most_ap > option.ap else most
         return Button(option, cost, action.confirm, dialog, *_USUAL.get(option.command, ("", "")))
 
 

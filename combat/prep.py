@@ -10,7 +10,8 @@ from campaigns.engine.projection.viewer import Viewer
 from combat.maps.drawing import Drawing, Token
 from combat.maps.stage import art_of
 from rulebook.combat.prepared import Placement, Prepared
-from rulebook.combat.templates import STARTERS, Template
+from rulebook.combat.templates import Template, every_starter
+from rulebook.settings import Settings
 from rulebook.sheet.terms import skill_label
 from rulebook.sheet.weapons import WEAPONS
 
@@ -18,10 +19,11 @@ from rulebook.sheet.weapons import WEAPONS
 @dataclass(frozen=True)
 class TemplateCard:
     template: Template
+    settings: Settings
 
     @property
     def is_starter(self) -> bool:
-        return self.template.id in STARTERS
+        return self.template.id in every_starter()
 
     @property
     def face(self) -> Face:
@@ -30,12 +32,16 @@ class TemplateCard:
     @property
     def facts(self) -> list[str]:
         profile = self.template.profile
-        return [
+        has = self.settings.has
+        training = [
             f"Mind {profile.mind}, Body {profile.body}, Soul {profile.soul}",
             *(f"{skill_label(skill)} {rank}" for skill, rank in profile.skills.items() if rank),
+        ]
+        return [
+            *(training if has.attributes else ()),
             *(WEAPONS[key].name for key in profile.weapons),
-            *(f"{item.name} ({item.summary})" for item in profile.items),
-            profile.stance.label,
+            *(f"{item.name} ({self.settings.summary_of(item)})" for item in profile.items),
+            *([profile.stance.label] if has.attacks else ()),
         ]
 
 
@@ -66,7 +72,7 @@ def library_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
     return {
         "encounters": [(prepared, summary(table, prepared)) for prepared in table.prepared],
-        "cards": [TemplateCard(template) for template in table.templates],
+        "cards": [TemplateCard(template, table.settings) for template in table.templates],
     }
 
 

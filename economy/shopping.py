@@ -8,6 +8,7 @@ from operators.sheet import own_operator
 from rulebook.calendar.work import Work, price_of_repair, price_of_training, share_in_words
 from rulebook.economy.amounts import in_figures
 from rulebook.figures import Wound
+from rulebook.parts import Words
 from rulebook.sheet.gear import CyberTech
 from rulebook.sheet.terms import TOP_SKILL_RANK, skill_label
 from rulebook.sheet.wares import Ware, WareKind
@@ -77,7 +78,7 @@ def _choice(
     return Choice(title, gives, work, sent, price, _why_not(operator, work, price))
 
 
-def projects_for(operator: OperatorView) -> list[Choice]:
+def projects_for(words: Words, operator: OperatorView) -> list[Choice]:
     choices = []
     for good in operator.goods:
         if good.kind is WareKind.CYBERTECH:
@@ -97,11 +98,18 @@ def projects_for(operator: OperatorView) -> list[Choice]:
     max_dr = operator.max_dr or 0
     if price := price_of_repair(operator.dr or 0, max_dr):
         choices.append(
-            _choice(operator, "Repair armor", f"DR {operator.dr} → {max_dr}", Work.REPAIR, price)
+            _choice(
+                operator, "Repair armor", f"{words.dr} {operator.dr} → {max_dr}", Work.REPAIR, price
+            )
         )
     return [
         *choices,
-        _choice(operator, "Do legwork", "A Boon on one roll of the next Mission", Work.LEGWORK),
+        _choice(
+            operator,
+            "Do legwork",
+            words.say("A Boon on one roll of the next Mission"),
+            Work.LEGWORK,
+        ),
         _choice(operator, "Lie low", "The next Mission starts with 1 less Heat", Work.LIE_LOW),
     ]
 
@@ -112,7 +120,7 @@ def training_for(viewer: Viewer, operator: OperatorView) -> list[Choice]:
         _choice(
             operator,
             f"Train {skill_label(skill)}",
-            f"Rank {rank} → {rank + 1}",
+            f"From rank {rank} to {rank + 1}",
             Work.TRAIN,
             price_of_training(rank),
             skill=skill,
@@ -133,7 +141,7 @@ def plans_context(viewer: Viewer, operator_id: str) -> dict[str, object]:
         and viewer.settings.priced_projects
     ):
         context |= {
-            "choices": projects_for(operator),
+            "choices": projects_for(viewer.settings.words, operator),
             "training": training_for(viewer, operator),
             "left": share_in_words(operator.quarters_left),
         }

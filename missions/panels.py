@@ -10,4 +10,6 @@ panels.register(
     control_only=True,
     shows=("mission", "scenes", "phase", "clearing", "scenes_with_fights", "prepared"),
 )
-panels.register("clocks", "missions/clocks.html", dials.clocks_context, shows=("clocks",))
+panels.register(
+    "clocks", "missions/clocks.html", dials.clocks_context, shows=("clocks", "own_operators")
+)

@@ -10,6 +10,7 @@ from operators.record import record_of
 from operators.retired import serving_or_retired
 from rulebook.checks.sources import attribute_bonus
 from rulebook.figures import Wound
+from rulebook.nerve.stats_and_saves import SKILL_BONUS
 from rulebook.sheet.numbers import worded
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score, skill_label
 
@@ -21,6 +22,14 @@ PUBLIC_TEXT = (
     "player__username",
     "player__shown_as",
 )
+
+
+_SKILL_ROLLS = {
+    "core": ("core-check", "tap for 2d10"),
+    "d20": ("d20-check", "tap for a d20"),
+    "d100": ("skills-on-a-stat", "tap to pick a Stat"),
+}
+"""The rule that explains each, and a hint."""
 
 
 def own_operator(table: TableView) -> OperatorView | None:
@@ -41,10 +50,12 @@ def own_sheet_context(viewer: Viewer, argument: str) -> dict[str, object]:
 
 
 def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
+    settings = viewer.settings
     readable = (*PUBLIC_TEXT, "notes") if operator.yours else PUBLIC_TEXT
     retired = viewer.table.operator(operator.id) is None
     attributes = [_attribute(viewer, operator, attribute) for attribute in Attribute]
     skills = [skill for attribute in Attribute for skill in _skills(viewer, operator, attribute)]
+    trained = [skill for skill in skills if skill["rank"] or skill["boon"] or skill["is_fitted"]]
     return {
         # Nobody acts for the retired, though their player and Control still read their secrets.
         "operator": replace(operator, yours=False) if retired else operator,
@@ -54,8 +65,11 @@ def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
         "stats": [_score(operator, stat) for stat in STATS],
         "saves": [_score(operator, save) for save in SAVES],
         "attributes": attributes,
-        "trained": [skill for skill in skills if skill["rank"] or skill["boon"]],
-        "untrained": [skill for skill in skills if not (skill["rank"] or skill["boon"])],
+        "skill_rule": _SKILL_ROLLS[settings.skill_roll][0],
+        "skill_hint": _SKILL_ROLLS[settings.skill_roll][1],
+        "fields": [(field, field.value_in(operator.fields)) for field in settings.sheet_fields],
+        "trained": trained,
+        "untrained": [skill for skill in skills if skill not in trained],
         "lists": [
             (kind, title, [item for item in operator.items if item.kind == kind])
             for kind, title in (
@@ -64,8 +78,9 @@ def laid_out(viewer: Viewer, operator: OperatorView) -> dict[str, object]:
                 ("talent", "Talents"),
                 ("program", "Programs"),
             )
+            if kind != "program" or settings.has.programs
         ],
-        "record": record_of(operator),
+        "record": record_of(operator) if settings.nerve else [],
         "has_a_namesake": sum(other.handle == operator.handle for other in viewer.table.squad) > 1,
     }
 
@@ -91,6 +106,7 @@ def _skills(
     viewer: Viewer, operator: OperatorView, attribute: Attribute
 ) -> list[dict[str, object]]:
     bonus = attribute_bonus(getattr(operator, attribute), viewer.table.settings)
+    has = viewer.settings.has
     boons = operator.base["background_skills"]
     assert isinstance(boons, tuple)
     return [
@@ -98,9 +114,10 @@ def _skills(
             "name": skill,
             "label": skill_label(skill),
             "attribute": attribute.label,
-            "rank": operator.skills.get(skill, 0),
-            "total": bonus + operator.skills.get(skill, 0),
-            "boon": skill in boons,
+            "rank": (rank := operator.skills.get(skill, 0)),
+            "total": rank * SKILL_BONUS if has.stat_skills else bonus + rank,
+            "boon": has.edge_dice and skill in boons,
+            "is_fitted": any(getattr(item, "skill", None) == skill for item in operator.items),
         }
         for skill, governed_by in viewer.table.settings.skills.items()
         if governed_by is attribute

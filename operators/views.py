@@ -68,9 +68,8 @@ def new(visit: Visit) -> HttpResponse:
 @for_members
 def guided(visit: Visit) -> HttpResponse:
     visit.require_a_part()
-    if not visit.viewer.table.rolled_stats and visit.request.method != "POST":
-        return redirect(visit.url("new_operator"))
-    return serve(GuidedForm(visit))
+    form = GuidedForm(visit)
+    return serve(form) if form.can_begin or form.is_bound else redirect(visit.url("new_operator"))
 
 
 @require_POST

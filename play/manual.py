@@ -5,8 +5,11 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from play.openapi import REFS, command_schemas, described, in_words
+from rulebook.games import GAMES, ROW
 from rulebook.house_rules import SETTINGS, setting_in_words
 from rulebook.reference.chapters import reference
+from rulebook.reference.fights import of_the_system
+from rulebook.reference.games import of_game
 from rulebook.reference.rule import Rule
 from rulebook.settings import Settings
 from rulebook.table import Command
@@ -18,7 +21,7 @@ MARK = "<!-- `make docs` writes the rest of this page. -->"
 def brought_up_to_date(docs: Path) -> dict[Path, str]:
     """Each page's text: its own as far as the mark, and then what the code says."""
     pages = {}
-    for name, lines in (("api.md", _commands()), ("rules.md", _rules())):
+    for name, lines in (("api.md", _commands()), ("rules.md", _rules()), ("games.md", _games())):
         opening, _ = (docs / name).read_text(encoding="utf-8").split(MARK)
         pages[docs / name] = "\n".join([opening + MARK, *lines, ""])
     return pages
@@ -51,8 +54,23 @@ def _command(tag: str, schemas: Json) -> tuple[str, ...]:
 def _rules() -> list[str]:
     lines = []
     for title, rules in reference(Settings()).items():
-        lines += ["", f"## {title}"]
-        lines += _settings() if title == "Settings" else _chapter(rules)
+        if title != "This game":
+            lines += ["", f"## {title}"]
+            lines += _settings() if title == "Settings" else _chapter(rules)
+    return lines
+
+
+def _games() -> list[str]:
+    """With each game, the rules that the joined one does not have."""
+    lines = []
+    for name, game in GAMES.items():
+        settings = Settings(game=name, **game.row)
+        row = ", ".join(f"`{setting}` {setting_in_words(settings, setting)}" for setting in ROW)
+        lines += ["", f"## {game.title}", "", f"`game` is `{name}`, which sets {row}."]
+        own = [rule for rule in reference(settings)["Checks"] if "stat_skills" in rule.needs]
+        if settings.combat != Settings.combat:
+            own += of_the_system(settings)
+        lines += _chapter([*of_game(name), *own])
     return lines
 
 

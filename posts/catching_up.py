@@ -70,10 +70,10 @@ def _snapshot(table: TableView, operator: OperatorView) -> Json:
     scene = table.scene(operator.scene)
     return {
         "values": {
-            "HP": operator.hp,
+            table.settings.words.hp: operator.hp,
             "wounds": operator.condition,
             "Conviction": operator.conviction,
-            "DR": operator.dr,
+            table.settings.words.dr: operator.dr,
             "Luck": operator.luck,
             "Scene": scene.title if scene else "none",
         },

@@ -12,6 +12,7 @@ PARTS = (
     "exploring",
     "combat",
     "nerve",
+    "systems",
     "mapping",
     "pace",
     "economy",

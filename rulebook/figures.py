@@ -348,6 +348,8 @@ class Operator(Figure):
     """Their Conviction after each change, over the latest Mission."""
     briefed: Entrance | None = None
     """How they came into this Mission."""
+    fields: Mapping[str, int | str] = field(default_factory=dict)
+    """The values of the campaign's own sheet fields, also of any that it no longer has."""
     fate: str = ""
     lingers: bool = False
     """Dead, and still at the table as a Death Presence."""

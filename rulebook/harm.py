@@ -28,6 +28,7 @@ class Hurt(Event, tag="hurt"):
     was: Wound | None = added(None)
     bleeding: bool = added(False)
     """They lost it by bleeding, as a round ended."""
+    called: tuple[str, str] = added(("HP", "DR"))
 
     def redacted(self, readers: Readers) -> Tellable | None:
         if readers.know_numbers_of(self.subject):
@@ -38,10 +39,11 @@ class Hurt(Event, tag="hurt"):
         return NpcHurt(who=who, wound=self.wound, was=self.was, bleeding=self.bleeding)
 
     def line(self) -> Line:
-        armor = f"after {self.absorbed} DR" if self.absorbed else ""
+        hp, dr = self.called
+        armor = f"after {self.absorbed} {dr}" if self.absorbed else ""
         return Line(
             verdict=f"{self.amount} damage",
-            text=f"{self.name}: HP {self.before} → {self.hp}, {self.wound.label}",
+            text=f"{self.name}: {hp} {self.before} → {self.hp}, {self.wound.label}",
             note=" · ".join(filter(None, (armor, self.cause))),
             tone=Tone.HARM,
         )
@@ -92,6 +94,7 @@ def hurt(
             wound=Wound.DEAD if dies else figure.wound,
             cause=", ".join(causes),
             bleeding=bleeding,
+            called=(table.settings.words.hp, table.settings.words.dr),
         )
     )
     if dies:
@@ -128,7 +131,7 @@ def heal(table: Table, figure_id: str, amount: int, cause: str = "") -> None:
     if hp == before.hp:
         return
     figure = table.change(before, hp=hp, stable=before.stable and hp <= 0)
-    event = Changed.of(figure, "hp", "HP", before.hp, hp, cause)
+    event = Changed.of(figure, "hp", table.settings.words.hp, before.hp, hp, cause)
     table.tell(event, cover=NpcHealed(who=figure.ref, wound=figure.wound))
 
 
@@ -140,7 +143,7 @@ def wear_armor(table: Table, figure_id: str, points: int, cause: str) -> None:
 
 def _set_armor(table: Table, figure: Figure, dr: int, cause: str) -> None:
     table.change(figure, dr=dr)
-    table.tell(Changed.of(figure, "dr", "DR", figure.dr, dr, cause))
+    table.tell(Changed.of(figure, "dr", table.settings.words.dr, figure.dr, dr, cause))
 
 
 class Died(Fact, tag="died"):
@@ -155,7 +158,7 @@ class Died(Fact, tag="died"):
 
 def die(table: Table, figure_id: str, *, how: str = "Died", lingers: bool = True) -> None:
     figure = table.change(table.figure(figure_id), dead=True, stable=False, next_roll=())
-    lingers = lingers and isinstance(figure, Operator)
+    lingers = lingers and isinstance(figure, Operator) and table.has.nerve
     table.tell(Died(who=figure.ref, lingers=lingers, npc=not isinstance(figure, Operator)))
     if isinstance(figure, Operator):
         table.change(
@@ -201,7 +204,7 @@ class Heal(Command, tag="heal"):
         if figure.dead:
             revive(table, figure)
         elif figure.hp == figure.max_hp:
-            raise Refusal(f"{figure.handle} has no HP to regain.")
+            raise Refusal(f"{figure.handle} has no {table.settings.words.hp} to regain.")
         heal(table, figure.id, self.amount, self.cause)
 
 

@@ -10,7 +10,10 @@ from datetime import datetime
 from typing import Generic, ParamSpec, TypeVar
 
 from rulebook.dice.edges import Edge
+from rulebook.dice.sums import Sum
 from rulebook.figures import Figure, Npc, Operator
+from rulebook.parts import Parts
+from rulebook.sheet.terms import Score
 from rulebook.state import State, Timer
 from rulebook.table import Command, Table
 from rulebook.trials import Trial
@@ -73,8 +76,11 @@ joined: Hook[[Table, Operator, str]] = Hook()
 
 met: Hook[[Table, Operator, Meeting]] = Hook()
 
-roll_edges: Query[[Operator, Trial], Edge] = Query()
+roll_edges: Query[[Parts, Operator, Trial], Edge] = Query()
 """What helps or hinders an Operator's roll, beside what is written on the sheet."""
+
+score_in_play: Query[[Operator, Score], Sum] = Query()
+"""A Stat or a Save as it now stands. Nerve alone answers."""
 
 attack_edges: Query[[State, Operator], Edge] = Query()
 """What an Operator's attacks get from the house rules."""

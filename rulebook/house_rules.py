@@ -1,15 +1,17 @@
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, fields, is_dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, fields, is_dataclass, replace
 from typing import Any, ClassVar, get_type_hints
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from rulebook.events import Changed, Fact, Line
+from rulebook.games import GAMES, ROW, GameName
 from rulebook.invalid import refusal_for
 from rulebook.mishaps import Mishap
 from rulebook.refusal import Refusal
 from rulebook.settings import Settings
+from rulebook.sheet.fields import Formulas, SheetField, check_fields
 from rulebook.sheet.numbers import Numbers, worded
 from rulebook.sheet.terms import SKILLS, skill_label
 from rulebook.sheet.weapons import WEAPONS
@@ -34,6 +36,10 @@ _HOLDS_SKILLS = ("skill", "skills", "core_exceptions", "lost")
 def setting_in_words(settings: Settings, name: str) -> str:
     if name == "doubles":
         return "; ".join(f"{mishap.name} ({mishap.summary})" for mishap in settings.doubles)
+    if name == "game":
+        return GAMES[settings.game].title
+    if name == "sheet_fields":
+        return ", ".join(field.name for field in settings.sheet_fields) or "none"
     if name == "extra_skills":
         skills = (
             f"{skill_label(key)} ({attribute.label})"
@@ -41,6 +47,11 @@ def setting_in_words(settings: Settings, name: str) -> str:
         )
         return ", ".join(sorted(skills)) or "none"
     return str(worded(getattr(settings, name)))
+
+
+def description_of(settings: Settings, name: str) -> str:
+    description = SETTINGS[name].description or ""
+    return description if name in ROW else settings.words.say(description)
 
 
 def _skills_named_in(value: object, *, is_a_skill: bool = False) -> Iterator[str]:
@@ -78,6 +89,43 @@ def _refuse_bad_skills(state: State, after: Settings) -> None:
             )
 
 
+def refuse_bad_formulas(settings: Settings) -> None:
+    fields = settings.sheet_fields
+    check_fields(fields)
+    try:
+        Formulas(fields, {field.key: 1 for field in fields}).expression(settings.initiative)
+    except Refusal as refusal:
+        raise Refusal(f"Initiative: {refusal.message}", field="initiative") from None
+
+
+def _with_game(before: Settings, name: GameName) -> Settings:
+    """The last game's fields go, unless a formula needs one. The sheets keep their values."""
+    game = GAMES[name]
+    old = GAMES[before.game].fields
+
+    def keeping(kept: Sequence[SheetField]) -> Settings:
+        new = (field for field in game.fields if field.key not in {one.key for one in kept})
+        return replace(before, game=name, **game.row, sheet_fields=(*kept, *new))
+
+    try:
+        after = keeping([field for field in before.sheet_fields if field not in old])
+        refuse_bad_formulas(after)
+    except Refusal:
+        return keeping(before.sheet_fields)
+    return after
+
+
+def _refuse_a_bad_game(table: Table, after: Settings) -> None:
+    if not after.nerve and (after.system.needs_nerve or after.has.stat_skills):
+        raise Refusal("A d100 is rolled under Stats and Saves, so it needs nerve.", field="nerve")
+    for name in ("game", *ROW):
+        if getattr(after, name) != getattr(table.settings, name):
+            table.require(
+                not table.state.mission, "The game is changed between Missions.", field=name
+            )
+            return
+
+
 class DoublesChanged(Fact, tag="doubles_changed"):
     face: int
     mishap: Mishap
@@ -88,7 +136,10 @@ class DoublesChanged(Fact, tag="doubles_changed"):
 
 
 class ChangeSettings(Command, tag="change_settings"):
-    """Changes house rules, by the names of their settings."""
+    """Changes house rules, by the names of their settings.
+
+    A `game` sets its four settings, unless they are given too. Those change between Missions.
+    """
 
     in_stories: ClassVar[bool] = False
 
@@ -100,8 +151,12 @@ class ChangeSettings(Command, tag="change_settings"):
                 f"There is no setting {min(unknown)[:40]!r}. They are: {', '.join(SETTINGS)}."
             )
         before = table.settings
+        start = before
+        for game in GAMES:
+            if self.set.get("game") == game:
+                start = _with_game(before, game)
         try:
-            after = TypeAdapter(Settings).validate_python(asdict(before) | self.set)
+            after = TypeAdapter(Settings).validate_python(asdict(start) | self.set)
         except ValidationError as invalid:
             raise refusal_for(invalid) from None
         if after == before:
@@ -109,6 +164,8 @@ class ChangeSettings(Command, tag="change_settings"):
         _refuse_bad_skills(table.state, after)
         table.head("changes the house rules")
         table.open_to_all()
+        refuse_bad_formulas(after)
+        _refuse_a_bad_game(table, after)
         table.put(after)
         for name, setting in SETTINGS.items():
             old, new = (setting_in_words(settings, name) for settings in (before, after))

@@ -1,15 +1,22 @@
 """From what a program or a form sent to a command, or to a refusal that names the field."""
 
 import json
+from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
 
 from rulebook import catalog  # noqa: F401
 from rulebook.invalid import refusal_for
+from rulebook.parts import Parts
 from rulebook.refusal import Refusal
 from rulebook.settings import Settings
 from rulebook.table import Command
+
+
+@cache
+def commands_of(has: Parts) -> tuple[str, ...]:
+    return tuple(sorted(tag for tag, kind in Command.family.items() if has.include(kind.needs)))
 
 
 def parse_command(
@@ -22,7 +29,7 @@ def parse_command(
     tag = fields.pop("type")
     kind: type[Command] | None = Command.family.get(tag)
     if kind is None:
-        known = ", ".join(sorted(Command.family))
+        known = ", ".join(commands_of((settings or Settings()).has))
         raise Refusal(f"There is no command {tag[:40]!r}. The commands are: {known}.")
     context = {"skills": (settings or Settings()).skills}
     try:

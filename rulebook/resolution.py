@@ -41,6 +41,7 @@ class Resolution:
 def resolve(state: State, command: Command, dice: Dice, occasion: Occasion) -> Resolution:
     """Play one command and all that follows from it, or raise `Refusal`."""
     authorize(state, command, occasion.seat)
+    command.refuse_what_is_off(state.settings.has)
     table = Table(state, dice, occasion, override=command.override)
     command.apply(table)
     hooks.command_applied(table, command)

@@ -1,12 +1,19 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Annotated, Literal
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, Field
 
-from rulebook.mishaps import MISHAPS, Mishap
+from rulebook.combat_system import SYSTEMS, CombatSystem
+from rulebook.folding import fold
+from rulebook.games import Combat, EdgeDice, GameName, SkillRoll
+from rulebook.mishaps import MISHAPS, Mishap, Setback
+from rulebook.parts import Needs, Parts, Words
+from rulebook.sheet.fields import MOST_FIELDS, Formula, SheetField
+from rulebook.sheet.gear import Item
 from rulebook.sheet.terms import MOST_EXTRA_SKILLS, SKILLS, Attribute, SkillKey
+from rulebook.sheet.wares import Ware
 
 _zones = cache(available_timezones)
 
@@ -22,6 +29,42 @@ class Settings:
     """A campaign's house rules. Each field's title and description appear on the settings page."""
 
     id: str = "settings"
+    game: Annotated[
+        GameName,
+        Field(title="Game", description="Choosing one sets the next four, and brings its fields."),
+    ] = "joined"
+    nerve: Annotated[
+        bool,
+        Field(title="Nerve", description="Stats and Saves, Conviction, Panic and Distortion."),
+    ] = True
+    edge_dice: Annotated[
+        EdgeDice,
+        Field(
+            title="Edge dice",
+            description="Boons, Boosts, Core dice and the rest; or Advantage alone; or none.",
+        ),
+    ] = True
+    skill_roll: Annotated[
+        SkillRoll,
+        Field(
+            title="Skills roll",
+            description="2d10 against a TN, a d100 under a Stat that the roller picks, or a d20.",
+        ),
+    ] = "core"
+    combat: Annotated[
+        Combat,
+        Field(
+            title="Combat",
+            description="Chrome & Covenant’s, CHROME’s, or a tracker that leaves the rolls to you.",
+        ),
+    ] = "covenant"
+    initiative: Annotated[
+        Formula,
+        Field(
+            title="Initiative",
+            description="The tracker’s roll. It can name sheet fields, which are 0 for an NPC.",
+        ),
+    ] = "1d20"
     attribute_bonus: Annotated[
         Literal["modifier", "score"],
         Field(
@@ -166,14 +209,86 @@ class Settings:
         Field(
             max_length=MOST_EXTRA_SKILLS,
             title="Extra Skills",
-            description="Skills of this campaign’s own, each under the attribute that it adds.",
+            description="Skills of this campaign’s own, each under the heading that it belongs to.",
         ),
     ] = field(default_factory=dict)
+    sheet_fields: Annotated[
+        tuple[SheetField, ...],
+        Field(
+            max_length=MOST_FIELDS,
+            title="Sheet fields",
+            description="Text, numbers, counters and rolls of this campaign’s own.",
+        ),
+    ] = ()
+
+    @property
+    def system(self) -> CombatSystem:
+        return SYSTEMS[self.combat]
+
+    @property
+    def has(self) -> Parts:
+        return _parts(self.nerve, self.edge_dice, self.skill_roll, self.combat)
+
+    @property
+    def words(self) -> Words:
+        return _words(self.edge_dice, self.combat)
+
+    @property
+    def mishaps(self) -> tuple[Mishap, ...]:
+        """The doubles table as it is played. Without nerve, Stress is a Bother."""
+        return tuple(
+            row
+            if self.nerve or row.setback is not Setback.STRESS
+            else replace(row, setback=Setback.BOTHER)
+            for row in self.doubles
+        )
+
+    def summary_of(self, thing: Item | Ware) -> str:
+        """What it does in this game."""
+        if weapon := getattr(thing, "weapon", None) if thing.kind == "weapon" else None:
+            armed = self.system.armed(weapon)
+            if armed != weapon:
+                return f"{armed.damage}, {armed.range}"
+        effects = (self.words.say(effect) for effect in thing.summary.split(", "))
+        return ", ".join(filter(self.has.allow, effects))
+
+    def field_called(self, name: str) -> SheetField | None:
+        return next((field for field in self.sheet_fields if field.key == fold(name)), None)
 
     @property
     def skills(self) -> dict[str, Attribute]:
         return SKILLS | self.extra_skills
 
+
+@cache
+def _parts(nerve: bool, edge_dice: EdgeDice, skill_roll: SkillRoll, combat: Combat) -> Parts:
+    brought: dict[str, bool] = dict.fromkeys(SYSTEMS[combat].parts, True)
+    return Parts(
+        nerve=nerve,
+        edge_dice=edge_dice is True,
+        advantage=bool(edge_dice),
+        attributes=skill_roll != "d100" or "exchanges" in brought,
+        skill_checks=skill_roll != "d100",
+        stat_skills=skill_roll == "d100",
+        d20_checks=skill_roll == "d20" or (skill_roll == "core" and edge_dice is True),
+        **brought,
+    )
+
+
+@cache
+def _words(edge_dice: EdgeDice, combat: Combat) -> Words:
+    words = SYSTEMS[combat].words
+    return words if edge_dice is True else replace(words, help=edge_dice or "bonus")
+
+
+NEEDS_OF_SETTINGS: dict[str, Needs] = {
+    **dict.fromkeys(("burn_bonus", "panic_triggers", "private_panic"), ("nerve",)),
+    **dict.fromkeys(("move_squares", "cover_bonus", "doubles"), ("exchanges",)),
+    "combat_counts": ("exchanges", "nerve"),
+    "attribute_bonus": ("attributes",),
+    "calamity_on": ("d20_checks",),
+    "initiative": ("worded_initiative",),
+}
 
 OF_A_NEW_CAMPAIGN = {"priced_projects": True, "loadouts": True, "combat_counts": True}
 """Rules that are off where a campaign does not say, since stored campaigns were played without."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from rulebook.parts import Parts
 from rulebook.state import State
 
 
@@ -26,6 +27,12 @@ class DefaultTurn(StrEnum):
             DefaultTurn.FLEE: "Flee",
             DefaultTurn.PASS: "Do nothing",
         }[self]
+
+    def as_played(self, has: Parts) -> "DefaultTurn":
+        """The nearest to it that the game has."""
+        if not has.attacks and self is not DefaultTurn.FLEE:
+            return DefaultTurn.PASS
+        return DefaultTurn.HOLD if self is DefaultTurn.FULL_DEFENSE and not has.exchanges else self
 
 
 class Foresight(StrEnum):

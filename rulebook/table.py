@@ -17,6 +17,7 @@ from rulebook.headings import UNSEEN, Acts
 from rulebook.limits import MOST_FACES, MOST_OPERATORS, Id, Prose
 from rulebook.markup.drafts import read_narration
 from rulebook.pages import PageFacts, PageFinder, PageKind
+from rulebook.parts import OF_ROLLS, Needs, Parts
 from rulebook.redaction import versions
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import CONTROL, EVERYONE, NOBODY, Audience, Seat, Visibility, only
@@ -39,6 +40,8 @@ class Occasion:
 class Command(Tagged):
     """Something that a person, or a timer, asks of the game. By default only Control may."""
 
+    needs: ClassVar[Needs] = ()
+    """In a game without these parts, there is no such command."""
     undoable: ClassVar[bool] = True
     speaks_for_itself: ClassVar[bool] = False
     """Its events say who did what, so on a card with other actions it needs no heading."""
@@ -68,6 +71,14 @@ class Command(Tagged):
     def authorize(self, state: State, seat: Seat) -> None:
         if not seat.is_control:
             raise NotYours("Only Control can do that.")
+
+    def refuse_what_is_off(self, has: Parts) -> None:
+        """Nobody overrides this. Control switches the part on instead."""
+        if not has.include(self.needs):
+            raise Refusal(f"This campaign’s game has no `{self.tag}`.", field="type")
+        for name in OF_ROLLS.keys() & self.model_fields_set:
+            if getattr(self, name) and not has.include(OF_ROLLS[name]):
+                raise Refusal(f"This campaign’s game has no `{name}`.", field=name)
 
     def read_ahead(self) -> None:
         """Parse its post, which is then remembered, so that the game need not wait for that."""
@@ -227,6 +238,10 @@ class Table:
         return self.state.settings
 
     @property
+    def has(self) -> Parts:
+        return self.settings.has
+
+    @property
     def room(self) -> Audience:
         """Who is told of what happens now. A command must say, before it tells anything."""
         if self._room is None:
@@ -339,6 +354,7 @@ class Table:
         self._performing = command
         self._override = False
         try:
+            command.refuse_what_is_off(self.has)
             command.apply(self)
         except Refusal as refusal:
             if refusal.field == "faces":

@@ -41,10 +41,12 @@ class Toll(Event, tag="toll"):
     """How many of `panics`, at its end, only Control knows."""
     bleeding: bool | None = added(None)
     """Whether someone who is Down is still bleeding."""
+    called: tuple[str, str] = added(("HP", "DR"))
 
     @property
     def costs(self) -> list[str]:
-        gauges = {"HP": self.hp, "DR": self.dr, "Conviction": self.conviction}
+        hp, dr = self.called
+        gauges = {hp: self.hp, dr: self.dr, "Conviction": self.conviction}
         gauges["Maximum Conviction"] = self.max_conviction
         costs = [f"{label} {old} → {new}" for label, (old, new) in gauges.items() if old != new]
         if self.panics:
@@ -87,6 +89,7 @@ def tell_toll(table: Table, operator: Operator, entrance: Entrance, *, left: boo
         "retired": table.state.find(Operator, operator.id) is None,
         "panics": (*toll.panics, *entrance.private_panics, *entrance.secret_panics),
         "private": len(entrance.private_panics),
+        "called": (table.settings.words.hp, table.settings.words.dr),
         "secret": len(entrance.secret_panics),
     }
     table.tell(toll.model_copy(update=update))

@@ -89,7 +89,7 @@ class LengthForm(CommandForm):
 class StartDowntimeForm(LengthForm):
     title = "Start Downtime"
     submit = "Start Downtime"
-    intro = "It runs on the real clock. When it completes, the living regain all HP and Conviction."
+    intro = "It runs on the real clock. When it completes, the living recover fully."
 
 
 @served("extend_downtime")

@@ -2,17 +2,32 @@ from datetime import timedelta
 
 from django import forms
 from django.utils import timezone
+from django.utils.html import format_html
 
 from campaigns import membership
 from campaigns.access import Visit
 from campaigns.editors import Editor, Values
 from campaigns.forms import Dialog
 from campaigns.models import ROLES, Campaign, Invitation
+from rulebook.games import GAMES
 from rulebook.seat import Role
 
 
 class CampaignForm(forms.Form):
     name = forms.CharField(label="Name of the campaign", max_length=80)
+
+
+class NewCampaignForm(CampaignForm):
+    game = forms.ChoiceField(
+        label="Its game",
+        choices=[
+            (name, format_html("<b>{}</b> <span>{}</span>", game.title, game.about))
+            for name, game in GAMES.items()
+        ],
+        initial="joined",
+        required=False,
+        widget=forms.RadioSelect({"class": "cards"}),
+    )
 
 
 class InviteForm(forms.Form):
@@ -54,7 +69,7 @@ class RenameForm(Editor, CampaignForm):
 class DeleteForm(Dialog):
     title = "Delete the campaign"
     submit = "Delete for good"
-    intro = "Its Operators, Distortion records, rolls and posts go with it. This cannot be undone."
+    intro = "Its Operators, their records, rolls and posts go with it. This cannot be undone."
 
     name = forms.CharField(label="Type the campaign’s name")
 

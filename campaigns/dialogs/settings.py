@@ -1,5 +1,7 @@
 """The house rules: every setting, the doubles table and extra Skills."""
 
+from typing import Any
+
 from crispy_forms.layout import HTML, Fieldset, Layout
 from django import forms
 
@@ -8,13 +10,18 @@ from campaigns.command_forms import CommandEditor, name_field, remark_field, ser
 from campaigns.editors import Values
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
+from rulebook.combat_system import SYSTEMS
+from rulebook.games import GAMES, ROW
 from rulebook.house_rules import SETTINGS
 from rulebook.mishaps import Setback
+from rulebook.parts import Needs
 from rulebook.refusal import Refusal
+from rulebook.settings import NEEDS_OF_SETTINGS
 from rulebook.sheet.terms import Attribute, skill_key, skill_label, well_formed
 from rulebook.tagged import Json
 
 _CHAPTERS = {
+    "The game": ("game", *ROW, "initiative"),
     "Sheets and dice": (
         "attribute_bonus",
         "players_edit_numbers",
@@ -26,7 +33,14 @@ _CHAPTERS = {
     "Money and gear": ("shopping", "priced_projects", "loadouts"),
     "Pace": ("deadline_hours", "skip_weekends", "time_zone"),
 }
-_PLAIN = [name for name in SETTINGS if name not in ("doubles", "extra_skills")]
+_PLAIN = [name for name in SETTINGS if name not in ("doubles", "extra_skills", "sheet_fields")]
+_EDGE_DICE = {"True": "All of them", "advantage": "Advantage only", "False": "None"}
+_LABELS: dict[str, dict[Any, str]] = {
+    "game": {name: game.title for name, game in GAMES.items()},
+    "skill_roll": {"core": "2d10", "d100": "A d100, on a Stat", "d20": "A d20"},
+    "combat": {key: system.title for key, system in SYSTEMS.items()},
+}
+_WHERE_FIELDS_ARE = '<p class="dim">Add one on the dashboard, with New field.</p>'
 _COLUMNS = ("name", "setback", "text")
 
 
@@ -42,6 +56,11 @@ class SettingsForm(CommandEditor):
     def prepare(self) -> None:
         for name in _PLAIN:
             self.fields[name] = form_field(SETTINGS[name])
+        for name, labels in (_LABELS | {"edge_dice": _EDGE_DICE}).items():
+            old = self.fields[name]
+            self.fields[name] = forms.ChoiceField(
+                label=old.label, help_text=old.help_text, choices=labels, required=False
+            )
         zone = self.fields["time_zone"]
         zones = [(name, name.replace("_", " ")) for name in zone_names()]
         self.fields["time_zone"] = forms.ChoiceField(
@@ -62,9 +81,22 @@ class SettingsForm(CommandEditor):
             )
             self.fields[attribute.value].widget.attrs["placeholder"] = "Names, with commas between"
 
+    def needs_of(self, name: str) -> Needs:
+        if name in _CHAPTERS["The game"]:
+            return ()  # The tracker is chosen and worded in one go.
+        is_of_the_doubles = name.startswith(tuple(f"{column}_" for column in _COLUMNS))
+        return NEEDS_OF_SETTINGS.get("doubles" if is_of_the_doubles else name, ())
+
+    def clean(self) -> None:
+        """A program written before there were games sends none of their fields."""
+        if not self.cleaned_data.get("game"):
+            for name in ("game", *ROW):
+                self.cleaned_data.pop(name, None)
+
     def stored(self) -> Values:
         settings = self.table.settings
         values = {name: getattr(settings, name) for name in _PLAIN}
+        values["edge_dice"] = str(settings.edge_dice)
         for face, row in enumerate(settings.doubles, 1):
             values |= {f"{name}_{face}": getattr(row, name) for name in _COLUMNS}
         for attribute in Attribute:
@@ -86,6 +118,7 @@ class SettingsForm(CommandEditor):
             Fieldset(
                 "Extra Skills", _hint("extra_skills"), *(attribute.value for attribute in Attribute)
             ),
+            Fieldset("Sheet fields", _hint("sheet_fields"), HTML(_WHERE_FIELDS_ARE)),
         )
 
     def _extra_skills(self) -> dict[str, Attribute]:
@@ -111,7 +144,9 @@ class SettingsForm(CommandEditor):
     def payload(self) -> Json:
         given = self.cleaned_data
         doubles = [{name: given[f"{name}_{face}"] for name in _COLUMNS} for face in self._faces()]
-        plain = {name: given[name] for name in _PLAIN}
+        given["edge_dice"] = {"True": True, "False": False}.get(given["edge_dice"], "advantage")
+        # What was left as it was must not undo what a new game sets.
+        plain = {name: given[name] for name in _PLAIN if name in self.edits}
         return {"set": plain | {"doubles": doubles, "extra_skills": self._extra_skills()}}
 
     def refused(self, refusal: Refusal) -> None:

@@ -17,6 +17,10 @@ from campaigns.engine.live.log_pages import render_log_page
 from campaigns.engine.live.panels import render_panel
 from campaigns.engine.projection.log import PAGE
 from rulebook.economy.amounts import in_figures
+from rulebook.parts import Words
+from rulebook.settings import Settings
+from rulebook.sheet.gear import Item
+from rulebook.sheet.wares import Ware
 from rulebook.tagged import Json
 
 register = template.Library()
@@ -107,3 +111,19 @@ def signed(number: int) -> str:
 
 
 register.filter("cr", in_figures)
+
+
+@register.filter
+def said(text: str, words: Words) -> str:
+    """A phrase of ours in the game's own words."""
+    return words.say(text)
+
+
+@register.filter
+def points(count: int, words: Words) -> str:
+    return words.ap(count)
+
+
+@register.filter
+def summary_in(thing: Item | Ware, settings: Settings) -> str:
+    return settings.summary_of(thing)

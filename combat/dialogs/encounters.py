@@ -89,7 +89,7 @@ class StartEncounterForm(CommandForm):
 
 @served("adjust_combatant")
 class AdjustCombatantForm(CommandEditor):
-    title = "Initiative and AP"
+    title = "Initiative"
     intro = "The turn that is running goes on as it is."
     combatant = hidden()
     initiative = form_field(AdjustCombatant.model_fields["initiative"], label="Initiative")
@@ -104,7 +104,8 @@ class AdjustCombatantForm(CommandEditor):
         if place:
             self.title = f"{place.handle}: initiative"
         is_acting = place and any(fight.active == place.id for fight in self.table.encounters)
-        if "ap" in self.data or (is_acting and not self.is_bound):
+        is_counted = self.table.settings.has.attacks
+        if "ap" in self.data or (is_acting and is_counted and not self.is_bound):
             self.fields["ap"] = form_field(AdjustCombatant.model_fields["ap"], label="AP left")
 
     def stored(self) -> Values:

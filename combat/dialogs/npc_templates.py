@@ -13,9 +13,11 @@ from campaigns.command_forms import (
 from campaigns.editors import Values
 from campaigns.forms import folded, side_by_side
 from combat.dialogs.npcs import FIGHTING_SKILLS, STANCES, ProfileForm
-from operators.dialogs.items import ProgramFields, WeaponFields, reach_of
+from operators.dialogs.items import ProgramFields, WeaponFields, fit_damage, reach_of
 from operators.fields.numbers import as_numbers, sheet_field
-from rulebook.combat.templates import STARTERS, NpcItem, Template
+from rulebook.combat.templates import NpcItem, Template, every_starter
+from rulebook.parts import Needs
+from rulebook.sheet.terms import SAVES
 from rulebook.tagged import Json
 
 
@@ -38,6 +40,8 @@ class TemplateForm(CommandEditor, ProfileForm):
         for skill in self._others:
             self.fields[skill] = sheet_field(skill, required=False)
         self._items = {"weapon": WeaponFields().fields, "program": ProgramFields().fields}
+        saves = [("", "Body Save"), *((save.value, save.label) for save in SAVES[:-1])]
+        self._items["weapon"]["save"] = forms.ChoiceField(label="Resisted with", choices=saves)
         for kind, fields in self._items.items():
             for name, field in fields.items():
                 field.label = field.label or name.title()
@@ -45,7 +49,13 @@ class TemplateForm(CommandEditor, ProfileForm):
                 self.fields[f"{kind}_{name}"] = field
         if template := self._like():
             self.initial.update(self._values_of(template))
-            self.initial["template"] = "" if template.id in STARTERS else template.id
+            self.initial["template"] = "" if template.id in every_starter() else template.id
+        fit_damage(self, "weapon_damage", self.initial.get("weapon_damage") or "")
+
+    def needs_of(self, name: str) -> Needs:
+        if name.startswith("program_"):
+            return ("programs",)
+        return super().needs_of(name.removeprefix("weapon_"))
 
     def _like(self) -> Template | None:
         wanted = self.initial.get("like") or self.data.get("template")
@@ -64,11 +74,15 @@ class TemplateForm(CommandEditor, ProfileForm):
             item = shown[kind].model_dump(mode="json") if kind in shown else {}
             for name, field in fields.items():
                 values[f"{kind}_{name}"] = item.get(name, field.to_python(None))
-        return {name: value for name, value in values.items() if name in self.fields}
+        return {
+            name: value
+            for name, value in values.items()
+            if name in self.fields or not self.is_on(name)
+        }
 
     def stored(self) -> Values:
         template = self._like()
-        return self._values_of(template) if template and template.id not in STARTERS else {}
+        return self._values_of(template) if template and template.id not in every_starter() else {}
 
     def clean(self) -> None:
         given = self.cleaned_data
@@ -87,14 +101,18 @@ class TemplateForm(CommandEditor, ProfileForm):
             return folded(
                 summary,
                 *fields,
-                opened=any(self[f"{kind}_{name}"].value() for name in ("name", "damage")),
+                opened=any(
+                    self[key].value()
+                    for key in (f"{kind}_name", f"{kind}_damage")
+                    if key in self.fields
+                ),
             )
 
         return [
             *self.numbers_layout(),
             "horror",
             *more,
-            item("A weapon of its own", "weapon", WeaponFields.rows),
+            item("A weapon of its own", "weapon", (*WeaponFields.rows, ("save",))),
             item("A program", "program", ProgramFields.rows),
             folded("Other Skills", side_by_side(*self._others), opened=False),
         ]

@@ -12,10 +12,11 @@ from campaigns.command_forms import (
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from combat.dialogs.map_fields import UNAWARE, SquareField
-from operators.fields.numbers import CARRIED_CHOICES, as_numbers, sheet_field
+from operators.fields.numbers import as_numbers, carried_choices, sheet_field
 from rulebook.combat.npcs import AddNpc
 from rulebook.combat.templates import Profile
 from rulebook.figures import Stance, Wound
+from rulebook.parts import Needs
 from rulebook.tagged import Json
 
 STANCES = [(stance.value, stance.label) for stance in Stance]
@@ -26,9 +27,10 @@ FIGHTING_SKILLS = ("melee", "ranged", "athletics", "hacking")
 class ProfileForm(CommandForm):
     """An NPC's numbers."""
 
-    weapons = checkboxes("Weapons", CARRIED_CHOICES)
+    weapons = checkboxes("Weapons")
 
     def add_numbers(self, *, required: bool) -> None:
+        self.offer("weapons", carried_choices(self.table.settings))
         for name, label in NUMBERS.items():
             info = Profile.model_fields[name]
             self.fields[name] = form_field(
@@ -36,6 +38,10 @@ class ProfileForm(CommandForm):
             )
         for skill in FIGHTING_SKILLS:
             self.fields[skill] = sheet_field(skill, initial=0, required=False)
+
+    def needs_of(self, name: str) -> Needs:
+        """Where an NPC rolls no Skill, it has none."""
+        return ("attributes",) if name in self.table.settings.skills else super().needs_of(name)
 
     def numbers_layout(self) -> list[Div | str]:
         return [
@@ -71,13 +77,16 @@ class _TagsForm(CommandForm):
 class AppearForm(_TagsForm):
     title = "Someone appears"
     submit = "They appear"
-    intro = "Panic triggers, Trust No One, Murderous Rage and Nemesis answer by themselves."
     scene = forms.ChoiceField()
     npc = forms.ChoiceField(label="Who", required=False)
     name = name_field("Their name, if they are no NPC", required=False)
 
     def prepare(self) -> None:
         super().prepare()
+        if self.table.settings.nerve:
+            self.intro = (
+                "Panic triggers, Trust No One, Murderous Rage and Nemesis answer by themselves."
+            )
         npcs = [(npc.id, npc.handle) for npc in self.table.npcs if npc.wound is not Wound.DEAD]
         self.offer("npc", [("", "Someone with no numbers"), *npcs])
 
@@ -105,7 +114,10 @@ class AddNpcForm(_TagsForm, ProfileForm):
         super().prepare()
         self.add_numbers(required=False)
         templates = [
-            (template.id, f"{template.profile.name} · {template.profile.hp} HP")
+            (
+                template.id,
+                f"{template.profile.name} · {template.profile.hp} {self.table.settings.words.hp}",
+            )
             for template in self.table.templates
         ]
         self.offer("template", [*templates, ("", "None: I will give its numbers")])
@@ -128,6 +140,6 @@ class AddNpcForm(_TagsForm, ProfileForm):
         if "template" not in fields:
             return as_numbers(fields, self.table.settings)
         hidden_by_the_page = {*NUMBERS, *FIGHTING_SKILLS, "weapons"}
-        if not fields["horror"]:
+        if not fields.get("horror"):
             hidden_by_the_page.add("horror")
         return {name: value for name, value in fields.items() if name not in hidden_by_the_page}

@@ -9,9 +9,16 @@ from campaigns.editors import Values
 from campaigns.engine.models import Entry
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
-from operators.dialogs.items import CyberTechFields, DamageField, ProgramFields
+from operators.dialogs.items import (
+    CyberTechFields,
+    DamageField,
+    ProgramFields,
+    fit_damage,
+    name_the_boosts,
+)
 from rulebook.economy.catalogue import is_stock
 from rulebook.folding import fold
+from rulebook.parts import Needs
 from rulebook.refusal import Refusal
 from rulebook.sheet.wares import EFFECTS, Ware, WareKind
 from rulebook.tagged import Json
@@ -64,16 +71,24 @@ class WareForm(CommandEditor):
         self.title = old.name if old else f"Add to the catalogue: {self._kind.label}"
         self.intro = "What people already hold stays as it is."
         self.fields.update({name: _effect_field(name) for name in EFFECTS[self._kind]})
+        name_the_boosts(self)
+        if self._kind is WareKind.WEAPON:
+            fit_damage(self, "damage", (old and old.damage) or "")
         if old:
             label = "Put it back as it came" if is_stock(old.name) else "Delete it"
             self.fields["deleting"] = forms.BooleanField(label=label, required=False)
+
+    def needs_of(self, name: str) -> Needs:
+        return () if name == "boosts" else super().needs_of(name)
 
     def layout(self) -> Layout:
         return Layout(side_by_side("name", "price"), "flavor", side_by_side(*EFFECTS[self._kind]))
 
     def stored(self) -> Values:
         old = self._old
-        return old.model_dump(mode="json", include=set(self.fields)) if old else {}
+        return (
+            old.model_dump(mode="json", include={*self.fields, *EFFECTS[old.kind]}) if old else {}
+        )
 
     def acts_anyway(self) -> bool:
         return bool(self.cleaned_data.get("deleting")) or super().acts_anyway()

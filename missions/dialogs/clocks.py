@@ -21,6 +21,14 @@ from rulebook.calendar.spans import UNITS
 from rulebook.pace.votes import MOST_OPTIONS
 from rulebook.tagged import Json
 
+_TICKS = {
+    "hand": "By hand, or by rolls",
+    "round": "Also at each new round",
+    "day": "Also at each new day",
+    "time": "Also on real time",
+    "heat": "With the Mission’s Heat",
+}
+
 
 class _ClockForm(CommandForm):
     name = name_field("Name")
@@ -30,16 +38,7 @@ class _ClockForm(CommandForm):
         choices=[("scene", "The Scene"), ("mission", "The Mission"), ("campaign", "The campaign")],
     )
     scene = forms.ChoiceField(required=False)
-    ticks = forms.ChoiceField(
-        label="It ticks",
-        choices=[
-            ("hand", "By hand, or by rolls"),
-            ("round", "Also at each new round"),
-            ("day", "Also at each new day"),
-            ("time", "Also on real time"),
-            ("heat", "With the Mission’s Heat"),
-        ],
-    )
+    ticks = forms.ChoiceField(label="It ticks")
     every = forms.IntegerField(label="Every", min_value=1, initial=1, required=False)
     unit = forms.ChoiceField(choices=[(unit, f"{unit}s") for unit in UNITS], required=False)
     secret = forms.BooleanField(label="Secret: only you see it", required=False)
@@ -56,6 +55,12 @@ class _ClockForm(CommandForm):
 
     def prepare(self) -> None:
         self.offer_scenes()
+        run = (
+            {"hack": "A hacking run: by Intellect Checks"}
+            if self.table.settings.has.hacking_runs
+            else {}
+        )
+        self.offer("ticks", (_TICKS | run).items())
         self.initial["lasts"] = "mission" if self.table.mission else "campaign"
         if not self.table.mission:
             for name in ("scene", "lasts", "alarm"):

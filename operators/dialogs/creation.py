@@ -6,14 +6,16 @@ from campaigns.command_forms import CommandForm, name_field, remark_field
 from campaigns.engine.models import Entry
 from campaigns.forms import side_by_side
 from operators.fields import distortions
-from operators.fields.numbers import as_numbers, sheet_field
+from operators.fields.numbers import as_numbers, carried_choices, sheet_field
 from operators.models import OperatorRow
 from rulebook.figures import Operator
+from rulebook.parts import Needs
 from rulebook.sheet.terms import SAVES, STATS, Attribute
 from rulebook.tagged import Json
 
 _STATS = [stat.value for stat in STATS]
 _ATTRIBUTES = [attribute.value for attribute in Attribute]
+_OF_DISTORTIONS = frozenset(distortions.fields())
 _SHARED = ("background", "prime_save", "organization", "organization_name", "organization_skills")
 
 
@@ -30,6 +32,7 @@ class CreationForm(CommandForm):
     def prepare(self) -> None:
         for name in (*_SHARED, "weapons", "armor"):
             self.fields[name] = sheet_field(name)
+        self.offer("weapons", carried_choices(self.table.settings))
         self.fields["dr"] = sheet_field("dr", initial=0)
         if self.visit.seat.is_control:
             self.fields["offered_as"] = remark_field(
@@ -81,8 +84,12 @@ class TypedForm(CreationForm):
             self.fields[skill] = sheet_field(skill, required=False)
         self.fields.update(distortions.fields())
 
+    def needs_of(self, name: str) -> Needs:
+        return ("nerve",) if name in _OF_DISTORTIONS else super().needs_of(name)
+
     def clean(self) -> None:
-        distortions.check(self)
+        if self.table.settings.nerve:
+            distortions.check(self)
 
     def layout(self) -> Layout:
         return Layout(
@@ -97,7 +104,7 @@ class TypedForm(CreationForm):
                 side_by_side(*(save.value for save in SAVES), "prime_save"),
             ),
             Fieldset(
-                "Attributes and condition",
+                "Attributes and condition" if self.is_on("mind") else "Condition",
                 side_by_side(*_ATTRIBUTES),
                 side_by_side("max_hp", "hp", "max_conviction", "conviction", "max_luck", "luck"),
             ),
@@ -107,17 +114,18 @@ class TypedForm(CreationForm):
                 side_by_side(*self.table.settings.skills),
             ),
             *self._loadout(),
-            Fieldset(
-                "Distortions from earlier play",
-                hint("Their changes to Stats and Saves are made for you. Details are optional."),
-                *distortions.layout(self),
-            ),
+            *self._earlier_play(),
         )
 
+    def _earlier_play(self) -> list[Fieldset]:
+        if not self.table.settings.nerve:
+            return []
+        words = hint("Their changes to Stats and Saves are made for you. Details are optional.")
+        return [Fieldset("Distortions from earlier play", words, *distortions.layout(self))]
+
     def payload(self) -> Json:
-        of_distortions = distortions.fields()
         values = {
-            name: value for name, value in self.cleaned_data.items() if name not in of_distortions
+            name: value for name, value in self.cleaned_data.items() if name not in _OF_DISTORTIONS
         }
         sheet = as_numbers(values, self.table.settings)
         zone = ZoneInfo(self.visit.member.user.time_zone or "UTC")
@@ -125,5 +133,7 @@ class TypedForm(CreationForm):
             "handle": sheet.pop("handle"),
             "offered_as": sheet.pop("offered_as", ""),
             "sheet": sheet,
-            "distortions": distortions.brought(self.cleaned_data, zone),
+            "distortions": distortions.brought(self.cleaned_data, zone)
+            if self.table.settings.nerve
+            else [],
         }

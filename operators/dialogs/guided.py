@@ -2,7 +2,7 @@
 
 import json
 
-from crispy_forms.layout import Fieldset, Layout
+from crispy_forms.layout import Div, Fieldset, Layout
 from django import forms
 from django.utils.html import format_html
 
@@ -11,11 +11,12 @@ from campaigns.forms import side_by_side
 from campaigns.skill_fields import SkillField
 from operators.dialogs.creation import CreationForm, hint
 from operators.fields.numbers import sheet_field
+from rulebook.parts import Needs
+from rulebook.reference.rolls import starting_hp_in_words
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import STATS, Attribute
 from rulebook.squad.creation import (
     ATTRIBUTE_POINTS,
-    BASE_HP,
     PRIME_BONUS,
     STARTING_SAVE,
     CreateOperator,
@@ -46,13 +47,16 @@ class GuidedForm(CreationForm):
             (
                 name,
                 format_html(
-                    "<b>{}</b> {} <span>{}</span>", name.label, one.line, ", ".join(one.contents)
+                    "<b>{}</b> {} <span>{}</span>",
+                    name.label,
+                    one.line,
+                    ", ".join(one.in_a_game_with(self.table.settings.has).contents),
                 ),
             )
             for name, one in LOADOUTS.items()
         ]
         self.fields["loadout"] = forms.ChoiceField(
-            choices=cards, widget=forms.RadioSelect, required=False
+            choices=cards, widget=forms.RadioSelect({"class": "cards"}), required=False
         )
         totals = self.table.rolled_stats
         for stat in STATS:
@@ -71,8 +75,15 @@ class GuidedForm(CreationForm):
             self.fields[name] = SkillField(label=label)
         for name in _DRILLS:
             self.fields[name] = SkillField(label="Core dice in", required=False)
-        if totals:
+        if self.can_begin:
             self.initial.update(self._suggested(LoadoutName.HEAVY), loadout=LoadoutName.HEAVY)
+
+    @property
+    def can_begin(self) -> bool:
+        return bool(self.table.rolled_stats) or not self.table.settings.nerve
+
+    def needs_of(self, name: str) -> Needs:
+        return ("edge_dice",) if name in (*_BOONS, *_DRILLS) else super().needs_of(name)
 
     def _take_gear_from_programs_only(self) -> None:
         """A program written for format 1 sends these in place of a Loadout."""
@@ -96,11 +107,16 @@ class GuidedForm(CreationForm):
     def suggestions(self) -> str:
         """What choosing each Loadout fills the later steps with."""
         return json.dumps(
-            {name: self._suggested(name) for name in LOADOUTS} if self.table.rolled_stats else {}
+            {name: self._suggested(name) for name in LOADOUTS} if self.can_begin else {}
         )
 
     def layout(self) -> Layout:
         totals = ", ".join(map(str, self.table.rolled_stats))
+        settings = self.table.settings
+        points = settings.words.say(
+            f"Share {ATTRIBUTE_POINTS} points. Each helps its own Skills, and your HP is "
+            f"{starting_hp_in_words(settings)}."
+        )
         return Layout(
             Fieldset(
                 "What you bring",
@@ -122,12 +138,8 @@ class GuidedForm(CreationForm):
             ),
             Fieldset(
                 "Training",
-                hint(
-                    f"Share {ATTRIBUTE_POINTS} points. Each helps its own Skills, "
-                    f"and your HP is {BASE_HP} + Body."
-                ),
-                side_by_side(*_ATTRIBUTES),
-                hint("A Skill’s rank adds to its rolls. Attacks use Melee or Ranged."),
+                Div(hint(points), side_by_side(*_ATTRIBUTES)),
+                hint("A Skill’s rank makes its rolls likelier. Attacks use Melee or Ranged."),
                 side_by_side(*_RANKS),
             ),
             Fieldset(
@@ -149,9 +161,10 @@ class GuidedForm(CreationForm):
     def payload(self) -> Json:
         sheet = dict(self.cleaned_data)
         sheet["skills"] = {sheet.pop(name): rank for name, rank in _RANKS.items()}
-        sheet["background_skills"] = [sheet.pop(name) for name in _BOONS]
-        drills = [skill for name in _DRILLS if (skill := sheet.pop(name))]
-        sheet.setdefault("organization_skills", drills)
+        if self.table.settings.has.edge_dice:
+            sheet["background_skills"] = [sheet.pop(name) for name in _BOONS]
+            drills = [skill for name in _DRILLS if (skill := sheet.pop(name))]
+            sheet.setdefault("organization_skills", drills)
         own = {name: sheet.pop(name, None) for name in ("handle", "loadout", "face", "offered_as")}
         given = {name: value for name, value in own.items() if value not in ("", None)}
         return given | {"sheet": sheet, "rolled": True}

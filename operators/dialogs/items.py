@@ -8,15 +8,16 @@ from django.http import Http404
 
 from campaigns.command_forms import CommandEditor, name_field, remark_field
 from campaigns.editors import Values
-from campaigns.forms import side_by_side
+from campaigns.forms import Dialog, side_by_side
 from campaigns.model_fields import form_field
 from campaigns.skill_fields import SkillField
 from operators.dialogs.sheet_edits import SheetDialog
-from operators.fields.numbers import WEAPON_CHOICES, weapon_choices
+from operators.fields.numbers import weapon_choices
 from rulebook.dice.edges import LADDER
+from rulebook.parts import Needs
 from rulebook.sheet.gear import CustomWeapon, CyberTech, Item, Program, Talent
 from rulebook.sheet.terms import Score
-from rulebook.sheet.weapons import damage_dice
+from rulebook.sheet.weapons import WEAPONS, Weapon, damage_dice
 from rulebook.tagged import Json
 
 
@@ -32,6 +33,29 @@ class DamageField(forms.CharField):
                 damage_dice(value)
         except ValueError as fault:
             raise forms.ValidationError(f"{fault}.") from None
+
+
+def name_the_boosts(form: Dialog) -> None:
+    """Without edge dice, gear's Boosts come to something else."""
+    settings = form.table.settings
+    if "boosts" in form.fields and not settings.has.edge_dice:
+        form.fields["boosts"].label = f"Steps of help, each {settings.words.say('a Boost')}"
+
+
+def fit_damage(form: Dialog, name: str, stored: str = "") -> None:
+    """Where damage is not rolled, it is chosen by its name. Dice that come to that are stored."""
+    system = form.table.settings.system
+    usual = filter(None, (stored, "1d6", "2d8", "4d6"))
+    armed = {dice: system.armed(Weapon("", "", *damage_dice(dice))) for dice in usual}
+    if all(weapon.fixed for weapon in armed.values()):
+        by_name = {weapon.damage: dice for dice, weapon in reversed(armed.items())}
+        choices = sorted(
+            ((dice, words) for words, dice in by_name.items()), key=lambda one: one[1][-1]
+        )
+        old = form.fields[name]
+        form.fields[name] = forms.ChoiceField(
+            label="Damage", choices=[("", "None"), *choices], required=old.required
+        )
 
 
 USUAL_RANGE = 10
@@ -56,6 +80,8 @@ class ItemForm(SheetDialog, CommandEditor):
 
     def prepare(self) -> None:
         item = self._item()
+        if self.part == "program" and not self.table.settings.has.programs:
+            raise Http404
         if self.initial.get("id") and not (item or self.is_bound):
             raise Http404
         self.title = item.name if item else f"Add {self.noun}"
@@ -91,6 +117,13 @@ class CyberTechFields(forms.Form):
 
 class CyberTechForm(ItemForm, CyberTechFields):
     noun = "CyberTech"
+
+    def needs_of(self, name: str) -> Needs:
+        return () if name == "boosts" else super().needs_of(name)
+
+    def prepare(self) -> None:
+        super().prepare()
+        name_the_boosts(self)
 
 
 class ProgramFields(forms.Form):
@@ -136,6 +169,10 @@ class WeaponFields(forms.Form):
 class WeaponForm(ItemForm, WeaponFields):
     noun = "a weapon of your own"
 
+    def prepare(self) -> None:
+        super().prepare()
+        fit_damage(self, "damage", self.stored().get("damage", ""))
+
     def payload(self) -> Json:
         if "melee" in self.edits and "reach" not in self.edits:
             self.cleaned_data["reach"] = None
@@ -156,7 +193,12 @@ class TalentForm(ItemForm):
 
     def prepare(self) -> None:
         super().prepare()
-        choices = dict([*WEAPON_CHOICES, *weapon_choices(self.operator.weapons)])
+        choices = dict(
+            [
+                *weapon_choices(map(self.table.settings.system.armed, WEAPONS.values())),
+                *weapon_choices(self.operator.weapons),
+            ]
+        )
         self.offer("weapon", [("", "None"), *choices.items()])
 
 

@@ -12,7 +12,7 @@ from campaigns.skill_fields import SkillField
 from operators.dialogs.items import CyberTechFields
 from rulebook.calendar.spans import UNITS
 from rulebook.calendar.work import Work
-from rulebook.nerve.recovery import GIVING_AP, GiveConviction
+from rulebook.nerve.recovery import GiveConviction
 from rulebook.tagged import Json
 
 
@@ -21,7 +21,7 @@ class GiveForm(CommandForm):
     title = "Give Conviction"
     submit = "Give"
     intro = (
-        f"Point for point. In a fight it costs {GIVING_AP} AP and they make their Prime Save: "
+        "Point for point. In a fight it is an action, and they make their Prime Save: "
         "a failure loses the points, and a Critical Success doubles them."
     )
     for_players = rolls_dice = True

@@ -30,7 +30,7 @@ class RequestForm(EdgesForm):
             operator for operator in self.table.operators if operator.conscious or operator.presence
         ]
         self.offer_figures("operators", able)
-        scores = {"Stat Checks": STATS, "Saves": SAVES}
+        scores = {"Stat Checks": STATS, "Saves": SAVES} if self.is_on("score") else {}
         groups = {
             title: [(member.value, member.label) for member in group]
             for title, group in scores.items()
@@ -65,13 +65,18 @@ class RequestForm(EdgesForm):
             "operators",
             "what",
             Div("skill", css_class="for-stats"),
-            Div(self.row("kind", "difficulty"), "hidden", css_class="for-skills"),
+            Div(self.row("kind", "difficulty"), self.row("hidden"), css_class="for-skills"),
             "stake",
             self.row(*STAKES[1:]),
             "stake_hidden",
             *([self.row("clock", "ticks_on")] if "clock" in self.fields else []),
             "roll_now",
-            self.folded("Help, hindrance and tallies", EDGES, WILD, ["tallies"]),
+            self.folded(
+                "Help, hindrance and tallies" if self.is_on("tallies") else "Help and hindrance",
+                EDGES,
+                WILD,
+                ["tallies"],
+            ),
             Div(self.folded("Apply stacks", ["inflicts", "target"]), css_class="for-skills"),
             self.folded("Who sees it, and physical dice", ["visibility"], ["faces"]),
         )
@@ -94,7 +99,7 @@ class RequestForm(EdgesForm):
 class HelpForm(CommandForm):
     title = "Helping Hand"
     submit = "Help"
-    intro = "A Boost, +2, on their next attack or check. In a fight it costs 1 AP."
+    intro = "A Boost, +2, on their next attack or check. In a fight it is an action."
     for_players = True
 
     helper = forms.ChoiceField(label="From")

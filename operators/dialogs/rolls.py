@@ -66,7 +66,12 @@ class EdgesForm(CommandForm):
         self.fields["stake_damage"] = stepper("Damage on failure")
 
     def add_difficulty(self) -> None:
-        self.fields["kind"] = forms.ChoiceField(label="Dice", choices=KINDS, required=False)
+        settings = self.table.settings
+        if not settings.has.skill_checks:
+            return
+        if settings.has.d20_checks:
+            kinds = KINDS if settings.skill_roll == "core" else KINDS[1:]
+            self.fields["kind"] = forms.ChoiceField(label="Dice", choices=kinds, required=False)
         self.fields["difficulty"] = form_field(
             SkillCheck.model_fields["difficulty"], label="TN or DC", required=False
         )
@@ -154,7 +159,11 @@ class RollForm(EdgesForm):
             ODDS,
             Div(*EDGES, css_class="fields steppers"),
             self.folded(self._core_summary(), CORE),
-            self.folded("Wild dice and CyberTech", WILD, ["cybertech"]),
+            self.folded(
+                "Wild dice and CyberTech" if self.is_on("wild") else "CyberTech",
+                WILD,
+                ["cybertech"],
+            ),
             *(self.folded(*fold) for fold in self.last_folds),
             self.folded("Tallies", ["tallies"]),
             self.row("visibility", "faces"),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from crispy_forms.layout import Layout
 from django import forms
+from django.http import Http404
 
 from accounts.models import digest
 from campaigns.access import Visit
@@ -15,7 +16,7 @@ from campaigns.engine.projection.figures import OperatorView
 from campaigns.forms import Dialog, side_by_side
 from campaigns.models import Member
 from operators.fields.gauges import Change, GaugeField
-from operators.fields.numbers import as_numbers, sheet_field
+from operators.fields.numbers import as_numbers, carried_choices, sheet_field
 from operators.models import OperatorRow
 from rulebook.seat import Role
 from rulebook.sheet.numbers import label_of
@@ -30,6 +31,7 @@ NUMBER_GROUPS: dict[str, tuple[str, ...]] = {
     **{name: (name,) for name in (*map(str, STATS), "weapons", "prophecy_dice")},
     **{str(save): (str(save), "prime_save") for save in SAVES},
     **{str(attribute): (str(attribute),) for attribute in Attribute},
+    "skills": (),
     "hp": ("hp", "max_hp"),
     "conviction": ("conviction", "max_conviction"),
     "luck": ("luck", "max_luck"),
@@ -59,10 +61,8 @@ class NumbersForm(SheetDialog, CommandEditor):
     def names(self) -> tuple[str, ...]:
         """An attribute's Skills are edited with it."""
         skills = self.table.settings.skills
-        return (
-            *NUMBER_GROUPS[self.part],
-            *(skill for skill in skills if skills[skill] == self.part),
-        )
+        own = filter(self.is_on, NUMBER_GROUPS[self.part])
+        return (*own, *(skill for skill in skills if self.part in (skills[skill], "skills")))
 
     def stored(self) -> Values:
         operator = self.current
@@ -72,15 +72,20 @@ class NumbersForm(SheetDialog, CommandEditor):
         return {name: values[name] for name in self.names}
 
     def prepare(self) -> None:
-        self.title = (
-            f"{self.operator.handle}: {'Core dice' if self.part == 'core' else label_of(self.part)}"
+        if not (self.names and self.is_on(self.part)):
+            raise Http404
+        part = self.table.settings.words.say(
+            "Core dice" if self.part == "core" else label_of(self.part)
         )
+        self.title = f"{self.operator.handle}: {part}"
         if self.part in (*STATS, *SAVES):
             self.intro = "This is the base value. CyberTech and Distortions are added to it."
         if not (self.visit.seat.is_control or self.table.settings.players_edit_numbers):
             self.submit = "Ask Control to approve"
         for name in self.names:
             self.fields[name] = sheet_field(name)
+        if self.part == "weapons":
+            self.offer("weapons", carried_choices(self.table.settings))
         if self.part in GAUGES:
             now, top = (self.stored()[name] for name in self.names)
             self.fields[self.part] = GaugeField(
@@ -115,7 +120,10 @@ class NumbersForm(SheetDialog, CommandEditor):
         assert isinstance(command, Adjust)
         if self.visit.viewer.would_kill(command):
             handle = self.operator.handle
-            self.ask_first(f"At that HP, {handle} is dead. Is that meant?", f"Yes, {handle} dies")
+            self.ask_first(
+                f"At that {self.table.settings.words.hp}, {handle} is dead. Is that meant?",
+                f"Yes, {handle} dies",
+            )
         return command
 
 

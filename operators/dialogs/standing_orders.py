@@ -48,6 +48,11 @@ class StandingOrdersForm(_OwnOperatorForm):
     )
 
     def prepare(self) -> None:
+        has = self.table.settings.has
+        self.offer(
+            "turn",
+            ((turn.value, turn.label) for turn in DefaultTurn if turn.as_played(has) is turn),
+        )
         if (operator := self.subject) and operator.standing_orders:
             self.title = f"{operator.handle}: standing orders"
             if operator.base["late_core"]:
@@ -56,8 +61,14 @@ class StandingOrdersForm(_OwnOperatorForm):
 
     def stored(self) -> Values:
         orders = self.subject.standing_orders if self.subject else None
-        values = vars(orders) if orders else {}
-        return {name: value for name, value in values.items() if name in self.fields}
+        if orders is None:
+            return {}
+        values = vars(orders) | {"turn": orders.turn.as_played(self.table.settings.has)}
+        return {
+            name: value
+            for name, value in values.items()
+            if name in self.fields or not self.is_on(name)
+        }
 
 
 @served("set_away")

@@ -11,15 +11,16 @@ from campaigns.skill_fields import SkillsField
 from rulebook.settings import Settings
 from rulebook.sheet.numbers import BACKGROUND_SKILLS, Numbers, is_skill, label_of
 from rulebook.sheet.terms import SAVES, TOP_SKILL_RANK
-from rulebook.sheet.weapons import WEAPONS, Weapon
+from rulebook.sheet.weapons import UNARMED, WEAPONS, Weapon
 
 
 def weapon_choices(weapons: Iterable[Weapon]) -> list[tuple[str, str]]:
     return [(weapon.key, f"{weapon.name} ({weapon.damage})") for weapon in weapons]
 
 
-WEAPON_CHOICES = weapon_choices(WEAPONS.values())
-CARRIED_CHOICES = [choice for choice in WEAPON_CHOICES if choice[0] != "unarmed"]
+def carried_choices(settings: Settings) -> list[tuple[str, str]]:
+    armed = (settings.system.armed(weapon) for weapon in WEAPONS.values() if weapon is not UNARMED)
+    return weapon_choices(armed)
 
 
 class RankField(forms.IntegerField):
@@ -42,7 +43,7 @@ def sheet_field(name: str, **options: Any) -> forms.Field:
     if name in ("organization_skills", "core_exceptions"):
         return SkillsField(label=label)
     if name == "weapons":
-        return checkboxes(label, CARRIED_CHOICES)
+        return checkboxes(label)
     if name == "prime_save":
         choices = [(save.value, save.label) for save in SAVES]
         return forms.ChoiceField(label=label, choices=choices, **options)

@@ -22,7 +22,7 @@ def cannot_afford(state: State, figure: Figure, cost: int) -> str:
     if encounter and encounter.active != figure.id:
         return not_their_turn(state, encounter, figure)
     if encounter and ap < cost:
-        return f"That takes {cost} AP, and {figure.handle} has {ap} left."
+        return f"That takes {state.settings.words.ap(cost)}, and {figure.handle} has {ap} left."
     return ""
 
 
@@ -47,9 +47,10 @@ def spend_ap(
     change_combatant(table, figure.id, ap=max(0, combatant_of(table.state, figure.id).ap - cost))
 
 
-def spend_ap_if_fighting(table: Table, figure: Figure, cost: int, turn: int | None) -> None:
+def spend_ap_if_fighting(table: Table, figure: Figure, ap: int, turn: int | None) -> None:
+    """For one deed, at the price that the combat system puts on so many AP."""
     if encounter_of(table.state, figure.id) or turn is not None:
-        spend_ap(table, figure, cost, turn)
+        spend_ap(table, figure, table.settings.system.price(ap), turn)
     else:
         require_able(table, figure)
 

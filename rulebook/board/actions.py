@@ -62,7 +62,11 @@ class FightAction(FigureCommand):
     @classmethod
     def ap_range(cls, state: State, figure: Figure) -> tuple[int, int]:
         """The least and the most that it can cost them, before its details are chosen."""
-        return cls.least_ap, cls.least_ap
+        return cls.price(state), cls.price(state)
+
+    @classmethod
+    def price(cls, state: State) -> int:
+        return state.settings.system.price(cls.least_ap)
 
     @classmethod
     def why_not(cls, state: State, figure: Figure) -> str:
@@ -70,7 +74,7 @@ class FightAction(FigureCommand):
         return ""
 
     def cost(self, state: State) -> int:
-        return self.least_ap
+        return self.price(state)
 
     def describe(self, state: State) -> str:
         """The action as it reads in a list of orders."""
@@ -117,7 +121,8 @@ def options(state: State, figure: Figure) -> list[Option]:
     """Every action but those that are aimed on the board: an attack, and a Move on a map."""
     found = []
     for kind in sorted(fight_actions().values(), key=lambda kind: kind.button_order or 0):
-        if kind.button_order and kind.is_offered_to(state, figure):
+        is_on = state.settings.has.include(kind.needs)
+        if is_on and kind.button_order and kind.is_offered_to(state, figure):
             ap, most_ap = kind.ap_range(state, figure)
             why_not = (
                 forbidden(state, figure, flee=kind.is_flight)

@@ -25,6 +25,8 @@ def compulsion_of(state: State, figure: Figure) -> Compulsion | None:
     """What they must do now. Fleeing comes before attacking."""
     if not (isinstance(figure, Operator) and figure.conscious and figure.compulsions):
         return None
+    if not state.settings.nerve:
+        return None
     compulsion = min(figure.compulsions, key=lambda compulsion: not compulsion.flee)
     target = state.find(Figure, compulsion.target)
     at_hand = (

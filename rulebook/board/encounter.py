@@ -11,6 +11,7 @@ from rulebook.state import State
 from rulebook.table import Table
 
 ACTION_POINTS = 3
+"""No turn has more, in any combat system."""
 Pace = Literal["live", "orders"]
 
 
@@ -30,6 +31,8 @@ class Combatant:
     rattled: bool = False
     steeled: bool = False
     """A Gutless Operator has made this fight's Save."""
+    head_start: int = 0
+    """Points more or fewer on their first turn."""
 
 
 @dataclass(frozen=True, order=True)
@@ -123,6 +126,11 @@ def combatant_of(state: State, figure_id: str) -> Combatant:
     return (encounter and encounter.combatant(figure_id)) or Combatant(id=figure_id)
 
 
+def points_of(state: State, combatant: Combatant) -> int:
+    """What their next turn begins with."""
+    return state.settings.system.points + combatant.head_start - combatant.knocked_down
+
+
 class CombatantChanges(TypedDict, total=False):
     square: Square | None
     initiative: int
@@ -134,6 +142,7 @@ class CombatantChanges(TypedDict, total=False):
     jammed: bool
     rattled: bool
     steeled: bool
+    head_start: int
 
 
 def with_combatant(

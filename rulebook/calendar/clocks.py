@@ -19,7 +19,7 @@ MOST_CLOCKS = 50
 MOST_SEGMENTS = 12
 
 Lasts = Literal["scene", "mission", "campaign"]
-Ticks = Literal["hand", "day", "round", "time", "heat"]
+Ticks = Literal["hand", "day", "round", "time", "heat", "hack"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,6 +160,8 @@ class Design(BaseModel):
             raise Refusal("Say how often it ticks.", field="every_seconds")
         if self.every_seconds and self.ticks not in ("hand", "time"):
             raise Refusal("A clock that ticks on real time ticks in no other way.", field="ticks")
+        if self.ticks == "hack" and not table.has.hacking_runs:
+            raise Refusal("This campaign’s game has no hacking runs.", field="ticks")
         needs_a_mission = self.lasts != "campaign" or self.ticks == "heat"
         if needs_a_mission and state.mission is None:
             raise Refusal("No Mission is running.", field="lasts")
@@ -194,8 +196,8 @@ class AddClock(Command, Design, tag="add_clock"):
     """Starts a clock of 2 to 12 segments.
 
     It `lasts` for the `scene`, `mission` or `campaign`. Beside by hand, it `ticks` at each new
-    `day` or `round`, or follows the Mission's `heat`; or it ticks `every_seconds`. With `alarm`, it
-    ticks whenever someone in its Scene is spotted.
+    `day` or `round`, or follows the Mission's `heat`; or it ticks `every_seconds`; or it is a run
+    to `hack`. With `alarm`, it ticks whenever someone in its Scene is spotted.
     """
 
     def apply(self, table: Table) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.nerve.traits import DISTORTIONS, Ends, effects_of
+from rulebook.settings import Settings
 from rulebook.state import Mission, State
 from rulebook.table import Table
 from rulebook.tolls import tell_toll
@@ -39,7 +40,7 @@ class Outlook:
 def outlook(state: State) -> list[Outlook]:
     """It names private effects, so it is for Control."""
     return [
-        Outlook(operator.handle, _clears(operator), _stays(operator))
+        Outlook(operator.handle, _clears(operator), _stays(operator, state.settings))
         for operator in state.all(Operator)
         if not operator.dead or operator.lingers
     ]
@@ -56,14 +57,15 @@ def _clears(operator: Operator) -> list[str]:
     return clears
 
 
-def _stays(operator: Operator) -> list[str]:
-    gauges = {
-        "HP": (operator.hp, operator.max_hp),
-        "Conviction": (operator.conviction, operator.max_conviction),
-        "DR": (operator.dr, operator.max_dr),
-    }
-    return [
-        *(f"{row.name}, {row.lasts}" for row in effects_of(operator) if row.ends not in CLEARED),
-        *(f"◆ {DISTORTIONS[held.key].name}" for held in operator.distortions),
-        *(f"{name} {now}/{most}" for name, (now, most) in gauges.items() if now < most),
-    ]
+def _stays(operator: Operator, settings: Settings) -> list[str]:
+    words = settings.words
+    gauges = {words.hp: (operator.hp, operator.max_hp)}
+    marks: list[str] = []
+    if settings.nerve:
+        gauges["Conviction"] = (operator.conviction, operator.max_conviction)
+        marks += (
+            f"{row.name}, {row.lasts}" for row in effects_of(operator) if row.ends not in CLEARED
+        )
+        marks += (f"◆ {DISTORTIONS[held.key].name}" for held in operator.distortions)
+    gauges[words.dr] = (operator.dr, operator.max_dr)
+    return [*marks, *(f"{name} {now}/{most}" for name, (now, most) in gauges.items() if now < most)]

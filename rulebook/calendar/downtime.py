@@ -16,6 +16,7 @@ from rulebook.prompts import take_defaults
 from rulebook.refusal import Refusal
 from rulebook.state import Timer
 from rulebook.table import Command, Table
+from rulebook.tagged import added
 
 
 def _clock(table: Table) -> str:
@@ -78,8 +79,10 @@ class ExtendDowntime(Command, tag="extend_downtime"):
 
 
 class DowntimeCompleted(Fact, tag="downtime_completed"):
+    regained: str = added("HP and Conviction")
+
     def line(self) -> Line:
-        text = "The living regain their HP and Conviction."
+        text = f"The living regain their {self.regained}."
         return Line(verdict="Downtime is complete", text=text, tone=Tone.GOOD)
 
 
@@ -92,7 +95,8 @@ class CompleteDowntime(Command, tag="complete_downtime"):
         _stop_clock(table)
         table.open_to_all()
         take_defaults(table, None)
-        table.tell(DowntimeCompleted())
+        nerve = " and Conviction" if table.has.nerve else ""
+        table.tell(DowntimeCompleted(regained=table.settings.words.hp + nerve))
         wind_up_projects(table, finished=True)
         for operator in table.state.all(Operator):
             table.touched.add(operator.id)

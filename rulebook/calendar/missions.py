@@ -119,9 +119,11 @@ def require_cleared(table: Table) -> None:
 
 class MissionStarted(Fact, tag="mission_started"):
     mission: Ref
+    luck: bool = added(True)
 
     def line(self) -> Line:
-        return Line(verdict=self.mission.name, text="Luck is refilled.", tone=Tone.GOOD)
+        text = "Luck is refilled." if self.luck else "begins."
+        return Line(verdict=self.mission.name, text=text, tone=Tone.GOOD)
 
 
 class StartMission(Command, tag="start_mission"):
@@ -146,7 +148,7 @@ class StartMission(Command, tag="start_mission"):
         mission = table.put(Mission(id=table.new_id(), number=number, name=self.name, heat=heat))
         table.head("starts a Mission")
         table.open_to_all()
-        table.tell(MissionStarted(mission=mission.ref))
+        table.tell(MissionStarted(mission=mission.ref, luck=table.has.luck))
         scene = _open_scene(table, self.scene_name)
         for operator in table.state.all(Operator):
             if not operator.dead or operator.presence:
@@ -285,8 +287,13 @@ class EndMission(Command, tag="end_mission"):
 
 
 class MissionCleared(Fact, tag="mission_cleared"):
+    core_dice: bool = added(True)
+    nerve: bool = added(True)
+
     def line(self) -> Line:
-        return Line(text="The Mission’s effects clear and Core dice return. Distortions stay.")
+        dice = " and Core dice return" if self.core_dice else ""
+        stay = " Distortions stay." if self.nerve else ""
+        return Line(text=f"The Mission’s effects clear{dice}.{stay}")
 
 
 class PresenceFaded(Fact, tag="presence_faded"):
@@ -309,7 +316,7 @@ class ClearMission(Command, tag="clear_mission"):
         table.cancel_timer(calendar.clearing)
         table.change(calendar, clearing=None)
         table.open_to_all()
-        table.tell(MissionCleared())
+        table.tell(MissionCleared(core_dice=table.has.edge_dice, nerve=table.has.nerve))
         for operator in table.state.all(Operator):
             end_effects(table, operator.id, CLEARED)
             table.change(
@@ -341,6 +348,6 @@ class NewDay(Command, tag="new_day"):
         table.tell(DayStarted(day=calendar.day))
         hooks.day_began(table)
         for operator in table.state.all(Operator):
-            if not operator.dead:
+            if table.has.nerve and not operator.dead:
                 for trait in traits_of(operator):
                     trait.on_new_day(table, table.operator(operator.id))

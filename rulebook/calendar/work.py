@@ -3,6 +3,7 @@
 from datetime import timedelta
 from enum import StrEnum
 
+from rulebook.checks.sources import admitted
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Operator
@@ -69,11 +70,11 @@ def time_until_done(table: Table, operator: Operator, quarters: int) -> timedelt
 
 class LegworkUsed(Fact, tag="legwork_used"):
     who: Ref
+    help: str
 
     def line(self) -> Line:
-        return Line(
-            verdict=LEGWORK, text=f"A Boon on {self.who}’s next attack or check.", tone=Tone.GOOD
-        )
+        text = f"{self.help} on {self.who}’s next attack or check."
+        return Line(verdict=LEGWORK, text=text, tone=Tone.GOOD)
 
 
 class UseLegwork(FigureCommand, tag="use_legwork"):
@@ -92,6 +93,6 @@ class UseLegwork(FigureCommand, tag="use_legwork"):
         if table.state.mission is None:
             raise Refusal("Legwork is for a roll in the next Mission.")
         table.head("", operator)
-        boon = Edge(Kind.BOON, LEGWORK)
+        [boon] = admitted(table.has, [Edge(Kind.BOON, LEGWORK)])
         table.change(operator, legwork=operator.legwork - 1, next_roll=(*operator.next_roll, boon))
-        table.tell(LegworkUsed(who=operator.ref))
+        table.tell(LegworkUsed(who=operator.ref, help=table.settings.words.say("A Boon")))

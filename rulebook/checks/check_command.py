@@ -18,6 +18,7 @@ from rulebook.limits import Condition, Count, Id, OptionalRemark
 from rulebook.prompts import close
 from rulebook.refusal import Refusal
 from rulebook.seat import Audience, Seat, Visibility, control_and, overlap
+from rulebook.sheet.terms import STATS, Score
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
 from rulebook.tagged import Json, added
@@ -206,6 +207,8 @@ class Request(Question, tag="requested_roll"):
     scene: str | None
     stake_hidden: bool = False
     """The summary leaves the stake out, and it is told with the roll."""
+    any_stat: bool = added(False)
+    """The roller picks the Stat. The command has their best."""
 
     @property
     def roll(self) -> CheckCommand:
@@ -228,10 +231,15 @@ class Request(Question, tag="requested_roll"):
         return {name: self.command[name] for name in names if self.command.get(name)}
 
     def choices(self, state: State) -> dict[str, str]:
-        return {"roll": "Roll it"}
+        if not self.any_stat:
+            return {"roll": "Roll it"}
+        best = Score(self.command["score"])
+        others = {stat.value: f"Roll {stat.label}" for stat in STATS if stat is not best}
+        return {"roll": f"Roll {best.label}", **others}
 
     def answer(self, table: Table, choice: str) -> None:
-        self.have_rolled(table, self.roll)
+        picked = {} if choice == "roll" else {"score": Score(choice)}
+        self.have_rolled(table, self.roll.model_copy(update=picked))
 
     def hides(self, at_stake: str) -> bool:
         return self.stake_hidden and self.roll.at_stake == at_stake

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import ClassVar
 
 from rulebook.dice.edges import LADDER, DieSize, Edge, Kind
 from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Organization, skill_label
@@ -87,7 +89,6 @@ def spend(table: Table, operator_id: str, sizes: tuple[int, ...]) -> None:
     if sizes:
         operator = table.operator(operator_id)
         operator = table.change(operator, core_spent=(*operator.core_spent, *sizes))
-        f"{operator.handle} spends {worded(sizes)}; left: {worded(held(operator))}."
         table.tell(CoreSpent(who=operator.ref, spent=sizes, left=tuple(held(operator).elements())))
 
 
@@ -119,6 +120,8 @@ class CoreBroken(Fact, tag="core_broken"):
 
 class BreakCoreDie(FigureCommand, tag="break_core_die"):
     """Breaks a whole Core die into pieces with `into` sides, in Downtime or at the briefing."""
+
+    needs: ClassVar[Needs] = ("edge_dice",)
 
     operator: Id
     into: DieSize

@@ -10,6 +10,7 @@ from rulebook.dice.rolls import Attempt, Merit, Roll, by_total
 from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure
 from rulebook.limits import Condition, Difficulty, Id
+from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.settings import Settings
 from rulebook.state import State
@@ -23,10 +24,16 @@ class CheckKind(StrEnum):
     CORE = "core"
     D20 = "d20"
     SOCIAL = "social"
+    D100 = "d100"
+    """Only the rules call for this one, for a lock, first aid or Stealth."""
+
+    @property
+    def has_degrees(self) -> bool:
+        return self in (CheckKind.D20, CheckKind.SOCIAL)
 
     @property
     def target(self) -> str:
-        return "TN" if self is CheckKind.CORE else "DC"
+        return "DC" if self.has_degrees else "TN" if self is CheckKind.CORE else "score"
 
 
 class Contest(BaseModel):
@@ -38,6 +45,14 @@ class Contest(BaseModel):
     inflicts: Condition | None = None
     target: Id | None = None
     """Who gets the stacks of `inflicts`; left out, the roller."""
+
+    def kind_in(self, settings: Settings) -> CheckKind:
+        """Where Skills roll a d20, so does a check that names no other kind."""
+        if self.kind is CheckKind.CORE:
+            return CheckKind.D20 if settings.skill_roll == "d20" else self.kind
+        if not (self.kind.has_degrees and settings.has.d20_checks):
+            raise Refusal(f"This campaign’s game has no {self.kind} check.", field="kind")
+        return self.kind
 
 
 class Degree(IntEnum):
@@ -51,7 +66,7 @@ class Degree(IntEnum):
     def by(cls, margin: int, kind: CheckKind) -> "Degree":
         if margin < 0:
             return cls.FAILURE
-        if kind is CheckKind.CORE or margin < STRONG_MARGIN:
+        if not kind.has_degrees or margin < STRONG_MARGIN:
             return cls.SUCCESS
         return cls.STRONG_SUCCESS if margin < EXCEPTIONAL_MARGIN else cls.EXCEPTIONAL_SUCCESS
 

@@ -8,6 +8,7 @@ from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.state import State
@@ -27,6 +28,7 @@ class Helped(Fact, tag="helped"):
 class HelpingHand(FightAction, tag="helping_hand"):
     """One Boost from each squadmate, used up by the ally's next attack or check."""
 
+    needs: ClassVar[Needs] = ("edge_dice",)
     label: ClassVar[str] = "Helping Hand"
     least_ap: ClassVar[int] = HELPING_HAND_AP
     actor_field: ClassVar[str] = "helper"
@@ -67,7 +69,7 @@ class HelpingHand(FightAction, tag="helping_hand"):
         if not ally.presence:
             table.forbid(not_in_one_fight(table.state, helper, ally), field="operator")
         if encounter_of(table.state, helper.id):
-            spend_ap(table, helper, HELPING_HAND_AP, self.turn)
+            spend_ap(table, helper, self.cost(table.state), self.turn)
         else:
             table.require(helper.conscious, f"{helper.handle} is {helper.plight}, and cannot help.")
         boost = Edge(Kind.BOOST, f"{helper.handle}’s help", giver=helper.id)

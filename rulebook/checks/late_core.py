@@ -36,7 +36,7 @@ def judge_or_offer(
     table: Table, judge: Judge, figure: Figure, skill: str | None, used: int
 ) -> None:
     operator = table.state.find(Operator, figure.id)
-    if operator and operator.late_core and table.hears(operator):
+    if operator and operator.late_core and table.has.edge_dice and table.hears(operator):
         question = AddCoreDice(operator=operator.id, skill=skill, used=used, judge=judge.dump())
         if question.options(operator):
             table.tell(Rolled(who=operator.ref, roll=judge.roll))

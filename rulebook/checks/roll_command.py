@@ -62,7 +62,7 @@ class RollCommand(FigureCommand, Named):
     def pool(self, state: State) -> Pool: ...
 
     def tn(self, state: State) -> int | None:
-        """The number that 2d10 must reach, if it is such a roll. Its odds follow from that."""
+        """What it is rolled against, if it is a plain Skill roll. Its odds follow from that."""
         return None
 
     def authorize(self, state: State, seat: Seat) -> None:
@@ -74,7 +74,7 @@ class RollCommand(FigureCommand, Named):
     def edges(self, state: State) -> list[Edge]:
         figure = state.get(Figure, self.actor)
         return [
-            *own_edges(figure, self.trial(state)),
+            *own_edges(state.settings.has, figure, self.trial(state)),
             *self.named_edges(state),
             *core_dice.core_edges(figure, self.trial(state).skill, self.core),
         ]

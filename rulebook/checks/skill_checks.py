@@ -1,19 +1,21 @@
 """A Skill against a number: the Core check on 2d10, the d20 check, and the sealed social one."""
 
 from contextlib import nullcontext
-from dataclasses import replace
 from typing import ClassVar, Self
 
+from rulebook import hooks
 from rulebook.checks import bluffs, stacks
 from rulebook.checks.check_command import CheckCommand, Request
-from rulebook.checks.degrees import CheckKind, Contest, Degree, befall, d20_merit, is_calamity
+from rulebook.checks.degrees import CheckKind, Contest, Degree, befall, is_calamity
 from rulebook.checks.late_core import Judge, judge_or_offer
-from rulebook.checks.sources import PRACTICE, training
-from rulebook.dice.edges import Edge, Kind, Modifier, Pool
-from rulebook.dice.rolls import Roll, by_total, throw
+from rulebook.checks.skill_dice import SkillDice, margin_of, throw_skill, usual_kind
+from rulebook.checks.sources import PRACTICE
+from rulebook.dice.edges import Edge, Modifier, Pool
+from rulebook.dice.rolls import Roll
 from rulebook.dice.sums import Sum
 from rulebook.events import Event, Fact, Line, Tellable, Tone
 from rulebook.figures import Figure, Operator, Stack
+from rulebook.parts import Needs
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Seat, Visibility
 from rulebook.secrecy import Readers
@@ -88,6 +90,7 @@ class OpenDifficulty(Fact, tag="difficulty"):
 class SkillCheck(CheckCommand, Contest, tag="skill_check"):
     """A Core check, a d20 check or a bluff."""
 
+    needs: ClassVar[Needs] = ("skill_checks",)
     for_control: ClassVar[tuple[str, ...]] = (
         *CheckCommand.for_control,
         "hidden",
@@ -99,8 +102,8 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
 
     @property
     def title(self) -> str:
-        kind = {CheckKind.CORE: "check", CheckKind.D20: "d20 check", CheckKind.SOCIAL: "bluff"}
-        return f"{skill_label(self.skill)} {kind[self.kind]}"
+        kinds = {CheckKind.D20: "d20 check", CheckKind.SOCIAL: "bluff"}
+        return f"{skill_label(self.skill)} {kinds.get(self.kind, 'check')}"
 
     def trial(self, state: State) -> Trial:
         return Trial(skill=self.skill, cybertech=self.cybertech)
@@ -114,6 +117,7 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
     def in_context(self, state: State, seat: Seat) -> tuple[Self, Request | None, Prompt | None]:
         """A stack is shaken off against the difficulty that applied it, or one Control names."""
         command, request, prompt = super().in_context(state, seat)
+        command = command.model_copy(update={"kind": command.kind_in(state.settings)})
         stack = stacks.stack_of(state.get(Figure, self.operator), command.shakes_off or "")
         if stack and not (command.difficulty and (request or seat.is_control)):
             command = command.model_copy(
@@ -130,31 +134,19 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
             state.get(Figure, self.target)
         return super().objections(state)
 
+    def dice(self, state: State) -> SkillDice:
+        return SkillDice(state.settings, state.get(Figure, self.operator), self.skill, self.kind)
+
     def goal(self, state: State) -> Sum | None:
-        wound = state.get(Figure, self.operator).wound
-        return (
-            Sum(self.difficulty).plus(Modifier(wound.label, wound.penalty))
-            if self.difficulty
-            else None
-        )
+        return self.dice(state).goal(self.difficulty) if self.difficulty else None
 
     def pool(self, state: State, imposed: tuple[Edge, ...] = ()) -> Pool:
-        figure = state.get(Figure, self.operator)
-        edges = [*training(figure, self.skill, state.settings), *self.edges(state), *imposed]
-        if self.kind is CheckKind.CORE:
-            return Pool.of(2, 10, edges)
-        if self.kind is CheckKind.SOCIAL:  # A claim is one number, so the total must be all of it.
-            edges = [
-                replace(edge, kind=Kind.CORE) if edge.kind is Kind.CORE_OFF else edge
-                for edge in edges
-            ]
-        return Pool.of(1, 20, edges)
+        return self.dice(state).pool([*self.edges(state), *imposed])
 
     def roll(self, table: Table, mark: str, imposed: tuple[Edge, ...]) -> None:
         figure = table.figure(self.operator)
         pool = self.pool(table.state, imposed)
-        merit = by_total if self.kind is CheckKind.CORE else d20_merit(table.settings)
-        roll = throw(pool, table.dice, merit=merit)
+        roll = throw_skill(table, pool, self.kind)
         goal = self.goal(table.state)
         if self.hidden and goal:
             table.tell(HiddenDifficulty(kind=self.kind, goal=goal), to=CONTROL)
@@ -191,6 +183,12 @@ class SkillCheck(CheckCommand, Contest, tag="skill_check"):
             judge.run(table)
 
 
+def usual_check(state: State, figure_id: str, skill: str, tn: int) -> SkillCheck:
+    """One that the rules call for, with the dice on which the game rolls its Skills."""
+    kind = usual_kind(state.settings)
+    return SkillCheck(operator=figure_id, skill=skill, difficulty=tn, kind=kind)
+
+
 class Conclude(bluffs.Concluding, tag="conclude_skill_check"):
     check: SkillCheck
     counts: bool
@@ -219,7 +217,8 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
 
     @property
     def margin(self) -> int:
-        return self.roll.attempt.net - (self.goal.value if self.goal else 0)
+        goal = self.goal.value if self.goal else 0
+        return margin_of(self.roll, goal, self.concluding.check.kind)
 
     @property
     def passed(self) -> bool:
@@ -229,7 +228,7 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
         check = self.concluding.check
         margin = self.margin
         degree = Degree.by(margin, check.kind) if self.goal else None
-        if check.kind is not CheckKind.CORE and is_calamity(self.roll, table.settings):
+        if check.kind.has_degrees and is_calamity(self.roll, table.settings):
             degree = Degree.CALAMITY if self.concluding.counts else Degree.FAILURE
         table.tell(
             SkillRolled(
@@ -243,4 +242,6 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
                 repeat=self.shown,
             ),
         )
+        if check.kind is CheckKind.D100 and not self.passed:
+            hooks.stressed(table, table.operator(check.operator), 1, "the Failure")
         self.concluding.model_copy(update={"degree": degree, "margin": margin}).run(table)

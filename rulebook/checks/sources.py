@@ -1,11 +1,13 @@
 """Gathering what helps and hinders a roll, each with its source."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rulebook import hooks
 from rulebook.checks.stacks import stack_edges
-from rulebook.dice.edges import Edge, Kind
+from rulebook.dice.edges import BOOST, Edge, Kind
 from rulebook.figures import Figure, Operator
+from rulebook.parts import Parts
 from rulebook.refusal import Refusal
 from rulebook.seat import Seat
 from rulebook.settings import Settings
@@ -40,12 +42,27 @@ def involves_cybertech(figure: Figure, trial: Trial) -> bool:
     )
 
 
-def sheet_edges(figure: Figure, trial: Trial) -> list[Edge]:
+def admitted(has: Parts, edges: Iterable[Edge]) -> list[Edge]:
+    """Without edge dice, what would be a Boost or a Boon is Advantage, or else a plain bonus."""
+    if has.edge_dice:
+        return list(edges)
+    kept = []
+    for edge in edges:
+        if edge.kind in (Kind.BOOST, Kind.BOON) and has.advantage:
+            kept.append(Edge(Kind.ADVANTAGE, edge.source, min(1, edge.amount)))
+        elif edge.kind in (Kind.BOOST, Kind.BOON):
+            kept.append(Edge(Kind.FLAT, edge.source, BOOST * edge.amount))
+        elif edge.kind in (Kind.FLAT, Kind.BOTHER, Kind.ADVANTAGE, Kind.DISADVANTAGE):
+            kept.append(edge)
+    return kept
+
+
+def sheet_edges(has: Parts, figure: Figure, trial: Trial) -> list[Edge]:
     """What the sheet gives this roll: Background, CyberTech, Talents, effects and Distortions."""
     if not isinstance(figure, Operator):
         return []
     edges = []
-    if trial.skill in figure.background_skills:
+    if has.edge_dice and trial.skill in figure.background_skills:
         edges.append(Edge(Kind.BOON, f"{figure.background.label} Background"))
     for item in figure.cybertech:
         if trial.skill and item.skill == trial.skill:
@@ -56,12 +73,13 @@ def sheet_edges(figure: Figure, trial: Trial) -> list[Edge]:
     for talent in figure.items:
         if isinstance(talent, Talent) and talent.wild_die and uses & {talent.skill, talent.weapon}:
             edges.append(Edge(Kind.WILD, talent.name, talent.wild_die))
-    return edges + hooks.roll_edges(figure, trial)
+    return admitted(has, edges + hooks.roll_edges(has, figure, trial))
 
 
-def own_edges(figure: Figure, trial: Trial) -> list[Edge]:
+def own_edges(has: Parts, figure: Figure, trial: Trial) -> list[Edge]:
     """Everything that a figure brings to an attack or a check of their own."""
-    return [*sheet_edges(figure, trial), *stack_edges(figure), *figure.next_roll]
+    stacked = stack_edges(figure) if has.edge_dice else []
+    return [*sheet_edges(has, figure, trial), *stacked, *admitted(has, figure.next_roll)]
 
 
 def roll_mark(settings: Settings, seat: Seat) -> str:

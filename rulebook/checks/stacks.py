@@ -1,11 +1,13 @@
 """Conditions written with a +, which pile up by margin and are shaken off one at a time."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Changed, Fact, Line
 from rulebook.figures import Figure, Stack
 from rulebook.limits import MOST_ITEMS, Condition, Count, Difficulty, Id
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
@@ -56,7 +58,7 @@ def _set(table: Table, figure: Figure, stack: Stack, cause: str) -> None:
 
 def inflict(table: Table, target_id: str, applied: Stack, margin: int) -> None:
     target = table.state.find(Figure, target_id)
-    if target and not target.dead:
+    if target and not target.dead and table.has.edge_dice:
         old = stack_of(target, applied.name)
         gained = 1 + max(0, margin) // MARGIN_PER_STACK
         _set(table, target, replace(applied, count=gained + (old.count if old else 0)), "")
@@ -70,6 +72,8 @@ def shake_off(table: Table, figure_id: str, name: str) -> None:
 
 class SetStacks(Command, tag="set_stacks"):
     """Sets how many stacks of a condition someone has. A count of 0 ends it."""
+
+    needs: ClassVar[Needs] = ("edge_dice",)
 
     operator: Id
     """An Operator or an NPC."""

@@ -8,6 +8,7 @@ from pydantic import Field
 from rulebook.dice.edges import Edge, Kind
 from rulebook.events import Fact, Line
 from rulebook.limits import MOST_ITEMS, Id, Name
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
@@ -52,6 +53,8 @@ class AddIncrement(Command, tag="add_increment"):
     `tally` is its name.
     """
 
+    needs: ClassVar[Needs] = ("edge_dice",)
+
     tally: Name
     reason: Name
     steps: Annotated[int, Field(ge=-HIGHEST_LEVEL, le=HIGHEST_LEVEL)]
@@ -95,6 +98,8 @@ class AttachTally(Command, tag="attach_tally"):
     `tally` is its id.
     """
 
+    needs: ClassVar[Needs] = ("edge_dice",)
+
     tally: Id
     operator: Id
 
@@ -118,6 +123,8 @@ class TallyClosed(Fact, tag="tally_closed"):
 
 class CloseTally(Command, tag="close_tally"):
     """Removes a tally of Increments."""
+
+    needs: ClassVar[Needs] = ("edge_dice",)
 
     tally: Id
 

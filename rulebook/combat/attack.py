@@ -1,5 +1,7 @@
 """Making an attack: what it can reach, what it costs, and its roll."""
 
+from abc import abstractmethod
+from dataclasses import dataclass
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -11,31 +13,69 @@ from rulebook.board.compulsions import compulsion_of
 from rulebook.board.encounter import change_combatant, combatant_of
 from rulebook.board.positions import distance, not_in_one_fight, place_on_map, square_of, squares_in
 from rulebook.board.scene_maps import map_in
-from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
-from rulebook.checks.sources import training, wounds
-from rulebook.combat.exchanges import Strike
-from rulebook.dice.edges import Edge, Kind, Pool
-from rulebook.dice.rolls import throw
+from rulebook.combat_system import CombatSystem
+from rulebook.dice.edges import Pool
+from rulebook.dice.sums import Sum
 from rulebook.events import Fact, Line
 from rulebook.exploring.stealth import make_a_noise
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import Count, Id
 from rulebook.maps.grid import Grid, Square, require_floor
+from rulebook.parts import Needs
 from rulebook.refusal import Refusal
 from rulebook.secrecy import in_sight
-from rulebook.sheet.terms import Score
+from rulebook.sheet.terms import Save, Score
 from rulebook.sheet.weapons import WEAPONS, Weapon
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tagged import added
 from rulebook.trials import Trial
 
 ATTACK_AP = 2
 MOST_TARGETS = 25
 
 
+@dataclass(frozen=True)
+class UnderScore:
+    """The one d100 that decides an attack."""
+
+    pool: Pool
+    goal: Sum
+    name: str
+    is_a_save: bool
+
+
+class Attacking(CombatSystem):
+    """A combat system in which the rules resolve attacks."""
+
+    @abstractmethod
+    def pool(self, state: State, attack: "Attack") -> Pool: ...
+
+    @abstractmethod
+    def strike(
+        self, table: Table, attack: "Attack", victims: list[Figure], *, may_wait: bool
+    ) -> None:
+        """It calls `attack.spend`, and then tells what came of it."""
+
+    def decided_by(self, state: State, attack: "Attack", target: Figure) -> UnderScore | None:
+        """For the odds. There is none if attack and defense are both rolled."""
+        return None
+
+
+def attack_rules(state: State) -> Attacking:
+    system = state.settings.system
+    if not isinstance(system, Attacking):
+        raise Refusal("In this campaign, rolls and damage are given by hand.")
+    return system
+
+
+def arms_of(state: State, figure: Figure) -> list[Weapon]:
+    return list(map(state.settings.system.armed, figure.arms))
+
+
 def attack_cost(state: State, attacker_id: str) -> int:
-    return ATTACK_AP + 1 if combatant_of(state, attacker_id).jammed else ATTACK_AP
+    return state.settings.system.price(ATTACK_AP) + combatant_of(state, attacker_id).jammed
 
 
 def out_of_reach(grid: Grid, start: Square, end: Square, weapon: Weapon) -> str:
@@ -61,6 +101,7 @@ class Attack(RollCommand, FightAction, tag="attack"):
     An area weapon takes a `square` on a map, or further `targets` with no map.
     """
 
+    needs: ClassVar[Needs] = ("attacks",)
     label: ClassVar[str] = "Attack"
     least_ap: ClassVar[int] = ATTACK_AP
     actor_field: ClassVar[str] = "attacker"
@@ -77,6 +118,9 @@ class Attack(RollCommand, FightAction, tag="attack"):
     """On a map, where an area attack lands. Left out, on its target."""
     damage_advantage: Count = 0
     damage_disadvantage: Count = 0
+    burn: Count = added(0)
+    save: Save | None = added(None)
+    """Where enemies do not roll, the Save that resists an NPC's attack."""
 
     def cost(self, state: State) -> int:
         return attack_cost(state, self.attacker)
@@ -104,7 +148,8 @@ class Attack(RollCommand, FightAction, tag="attack"):
                 field="weapon",
             )
         target = state.find(Figure, self.target)
-        return known[self.weapon].at(distance(state, attacker, target) if target else 0)
+        weapon = state.settings.system.armed(known[self.weapon])
+        return weapon.at(distance(state, attacker, target) if target else 0)
 
     def aimed_at(self, state: State) -> Square | None:
         return self.square or square_of(state, self.target)
@@ -125,7 +170,7 @@ class Attack(RollCommand, FightAction, tag="attack"):
             ids = list(dict.fromkeys(filter(None, (self.target, *self.targets))))
         return [figure for figure_id in ids if not (figure := state.get(Figure, figure_id)).dead]
 
-    def _is_a_surprise(self, state: State) -> bool:
+    def is_a_surprise(self, state: State) -> bool:
         """One roll serves a whole blast, so everyone who is seen in it must be unaware."""
         if not any(npc.unaware for npc in state.all(Npc)):
             return False
@@ -143,19 +188,7 @@ class Attack(RollCommand, FightAction, tag="attack"):
         )
 
     def pool(self, state: State) -> Pool:
-        attacker = state.get(Figure, self.attacker)
-        edges = [
-            *training(attacker, self.arm(state).skill, state.settings),
-            *self.edges(state),
-            wounds(attacker),
-        ]
-        if isinstance(attacker, Operator):
-            edges += hooks.attack_edges(state, attacker)
-        if combatant_of(state, attacker.id).rattled:
-            edges.append(Edge(Kind.DISADVANTAGE, "Rattled"))
-        if self._is_a_surprise(state):
-            edges.append(Edge(Kind.ADVANTAGE, "Unaware"))
-        return Pool.of(2, 10, edges)
+        return attack_rules(state).pool(state, self)
 
     def _refuse_a_senseless_aim(self, state: State, attacker: Figure, weapon: Weapon) -> None:
         where = place_on_map(state, attacker)
@@ -172,6 +205,12 @@ class Attack(RollCommand, FightAction, tag="attack"):
         weapon = self.arm(state)
         self._refuse_a_senseless_aim(state, attacker, weapon)
         objections = super().objections(state)
+        if self.burn and not (
+            state.settings.has.saves_for_defense and isinstance(attacker, Operator)
+        ):
+            raise Refusal("Conviction is Burned only before a d100.", field="burn")
+        if isinstance(attacker, Operator) and self.burn > attacker.conviction:
+            objections["burn"] = f"{attacker.handle} has {attacker.conviction} Conviction to Burn."
         compulsion = compulsion_of(state, attacker)
         for target_id in filter(None, (self.target, *self.targets)):
             target = living_target(state, attacker, target_id)
@@ -220,23 +259,19 @@ class Attack(RollCommand, FightAction, tag="attack"):
             table.tell(ShotStopped())
             hooks.weapon_used(table, attacker, self.weapon)
             return
-        victims = tuple(victim.id for victim in self.victims(state, ground))
-        judge = JudgeAttack(
-            roll=throw(self.pool(state), table.dice, "Attack"),
-            attack=self,
-            weapon=self.arm(state),
-            victims=victims,
-            area=bool(self.blast(state)) or len(victims) > 1,
-        )
-        table.touched.update(victims)
-        self.pay(table)
-        table.change(attacker, last_weapon=self.weapon)
+        victims = self.victims(state, ground)
+        table.touched.update(victim.id for victim in victims)
+        attack_rules(state).strike(table, self, victims, may_wait=may_wait)
+
+    def spend(self, table: Table) -> None:
+        """Uses up a grenade, and any mishap that lasted until this attack."""
+        attacker = table.change(table.figure(self.attacker), last_weapon=self.weapon)
         hooks.weapon_used(table, attacker, self.weapon)
         change_combatant(table, attacker.id, jammed=False, rattled=False)
-        if may_wait:
-            judge_or_offer(table, judge, attacker, self.trial(state).skill, len(self.core))
-        else:
-            judge.run(table)
+
+    def be_heard(self, table: Table, weapon: Weapon) -> None:
+        if weapon.radius or not weapon.melee:
+            make_a_noise(table, table.figure(self.attacker), self.aimed_at(table.state))
 
 
 class ShotStopped(Fact, tag="shot_stopped"):
@@ -249,36 +284,3 @@ class TargetGone(Fact, tag="target_gone"):
 
     def line(self) -> Line:
         return Line(text=f"The target is gone, and the {self.deed} comes to nothing.")
-
-
-class JudgeAttack(Judge, tag="judge_attack"):
-    attack: Attack
-    weapon: Weapon | None = None
-    victims: tuple[str, ...] = ()
-    area: bool = False
-
-    def run(self, table: Table) -> None:
-        attack = self.attack
-        attacker = table.figure(self.attack.attacker)
-        found = (
-            table.state.find(Figure, figure_id) for figure_id in self.victims or [attack.target]
-        )
-        targets = [
-            target
-            for target in found
-            if target and not target.dead and target.scene == attacker.scene
-        ]
-        edges = (
-            Edge(Kind.ADVANTAGE, "", attack.damage_advantage),
-            Edge(Kind.DISADVANTAGE, "", attack.damage_disadvantage),
-        )
-        strike = Strike(attacker, self.roll, self.weapon or attack.arm(table.state), edges)
-        with table.felt_from(attacker):
-            if self.area:
-                strike.at_all(table, targets)
-            elif targets and in_sight(table.state, targets[0]):
-                strike.at_one(table, targets[0])
-            else:
-                table.tell(TargetGone(deed="attack"))
-        if strike.weapon.radius or not strike.weapon.melee:
-            make_a_noise(table, attacker, attack.aimed_at(table.state))

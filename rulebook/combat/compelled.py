@@ -12,6 +12,7 @@ from rulebook.combat.turns import pass_turn
 from rulebook.events import Fact, Line
 from rulebook.figures import Figure
 from rulebook.limits import Id
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Step, Table
@@ -30,7 +31,9 @@ class LashedOut(Fact, tag="lashes_out"):
 def _attack(table: Table, figure: Figure, target: Figure) -> None:
     weapon = figure.usual_weapon
     table.tell(LashedOut(who=figure.ref, target=target.ref, weapon=weapon.name))
-    Attack(attacker=figure.id, target=target.id, weapon=weapon.key).strike(table, may_wait=False)
+    if table.has.attacks:
+        attack = Attack(attacker=figure.id, target=target.id, weapon=weapon.key)
+        attack.strike(table, may_wait=False)
 
 
 class OutOfReach(Fact, tag="out_of_reach"):
@@ -51,7 +54,9 @@ class AttackAtOnce(Step, tag="attack_at_once"):
         target = table.state.find(Figure, compulsion.target) if compulsion else None
         if compulsion is None or compulsion.flee or target is None or target.dead:
             return
-        if can_hit(table.state, operator, target, operator.usual_weapon):
+        if can_hit(
+            table.state, operator, target, table.settings.system.armed(operator.usual_weapon)
+        ):
             obey(table, operator, target=target.id)
             _attack(table, operator, target)
         else:
@@ -60,6 +65,8 @@ class AttackAtOnce(Step, tag="attack_at_once"):
 
 class Compel(Command, tag="compel"):
     """Outside an encounter, a Frenzy's later attacks come when Control says so."""
+
+    needs: ClassVar[Needs] = ("nerve",)
 
     operator: Id
 
@@ -82,7 +89,7 @@ def give_in(table: Table, figure: Figure) -> bool:
         run_for_it(table, figure)
     elif compulsion:
         target = table.figure(compulsion.target)
-        if get_in_reach(table, figure, target, figure.usual_weapon):
+        if get_in_reach(table, figure, target, table.settings.system.armed(figure.usual_weapon)):
             spend_ap(table, figure, attack_cost(table.state, figure.id), None, target=target.id)
             _attack(table, figure, target)
     return compulsion is not None

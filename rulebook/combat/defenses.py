@@ -7,10 +7,12 @@ from rulebook.board.encounter import change_combatant, combatant_of
 from rulebook.board.positions import place_on_map
 from rulebook.events import Fact, Line
 from rulebook.figures import Figure
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tagged import added
 
 TAKE_COVER_AP = 1
 FULL_DEFENSE_AP = 3
@@ -29,17 +31,24 @@ class TookCover(Fact, tag="took_cover"):
 
     who: Ref
     bonus: int
+    as_advantage: bool = added(False)
 
     def line(self) -> Line:
-        return Line(text=f"{self.who} is in cover: +{self.bonus} against ranged attacks.")
+        help = "Advantage" if self.as_advantage else f"+{self.bonus}"
+        return Line(text=f"{self.who} is in cover: {help} against ranged attacks.")
 
 
 class TakeCover(Action, tag="take_cover"):
     """A bonus on defense against ranged and area attacks, until they move."""
 
+    needs: ClassVar[Needs] = ("attacks",)
     label: ClassVar[str] = "Take Cover"
     least_ap: ClassVar[int] = TAKE_COVER_AP
     button_order: ClassVar[int | None] = 20
+
+    @classmethod
+    def price(cls, state: State) -> int:
+        return state.settings.system.cover_cost
 
     @classmethod
     def why_not(cls, state: State, figure: Figure) -> str:
@@ -54,7 +63,13 @@ class TakeCover(Action, tag="take_cover"):
         self.pay(table)
         table.forbid(no_cover_at_hand(table.state, figure))
         change_combatant(table, figure.id, cover=True)
-        table.tell(TookCover(who=figure.ref, bonus=table.settings.cover_bonus))
+        table.tell(
+            TookCover(
+                who=figure.ref,
+                bonus=table.settings.cover_bonus,
+                as_advantage=table.has.saves_for_defense,
+            )
+        )
 
 
 class TookFullDefense(Fact, tag="full_defense"):
@@ -70,6 +85,7 @@ class TookFullDefense(Fact, tag="full_defense"):
 class FullDefense(Action, tag="full_defense"):
     """The whole turn, for a bonus on defense until their next one starts."""
 
+    needs: ClassVar[Needs] = ("exchanges",)
     label: ClassVar[str] = "Full Defense"
     least_ap: ClassVar[int] = FULL_DEFENSE_AP
     button_order: ClassVar[int | None] = 30

@@ -49,7 +49,7 @@ class Doubles(RolledFact, tag="doubles"):
 def roll_doubles(table: Table, loser_ids: list[str]) -> None:
     """One die is rolled, however many lost."""
     roll = plain(1, len(table.settings.doubles), table.dice, "Doubles")
-    mishap = table.settings.doubles[roll.total - 1]
+    mishap = table.settings.mishaps[roll.total - 1]
     losers = list(map(table.figure, loser_ids))
     named = [loser for loser in losers if in_sight(table.state, loser)] or losers
     living = tuple(loser.ref for loser in named if not loser.dead)

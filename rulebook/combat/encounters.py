@@ -17,7 +17,7 @@ from rulebook.board.positions import find_room, squares_in
 from rulebook.board.scene_maps import situation_in
 from rulebook.combat.aftermath import tell_aftermath
 from rulebook.combat.heat import bank_heat
-from rulebook.combat.turns import pass_turn, roll_initiative
+from rulebook.combat.turns import pass_turn
 from rulebook.events import Fact, Line
 from rulebook.exploring.sight import look_around
 from rulebook.figures import Figure
@@ -82,7 +82,7 @@ def join(
 ) -> None:
     """Latecomers roll at once, and act this round only if their place has not passed."""
     enlist(table, encounter, figures, {figure.id: near for figure in figures if near})
-    roll_initiative(table, encounter, figures, late=True)
+    table.settings.system.roll_initiative(table, figures, encounter.round, late=True)
     reached = encounter.lowest_reached(table.state) if encounter.active else None
     for figure in figures:
         hooks.fight_faced(table, figure)

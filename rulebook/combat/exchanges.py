@@ -154,7 +154,7 @@ def defense_pool(state: State, target: Figure, weapon: Weapon) -> Pool:
     stance = combatant_of(state, target.id)
     edges = [
         *training(target, weapon.defended_by, state.settings),
-        *sheet_edges(target, Trial(skill=weapon.defended_by)),
+        *sheet_edges(state.settings.has, target, Trial(skill=weapon.defended_by)),
         wounds(target),
     ]
     if stance.cover and not weapon.melee:

@@ -2,26 +2,28 @@
 
 from typing import ClassVar
 
+from rulebook import hooks
 from rulebook.board.action_points import spend_ap_if_fighting
 from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.positions import next_to, not_in_one_fight, others_in_the_fight
 from rulebook.checks.degrees import CheckKind, Degree
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
-from rulebook.checks.skill_checks import SkillRolled
-from rulebook.checks.sources import training
+from rulebook.checks.skill_checks import SkillRolled, usual_check
+from rulebook.checks.skill_dice import SkillDice, margin_of, throw_skill
 from rulebook.checks.stacks import CHALLENGING
 from rulebook.combat.attack import living_target
-from rulebook.dice.edges import Modifier, Pool
-from rulebook.dice.rolls import plain, throw
+from rulebook.dice.edges import Pool
+from rulebook.dice.rolls import plain
 from rulebook.dice.sums import Sum
 from rulebook.events import Line, RolledFact, Tone
-from rulebook.figures import Figure
+from rulebook.figures import Figure, Operator
 from rulebook.harm import heal, stabilize
 from rulebook.limits import Id
 from rulebook.refusal import Refusal
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tagged import added
 from rulebook.trials import Trial
 
 FIRST_AID_AP = 2
@@ -64,6 +66,10 @@ class FirstAid(RollCommand, FightAction, tag="first_aid"):
     patient: Id
 
     @classmethod
+    def is_offered_to(cls, state: State, figure: Figure) -> bool:
+        return isinstance(figure, Operator) or state.settings.has.skill_checks
+
+    @classmethod
     def why_not(cls, state: State, figure: Figure) -> str:
         # Whether an NPC is at full HP is one of its numbers, so only the bleeding ones count here.
         patients = [
@@ -85,13 +91,14 @@ class FirstAid(RollCommand, FightAction, tag="first_aid"):
     def trial(self, state: State) -> Trial:
         return Trial(skill=SKILL, cybertech=self.cybertech)
 
+    def _dice(self, state: State) -> SkillDice:
+        return usual_check(state, self.combatant, SKILL, CHALLENGING).dice(state)
+
     def pool(self, state: State) -> Pool:
-        medic = state.get(Figure, self.combatant)
-        return Pool.of(2, 10, [*training(medic, SKILL, state.settings), *self.edges(state)])
+        return self._dice(state).pool(self.edges(state))
 
     def goal(self, state: State) -> Sum:
-        wound = state.get(Figure, self.combatant).wound
-        return Sum(CHALLENGING).plus(Modifier(wound.label, wound.penalty))
+        return self._dice(state).goal(CHALLENGING)
 
     def objections(self, state: State) -> dict[str, str]:
         medic = state.get(Figure, self.combatant)
@@ -109,10 +116,13 @@ class FirstAid(RollCommand, FightAction, tag="first_aid"):
         spend_ap_if_fighting(table, medic, FIRST_AID_AP, self.turn)
         for field, objection in objections.items():
             table.forbid(objection, field=field)
-        roll = throw(self.pool(state), table.dice)
+        kind = self._dice(state).kind
+        roll = throw_skill(table, self.pool(state), kind)
         self.pay(table)
         table.touched.add(self.patient)
-        judge = JudgeAid(roll=roll, medic=medic.id, patient=self.patient, goal=self.goal(state))
+        judge = JudgeAid(
+            roll=roll, medic=medic.id, patient=self.patient, goal=self.goal(state), kind=kind
+        )
         judge_or_offer(table, judge, medic, SKILL, len(self.core))
 
 
@@ -127,19 +137,22 @@ class JudgeAid(Judge, tag="judge_first_aid"):
     medic: str
     patient: str
     goal: Sum
+    kind: CheckKind = added(CheckKind.CORE)
 
     def run(self, table: Table) -> None:
-        degree = Degree.by(self.roll.attempt.net - self.goal.value, CheckKind.CORE)
+        degree = Degree.by(margin_of(self.roll, self.goal.value, self.kind), self.kind)
         rolled = SkillRolled(
             subject=self.medic,
             skill=SKILL,
-            kind=CheckKind.CORE,
+            kind=self.kind,
             roll=self.roll,
             target=self.goal,
             degree=degree,
             repeat=self.shown,
         )
         table.tell(rolled)
+        if self.kind is CheckKind.D100 and not degree.passed:
+            hooks.stressed(table, table.operator(self.medic), 1, "the Failure")
         patient = table.state.find(Figure, self.patient)
         if not degree.passed or patient is None or patient.dead:
             return

@@ -14,7 +14,7 @@ def shaken(table: Table, before: Npc) -> None:
     npc = table.state.get(Npc, before.id)
     question = Reconsider(operator=npc.id)
     first_blood = before.wound is Wound.HEALTHY and npc.wound is not Wound.HEALTHY
-    if first_blood and not question.is_moot(table.state):
+    if first_blood and table.has.attacks and not question.is_moot(table.state):
         table.ask(question)
 
 

@@ -19,6 +19,7 @@ from rulebook.board.positions import (
 from rulebook.board.scene_maps import map_in
 from rulebook.checks.stacks import stack_edges
 from rulebook.combat.encounters import leave
+from rulebook.combat_system import ANY_DISTANCE
 from rulebook.dice.edges import BOOST, Kind
 from rulebook.exploring.doors import DOOR_AP, require_thaw
 from rulebook.exploring.walks import Gait, Moved, doors_on, walk
@@ -35,9 +36,12 @@ FLEE_AP = 1
 
 def stride(state: State, figure: Figure, boosts: int = 0) -> int:
     """The squares that one Move covers. `boosts` is net of Bothers."""
+    pace = state.settings.system.stride(state, figure)
+    if pace == ANY_DISTANCE or not state.settings.has.edge_dice:
+        return pace
     signs = {Kind.BOOST: 1, Kind.BOTHER: -1}
     boosts += sum(signs.get(edge.kind, 0) * edge.amount for edge in stack_edges(figure))
-    return max(0, state.settings.move_squares + BOOST * boosts)
+    return max(0, pace + BOOST * boosts)
 
 
 def within_reach(state: State, figure: Figure, ap: int) -> dict[Square, int]:
@@ -48,14 +52,16 @@ def within_reach(state: State, figure: Figure, ap: int) -> dict[Square, int]:
 
 
 def cost_of(steps: int, stride: int) -> int:
-    return MOVE_AP * -(-steps // stride)
+    return 0 if stride == ANY_DISTANCE else MOVE_AP * -(-steps // stride)
 
 
 def cost_of_route(state: State, figure: Figure, path: Sequence[Square], stride: int) -> int:
     """Only an NPC's route leads through closed doors."""
     shown = map_in(state, figure.scene)
     doors = doors_on(shown, path).values() if shown and isinstance(figure, Npc) else ()
-    return cost_of(len(path) - 1, stride) + DOOR_AP * sum(map(len, doors))
+    return cost_of(len(path) - 1, stride) + state.settings.system.price(DOOR_AP) * sum(
+        map(len, doors)
+    )
 
 
 def brings_them_closer(state: State, figure: Figure, square: Square | None) -> bool:
@@ -101,7 +107,7 @@ class Move(Action, tag="move"):
         try:
             return self.walk(state).ap
         except Refusal:  # The way may be open by the time that it is tried.
-            return MOVE_AP
+            return self.price(state)
 
     def describe(self, state: State) -> str:
         return f"Move to {self.to}" if self.to else "Move"
@@ -124,7 +130,7 @@ class Move(Action, tag="move"):
         if where is None:
             if self.to:
                 raise Refusal("This fight has no map, so a Move names no square.", field="to")
-            return Walk((), MOVE_AP)
+            return Walk((), self.price(state))
         if self.to is None:
             raise Refusal("Say which square to move to.", field="to")
         routes = routes_of(state, figure, goal=self.to)
@@ -152,7 +158,7 @@ class Move(Action, tag="move"):
         before = combatant_of(table.state, figure.id)
         spend_ap(table, figure, planned.ap, self.turn, on_the_way=on_the_way)
         notes = []
-        if pace != table.settings.move_squares:
+        if pace != table.settings.system.stride(table.state, figure):
             notes.append(f"{pace} squares a Move")
         if before.cover:
             notes.append("out of cover")
@@ -161,9 +167,9 @@ class Move(Action, tag="move"):
             note = " · ".join(notes)
             table.tell(Moved(subject=figure.id, name=figure.handle, path=(), ap=MOVE_AP, note=note))
             return
-        gait = Gait(lambda steps: cost_of(steps, pace), tuple(notes))
+        gait = Gait(lambda steps: cost_of(steps, pace), tuple(notes), table.settings.words.points)
         walked = walk(table, figure, planned.path, gait)
-        spent = gait.cost(walked.steps) + DOOR_AP * walked.doors
+        spent = gait.cost(walked.steps) + table.settings.system.price(DOOR_AP) * walked.doors
         change_combatant(
             table, figure.id, ap=max(0, before.ap - spent), cover=before.cover and not walked.steps
         )

@@ -17,6 +17,7 @@ from rulebook.events import Event, Line, Tellable, Tone
 from rulebook.figures import Figure, Stack
 from rulebook.harm import hurt
 from rulebook.limits import Difficulty, Id
+from rulebook.parts import Needs
 from rulebook.refusal import Refusal
 from rulebook.secrecy import Readers, in_sight
 from rulebook.sheet.gear import Program
@@ -31,7 +32,10 @@ SKILL = "hacking"
 
 
 def firewall(state: State, target: Figure) -> Pool:
-    edges = [*training(target, SKILL, state.settings), *sheet_edges(target, Trial(skill=SKILL))]
+    edges = [
+        *training(target, SKILL, state.settings),
+        *sheet_edges(state.settings.has, target, Trial(skill=SKILL)),
+    ]
     return Pool.of(2, 10, [*edges, wounds(target)])
 
 
@@ -68,6 +72,7 @@ class Deploy(RollCommand, FightAction, tag="deploy"):
     `program` is its id or its name. Only Control can set `difficulty`.
     """
 
+    needs: ClassVar[Needs] = ("programs",)
     label: ClassVar[str] = "Program"
     least_ap: ClassVar[int] = DEPLOY_AP
     target_field: ClassVar[str] = "target"

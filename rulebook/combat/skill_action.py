@@ -12,6 +12,7 @@ from rulebook.combat.encounters import running
 from rulebook.events import Fact, Line
 from rulebook.figures import Figure
 from rulebook.limits import Id
+from rulebook.parts import Needs
 from rulebook.seat import Seat
 from rulebook.sheet.terms import Skill, skill_label
 from rulebook.state import State
@@ -28,6 +29,7 @@ class UseSkill(SkillCheck, FightAction, tag="use_skill"):
     Only Control can set `ap`.
     """
 
+    needs: ClassVar[Needs] = ("skill_checks", "attacks")
     label: ClassVar[str] = "Skill"
     actor_field: ClassVar[str] = "operator"
     button_order: ClassVar[int | None] = 40
@@ -38,14 +40,15 @@ class UseSkill(SkillCheck, FightAction, tag="use_skill"):
     @classmethod
     def ap_range(cls, state: State, figure: Figure) -> tuple[int, int]:
         encounter = encounter_of(state, figure.id)
+        price = state.settings.system.price
         if encounter and encounter.quick_skills:
-            return QUICK_AP, SKILL_AP
-        return SKILL_AP, SKILL_AP
+            return price(QUICK_AP), price(SKILL_AP)
+        return price(SKILL_AP), price(SKILL_AP)
 
     def cost(self, state: State) -> int:
         encounter = encounter_of(state, self.operator)
         is_quick = encounter is not None and self.skill in encounter.quick_skills
-        return self.ap or (QUICK_AP if is_quick else SKILL_AP)
+        return state.settings.system.price(self.ap or (QUICK_AP if is_quick else SKILL_AP))
 
     def describe(self, state: State) -> str:
         return f"Use {skill_label(self.skill)}"
@@ -71,6 +74,7 @@ class SkillCostSet(Fact, tag="skill_cost_set"):
 class SetSkillCost(Command, tag="set_skill_cost"):
     """Sets whether a Skill costs 1 or 2 AP in this fight."""
 
+    needs: ClassVar[Needs] = ("exchanges",)
     in_stories: ClassVar[bool] = False
 
     scene: Id | None = None
@@ -83,5 +87,4 @@ class SetSkillCost(Command, tag="set_skill_cost"):
             {self.skill} if self.ap == QUICK_AP else set()
         )
         table.change(encounter, quick_skills=tuple(sorted(quick)))
-        f"In this fight, using {skill_label(self.skill)} takes {self.ap} AP."
         table.tell(SkillCostSet(skill=self.skill, ap=self.ap))

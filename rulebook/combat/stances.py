@@ -5,7 +5,7 @@ from typing import ClassVar
 from rulebook.board.encounter import Encounter, combatant_of
 from rulebook.board.positions import distance, enemies
 from rulebook.board.scene_maps import situation_in, under_fog
-from rulebook.combat.attack import Attack
+from rulebook.combat.attack import Attack, arms_of, attack_cost
 from rulebook.combat.compelled import TurnAction, finish_turn
 from rulebook.combat.defenses import FULL_DEFENSE_AP, FullDefense, TakeCover
 from rulebook.combat.programs import Deploy
@@ -22,6 +22,7 @@ from rulebook.combat.tactics import (
 from rulebook.events import Fact, Line
 from rulebook.figures import Figure, Npc, Stance, Wound
 from rulebook.limits import Id
+from rulebook.parts import Needs
 from rulebook.prompts import run_chain
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
@@ -60,11 +61,22 @@ def _arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
         )
 
     squares = distance(state, figure, target)
-    arms = figure.arms[:-1] or figure.arms  # Bare hands are for those with nothing else.
+    arms = arms_of(state, figure)
+    arms = arms[:-1] or arms  # Bare hands are for those with nothing else.
     return sorted(filter(is_safe, arms), key=lambda weapon: -weapon.at(squares).mean)
 
 
 def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
+    """As often as their turn can pay for. Says whether they attacked at all."""
+    has_attacked = False
+    while ap_of(table.state, figure) >= attack_cost(table.state, figure.id):
+        if not _attack_once(table, table.figure(figure.id), may_move=may_move):
+            break
+        has_attacked = True
+    return has_attacked
+
+
+def _attack_once(table: Table, figure: Figure, *, may_move: bool) -> bool:
     state = table.state
     prey = _prey(state, figure)
     for target in prey:
@@ -84,6 +96,8 @@ def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
 
 
 def follow_stance(table: Table, figure: Figure, stance: Stance) -> None:
+    if not table.has.attacks:
+        return
     if stance is Stance.WARY and figure.wound is not Wound.HEALTHY:
         run_for_it(table, figure)
     elif stance is Stance.HOLD:
@@ -112,6 +126,7 @@ def _follow_the_trail(table: Table, figure: Figure) -> None:
 class PlayStance(TurnAction, tag="play_stance"):
     """Plays an NPC’s turn by its stance; with `onward`, those of the NPCs after it too."""
 
+    needs: ClassVar[Needs] = ("attacks",)
     label: ClassVar[str] = "Play its stance"
     can_be_an_order: ClassVar[bool] = False
 
@@ -147,6 +162,7 @@ class StanceSet(Fact, tag="stance_set"):
 class SetStance(Command, tag="set_stance"):
     """Sets what an NPC does when Control does not choose for it."""
 
+    needs: ClassVar[Needs] = ("attacks",)
     in_stories: ClassVar[bool] = False
 
     npc: Id

@@ -87,6 +87,8 @@ class StartEncounter(Command, tag="start_encounter"):
             if all(figure.id != figure_id for figure in figures):
                 raise Refusal("Only those in the fight can be placed.", field="places")
             require_floor(shown.ground if shown else grid, square, "places")
+        if self.pace == "orders" and not table.has.attacks:
+            raise Refusal("A fight whose rolls are given by hand takes no orders.", field="pace")
         table.head("starts an encounter")
         table.set_in(scene.id)
         kinds = _bring_on(table, scene, prepared, places) if prepared else []
@@ -150,7 +152,8 @@ class FightOffered(Question, tag="fight_offered"):
         return f"The squad is spotted in {state.scene(self.scene).title}. Is it a fight?"
 
     def choices(self, state: State) -> dict[str, str]:
-        return {"live": "Fight, turn by turn", "orders": "Fight, by orders", "no": "Not yet"}
+        orders = {"orders": "Fight, by orders"} if state.settings.has.attacks else {}
+        return {"live": "Fight, turn by turn", **orders, "no": "Not yet"}
 
     def answer(self, table: Table, choice: str) -> None:
         if choice != "no":

@@ -12,9 +12,8 @@ from rulebook.board.positions import (
     ways_of,
 )
 from rulebook.combat.attack import attack_cost, out_of_reach
-from rulebook.combat.defenses import TAKE_COVER_AP, TakeCover, no_cover_at_hand
+from rulebook.combat.defenses import TakeCover, no_cover_at_hand
 from rulebook.combat.movement import (
-    FLEE_AP,
     Flee,
     Move,
     cost_of,
@@ -118,7 +117,7 @@ def square_toward_cover(state: State, figure: Figure, ap: int) -> Square | None:
 
 def short_of_cover(state: State, figure: Figure, ap: int) -> str:
     """Why so many AP would not get them into cover, if they would not."""
-    needed = TAKE_COVER_AP
+    needed = TakeCover.price(state)
     where = place_on_map(state, figure)
     if where and no_cover_at_hand(state, figure):
         steps = routes_of(state, figure).steps
@@ -129,14 +128,15 @@ def short_of_cover(state: State, figure: Figure, ap: int) -> str:
         needed += cost_of(min(walks), pace)
     if ap >= needed:
         return ""
-    return f"Reaching cover and taking it needs {needed} AP, and there is {ap} AP for it."
+    worded = state.settings.words.ap
+    return f"Reaching cover and taking it needs {worded(needed)}, and there is {worded(ap)} for it."
 
 
 def get_to_cover(table: Table, figure: Figure, ap: int) -> bool:
     """Spends up to so many AP. Says whether they are in cover."""
     floor = ap_of(table.state, figure) - ap
     walk_to(table, figure, square_toward_cover(table.state, figure, ap))
-    if ap_of(table.state, figure) - TAKE_COVER_AP >= floor:
+    if ap_of(table.state, figure) - TakeCover.price(table.state) >= floor:
         table.attempt(TakeCover(combatant=figure.id))
     return combatant_of(table.state, figure.id).cover
 
@@ -145,5 +145,5 @@ def run_for_it(table: Table, figure: Figure) -> None:
     if (where := place_on_map(table.state, figure)) and not_at_the_edge(table.state, figure):
         goals = _free(table.state, figure, where[0].edge)
         head_for(table, figure, goals, ap_of(table.state, figure))
-    if ap_of(table.state, figure) >= FLEE_AP:
+    if ap_of(table.state, figure) >= Flee.price(table.state):
         table.attempt(Flee(combatant=figure.id))

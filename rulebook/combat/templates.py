@@ -12,6 +12,7 @@ from rulebook.limits import Id, Name, OptionalName, OptionalRemark
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
+from rulebook.settings import Settings
 from rulebook.sheet.gear import CustomWeapon, Program
 from rulebook.sheet.numbers import AttributeScore, DamageReduction, MaxHp, SkillRanks, Weapons
 from rulebook.state import State
@@ -48,7 +49,7 @@ class Template:
     look: Look = field(default_factory=Look)
 
 
-def _starter(key: str, note: str, **profile: object) -> Template:
+def starter(key: str, note: str, **profile: object) -> Template:
     name = key.replace("_", " ").title()
     return Template(id=key, note=note, profile=Profile.model_validate({"name": name, **profile}))
 
@@ -56,9 +57,9 @@ def _starter(key: str, note: str, **profile: object) -> Template:
 STARTERS = {
     template.id: template
     for template in (
-        _starter("street_punk", "A mook: any hit drops it.", hp=1, body=4, weapons=["light_melee"]),
-        _starter("hired_gun", "A mook with a pistol.", hp=1, body=4, weapons=["light_pistol"]),
-        _starter(
+        starter("street_punk", "A mook: any hit drops it.", hp=1, body=4, weapons=["light_melee"]),
+        starter("hired_gun", "A mook with a pistol.", hp=1, body=4, weapons=["light_pistol"]),
+        starter(
             "guard",
             "Paid to be here, but not enough.",
             hp=10,
@@ -67,7 +68,7 @@ STARTERS = {
             weapons=["light_pistol", "light_melee"],
             stance=Stance.WARY,
         ),
-        _starter(
+        starter(
             "sentry_drone",
             "Hard to dent, and it never runs.",
             hp=6,
@@ -77,7 +78,7 @@ STARTERS = {
             skills={"ranged": 2},
             weapons=["light_pistol"],
         ),
-        _starter(
+        starter(
             "marksman",
             "Best kept hidden, far across the map.",
             hp=10,
@@ -86,7 +87,7 @@ STARTERS = {
             items=[CustomWeapon(name="Long rifle", damage="2d8", reach=30)],
             stance=Stance.HOLD,
         ),
-        _starter(
+        starter(
             "ice_warden",
             "Burns nerves through walls and armor.",
             hp=8,
@@ -96,7 +97,7 @@ STARTERS = {
             items=[Program(name="Spike", damage="1d6", condition="Bother+")],
             stance=Stance.HOLD,
         ),
-        _starter(
+        starter(
             "corporate_blade",
             "A match for two Operators.",
             hp=22,
@@ -105,9 +106,9 @@ STARTERS = {
             skills={"melee": 3, "athletics": 2},
             weapons=["katana"],
         ),
-        _starter(
+        starter(
             "graft_horror",
-            "A fight for the whole squad. Meeting it is a Panic trigger.",
+            "A horror, and a fight for the whole squad.",
             hp=45,
             dr=2,
             mind=2,
@@ -122,12 +123,26 @@ STARTERS = {
 }
 
 
+CASTS: dict[str, dict[str, Template]] = {}
+"""By a combat system's key, the starters that it has in place of those."""
+
+
+def starters_of(settings: Settings) -> dict[str, Template]:
+    return CASTS.get(settings.combat, STARTERS)
+
+
+def every_starter() -> dict[str, Template]:
+    """What was prepared with one system's starters still works with another."""
+    return {key: one for cast in (*CASTS.values(), STARTERS) for key, one in cast.items()}
+
+
 def template_of(state: State, template_id: str) -> Template:
-    template = STARTERS.get(template_id) or state.find(Template, template_id)
+    starters = every_starter() | starters_of(state.settings)
+    template = starters.get(template_id) or state.find(Template, template_id)
     if template is None:
         raise Refusal(
             f"There is no such template. Give the id of one of the campaign’s, or one of: "
-            f"{', '.join(STARTERS)}.",
+            f"{', '.join(starters_of(state.settings))}.",
             field="template",
         )
     return template

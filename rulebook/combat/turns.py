@@ -1,27 +1,22 @@
-"""Initiative, rounds and the passing of the turn."""
+"""Rounds and the passing of the turn."""
 
-from typing import ClassVar
+from dataclasses import replace
 
 from rulebook import hooks
 from rulebook.board.encounter import (
-    ACTION_POINTS,
     Encounter,
     Precedence,
     change_combatant,
-    combatant_of,
+    points_of,
 )
-from rulebook.checks.core_dice import end_briefing
-from rulebook.checks.sources import attribute_bonus
-from rulebook.dice.edges import Edge, Kind, Pool
-from rulebook.dice.rolls import Roll, throw
-from rulebook.events import Event, Fact, Line, RolledFact, Tellable
+from rulebook.dice.rolls import Roll
+from rulebook.events import Event, Fact, Line, Tellable
 from rulebook.exploring.patrols import advance_patrols
-from rulebook.figures import Figure, Npc, Operator
+from rulebook.figures import Npc
 from rulebook.harm import hurt
 from rulebook.refs import Ref
 from rulebook.seat import CLOCK
 from rulebook.secrecy import Readers
-from rulebook.standing_orders import standing_orders_of
 from rulebook.table import Table
 from rulebook.tagged import added
 
@@ -32,6 +27,13 @@ class InitiativeRolled(Event, tag="initiative_rolled"):
     late: bool = False
     figures: tuple[str, ...] = added(())
     """Whose each roll is."""
+
+    @classmethod
+    def of(cls, rolls: dict[str, Roll], round_number: int, *, late: bool) -> "InitiativeRolled":
+        """By figure. The highest is told first."""
+        figures = tuple(sorted(rolls, key=lambda figure: -rolls[figure].total))
+        in_order = tuple(rolls[figure] for figure in figures)
+        return cls(round=round_number, figures=figures, rolls=in_order, late=late)
 
     def redacted(self, readers: Readers) -> Tellable | None:
         known = {
@@ -48,69 +50,11 @@ class InitiativeRolled(Event, tag="initiative_rolled"):
         return Line(verdict=verdict, text="initiative", rolls=self.rolls)
 
 
-def _roll_for_a_place(table: Table, figure: Figure) -> Roll:
-    body = Edge(Kind.FLAT, "Body", attribute_bonus(figure.body, table.settings))
-    roll = throw(Pool.of(1, 10, [body]), table.dice, figure.handle)
-    change_combatant(table, figure.id, initiative=roll.total, done=False)
-    end_briefing(table, figure)
-    return roll
-
-
-class RerollsByOrder(Fact, tag="rerolls_by_order"):
-    what: ClassVar[str] = "standing_order"
-
-    who: Ref
-    below: int
+class RoundBegan(Fact, tag="round_began"):
+    round: int
 
     def line(self) -> Line:
-        text = f"{self.who} rerolls an initiative under {self.below}."
-        return Line(verdict="Standing order", text=text)
-
-
-def roll_initiative(
-    table: Table, encounter: Encounter, figures: list[Figure], *, late: bool = False
-) -> None:
-    rolled = [(figure, _roll_for_a_place(table, figure)) for figure in figures]
-    rolled.sort(key=lambda pair: -pair[1].total)
-    table.tell(
-        InitiativeRolled(
-            round=encounter.round,
-            figures=tuple(figure.id for figure, _ in rolled),
-            rolls=tuple(roll for _, roll in rolled),
-            late=late,
-        )
-    )
-    for figure, roll in rolled:
-        below = standing_orders_of(table.state, figure.id).reroll_below
-        if (
-            isinstance(figure, Operator)
-            and figure.conscious
-            and figure.luck
-            and below
-            and roll.total < below
-        ):
-            table.tell(RerollsByOrder(who=figure.ref, below=below))
-            spend_luck_on_initiative(table, figure)
-
-
-class InitiativeRerolled(RolledFact, tag="initiative_rerolled"):
-    before: int
-    luck: int
-
-    def line(self) -> Line:
-        return Line(
-            verdict=f"Initiative {self.before} → {self.roll.total}",
-            text=f"{self.who} has {self.luck} Luck left.",
-            rolls=(self.roll,),
-        )
-
-
-def spend_luck_on_initiative(table: Table, operator: Operator) -> None:
-    """The new roll stands. If its place has passed they go next, being first of those yet to go."""
-    before = combatant_of(table.state, operator.id).initiative
-    operator = table.change(operator, luck=operator.luck - 1)
-    roll = _roll_for_a_place(table, operator)
-    table.tell(InitiativeRerolled(who=operator.ref, roll=roll, before=before, luck=operator.luck))
+        return Line(verdict=f"Round {self.round}", text="begins.")
 
 
 class OrdersWanted(Fact, tag="orders_wanted"):
@@ -138,7 +82,14 @@ def begin_round(table: Table, encounter: Encounter) -> None:
         since=table.now,
     )
     figures = [table.figure(combatant.id) for combatant in encounter.combatants]
-    roll_initiative(table, encounter, [figure for figure in figures if not figure.dead])
+    living = [figure for figure in figures if not figure.dead]
+    waiting = {figure.id for figure in living}
+    fresh = (replace(one, done=one.done and one.id not in waiting) for one in encounter.combatants)
+    table.change(encounter, combatants=tuple(fresh))
+    if encounter.round == 1 or table.settings.system.rolls_each_round:
+        table.settings.system.roll_initiative(table, living, encounter.round, late=False)
+    else:
+        table.tell(RoundBegan(round=encounter.round))
     if encounter.pace == "orders":
         table.tell(OrdersWanted(round=encounter.round))
     elif not _begin_next_turn(table, encounter.id):
@@ -155,7 +106,7 @@ class RoundEnded(Fact, tag="round_ended"):
 def pass_turn(table: Table, encounter: Encounter) -> None:
     """End the current turn and begin the next, in a new round if everyone has been."""
     if encounter.active:
-        change_combatant(table, encounter.active, ap=0)
+        change_combatant(table, encounter.active, ap=0, head_start=0)
     unattended = table.seat == CLOCK and encounter.pace == "live"
     table.change(encounter, missed=encounter.missed + 1 if unattended else 0)
     with table.within(table.state.readers(encounter.scene)):
@@ -195,7 +146,7 @@ def _begin_next_turn(table: Table, encounter_id: str) -> bool:
         figure = table.figure(combatant.id)
         change_combatant(table, figure.id, done=True, full_defense=False)
         if figure.conscious and not (isinstance(figure, Npc) and figure.unaware):
-            ap = ACTION_POINTS - combatant.knocked_down
+            ap = points_of(table.state, combatant)
             change_combatant(table, figure.id, ap=ap, knocked_down=False)
             place = Precedence.of(table.state, combatant)
             table.change(

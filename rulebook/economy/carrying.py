@@ -6,6 +6,7 @@ from rulebook.board.action_points import spend_ap_if_fighting
 from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.encounter import encounter_of
 from rulebook.board.positions import NEARBY, distance, next_to, not_in_one_fight
+from rulebook.checks.sources import admitted
 from rulebook.combat.attack import living_target
 from rulebook.dice.edges import Edge, Kind, Pool
 from rulebook.dice.rolls import throw
@@ -78,7 +79,9 @@ class ItemUsed(Fact, tag="item_used"):
 
 def tell_used(table: Table, figure: Figure, ware: Ware) -> None:
     left = sum(good.quantity for good in goods_of(table.state, figure.id) if good.name == ware.name)
-    used = ItemUsed(who=figure.ref, item=ware.name, summary=ware.summary, left=left)
+    used = ItemUsed(
+        who=figure.ref, item=ware.name, summary=table.settings.summary_of(ware), left=left
+    )
     table.tell(used, to=None if figure.open_book else CONTROL)
 
 
@@ -92,7 +95,8 @@ def _dose(table: Table, patient: Figure, drug: Ware) -> None:
         heal(table, patient.id, max(0, roll.total), drug.name)
     if drug.boosts:
         others = (edge for edge in table.figure(patient.id).next_roll if edge.source != drug.name)
-        table.change(patient, next_roll=(*others, Edge(Kind.BOOST, drug.name, drug.boosts)))
+        boost = admitted(table.has, [Edge(Kind.BOOST, drug.name, drug.boosts)])
+        table.change(patient, next_roll=(*others, *boost))
     if isinstance(patient, Operator) and drug.calms:
         gain_conviction(table, patient.id, drug.calms, drug.name)
     if isinstance(patient, Operator) and drug.stress:

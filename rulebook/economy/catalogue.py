@@ -10,9 +10,10 @@ from rulebook.economy.stock import STOCK
 from rulebook.events import Fact, Line
 from rulebook.folding import fold
 from rulebook.limits import Name
+from rulebook.parts import Parts
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
-from rulebook.sheet.wares import Ware
+from rulebook.sheet.wares import Ware, WareKind
 from rulebook.state import State
 from rulebook.table import Table
 
@@ -35,8 +36,21 @@ def _all(state: State, key: None) -> dict[str, Ware]:
     return _STOCK | _own(state)
 
 
+def is_in_the_game(ware: Ware, has: Parts) -> bool:
+    needs = (
+        (has.nerve, ware.score or ware.calms or ware.stress),
+        (has.edge_dice, ware.wild_die or ware.condition),
+        (has.programs, ware.kind is WareKind.PROGRAM),
+    )
+    return all(is_on or not is_needed for is_on, is_needed in needs)
+
+
 def wares_of(state: State, *, hidden_too: bool) -> list[Ware]:
-    return [ware for ware in state.once(_all, None).values() if hidden_too or not ware.hidden]
+    return [
+        ware
+        for ware in state.once(_all, None).values()
+        if (hidden_too or not ware.hidden) and is_in_the_game(ware, state.settings.has)
+    ]
 
 
 def find_ware(state: State, name: str, *, hidden_too: bool) -> Ware | None:
@@ -48,7 +62,8 @@ def find_ware(state: State, name: str, *, hidden_too: bool) -> Ware | None:
 
 
 def ware_called(state: State, name: str, *, hidden_too: bool) -> Ware:
-    if ware := find_ware(state, name, hidden_too=hidden_too):
+    ware = find_ware(state, name, hidden_too=hidden_too)
+    if ware and is_in_the_game(ware, state.settings.has):
         return ware
     raise Refusal(f"The catalogue has nothing called {name}.", field="item")
 

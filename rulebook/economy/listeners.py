@@ -9,6 +9,7 @@ from rulebook.economy.carrying import tell_used
 from rulebook.economy.holders import SQUAD, Holdings, holdings_of, take_goods
 from rulebook.economy.payments import Debt
 from rulebook.figures import Figure, Npc, Operator
+from rulebook.parts import Parts
 from rulebook.sheet.terms import Score
 from rulebook.sheet.wares import WareKind
 from rulebook.state import State
@@ -17,7 +18,7 @@ from rulebook.trials import Trial
 
 
 @hooks.roll_edges.listen
-def _edges_of_gear(operator: Operator, trial: Trial) -> Iterator[Edge]:
+def _edges_of_gear(has: Parts, operator: Operator, trial: Trial) -> Iterator[Edge]:
     if trial.score is Score.SPEED and operator.is_encumbered:
         yield Edge(Kind.DISADVANTAGE, operator.armor)
     wares = (good.ware for good in operator.goods)

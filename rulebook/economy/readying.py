@@ -89,7 +89,11 @@ def put_to_use(table: Table, operator_id: str, good: Good) -> None:
         )
     else:
         raise Refusal(f"A sheet holds {MOST_ITEMS} items at most. Remove one first.")
-    table.tell(GearChanged(who=operator.ref, item=ware.name, in_use=True, summary=ware.summary))
+    table.tell(
+        GearChanged(
+            who=operator.ref, item=ware.name, in_use=True, summary=table.settings.summary_of(ware)
+        )
+    )
 
 
 def take_off_the_sheet(

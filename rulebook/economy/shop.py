@@ -23,6 +23,7 @@ from rulebook.limits import Id, Name, Price, Quantity
 from rulebook.nerve.scores import in_play
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
+from rulebook.settings import Settings
 from rulebook.sheet.terms import TOP_SCORE
 from rulebook.sheet.wares import Good, Ware, WareKind
 from rulebook.state import State
@@ -44,17 +45,18 @@ def selling_price(ware: Ware) -> int:
     return ware.price // 2
 
 
-def difference_for(operator: Operator, ware: Ware) -> str:
+def difference_for(settings: Settings, operator: Operator, ware: Ware) -> str:
     """What having it would change, beside what it says of itself."""
     if is_in_use(operator, ware):
         return "You have one in use."
     if ware.kind is WareKind.ARMOR:
-        return f"DR {operator.max_dr} → {ware.dr}"
-    if weapon := ware.weapon:
-        alike = [arm for arm in operator.arms if arm.melee == weapon.melee and not arm.radius]
+        return f"{settings.words.dr} {operator.max_dr} → {ware.dr}"
+    if ware.weapon:
+        weapon, *arms = map(settings.system.armed, (ware.weapon, *operator.arms))
+        alike = [arm for arm in arms if arm.melee == weapon.melee and not arm.radius]
         best = max(alike, key=lambda arm: arm.mean, default=None)
         against = f", against {best.mean:g} with {best.name}" if best else ""
-        return f"{weapon.mean:g} damage on average{against}"
+        return f"{weapon.mean:g} damage{'' if weapon.fixed else ' on average'}{against}"
     if ware.kind is WareKind.CYBERTECH:
         change = "Works"
         if ware.score:
@@ -75,7 +77,7 @@ class Customer:
         return why_closed(self._state, self._operator)
 
     def difference(self, ware: Ware) -> str:
-        return difference_for(self._operator, ware)
+        return difference_for(self._state.settings, self._operator, ware)
 
     def would_use(self, ware: Ware) -> bool:
         """Whether it is put to use as it is bought. Weaker armor is only carried."""

@@ -10,10 +10,9 @@ from rulebook.board.positions import occupants, square_of
 from rulebook.board.scene_maps import SceneMap, known_map, map_in, situation_in
 from rulebook.checks.late_core import judge_or_offer
 from rulebook.checks.roll_command import RollCommand
-from rulebook.checks.skill_checks import Conclude, JudgeSkill, SkillCheck
-from rulebook.checks.sources import training
+from rulebook.checks.skill_checks import Conclude, JudgeSkill, SkillCheck, usual_check
+from rulebook.checks.skill_dice import throw_skill
 from rulebook.dice.edges import Pool
-from rulebook.dice.rolls import throw
 from rulebook.events import Fact, Line, Tone
 from rulebook.exploring.sight import look_around
 from rulebook.figures import Figure, Operator
@@ -230,15 +229,13 @@ class PickLock(RollCommand, FightAction, tag="pick_lock"):
         lock = door_for(state, state.get(Figure, self.combatant), self.door).lock
         if lock is None:
             raise Refusal("That door is not locked.", field="door")
-        return SkillCheck(operator=self.combatant, skill=lock.skill, difficulty=lock.tn)
+        return usual_check(state, self.combatant, lock.skill, lock.tn)
 
     def trial(self, state: State) -> Trial:
         return Trial(skill=self._check(state).skill, cybertech=self.cybertech)
 
     def pool(self, state: State) -> Pool:
-        figure = state.get(Figure, self.combatant)
-        skill = self._check(state).skill
-        return Pool.of(2, 10, [*training(figure, skill, state.settings), *self.edges(state)])
+        return self._check(state).dice(state).pool(self.edges(state))
 
     def tn(self, state: State) -> int | None:
         goal = self._check(state).goal(state)
@@ -252,7 +249,7 @@ class PickLock(RollCommand, FightAction, tag="pick_lock"):
         for field, objection in self.objections(table.state).items():
             table.forbid(objection, field=field)
         judge = JudgeLock(
-            roll=throw(self.pool(table.state), table.dice),
+            roll=throw_skill(table, self.pool(table.state), check.kind),
             goal=check.goal(table.state),
             mark="",
             concluding=Conclude(check=check, counts=True),

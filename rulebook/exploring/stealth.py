@@ -6,10 +6,15 @@ from typing import ClassVar
 from rulebook import hooks
 from rulebook.board.positions import squares_in
 from rulebook.checks.late_core import judge_or_offer
-from rulebook.checks.skill_checks import Conclude, HiddenDifficulty, JudgeSkill, SkillCheck
+from rulebook.checks.skill_checks import (
+    Conclude,
+    HiddenDifficulty,
+    JudgeSkill,
+    usual_check,
+)
+from rulebook.checks.skill_dice import throw_skill
 from rulebook.checks.sources import attribute_bonus
 from rulebook.dice.edges import Edge, Kind
-from rulebook.dice.rolls import throw
 from rulebook.events import Fact, Line, Tone
 from rulebook.exploring.sight import npcs_in
 from rulebook.figures import Figure, Npc, Operator
@@ -113,10 +118,12 @@ class Sneak:
     ) -> "Sneak":
         keenest = max(watchers, key=lambda npc: keenness(table.state, npc))
         tn = max(1, keenness(table.state, keenest))
-        check = SkillCheck(operator=operator.id, skill=STEALTH, difficulty=tn, hidden=True)
+        check = usual_check(table.state, operator.id, STEALTH, tn).model_copy(
+            update={"hidden": True}
+        )
         boon = (Edge(Kind.BOON, "Cover"),) if by_cover else ()
         judge = JudgeStealth(
-            roll=throw(check.pool(table.state, boon), table.dice),
+            roll=throw_skill(table, check.pool(table.state, boon), check.kind),
             goal=check.goal(table.state),
             mark="",
             concluding=Conclude(check=check, counts=True),

@@ -20,6 +20,7 @@ from rulebook.maps.layout import Door
 from rulebook.seat import CONTROL
 from rulebook.state import State
 from rulebook.table import Table
+from rulebook.tagged import added
 
 
 class Moved(Event, tag="moved"):
@@ -31,10 +32,13 @@ class Moved(Event, tag="moved"):
     """It is empty if there is no map."""
     ap: int
     note: str = ""
+    points: str = added("AP")
 
     def line(self) -> Line:
         where = f" from {self.path[0]} to {self.path[-1]}" if self.path else ""
-        note = " · ".join(filter(None, (f"{self.ap} AP" if self.ap > 1 else "", self.note)))
+        note = " · ".join(
+            filter(None, (f"{self.ap} {self.points}" if self.ap > 1 else "", self.note))
+        )
         if len(self.path) == 1:
             return Line(text=f"{self.name} is on {self.path[0]}.", note=note)
         return Line(text=f"{self.name} moves{where}.", note=note)
@@ -47,9 +51,11 @@ class Gait:
     cost: Callable[[int], int] = lambda steps: 0
     """The AP for so many steps."""
     notes: tuple[str, ...] = ()
+    points: str = "AP"
 
     def moved(self, figure: Figure, path: Sequence[Square], *more: str) -> Moved:
         return Moved(
+            points=self.points,
             subject=figure.id,
             name=figure.handle,
             path=tuple(path),

@@ -8,7 +8,7 @@ from rulebook.board.encounter import Encounter, change_combatant, encounter_in
 from rulebook.board.positions import find_room, squares_in
 from rulebook.board.scene_maps import SceneMap, Situation, lasting_situation, map_in, require_map
 from rulebook.combat.prepared import Placement, Prepared
-from rulebook.combat.templates import STARTERS, Template
+from rulebook.combat.templates import Template, every_starter
 from rulebook.events import Fact, Line
 from rulebook.exploring.sight import npcs_in
 from rulebook.limits import Id
@@ -86,7 +86,7 @@ def _store_prepared(
     npcs = [
         replace(npc, patrol=tuple(filter(layout.passable.floor.__contains__, npc.patrol)))
         for npc in placements
-        if npc.template in STARTERS or table.state.find(Template, npc.template)
+        if npc.template in every_starter() or table.state.find(Template, npc.template)
     ]
     for index, npc in enumerate(npcs):
         if npc.square not in ground.floor:

@@ -1,7 +1,10 @@
+from typing import ClassVar
+
 from rulebook.events import Changed, Fact, Line
 from rulebook.figures import Operator
 from rulebook.limits import Amount
 from rulebook.nerve.traits import PANIC_ROWS, effects_of
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.secrecy import who_knows
@@ -19,7 +22,7 @@ def set_conviction(table: Table, operator: Operator, value: int, cause: str) -> 
 
 def lose_conviction(table: Table, operator_id: str, points: int, cause: str) -> None:
     operator = table.operator(operator_id)
-    if not (operator.dead or operator.presence):
+    if table.has.nerve and not (operator.dead or operator.presence):
         set_conviction(table, operator, operator.conviction - points, cause)
 
 
@@ -39,7 +42,8 @@ class ConvictionBlocked(Fact, tag="conviction_blocked"):
 
 def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> None:
     operator = table.operator(operator_id)
-    if operator.dead or not points or operator.conviction == operator.max_conviction:
+    is_full = operator.conviction == operator.max_conviction
+    if operator.dead or not points or is_full or not table.has.nerve:
         return
     for row in effects_of(operator):
         if row.blocks_conviction:
@@ -51,6 +55,8 @@ def gain_conviction(table: Table, operator_id: str, points: int, cause: str) -> 
 
 class Stress(GroupCommand, tag="stress"):
     """Takes Conviction from one Operator, or from several."""
+
+    needs: ClassVar[Needs] = ("nerve",)
 
     amount: Amount
 

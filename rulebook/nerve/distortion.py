@@ -1,6 +1,7 @@
 """Gaining a Distortion, and annulling one. The ten are in `distortion_table`."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from rulebook.dice.rolls import Roll, plain
 from rulebook.events import Event, Fact, Line, Tone
@@ -8,6 +9,7 @@ from rulebook.figures import HeldDistortion, Operator
 from rulebook.limits import Id, OptionalRemark, Remark
 from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import EVERYONE
@@ -94,6 +96,8 @@ def amend_record(table: Table, operator: Operator, amended: HeldDistortion) -> N
 class Inflict(Command, tag="distort"):
     """Inflicts a Distortion: a d10, rolled again on one that is already held."""
 
+    needs: ClassVar[Needs] = ("nerve",)
+
     operator: Id
     cause: OptionalRemark = ""
 
@@ -120,6 +124,8 @@ class Annul(Command, tag="annul_distortion"):
 
     `distortion` is its key.
     """
+
+    needs: ClassVar[Needs] = ("nerve",)
 
     operator: Id
     distortion: Id

@@ -28,5 +28,5 @@ def end_effect(table: Table, operator_id: str, row: PanicRow) -> None:
 
 def end_effects(table: Table, operator_id: str, ends: Collection[Ends]) -> None:
     for row in effects_of(table.operator(operator_id)):
-        if row.ends in ends:
+        if row.ends in ends and table.has.nerve:
             end_effect(table, operator_id, row)

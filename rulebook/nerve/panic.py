@@ -16,6 +16,7 @@ from rulebook.nerve.distortion import Distort
 from rulebook.nerve.effects import end_effect
 from rulebook.nerve.panic_notes import note_panic, note_shown
 from rulebook.nerve.traits import PANIC_ROWS, PanicRow
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Audience
@@ -155,7 +156,7 @@ def trigger_panic(
 ) -> None:
     """One of the usual triggers: offered to Control, rolled or ignored, as the campaign has it."""
     operator = table.operator(operator_id)
-    if operator.id in table.triggered or not operator.conscious:
+    if operator.id in table.triggered or not (operator.conscious and table.has.nerve):
         return
     table.triggered.add(operator.id)
     if encounter := encounter_of(table.state, operator.id):
@@ -242,6 +243,7 @@ def _require_able_to_panic(table: Table, operator: Operator) -> None:
 class PanicCheck(FigureCommand, tag="panic_check"):
     """A d20 against Conviction. At or above it, the same die picks the Panic row."""
 
+    needs: ClassVar[Needs] = ("nerve",)
     takes_the_post: ClassVar[bool] = True
 
     operator: Id
@@ -261,6 +263,8 @@ class PanicCheck(FigureCommand, tag="panic_check"):
 
 class ApplyPanic(Command, tag="apply_panic"):
     """Applies a row of the Panic table, with no check."""
+
+    needs: ClassVar[Needs] = ("nerve",)
 
     operator: Id
     row: Annotated[int, Field(ge=1, le=PANIC_DIE)]
@@ -291,6 +295,8 @@ class EffectShown(Fact, tag="effect_shown"):
 class ShowEffect(FigureCommand, tag="show_effect"):
     """Shows a private Panic effect to the other players."""
 
+    needs: ClassVar[Needs] = ("nerve",)
+
     operator: Id
     effect: Id
 
@@ -313,6 +319,8 @@ class ShowEffect(FigureCommand, tag="show_effect"):
 
 class EndEffect(Command, tag="end_effect"):
     """Ends a Panic effect before its time."""
+
+    needs: ClassVar[Needs] = ("nerve",)
 
     operator: Id
     effect: Id

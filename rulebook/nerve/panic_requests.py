@@ -6,6 +6,7 @@ from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.limits import Id
 from rulebook.nerve.panic import OfferPanicCheck, check_from
+from rulebook.parts import Needs
 from rulebook.prompts import audience_of, close
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
@@ -56,6 +57,7 @@ class RequestedPanicCheck(Question, tag="requested_panic"):
 class RequestPanicCheck(Command, tag="request_panic_check"):
     """Answers a `panic_trigger` prompt by asking the player to roll the Panic Check."""
 
+    needs: ClassVar[Needs] = ("nerve",)
     in_stories: ClassVar[bool] = False
 
     prompt: Id

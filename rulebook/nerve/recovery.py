@@ -6,7 +6,10 @@ from rulebook.board.action_points import spend_ap_if_fighting
 from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.encounter import encounter_in, encounter_of
 from rulebook.board.positions import NEARBY, nearby
-from rulebook.events import Fact, Line
+from rulebook.checks.sources import attribute_bonus
+from rulebook.dice.edges import Edge, Kind, Pool
+from rulebook.dice.rolls import throw
+from rulebook.events import Fact, Line, RolledFact
 from rulebook.figures import Figure, Operator
 from rulebook.harm import STANDARD_DAMAGE, heal, hurt
 from rulebook.limits import Amount, Id
@@ -14,23 +17,32 @@ from rulebook.nerve.conviction import gain_conviction, lose_conviction, stress
 from rulebook.nerve.forced_saves import roll_save
 from rulebook.nerve.stats_and_saves import Sequel
 from rulebook.nerve.traits import Outcome
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import Score
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
+from rulebook.tagged import added
 
 POINTS_PER_REGAINED = 5
 RESTLESS_STRESS = 2
+RESTING_DIE = 6
 GIVING_AP = 2
 RESTS = {"conviction": "For Conviction (Fear Save)", "hp": "For HP (Body Save)"}
+
+
+def _rests(state: State) -> dict[str, str]:
+    settings = state.settings
+    rests = RESTS if settings.nerve else {"hp": f"For HP (1d{RESTING_DIE} + Body)"}
+    return {kind: settings.words.say(label) for kind, label in rests.items()}
 
 
 def _rests_left(state: State, operator: Operator) -> list[str]:
     """The Down can rest once they are stable. Half-Life is no sleep."""
     if operator.dead or operator.bleeding or operator.presence:
         return []
-    return [kind for kind in RESTS if operator.rested.get(kind) != state.calendar.day]
+    return [kind for kind in _rests(state) if operator.rested.get(kind) != state.calendar.day]
 
 
 class RestOpened(Fact, tag="rest_opened"):
@@ -73,6 +85,11 @@ class KeptWatch(Fact, tag="kept_watch"):
         return Line(text=f"{self.who} keeps watch.")
 
 
+class Slept(RolledFact, tag="slept"):
+    def line(self) -> Line:
+        return Line(verdict=f"{self.who} rests", rolls=(self.roll,))
+
+
 class HowToRest(Question, tag="rest"):
     heading: ClassVar[str] = "rests"
     scene: str | None
@@ -87,7 +104,7 @@ class HowToRest(Question, tag="rest"):
 
     def choices(self, state: State) -> dict[str, str]:
         left = _rests_left(state, state.get(Operator, self.operator))
-        return {kind: RESTS[kind] for kind in left} | {"none": "Keep watch"}
+        return {kind: _rests(state)[kind] for kind in left} | {"none": "Keep watch"}
 
     def answer(self, table: Table, choice: str) -> None:
         operator = table.operator(self.operator)
@@ -95,6 +112,12 @@ class HowToRest(Question, tag="rest"):
             table.tell(KeptWatch(who=operator.ref))
             return
         table.change(operator, rested={**operator.rested, choice: self.day})
+        if not table.has.nerve:
+            body = Edge(Kind.FLAT, "Body", attribute_bonus(operator.body, table.settings))
+            roll = throw(Pool.of(1, RESTING_DIE, [body]), table.dice)
+            table.tell(Slept(who=operator.ref, roll=roll))
+            heal(table, operator.id, max(0, roll.total), "Rest")
+            return
         score = Score.BODY_SAVE if choice == "hp" else Score.FEAR_SAVE
         roll_save(
             table,
@@ -114,9 +137,10 @@ class NothingRegained(Fact, tag="nothing_regained"):
     who: Ref
     for_hp: bool
     is_full: bool
+    hp: str = added("HP")
 
     def line(self) -> Line:
-        gauge = "HP" if self.for_hp else "Conviction"
+        gauge = self.hp if self.for_hp else "Conviction"
         if self.is_full:
             return Line(text=f"{self.who} has no {gauge} to regain.")
         return Line(
@@ -138,7 +162,14 @@ class Rested(Sequel, tag="rested"):
         if self.for_hp:
             is_full = operator.hp == operator.max_hp
         if self.outcome.passed and (is_full or not points):
-            table.tell(NothingRegained(who=operator.ref, for_hp=self.for_hp, is_full=is_full))
+            table.tell(
+                NothingRegained(
+                    who=operator.ref,
+                    for_hp=self.for_hp,
+                    is_full=is_full,
+                    hp=table.settings.words.hp,
+                )
+            )
         elif self.outcome.passed:
             (heal if self.for_hp else gain_conviction)(table, operator.id, points, "Rest")
         elif not self.for_hp:
@@ -150,6 +181,7 @@ class Rested(Sequel, tag="rested"):
 class GiveConviction(FightAction, tag="give_conviction"):
     """Passes Conviction to a nearby ally. In a fight it costs AP, and they make a Save."""
 
+    needs: ClassVar[Needs] = ("nerve",)
     label: ClassVar[str] = "Give Conviction"
     least_ap: ClassVar[int] = GIVING_AP
     actor_field: ClassVar[str] = "giver"

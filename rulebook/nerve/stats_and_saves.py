@@ -17,6 +17,7 @@ from rulebook.nerve.distortion import Distort
 from rulebook.nerve.panic import trigger_panic
 from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import Outcome, Settled, effects_of, traits_of
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import Audience
@@ -40,6 +41,12 @@ def _tone(outcome: Outcome) -> Tone:
 
 def _outcome(attempt: Attempt, target: Sum) -> Outcome:
     return Outcome.of(natural=attempt.naturals[0], result=attempt.total, score=target.value)
+
+
+def roll_under(table: Table, pool: Pool, goal: Sum, label: str = "") -> tuple[Roll, Outcome]:
+    """The dice alone, with none of their consequences."""
+    roll = throw(pool, table.dice, label, lambda attempt: (_outcome(attempt, goal), -attempt.total))
+    return roll, _outcome(roll.attempt, goal)
 
 
 class CheckRolled(Event, tag="check_rolled"):
@@ -80,6 +87,8 @@ class Sequel(Step):
 
 class Check(CheckCommand, tag="check"):
     """A Stat Check or a Save: a d100 under the score."""
+
+    needs: ClassVar[Needs] = ("nerve",)
 
     score: Score
     skill: Skill | None = None
@@ -128,12 +137,11 @@ class Check(CheckCommand, tag="check"):
     def roll(
         self, table: Table, mark: str, imposed: tuple[Edge, ...], sequel: Sequel | None = None
     ) -> None:
+        self.roll_with(table, self.pool(table.state, imposed), mark, sequel)
+
+    def roll_with(self, table: Table, pool: Pool, mark: str, sequel: Sequel | None) -> None:
         goal = self.goal(table.state)
-        roll = throw(
-            self.pool(table.state, imposed),
-            table.dice,
-            merit=lambda attempt: (_outcome(attempt, goal), -attempt.total),
-        )
+        roll, _ = roll_under(table, pool, goal)
         judge = JudgeCheck(
             roll=roll, check=self, goal=goal, mark=mark, sequel=sequel.dump() if sequel else None
         )

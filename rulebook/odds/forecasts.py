@@ -7,11 +7,13 @@ from fractions import Fraction
 from rulebook.checks.degrees import CheckKind, Degree
 from rulebook.checks.roll_command import RollCommand
 from rulebook.checks.skill_checks import SkillCheck
+from rulebook.checks.skill_dice import usual_kind
 from rulebook.checks.sources import PRACTICE
-from rulebook.combat.attack import Attack
+from rulebook.combat.attack import Attack, UnderScore, attack_rules
 from rulebook.combat.exchanges import Blow, defense_pool
 from rulebook.combat.programs import Deploy, firewall
 from rulebook.dice.edges import Pool
+from rulebook.dice.sums import Sum
 from rulebook.figures import Figure, Operator
 from rulebook.nerve.panic import PANIC_DIE, PanicCheck, row_for
 from rulebook.nerve.stats_and_saves import Check
@@ -55,6 +57,7 @@ class Forecast:
 
 def forecast(state: State, command: Command, seat: Seat) -> Forecast:
     command.authorize(state, seat)
+    command.refuse_what_is_off(state.settings.has)
     match command:
         case Check():
             return _check(state, command, seat)
@@ -66,7 +69,7 @@ def forecast(state: State, command: Command, seat: Seat) -> Forecast:
             return _deploy(state, command, seat)
         case RollCommand() if tn := command.tn(state):
             _refuse_if_not_allowed(state, command)
-            return _against_a_tn(state, command.pool(state), tn)
+            return against_a_tn(state, command.pool(state), tn, usual_kind(state.settings))
         case PanicCheck():
             return _panic_check(state.get(Operator, command.operator))
         case FreeRoll():
@@ -152,10 +155,31 @@ def _skill_check(state: State, command: SkillCheck, seat: Seat) -> Forecast:
     )
 
 
-def _against_a_tn(state: State, pool: Pool, tn: int) -> Forecast:
-    odds = chances.of_skill(pool, CheckKind.CORE, tn, state.settings.calamity_on)
-    found = {"success": odds.outcomes.get(Degree.SUCCESS, 0)}
-    return _of_pool(pool, found, against=f"against TN {tn}", histogram=histogram(odds.totals, tn))
+def against_a_tn(state: State, pool: Pool, tn: int, kind: CheckKind = CheckKind.CORE) -> Forecast:
+    if kind is CheckKind.D100:
+        return _under(UnderScore(pool, Sum(tn), "", is_a_save=False), "success")
+    odds = chances.of_skill(pool, kind, tn, state.settings.calamity_on)
+    success = sum(chance for degree, chance in odds.outcomes.items() if degree and degree.passed)
+    against = f"against {kind.target} {tn}"
+    return _of_pool(
+        pool, {"success": success}, against=against, histogram=histogram(odds.totals, tn)
+    )
+
+
+def _under(roll: UnderScore, what: str) -> Forecast:
+    """A Save is the target's, so the attack comes off if it fails."""
+    goal = roll.goal.value
+    odds = chances.of_d100(roll.pool, goal)
+    passes = sum(chance for outcome, chance in odds.outcomes.items() if outcome.passed)
+    found = {what: 1 - passes if roll.is_a_save else passes}
+    if what == "hit" and not roll.is_a_save:
+        found["critical_hit"] = odds.outcomes.get(Outcome.CRITICAL_SUCCESS, 0)
+    return _of_pool(
+        roll.pool,
+        found,
+        against=" ".join(filter(None, ("under", roll.name, str(goal)))),
+        histogram=histogram(odds.totals, goal, low_passes=True),
+    )
 
 
 def _as_known(target: Figure, seat: Seat) -> tuple[Figure, str]:
@@ -170,7 +194,7 @@ def _deploy(state: State, command: Deploy, seat: Seat) -> Forecast:
     _refuse_if_not_allowed(state, command)
     pool = command.pool(state)
     if tn := command.tn(state):
-        return _against_a_tn(state, pool, tn)
+        return against_a_tn(state, pool, tn)
     target, caveat = _as_known(state.get(Figure, command.target), seat)
     defense = firewall(state, target) if target.conscious else None
     odds = chances.of_attack(pool, defense)
@@ -192,6 +216,8 @@ def _attack(state: State, command: Attack, seat: Seat) -> Forecast:
         raise Refusal("The blast would catch nobody in sight.")
     attacker = state.get(Figure, command.attacker)
     seen.sort(key=lambda victim: (victim.id != command.target, not attacker.opposes(victim)))
+    if roll := attack_rules(state).decided_by(state, command, seen[0]):
+        return _under(roll, "hit")
     target, caveat = _as_known(seen[0], seat)
     if len(seen) > 1:
         caveat = caveat or f"Against {target.handle}. Each in the blast defends."

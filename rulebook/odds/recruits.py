@@ -1,20 +1,19 @@
 """What the choices for a new Operator would do to their rolls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import count
 from random import Random
 
-from rulebook import hooks
-from rulebook.checks.degrees import CheckKind, Degree
-from rulebook.checks.sources import own_edges, training
+from rulebook.checks.skill_dice import SkillDice, usual_kind
+from rulebook.checks.sources import own_edges
 from rulebook.checks.stacks import CHALLENGING
-from rulebook.combat.exchanges import Blow
-from rulebook.dice.edges import Pool
+from rulebook.combat.attack import Attack, arms_of
+from rulebook.dice.edges import Edge
 from rulebook.dice.source import Dice
-from rulebook.figures import Operator
+from rulebook.figures import Figure, Npc, Operator
 from rulebook.nerve.scores import in_play
-from rulebook.odds import chances
+from rulebook.odds.forecasts import Forecast, against_a_tn, forecast
 from rulebook.seat import CLOCK
 from rulebook.settings import Settings
 from rulebook.sheet.terms import Score, skill_label
@@ -34,32 +33,26 @@ class Prospect:
     skills: list[tuple[str, int]]
     """Against a challenging check, for each Skill that anything helps with."""
     untrained: int
-    attacks: list[tuple[str, str, int]]
+    attacks: list[tuple[str, str, int | None]]
     """Each weapon, its damage, and the chance to hit an ordinary guard."""
 
 
-def _skill_chance(state: State, operator: Operator, skill: str) -> int:
-    edges = [*training(operator, skill, state.settings), *own_edges(operator, Trial(skill=skill))]
-    return _to_pass(state, Pool.of(2, 10, edges))
-
-
-def _to_pass(state: State, pool: Pool) -> int:
-    odds = chances.of_skill(pool, CheckKind.CORE, CHALLENGING, state.settings.calamity_on)
-    passing = (
-        chance for degree, chance in odds.outcomes.items() if degree and degree >= Degree.SUCCESS
+def _to_pass(state: State, operator: Operator, skill: str, edges: list[Edge]) -> int:
+    kind = usual_kind(state.settings)
+    dice = SkillDice(state.settings, operator, skill, kind)
+    return _percent(
+        against_a_tn(state, dice.pool(edges), dice.goal(CHALLENGING).value, kind), "success"
     )
-    return round(100 * sum(passing))
+
+
+def _percent(odds: Forecast, outcome: str) -> int:
+    return round(100 * odds.chances[outcome])
 
 
 def _hit_chance(state: State, operator: Operator, weapon: Weapon) -> int:
-    trial = Trial(score=Score.COMBAT, skill=weapon.skill, weapon=weapon.key)
-    edges = [
-        *training(operator, weapon.skill, state.settings),
-        *own_edges(operator, trial),
-        *hooks.attack_edges(state, operator),
-    ]
-    odds = chances.of_attack(Pool.of(2, 10, edges), Pool.of(2, 10))
-    return round(100 * (1 - odds.outcomes.get(Blow.MISS, 0)))
+    guard = Npc(id="guard", number=1, handle="Guard", hp=1, max_hp=1)
+    attack = Attack(attacker=operator.id, target=guard.id, weapon=weapon.key)
+    return _percent(forecast(state.including(guard), attack, CLOCK), "hit")
 
 
 def prospect_of(command: CreateOperator, settings: Settings) -> Prospect:
@@ -69,21 +62,26 @@ def prospect_of(command: CreateOperator, settings: Settings) -> Prospect:
     table = Table(State.of(settings), Dice(Random()), occasion, override=False)
     operator = command.join(table)
     state = table.state
-    helped = [
-        skill
-        for skill in settings.skills
-        if skill in operator.skills
-        or any(edge.amount for edge in own_edges(operator, Trial(skill=skill)))
+    has = settings.has
+    edges = {skill: own_edges(has, operator, Trial(skill=skill)) for skill in settings.skills}
+    skills = [
+        (skill_label(skill), _to_pass(state, operator, skill, helps))
+        for skill, helps in edges.items()
+        if skill in operator.skills or any(edge.amount for edge in helps)
     ]
-    skills = [(skill_label(skill), _skill_chance(state, operator, skill)) for skill in helped]
+    ordinary = replace(operator, mind=Figure.mind, skills={})
     return Prospect(
         operator=operator,
-        scores=[(score.label, in_play(operator, score).value) for score in Score],
+        scores=[(score.label, in_play(operator, score).value) for score in Score if has.nerve],
         skills=sorted(skills, key=lambda pair: -pair[1]),
-        untrained=_to_pass(state, Pool.of(2, 10)),
+        untrained=_to_pass(state, ordinary, "tech", []),
         attacks=[
-            (weapon.name, weapon.damage, _hit_chance(state, operator, weapon))
-            for weapon in operator.arms
-            if weapon is not UNARMED
+            (
+                weapon.name,
+                weapon.damage,
+                _hit_chance(state, operator, weapon) if has.attacks else None,
+            )
+            for weapon in arms_of(state, operator)
+            if weapon.key != UNARMED.key
         ],
     )

@@ -44,13 +44,14 @@ def play_by_default(table: Table, figure: Figure) -> None:
     if give_in(table, figure):
         return
     orders = standing_orders_of(table.state, figure.id)
-    table.tell(PlayedByOrder(who=figure.ref, turn=orders.turn, away=orders.away))
-    match orders.turn:
+    turn = orders.turn.as_played(table.has)
+    table.tell(PlayedByOrder(who=figure.ref, turn=turn, away=orders.away))
+    match turn:
         case DefaultTurn.FULL_DEFENSE:
             if reason := table.attempt(FullDefense(combatant=figure.id)):
                 table.tell(StandingOrderDropped(who=figure.ref, reason=reason))
         case DefaultTurn.ATTACK | DefaultTurn.HOLD:
-            follow_stance(table, figure, Stance(orders.turn))
+            follow_stance(table, figure, Stance(turn))
         case DefaultTurn.FLEE:
             run_for_it(table, figure)
 

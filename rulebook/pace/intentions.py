@@ -27,6 +27,7 @@ from rulebook.exploring.doors import DOOR_AP, SetDoor, as_if_swung, door_for, do
 from rulebook.figures import Figure, Npc
 from rulebook.limits import Id
 from rulebook.maps.grid import Square, require_floor
+from rulebook.parts import Needs
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
@@ -45,7 +46,9 @@ class Intention(Action):
     def set_out(self, table: Table) -> tuple[Figure, int]:
         figure, encounter = self.begin(table, self.caption)
         refuse_if_passed(encounter, self.turn)
-        if objection := cannot_afford(table.state, figure, 1) or forbidden(table.state, figure):
+        if objection := cannot_afford(table.state, figure, self.price(table.state)) or forbidden(
+            table.state, figure
+        ):
             raise Refusal(objection)
         return figure, min(self.ap or ACTION_POINTS, ap_of(table.state, figure))
 
@@ -106,9 +109,14 @@ class GetToCover(Intention, tag="get_to_cover"):
     `ap` is the most to spend.
     """
 
+    needs: ClassVar[Needs] = ("attacks",)
     label: ClassVar[str] = "Get to cover"
     least_ap: ClassVar[int] = TAKE_COVER_AP
     caption: ClassVar[str] = "gets to cover"
+
+    @classmethod
+    def price(cls, state: State) -> int:
+        return state.settings.system.cover_cost
 
     def destination(self, state: State, ap: int) -> Square | None:
         return square_toward_cover(state, state.get(Figure, self.combatant), ap)

@@ -176,15 +176,18 @@ class _Ordering(FigureCommand):
         actions = [read_action(stored, figure.id) for stored in given]
         for action in actions:
             action.authorize(state, table.seat)
+            action.refuse_what_is_off(table.has)
             if target := action.target_id:
                 living_target(state, figure, target, "actions")
             action.refuse_as_an_order(state)
         start, end = (
             combatant_of(rehearsed(state, figure, plan), figure.id).ap for plan in ([], actions)
         )
-        if start - end > ACTION_POINTS:
+        most = table.settings.system.points + combatant_of(state, figure.id).head_start
+        if start - end > most:
             raise Refusal(
-                f"Those orders take {start - end} AP, and a round has {ACTION_POINTS}.",
+                f"Those orders take {table.settings.words.ap(start - end)}, "
+                f"and a round has {most}.",
                 field="actions",
             )
         kept = (action for action in actions if action.tag != "end_turn")

@@ -8,14 +8,14 @@ from pydantic import ValidationError
 
 from rulebook.board.actions import FightAction, fight_actions
 from rulebook.board.encounter import (
-    ACTION_POINTS,
     CombatantChanges,
     combatant_of,
     encounter_of,
+    points_of,
     with_combatant,
 )
 from rulebook.board.positions import routes_of
-from rulebook.combat.defenses import TAKE_COVER_AP, TakeCover, no_cover_at_hand
+from rulebook.combat.defenses import TakeCover, no_cover_at_hand
 from rulebook.combat.movement import cost_of, stride
 from rulebook.combat.tactics import short_of_cover
 from rulebook.figures import Figure
@@ -62,7 +62,7 @@ def ap_for(state: State, intention: Intention, later: Iterable[FightAction]) -> 
 
 
 def _at_their_turn(state: State, figure: Figure) -> State:
-    return _with(state, figure, ap=ACTION_POINTS - combatant_of(state, figure.id).knocked_down)
+    return _with(state, figure, ap=points_of(state, combatant_of(state, figure.id)))
 
 
 def _destination(state: State, figure: Figure, action: FightAction, ap: int) -> Square | None:
@@ -100,7 +100,7 @@ def _ap_spent(state: State, figure: Figure, intention: Intention, most: int) -> 
     if square:
         walking = cost_of(routes_of(state, figure).steps[square], stride(state, figure))
     if isinstance(intention, GetToCover) and not short_of_cover(state, figure, most):
-        return walking + TAKE_COVER_AP
+        return walking + TakeCover.price(state)
     return walking
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import ClassVar
 
 from rulebook.board.compulsions import compulsion_of
-from rulebook.board.encounter import ACTION_POINTS, Encounter, Pace, change_combatant, combatant_of
+from rulebook.board.encounter import Encounter, Pace, change_combatant, combatant_of
 from rulebook.combat.compelled import finish_turn, give_in
 from rulebook.combat.encounters import running
 from rulebook.combat.turns import pass_turn
@@ -18,6 +18,7 @@ from rulebook.pace.intentions import Intention
 from rulebook.pace.orders import Orders, all_orders, hand_back_the_post
 from rulebook.pace.recap import recap_of
 from rulebook.pace.rehearsal import ap_for
+from rulebook.parts import Needs
 from rulebook.prompts import run_chain
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
@@ -198,6 +199,7 @@ class PaceSet(Fact, tag="pace_set"):
 class SetPace(Command, tag="set_pace"):
     """Sets a fight's pace: at once if nobody has acted in this round, or else from the next."""
 
+    needs: ClassVar[Needs] = ("attacks",)
     in_stories: ClassVar[bool] = False
 
     scene: Id | None = None
@@ -213,7 +215,8 @@ class SetPace(Command, tag="set_pace"):
             if combatant.done and table.figure(combatant.id).conscious
         ]
         at_once = all(
-            combatant.id == encounter.active and combatant.ap == ACTION_POINTS
+            combatant.id == encounter.active
+            and combatant.ap == table.settings.system.points + combatant.head_start
             for combatant in begun
         )
         if not at_once:

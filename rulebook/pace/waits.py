@@ -93,11 +93,11 @@ def _of_prompt(state: State, prompt: Prompt) -> Wait | Deadline:
 
 def _otherwise(state: State, encounter: Encounter, figure: Figure) -> str:
     if not isinstance(figure, Operator):
-        return "It follows its stance"
+        return "It follows its stance" if state.settings.has.attacks else "It does nothing"
     orders = all_orders(state, encounter).get(figure.id) if encounter.pace == "orders" else None
     if orders and orders.actions:
         return "The orders run as they stand"
-    return standing_orders_of(state, figure.id).turn.label
+    return standing_orders_of(state, figure.id).turn.as_played(state.settings.has).label
 
 
 def _of_fight(state: State, encounter: Encounter) -> Iterator[Wait | Deadline]:

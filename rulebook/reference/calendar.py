@@ -4,6 +4,7 @@ from rulebook.calendar.clocks import MOST_SEGMENTS
 from rulebook.harm import STANDARD_DAMAGE
 from rulebook.nerve import recovery
 from rulebook.reference.rule import Rule
+from rulebook.settings import Settings
 
 
 def time() -> list[Rule]:
@@ -54,8 +55,16 @@ def time() -> list[Rule]:
     ]
 
 
-def recovery_rules() -> list[Rule]:
+def recovery_rules(settings: Settings) -> list[Rule]:
+    plain_rest = Rule(
+        "Rest",
+        house=(
+            f"Six hours, once a day, heal 1d{recovery.RESTING_DIE} + Body.",
+            "Control opens it, never in a fight.",
+        ),
+    )
     return [
+        *([] if settings.nerve else [plain_rest]),
         Rule(
             "Rest",
             "Six hours, each kind once a day. A Fear Save regains Conviction, or a Body Save "
@@ -68,6 +77,7 @@ def recovery_rules() -> list[Rule]:
                 "It is a Save like any other, with all that a Save sets off.",
                 "Control opens it, never in a fight, and each Operator takes one kind.",
             ),
+            needs=("nerve",),
         ),
         Rule(
             "Giving Conviction",
@@ -78,7 +88,7 @@ def recovery_rules() -> list[Rule]:
         ),
         Rule(
             "Downtime",
-            "When it completes, the living regain all HP and Conviction",
+            "When it completes, the living regain all HP" + " and Conviction" * settings.nerve,
             (
                 "It runs on a real clock. Cut short, it does not count.",
                 "Unless projects are priced, an Operator works on one at a time: repairing armor, "

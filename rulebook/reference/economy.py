@@ -3,10 +3,11 @@
 from rulebook.board.positions import NEARBY
 from rulebook.calendar.work import REPAIR_PRICE, TRAINING_PRICE
 from rulebook.reference.rule import Rule
+from rulebook.settings import Settings
 from rulebook.squad.loadouts import LOADOUTS, STARTING_CREDITS
 
 
-def economy() -> list[Rule]:
+def economy(settings: Settings) -> list[Rule]:
     return [
         Rule(
             "Credits",
@@ -28,11 +29,11 @@ def economy() -> list[Rule]:
                 "giving someone a drug, takes being next to them.",
                 "In a fight each of those costs 1 AP, as does drawing or putting away a weapon. "
                 "Armor cannot be changed there, and the stash is out of reach.",
-                "A drug is spent when it is used. One that heals also stops bleeding, and two "
-                "doses of one drug give its Boost once.",
+                "A drug is spent when it is used. One that heals also stops bleeding. Two doses of "
+                "one drug help a roll once.",
                 "A grenade that is carried is spent when it is thrown. One that is ticked among a "
                 "sheet’s weapons is not counted.",
-                "A tool gives its Boost while it is carried. Only the best one for a Skill counts.",
+                "A tool helps while it is carried. Only the best one for a Skill counts.",
                 "Loot is found on an NPC who is Down or dead, on a dead Operator, or at a pin that "
                 "has been revealed. What an NPC carries leaves with it.",
                 "An item sells for half its price, rounded down. Nobody shops during a fight.",
@@ -42,10 +43,14 @@ def economy() -> list[Rule]:
             "Loadouts",
             "A new Operator takes one of four Loadouts: Heavy, Tech, Slick or Dark",
             (
-                *(f"{name.label}: {', '.join(one.contents)}." for name, one in LOADOUTS.items()),
-                f"Each comes with {STARTING_CREDITS} credits. An organization has three Skills.",
+                *(
+                    f"{name.label}: {', '.join(one.in_a_game_with(settings.has).contents)}."
+                    for name, one in LOADOUTS.items()
+                ),
+                f"Each comes with {STARTING_CREDITS} credits.",
+                "An organization has three Skills." * settings.has.edge_dice,
                 "Control is asked about a player’s Operator that is typed in, or is their second, "
-                "and about weapons, armor, CyberTech or programs that they write onto a sheet.",
+                "and about weapons, armor or other gear that they write onto a sheet.",
             ),
         ),
         Rule(

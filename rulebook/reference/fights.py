@@ -15,9 +15,104 @@ from rulebook.figures import Wound
 from rulebook.reference.rule import Rule
 from rulebook.settings import Settings
 from rulebook.sheet.weapons import WEAPONS
+from rulebook.systems import chrome
+from rulebook.systems.chrome import Chrome
+from rulebook.systems.covenant import Covenant
+from rulebook.systems.tracker import Tracker
 
 
 def combat(settings: Settings) -> list[Rule]:
+    return [*of_the_system(settings), *_of_any_system(settings)]
+
+
+def of_the_system(settings: Settings) -> list[Rule]:
+    return {Covenant: _covenant, Chrome: _chrome, Tracker: _tracker}[type(settings.system)](
+        settings
+    )
+
+
+def _chrome(settings: Settings) -> list[Rule]:
+    armed = map(settings.system.armed, WEAPONS.values())
+    return [
+        Rule(
+            "A round",
+            "Each Operator makes a Speed Check. Those who pass act first, by highest Speed; then "
+            "the enemies; then those who failed. A turn has two Major Actions",
+            (
+                "The check is made once a fight, and neither costs nor gives Conviction.",
+                "A Critical Success gives a third Major Action on the first turn, and a Critical "
+                "Failure leaves one.",
+                "Any deed that is not free is one Major Action.",
+            ),
+        ),
+        Rule(
+            "Move",
+            "A Major Action, for half of their Speed in meters",
+            (
+                f"A square is {chrome.METERS_PER_SQUARE} meters, "
+                f"and an NPC moves {chrome.NPC_STRIDE}.",
+            ),
+        ),
+        Rule(
+            "Attack",
+            "A Major Action and a Combat Check, with its usual consequences. Success deals the "
+            "weapon’s damage, and a Critical Success doubles it. Soak comes off it, but at least 1 "
+            "gets through",
+            ("Melee or Ranged counts as its Skill.", "Armor does not wear."),
+        ),
+        Rule(
+            "Enemies never roll",
+            "An Operator who is attacked makes a Save, and takes the damage on a failure",
+            (
+                "It is a Body Save unless the attack names another. The Down make none.",
+                "Between NPCs, Control decides.",
+            ),
+        ),
+        Rule(
+            "Weapons",
+            "Damage is Standard 2, Massive 4 or Deadly 6, at Close, Short (20 m) or Long (100 m) "
+            "range. A grenade that hits deals its Close damage to the target, and its Short damage "
+            "to everyone else within 20 m",
+            (
+                "Close is adjacent. With no map a weapon deals its best damage.",
+                *(f"{weapon.name}: {weapon.damage}, {weapon.range}." for weapon in armed),
+                "Any other weapon is Standard, Massive or Deadly by the average of its dice: up to "
+                "7, up to 11, or more. It is Long if it reaches 20 squares.",
+                "A grenade catches its thrower too, unless a wall is between.",
+            ),
+        ),
+        Rule(
+            "Take Cover",
+            "It is free, and gives Advantage on a Save against a ranged attack",
+            ("On a map it needs a cover square under them or next to them. Moving ends it.",),
+        ),
+        Rule(
+            "Hacking",
+            "A run of Intellect Checks toward a number of successes. A Critical Success counts "
+            "twice, and a failure loses them all",
+            ("The run is a clock. In a fight each check is a Major Action.",),
+        ),
+    ]
+
+
+def _tracker(settings: Settings) -> list[Rule]:
+    return [
+        Rule(
+            "A round",
+            house=(
+                "Initiative is rolled once a fight, as Control has worded it, and the highest goes "
+                "first.",
+                "On their turn anyone can move any distance, and nothing is counted.",
+                "Rolls and damage are given by hand. At a deadline, the turn passes.",
+            ),
+        ),
+        Rule(
+            "Weapons", house=("A weapon’s dice are a note for the table, and nothing rolls them.",)
+        ),
+    ]
+
+
+def _covenant(settings: Settings) -> list[Rule]:
     weapons = ", ".join(f"{weapon.name} {weapon.damage}" for weapon in WEAPONS.values())
     return [
         Rule(
@@ -54,7 +149,7 @@ def combat(settings: Settings) -> list[Rule]:
                 "An unconscious target takes a Critical Hit without rolling.",
                 "Armor with a new name is other armor, so the DR that is given with it is its "
                 "full DR.",
-                "An attack, a program, first aid or a Helping Hand cannot reach into a fight or"
+                "No attack, program or help reaches into a fight or"
                 " out of one. Someone who has fled is outside until Control brings them back "
                 "in.",
             ),
@@ -91,14 +186,6 @@ def combat(settings: Settings) -> list[Rule]:
             ),
         ),
         Rule(
-            "First aid",
-            house=(
-                f"{FIRST_AID_AP} AP, next to the patient. Medicine at TN {stacks.CHALLENGING} "
-                f"stabilizes, and heals 1d{HEALING_DIE} once a patient and Scene.",
-                "Between Missions it heals once a day.",
-            ),
-        ),
-        Rule(
             "Take Cover",
             f"{TAKE_COVER_AP} AP",
             (
@@ -111,7 +198,34 @@ def combat(settings: Settings) -> list[Rule]:
             f"{FULL_DEFENSE_AP} AP. +{FULL_DEFENSE_BONUS} on defense until the next turn",
         ),
         Rule(
-            "Flee, Helping Hand",
+            "Doubles",
+            "Doubles on either side roll a d6 for whoever lost",
+            tuple(
+                f"{face}. {mishap.name}: {mishap.summary}."
+                for face, mishap in enumerate(settings.mishaps, 1)
+            ),
+        ),
+    ]
+
+
+def _of_any_system(settings: Settings) -> list[Rule]:
+    has = settings.has
+    penalties = [
+        f", +{wound.penalty} to TNs" if has.exchanges else ""
+        for wound in (Wound.WOUNDED, Wound.CRITICAL)
+    ]
+    return [
+        Rule(
+            "First aid",
+            house=(
+                f"It takes {FIRST_AID_AP} AP. Next to the patient, Medicine at TN "
+                f"{stacks.CHALLENGING} stabilizes, and heals 1d{HEALING_DIE} once a patient and "
+                "Scene.",
+                "Between Missions it heals once a day.",
+            ),
+        ),
+        Rule(
+            "Flee, Helping Hand" if has.edge_dice else "Flee",
             house=(
                 f"Fleeing costs {FLEE_AP} AP, on a map from its edge. "
                 f"Helping costs {HELPING_HAND_AP}.",
@@ -139,22 +253,14 @@ def combat(settings: Settings) -> list[Rule]:
             ),
         ),
         Rule(
-            "Doubles",
-            "Doubles on either side roll a d6 for whoever lost",
-            tuple(
-                f"{face}. {mishap.name}: {mishap.summary}."
-                for face, mishap in enumerate(settings.doubles, 1)
-            ),
-        ),
-        Rule(
             "Wounds",
-            "Under three quarters of HP is Bloodied; under half Wounded, "
-            f"+{Wound.WOUNDED.penalty} to TNs; "
-            f"under a quarter Critical, +{Wound.CRITICAL.penalty}. At 0 is Down, and at minus "
-            "the maximum dead",
+            f"Under three quarters of HP is Bloodied; under half Wounded{penalties[0]}; under a "
+            f"quarter Critical{penalties[1]}. At 0 is Down, and at minus the maximum dead",
             (
                 f"The Down lose {settings.bleed} HP each round until stable.",
-                "The penalty to TNs also comes off attack and defense.",
+                "The penalty to TNs also comes off attack and defense."
+                if has.exchanges
+                else "Wounds give no penalty.",
                 "If they are still bleeding when the fight ends or they leave it, Control says "
                 "whether they are stable or dead.",
             ),

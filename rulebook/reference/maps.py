@@ -35,7 +35,7 @@ def _building() -> list[Rule]:
                 "It does not close on someone.",
                 "An NPC opens unlocked doors on its way, at the same cost, but no secret ones.",
                 "Players take a secret door for a wall until Control reveals or opens it.",
-                f"A lock names a Skill and a TN, which show with the door. A Core check, for "
+                f"A lock names a Skill and a TN, which show with the door. A check of it, for "
                 f"{LOCK_AP} AP in a fight, unlocks it, and can be tried again.",
             ),
         ),
@@ -93,7 +93,7 @@ def _stealth() -> list[Rule]:
             "Slipping past",
             house=(
                 f"A walk or a patrol that brings an Operator within {WATCH} squares of an unaware "
-                "enemy, along a clear line, calls for one Stealth Core check.",
+                "enemy, along a clear line, calls for one Stealth check.",
                 f"Its TN is hidden: {BASE_TN} + the keenest watcher’s Mind bonus and "
                 "Investigation. Ending next to cover gives a Boon.",
                 "A failure stops the walk where that watcher first had the line, makes it alert, "

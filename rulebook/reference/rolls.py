@@ -1,14 +1,22 @@
 """The chapters on the sheet and on rolling."""
 
 from rulebook.checks import core_dice, degrees, stacks
+from rulebook.checks.skill_dice import PER_POINT
 from rulebook.dice.edges import BOOST, MOST_ATTEMPTS, ladder
 from rulebook.nerve.stats_and_saves import SKILL_BONUS, TOP_BOOSTED_SCORE
 from rulebook.reference.rule import Rule
 from rulebook.settings import Settings
+from rulebook.sheet.fields import MOST_FIELDS
 from rulebook.sheet.numbers import TOP_RANK
 
 
-def sheet() -> list[Rule]:
+def starting_hp_in_words(settings: Settings) -> str:
+    least = settings.system.starting_hp(0)
+    return f"{least} + Body" if settings.system.starting_hp(1) > least else str(least)
+
+
+def sheet(settings: Settings) -> list[Rule]:
+    has = settings.has
     return [
         Rule(
             "Stats",
@@ -33,18 +41,27 @@ def sheet() -> list[Rule]:
             ),
         ),
         Rule(
-            "HP, Conviction and Luck",
+            ", ".join(["HP", *(["Conviction"] * has.nerve)]) + " and Luck" * has.luck,
             "HP runs from minus to plus its maximum. Conviction starts at 20",
             house=(
-                "A new Operator has 10 + Body attribute HP, and 3 Luck.",
-                "Luck is refilled as a Mission starts.",
+                f"A new Operator has {starting_hp_in_words(settings)} HP.",
+                "They have 3 Luck, which is refilled as a Mission starts.",
+            ),
+            key="hp-conviction-and-luck",
+        ),
+        Rule(
+            "Sheet fields",
+            house=(
+                f"Control can add up to {MOST_FIELDS}: text, numbers, counters and rolls.",
+                "A roll that must come under or over a field fails on a tie.",
             ),
         ),
         Rule(
             "Skills",
             house=(
                 "Ranks run from 0 to 4. A new Operator has two Skills at rank 2 and two at rank 1.",
-                "A Background gives a Boon in two Skills, wherever those Skills are rolled.",
+                "A Background gives a Boon in two Skills, wherever those Skills are rolled."
+                * has.edge_dice,
             ),
         ),
         Rule(
@@ -55,6 +72,11 @@ def sheet() -> list[Rule]:
 
 
 def checks(settings: Settings) -> list[Rule]:
+    core = Rule(
+        "Core check",
+        "2d10 + attribute + Skill rank against a Target Number (TN)",
+        ("Meeting the TN passes.",),
+    )
     return [
         Rule(
             "Stat Check or Save",
@@ -74,11 +96,19 @@ def checks(settings: Settings) -> list[Rule]:
                 f"Each point adds {settings.burn_bonus}, up to a score of {TOP_BOOSTED_SCORE}.",
                 "The Distortion comes after everything else that the failure sets off.",
             ),
+            needs=("nerve",),
         ),
+        *([core] if settings.skill_roll == "core" else []),
         Rule(
-            "Core check",
-            "2d10 + attribute + Skill rank against a Target Number (TN)",
-            ("Meeting the TN passes.",),
+            "Skills on a Stat",
+            house=(
+                "A Skill is rolled as a Stat Check, on a Stat that the roller picks.",
+                "Where the rules call for one, at a lock, for first aid or for Stealth, it is "
+                "Speed for a bodily Skill and otherwise Intellect. Each point of TN above "
+                f"{stacks.CHALLENGING} takes {PER_POINT} off, and each below adds as much. It is "
+                "never Critical, and failing it is 1 Stress.",
+            ),
+            needs=("stat_skills",),
         ),
         Rule(
             "d20 check",
@@ -151,6 +181,7 @@ def edge_dice() -> list[Rule]:
                 "Advantage and Disadvantage cancel one for one.",
                 "On a d100, the better attempt is the better outcome, and then the lower result.",
             ),
+            needs=("advantage",),
         ),
         Rule("Wild die", "Added to the total, and rolled again on its top face"),
         Rule(

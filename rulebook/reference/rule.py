@@ -1,5 +1,8 @@
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from rulebook.parts import Needs
+from rulebook.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,22 @@ class Rule:
     key: str = ""
     die: str = ""
     lasts: str = ""
+    needs: Needs = ()
+
+    def as_played(self, settings: Settings) -> "Rule | None":
+        """In the game's own words, less each sentence that speaks of a part that is off."""
+        has, say = settings.has, settings.words.say
+        if not (has.include(self.needs) and has.allow(self.name)):
+            return None
+
+        def kept(text: str) -> str:
+            return " ".join(filter(has.allow, re.split(r"(?<=\.) (?=[A-Z“])", say(text))))
+
+        text = kept(self.text).rstrip(".")
+        house = tuple(filter(None, map(kept, self.house)))
+        if not (text or house):
+            return None
+        return replace(self, name=say(self.name), text=text, house=house, key=self.anchor)
 
     @property
     def anchor(self) -> str:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from rulebook.dice.edges import DieSize
 from rulebook.limits import Condition, Difficulty, Id, Name, OptionalRemark
-from rulebook.sheet.terms import Score, Skill, Term, skill_label
+from rulebook.sheet.terms import Save, Score, Skill, Term, skill_label
 from rulebook.sheet.weapons import WEAPONS, DamageDice, Weapon, damage_dice
 
 LONGEST_REACH = 40
@@ -111,11 +111,14 @@ class CustomWeapon(_Item):
     reach: Annotated[int, Field(ge=1, le=LONGEST_REACH)] = 1
     radius: Annotated[int, Field(ge=0, le=5)] = 0
     cybertech: bool = False
+    save: Save | None = None
 
     @property
     def weapon(self) -> Weapon:
         traits = self.model_dump(include={"melee", "reach", "radius", "cybertech"})
-        return Weapon(self.name, self.name, *damage_dice(self.damage), **traits)
+        return Weapon(
+            self.name, self.name, *damage_dice(self.damage), **traits, save=self.save or ""
+        )
 
     @property
     def summary(self) -> str:

@@ -8,6 +8,8 @@ from rulebook.limits import Id
 
 _DAMAGE = re.compile(r"([1-9][0-9]?)?d(4|6|8|10|12|20)([+-][0-9]{1,2})?")
 MOST_DAMAGE_DICE = 20
+STANDARD, MASSIVE, DEADLY = 2, 4, 6
+TIERS = {STANDARD: "Standard 2", MASSIVE: "Massive 4", DEADLY: "Deadly 6"}
 
 
 @dataclass(frozen=True)
@@ -23,19 +25,28 @@ class Weapon:
     """Beyond this many squares it rolls one die fewer."""
     radius: int = 0
     cybertech: bool = False
+    save: str = ""
+    """Where enemies do not roll, the Save that resists it, if that is not Body."""
+    fixed: int = 0
+    """Where damage is not rolled, what it deals within `close` squares."""
+    beyond: int = 0
+    """What it then deals further off, or to the others in its blast."""
 
     @property
     def damage(self) -> str:
+        if self.fixed:
+            return TIERS[self.fixed]
         return f"{self.count}d{self.sides}" + (f"{self.bonus:+}" if self.bonus else "")
 
     @property
     def mean(self) -> float:
-        return self.count * (self.sides + 1) / 2 + self.bonus
+        return self.fixed or self.count * (self.sides + 1) / 2 + self.bonus
 
     @property
     def range(self) -> str:
         if self.radius:
-            return f"thrown {self.reach}, radius {self.radius}"
+            others = f", {TIERS[self.beyond]} to the rest" if self.beyond else ""
+            return f"thrown {self.reach}, radius {self.radius}{others}"
         far = f", {self.at(self.reach).damage} past {self.close}" if self.close else ""
         return f"reach {self.reach}{far}"
 
@@ -48,7 +59,9 @@ class Weapon:
         return "melee" if self.melee else "athletics"
 
     def at(self, distance: int) -> "Weapon":
-        return replace(self, count=self.count - 1, close=0) if 0 < self.close < distance else self
+        if not 0 < self.close < distance:
+            return self
+        return replace(self, count=self.count - 1, fixed=self.beyond, close=0)
 
 
 UNARMED = Weapon("unarmed", "Unarmed", 1, 6, melee=True)

@@ -11,6 +11,7 @@ from rulebook.dice.rolls import Roll, plain
 from rulebook.economy.holders import add_goods, credits_of, move_credits
 from rulebook.events import Event, Fact, Line, Tone
 from rulebook.figures import HeldDistortion, Look, Operator
+from rulebook.folding import fold
 from rulebook.limits import (
     MOST_FACES,
     MOST_GOODS,
@@ -26,6 +27,7 @@ from rulebook.limits import (
 from rulebook.meetings import arrive
 from rulebook.nerve.distortion import DISTORTION_DIE
 from rulebook.nerve.traits import DISTORTIONS
+from rulebook.parts import OF_SHEETS, Needs, Parts
 from rulebook.prompts import close, run_chain, take_defaults
 from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
@@ -36,6 +38,7 @@ from rulebook.sheet.numbers import BACKGROUND_SKILLS, DamageReduction, Numbers, 
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score
 from rulebook.sheet.wares import Good, Ware
 from rulebook.squad.editing import with_numbers
+from rulebook.squad.fields import FieldValues
 from rulebook.squad.loadouts import LoadoutName, issue
 from rulebook.state import Prompt, State
 from rulebook.table import Command, Question, Table
@@ -46,7 +49,8 @@ STAT_DICE = 6
 STARTING_SAVE = 30
 PRIME_BONUS = 10
 ATTRIBUTE_POINTS = 18
-BASE_HP = 10
+AVERAGE_STAT = 33
+"""What a sheet holds for the Stats of a game that has none."""
 STARTING_RANKS = [2, 2, 1, 1]
 ORGANIZATION_SKILLS = 3
 MOST_OFFERS = 20
@@ -97,6 +101,8 @@ class Creation(Command):
 
 class RollStats(Creation, tag="roll_stats"):
     """Rolls four Stats, to be assigned by `create_operator`."""
+
+    needs: ClassVar[Needs] = ("nerve",)
 
     def apply(self, table: Table) -> None:
         if recruit_of(table.state, table.seat):
@@ -157,28 +163,29 @@ class OldDistortion(BaseModel):
 OldDistortions = Annotated[tuple[OldDistortion, ...], Field(max_length=LONGEST_RECORD)]
 
 
-def broken_rules(sheet: Numbers, rolled: tuple[int, ...]) -> dict[str, str]:
+def broken_rules(sheet: Numbers, rolled: tuple[int, ...], has: Parts) -> dict[str, str]:
     """The rules for a new Operator that this sheet breaks, by the field to mend."""
     broken = {}
-    if sorted(getattr(sheet, stat) for stat in STATS) != sorted(rolled):
+    if has.nerve and sorted(getattr(sheet, stat) for stat in STATS) != sorted(rolled):
         broken["strength"] = f"Give each of your rolls ({', '.join(map(str, rolled))}) to one Stat."
-    if (points := sum(getattr(sheet, attribute) for attribute in Attribute)) != ATTRIBUTE_POINTS:
+    points = sum(getattr(sheet, attribute) or 0 for attribute in Attribute)
+    if has.attributes and points != ATTRIBUTE_POINTS:
         broken["mind"] = (
             f"Mind, Body and Soul must add up to {ATTRIBUTE_POINTS}; yours make {points}."
         )
     if sorted(trained(sheet.skills or {}).values(), reverse=True) != STARTING_RANKS:
         broken["skills"] = "Choose four different Skills: two at rank 2 and two at rank 1."
-    if len(sheet.background_skills or ()) != BACKGROUND_SKILLS:
+    if has.edge_dice and len(sheet.background_skills or ()) != BACKGROUND_SKILLS:
         broken["background_skills"] = "Choose two different Skills for your Background’s Boon."
     return broken
 
 
-def beyond_a_loadout(sheet: Numbers, loadout: LoadoutName | None) -> dict[str, str]:
+def beyond_a_loadout(sheet: Numbers, loadout: LoadoutName | None, has: Parts) -> dict[str, str]:
     """The same, for the rules of a campaign with Loadouts."""
     broken = {}
     if loadout is None or sheet.weapons or sheet.armor or sheet.dr:
         broken["loadout"] = "Take one of the four Loadouts, and no other weapons or armor."
-    if len(sheet.organization_skills or ()) != ORGANIZATION_SKILLS:
+    if has.edge_dice and len(sheet.organization_skills or ()) != ORGANIZATION_SKILLS:
         broken["organization_skills"] = "Choose three different Skills for your organization."
     return broken
 
@@ -215,7 +222,8 @@ class OperatorCreated(Fact, tag="operator_created"):
 
     def line(self) -> Line:
         text = ", ".join(f"{stat.label} {value}" for stat, value in self.stats)
-        how = "Ready-made" if self.ready_made else "Rolled" if self.rolled else "Typed in"
+        by_the_rules = "Rolled" if self.stats else "By the rules"
+        how = "Ready-made" if self.ready_made else by_the_rules if self.rolled else "Typed in"
         return Line(verdict=how, text=text, tone=Tone.GOOD)
 
 
@@ -242,10 +250,11 @@ class CreateOperator(Creation, tag="create_operator"):
     goods: Annotated[tuple[BroughtGood, ...], Field(max_length=MOST_GOODS)] = added(())
     bulky_armor: bool = added(False)
     offered_as: OptionalRemark = added("")
+    fields: FieldValues = added({})
 
     def apply(self, table: Table) -> None:
         for name in _REQUIRED:
-            if getattr(self.sheet, name) is None:
+            if getattr(self.sheet, name) is None and table.has.include(OF_SHEETS[name]):
                 raise Refusal(f"Give the Operator’s {label_of(name)} ({name}).", field=name)
         if self.rolled:
             self._use_rolled_stats(table)
@@ -282,7 +291,7 @@ class CreateOperator(Creation, tag="create_operator"):
             operator = replace(operator, briefed=entrance_of(operator))
         table.put(operator)
         table.head("joins the Memorial" if operator.dead else "joins the squad", operator)
-        stats = tuple((stat, operator.base(stat)) for stat in STATS)
+        stats = tuple((stat, operator.base(stat)) for stat in STATS if table.has.nerve)
         created = OperatorCreated(
             who=operator.ref, stats=stats, rolled=self.rolled, ready_made=ready_made
         )
@@ -321,7 +330,13 @@ class CreateOperator(Creation, tag="create_operator"):
             raise Refusal("Each Distortion is held only once.", field="distortions")
         record = tuple(distortion.held_as(table.new_id()) for distortion in self.distortions)
         items = tuple(item.model_copy(update={"id": table.new_id()}) for item in self.items)
-        return replace(operator, items=items, record=record, look=Look(self.face))
+        return replace(
+            operator,
+            items=items,
+            record=record,
+            look=Look(self.face),
+            fields={fold(name): value for name, value in self.fields.items()},
+        )
 
     def _fate_of(self, operator: Operator) -> str:
         """The living have an empty fate."""
@@ -334,7 +349,7 @@ class CreateOperator(Creation, tag="create_operator"):
     def _blank(self, table: Table) -> Operator:
         """A sheet with the starting values for whatever the command leaves out."""
         sheet = self.sheet
-        max_hp = sheet.max_hp or BASE_HP + (sheet.body or 0)
+        max_hp = sheet.max_hp or table.settings.system.starting_hp(sheet.body or Operator.body)
         saves = dict.fromkeys(SAVES, STARTING_SAVE)
         if sheet.prime_save:
             saves[sheet.prime_save] += PRIME_BONUS
@@ -344,10 +359,10 @@ class CreateOperator(Creation, tag="create_operator"):
             handle=self.handle,
             player=table.seat.person,
             scene=table.state.first_scene,
-            strength=0,
-            speed=0,
-            intellect=0,
-            combat=0,
+            strength=AVERAGE_STAT,
+            speed=AVERAGE_STAT,
+            intellect=AVERAGE_STAT,
+            combat=AVERAGE_STAT,
             sanity_save=saves[Score.SANITY_SAVE],
             fear_save=saves[Score.FEAR_SAVE],
             body_save=saves[Score.BODY_SAVE],
@@ -359,20 +374,26 @@ class CreateOperator(Creation, tag="create_operator"):
     def _use_rolled_stats(self, table: Table) -> None:
         recruit = recruit_of(table.state, table.seat)
         sheet = self.sheet
-        if recruit is None:
-            raise Refusal("Roll Stats first.")
-        table.remove(recruit)
+        totals: tuple[int, ...] = ()
+        if table.has.nerve:
+            if recruit is None:
+                raise Refusal("Roll Stats first.")
+            totals = recruit.totals
+            table.remove(recruit)
         for name, value in sheet:
-            if value is not None and name not in _CHOSEN_BY_A_RECRUIT:
+            is_off = not table.has.include(OF_SHEETS.get(name, ()))
+            if value is not None and (is_off or name not in _CHOSEN_BY_A_RECRUIT):
                 raise Refusal(f"The rules set a new Operator’s {label_of(name)}.", field=name)
         if not table.has_a_room:
             table.open_to_all()
-        for field, rule in self.rules_broken(recruit.totals, table.settings).items():
+        for field, rule in self.rules_broken(totals, table.settings).items():
             table.forbid(rule, field=field)
 
     def rules_broken(self, totals: tuple[int, ...], settings: Settings) -> dict[str, str]:
-        broken = broken_rules(self.sheet, totals)
-        return broken | beyond_a_loadout(self.sheet, self.loadout) if settings.loadouts else broken
+        broken = broken_rules(self.sheet, totals, settings.has)
+        if settings.loadouts:
+            broken |= beyond_a_loadout(self.sheet, self.loadout, settings.has)
+        return broken
 
 
 class ApproveOperator(Question, tag="approve_operator"):
@@ -383,10 +404,11 @@ class ApproveOperator(Question, tag="approve_operator"):
     def text(self, state: State) -> str:
         operator = state.get(Operator, self.operator)
         arms = ", ".join(weapon.name for weapon in operator.arms)
+        words = state.settings.words
         why = "is not their player’s only Operator" if self.is_another else "was typed in"
         return (
-            f"{operator.handle} {why}, and has {operator.max_hp} HP, "
-            f"DR {operator.max_dr}, {credits_of(state, operator.id):,} credits and {arms}."
+            f"{operator.handle} {why}, and has {operator.max_hp} {words.hp}, "
+            f"{words.dr} {operator.max_dr}, {credits_of(state, operator.id):,} credits and {arms}."
         )
 
     def choices(self, state: State) -> dict[str, str]:

@@ -10,6 +10,7 @@ from rulebook.events import Changed, Fact, Line, Tone
 from rulebook.figures import Operator
 from rulebook.harm import die, revive
 from rulebook.limits import Id
+from rulebook.parts import OF_SHEETS, Parts
 from rulebook.refs import Ref
 from rulebook.refusal import Clash, Refusal
 from rulebook.sheet.numbers import Numbers, is_skill, label_of, trained, worded
@@ -191,6 +192,11 @@ class Adjust(SheetEdit, tag="adjust"):
             changed[gauge] = max(bottom_of(gauge, top), min(getattr(operator, gauge) + amount, top))
         return self.set.model_copy(update=changed)
 
+    def refuse_what_is_off(self, has: Parts) -> None:
+        for name in (*self.set.given(), *self.by):
+            if not has.include(OF_SHEETS.get(name, ())):
+                raise Refusal(f"This campaign’s game has no {label_of(name)}.", field=name)
+
     def gains_gear(self, operator: Operator) -> bool:
         after = with_numbers(operator, self.numbers(operator))
         has_new_armor = after.max_dr > operator.max_dr or after.armor not in ("", operator.armor)
@@ -235,7 +241,10 @@ class Adjust(SheetEdit, tag="adjust"):
             old = value_of(operator, name)
             new = value_of(after, name)
             if old != new or name in given:
-                table.tell(Changed.of(operator, name, label_of(name), worded(old), worded(new)))
+                label = (
+                    label_of(name) if is_skill(name) else table.settings.words.say(label_of(name))
+                )
+                table.tell(Changed.of(operator, name, label, worded(old), worded(new)))
         if after.hp > 0:
             table.change(after, stable=False)
         if after.hp <= -after.max_hp:

@@ -97,7 +97,12 @@ class Equip(SheetEdit, tag="equip"):
         item = self._merged(operator)
         old = self._on_the_sheet(operator)
         table.tell(
-            Equipped(who=operator.ref, item=item.name, summary=item.summary, is_new=not item.id)
+            Equipped(
+                who=operator.ref,
+                item=item.name,
+                summary=table.settings.summary_of(item),
+                is_new=not item.id,
+            )
         )
         items = [item if other.id == item.id else other for other in operator.items]
         if not item.id:

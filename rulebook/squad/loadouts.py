@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from rulebook.economy.catalogue import is_in_the_game
 from rulebook.economy.holders import add_goods, counted, move_credits
 from rulebook.economy.readying import put_to_use
 from rulebook.economy.stock import STOCK_BY_NAME
 from rulebook.figures import Operator
+from rulebook.parts import Parts
 from rulebook.sheet.terms import Term
 from rulebook.sheet.wares import Good, WareKind
 from rulebook.table import Table
@@ -27,11 +29,19 @@ class Loadout:
     """Two weapons, armor and CyberTech, by their names in the stock."""
     carried: tuple[tuple[str, int], ...]
 
+    def in_a_game_with(self, has: Parts) -> "Loadout":
+        def had(name: str) -> str:
+            return name if is_in_the_game(STOCK_BY_NAME[name], has) else _IN_ITS_PLACE[name]
+
+        carried = tuple((had(name), quantity) for name, quantity in self.carried)
+        return Loadout(self.line, tuple(map(had, self.in_use)), carried)
+
     @property
     def contents(self) -> list[str]:
         return [*self.in_use, *(counted(name, quantity) for name, quantity in self.carried)]
 
 
+_IN_ITS_PLACE = {"Piston arms": "Spring heels", "Spike": "Trace scanner", "Quiet": "Edge"}
 LOADOUTS = {
     LoadoutName.HEAVY: Loadout(
         "Goes in first, and stays standing.",
@@ -58,7 +68,7 @@ LOADOUTS = {
 
 def issue(table: Table, operator: Operator, name: LoadoutName) -> None:
     """It comes from the stock, so that it is the same whatever Control does to the catalogue."""
-    loadout = LOADOUTS[name]
+    loadout = LOADOUTS[name].in_a_game_with(table.has)
     for item in loadout.in_use:
         put_to_use(table, operator.id, Good(STOCK_BY_NAME[item]))
     for item, quantity in loadout.carried:

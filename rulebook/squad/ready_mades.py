@@ -9,6 +9,7 @@ from rulebook.dice.rolls import plain
 from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.limits import Id, OptionalName
+from rulebook.parts import OF_SHEETS
 from rulebook.refusal import Refusal
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.terms import STATS, Attribute
@@ -188,7 +189,7 @@ def suggested_for(loadout: LoadoutName) -> Numbers:
 def arranged(totals: tuple[int, ...], *, like: Numbers) -> dict[str, int]:
     """Rolls by Stat, with the best where that sheet has its best."""
     best_first = sorted((stat.value for stat in STATS), key=lambda stat: -getattr(like, stat))
-    return dict(zip(best_first, sorted(totals, reverse=True), strict=True))
+    return dict(zip(best_first, sorted(totals, reverse=True), strict=False))
 
 
 def _free_handle(state: State, handle: str) -> str:
@@ -229,14 +230,24 @@ class RandomOperator(Creation, tag="random_operator"):
 
     def apply(self, table: Table) -> None:
         table.open_to_all()
-        recruit = recruit_of(table.state, table.seat) or roll_stats(table)
+        totals = (
+            (recruit_of(table.state, table.seat) or roll_stats(table)).totals
+            if table.has.nerve
+            else ()
+        )
         model = _one_of(table, READY_MADES).command
-        stats = arranged(recruit.totals, like=model.sheet)
+        stats = arranged(totals, like=model.sheet)
         origin = _one_of(table, READY_MADES).command.sheet
         past = origin.model_dump(include={"background", "background_skills", "prime_save"})
+        sheet = model.sheet.model_dump() | stats | past
+        in_this_game = {
+            name: value
+            for name, value in sheet.items()
+            if table.has.include(OF_SHEETS.get(name, ()))
+        }
         CreateOperator(
             handle=self.handle or _free_handle(table.state, _one_of(table, _HANDLES.split())),
-            sheet=Numbers.model_validate(model.sheet.model_dump() | stats | past),
+            sheet=Numbers.model_validate(in_this_game),
             loadout=model.loadout,
             rolled=True,
         ).apply(table)

@@ -14,12 +14,14 @@ from rulebook.dice.sums import Sum
 from rulebook.events import Fact, Line
 from rulebook.figures import Operator
 from rulebook.limits import MOST_OPERATORS, Id
+from rulebook.nerve.scores import in_play
 from rulebook.nerve.stats_and_saves import Check
+from rulebook.parts import Parts
 from rulebook.prompts import close, run_chain
 from rulebook.refs import Ref, names
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, Audience, Visibility
-from rulebook.sheet.terms import Score, Skill
+from rulebook.sheet.terms import STATS, Score, Skill, skill_label
 from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
 
@@ -68,13 +70,24 @@ class RequestRoll(Command, Named, Stakes, Contest, Clocked, tag="request_roll"):
     """Players are told the stake only as the roll is made."""
 
     def apply(self, table: Table) -> None:
+        kind = self.kind if self.score else self.kind_in(table.settings)
+        self.model_copy(update={"kind": kind})._ask(table)
+
+    def _leaves_the_stat_open(self, has: Parts) -> bool:
+        return has.stat_skills and bool(self.skill) and not self.score
+
+    def _ask(self, table: Table) -> None:
         operators = self._asked(table)
+        any_stat = self._leaves_the_stat_open(table.has)
         imposed = tuple(self.named_edges(table.state, "Control"))
-        rolls = [self._roll_for(operator) for operator in operators]
+        rolls = [self._roll_for(table.has, operator) for operator in operators]
         rolls[0].objections(table.state)
         rolling = self.roll_now or self.visibility is Visibility.SECRET
         hides_stake = self.stake_hidden and not rolling
         summary = self._summary(rolls[0], [str(edge) for edge in imposed], hides_stake=hides_stake)
+        if any_stat:
+            own_choice = f"{skill_label(self.skill or '')}, on a Stat of their choice"
+            summary = summary.replace(rolls[0].title, own_choice, 1)
         rooms: dict[Audience, list[Ref]] = defaultdict(list)
         for operator, roll in zip(operators, rolls, strict=True):
             table.head("", operator)
@@ -92,6 +105,7 @@ class RequestRoll(Command, Named, Stakes, Contest, Clocked, tag="request_roll"):
                         summary=summary,
                         scene=operator.scene,
                         stake_hidden=hides_stake,
+                        any_stat=any_stat,
                     )
                 )
             run_chain(table)
@@ -126,16 +140,22 @@ class RequestRoll(Command, Named, Stakes, Contest, Clocked, tag="request_roll"):
                 )
         return operators
 
-    def _roll_for(self, operator: Operator) -> CheckCommand:
+    def _roll_for(self, has: Parts, operator: Operator) -> CheckCommand:
         names = {"skill", "visibility", *Stakes.model_fields, *Clocked.model_fields}
-        if self.score:
+        score = self.score
+        if self._leaves_the_stat_open(has):
+            score = max(STATS, key=lambda stat: in_play(operator, stat).value)
+        if score and not has.nerve:
+            raise Refusal("This campaign’s game has no Stats or Saves.", field="score")
+        if score:
             if self.difficulty or self.inflicts or self.kind is not CheckKind.CORE:
+                harder = "Banes or Bothers" if has.edge_dice else "Disadvantage"
                 raise Refusal(
-                    "A Stat Check or Save is rolled against its own score. Use Banes or Bothers "
+                    f"A Stat Check or Save is rolled against its own score. Use {harder} "
                     "to make it harder.",
                     field="difficulty",
                 )
-            return Check(operator=operator.id, score=self.score, **self.model_dump(include=names))
+            return Check(operator=operator.id, score=score, **self.model_dump(include=names))
         if not self.skill:
             raise Refusal("Name a score or a Skill to roll.", field="score")
         return SkillCheck(

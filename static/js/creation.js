@@ -42,7 +42,8 @@ function guide(form) {
     form.querySelector("[data-turns='1']").hidden = isLast;
     form.querySelector("[data-joins]").hidden = !isLast;
     for (const part of prospect.querySelectorAll("[data-under]")) {
-      part.hidden = !part.dataset.under.split(" ").includes(String(at + 1));
+      const names = part.dataset.under.split(" ");
+      part.hidden = !names.some((name) => steps[at].querySelector(`[name=${name}]`));
     }
     for (const fault of prospect.querySelectorAll("[data-beside]")) {
       const field = form.querySelector(`[name="${fault.dataset.beside}"]`);

@@ -115,3 +115,8 @@ def slow_down(page):
         "uploadThroughput": 50_000,
     }
     page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", link)
+
+
+def sign_up(page, username):
+    fill(page, username=username, password1="rain on neon glass")
+    tap(page, "Sign up")

@@ -12,14 +12,10 @@ from tests.browser.pages import (
     next_step,
     operator_card,
     scrolls_sideways,
+    sign_up,
     submit_dialog,
     tap,
 )
-
-
-def sign_up(page, username):
-    fill(page, username=username, password1="rain on neon glass")
-    tap(page, "Sign up")
 
 
 def make_by_the_rules(page, handle):

@@ -15,6 +15,8 @@ EDITORS = {
     "ClockForm": ("segments", 5, 8, {"secret": True}),
     "CyberTechForm": ("note", "It hums.", "It ticks.", {"bonus": 5}),
     "DoorForm": ("tn", 11, 12, {"secret": True}),
+    "FieldForm": ("maximum", 5, 6, {}),
+    "FieldValueForm": ("value", 5, 6, {}),
     "FogForm": ("sight", 5, 6, {"on": True}),
     "NoteForm": ("text", "She lies.", "She pays.", {}),
     "PageForm": ("text", "A fixer.", "A fence.", {"aliases": "The Widow"}),
@@ -52,7 +54,7 @@ ACTIONS = """
     SkillCostForm StacksForm StartDowntimeForm StartEncounterForm StartMissionForm StartPlanForm
     StartSceneForm StressForm TypedForm UndoForm UseSkillForm WebhookForm
     PayForm PaySquadForm TransferForm DebtForm SettleForm UseItemForm HandOverForm TakeLootForm
-    GrantForm CatalogueImportForm
+    GrantForm CatalogueImportForm UseStatForm HackForm
     NewClockForm VoteForm
     BringInForm EnterPlaceForm GivePageForm KeepForm RevealForm StandingForm VaultForm
     ImportForm LineUpForm ShowMapForm NpcFaceForm PictureSceneForm TemplateFaceForm
@@ -119,6 +121,10 @@ def opener(cast, editor):
             where += (control.page(page)["secrets"][0]["id"],)
     elif editor == "WoundsForm":
         where, query = ("do", "set_wounds"), {"page": control.write("Sable")}
+    elif editor in ("FieldForm", "FieldValueForm"):
+        control.do("define_field", name="Grit", kind="counter")
+        where = ("do", "define_field" if editor == "FieldForm" else "set_field")
+        query = {"replaces": "Grit", "field": "Grit", "operator": kit}
     elif editor == "WareForm":
         where, query = ("do", "edit_catalogue"), {"item": "Kevlar vest"}
     elif editor == "RecapForm":

@@ -63,6 +63,7 @@ PLAYERS_DIALOGS = {
     "helping_hand",
     "panic_check",
     "skill_check",
+    *("set_field", "hack", "use_stat"),
     *("transfer", "add_debt", "settle_debt", "use_item", "hand_over", "take_loot"),
 }
 
@@ -133,6 +134,8 @@ def campaign_routes(cast):
     title = f"Sable {uuid4()}"
     page = cast.control.write(title, text=f"![]({shown}.webp)", secret="A spy", revealed=True)
     secret = cast.control.page(page)["secrets"][0]["id"]
+    commands = cast.control.table()["commands"]
+    forms = {name: form for name, form in FORMS.items() if form.tag in commands}
     for_readers = ("page", "page_preview", "page_posts", "page_said", "page_mentions", "api:page")
     for_control = ("page_secrets", "page_edits", "edit_page", "new_secret", "edit_stats")
     return [
@@ -211,11 +214,11 @@ def campaign_routes(cast):
         ("rules", [], "get", MEMBERS),
         ("memorial", [], "get", MEMBERS),
         ("rolls", [], "get", MEMBERS),
-        *(("odds", [name], "get", PLAYING) for name, form in FORMS.items() if form.has_odds),
+        *(("odds", [name], "get", PLAYING) for name, form in forms.items() if form.has_odds),
         ("retry_timer", [uuid4()], "post", CONTROL),
         *(
             ("do", [name], method, PLAYING if name in PLAYERS_DIALOGS else CONTROL)
-            for name in FORMS
+            for name in forms
             for method in ("get", "post")
         ),
         ("people", [], "get", MEMBERS),

@@ -9,13 +9,20 @@ from random import Random
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
 from campaigns.engine.projection.table import project
 from rulebook.coherence import is_coherent
 from rulebook.dice.source import Dice
 from rulebook.events import Envelope, Event
 from rulebook.figures import Figure, Npc, Operator
+from rulebook.games import GAMES
 from rulebook.nerve.traits import PANIC_ROWS, Ends
 from rulebook.parsing import parse_command
 from rulebook.refusal import NotYours, Refusal
@@ -34,10 +41,13 @@ ENDED_BY = {"clear_mission": set(Ends) - {Ends.DOWNTIME}, "complete_downtime": {
 
 
 class Campaign(RuleBasedStateMachine):
+    game = "joined"
+
     @initialize(triggers=st.sampled_from(["ask", "auto"]), seed=SEEDS)
     def gather(self, triggers, seed):
         game = Scenario("Kit", "Mox", "Juno", "Tallow")
         game.house(panic_triggers=triggers)
+        game.house(game=self.game, **GAMES[self.game].row)
         game.do("start_mission", name="First")
         self.state, self.now, self.ids = game.state, NOW, count(1000)
         self.chance, self.annihilated = Random(seed), set()
@@ -172,4 +182,12 @@ class Campaign(RuleBasedStateMachine):
 
 TestCampaign = Campaign.TestCase
 TestCampaign.settings = settings(max_examples=40, stateful_step_count=50)
+
+
+@pytest.mark.parametrize("game", ["chrome", "covenant", "cybercore"])
+def test_so_it_is_in_each_game_alone(game):
+    machine = type("Alone", (Campaign,), {"game": game})
+    run_state_machine_as_test(machine, settings=settings(max_examples=15, stateful_step_count=50))
+
+
 pytestmark = pytest.mark.long

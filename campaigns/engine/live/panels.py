@@ -58,6 +58,7 @@ def render_panel(spec: str, viewer: Viewer) -> SafeString:
     html = SafeString("")
     if viewer.is_control or not panel.control_only:
         context = {"viewer": viewer, "table": viewer.table, "campaign_id": viewer.game_id}
+        context |= {"has": viewer.settings.has, "words": viewer.settings.words}
         extra = panel.context(viewer, argument) if panel.context else {}
         html = render_to_string(panel.template, {**context, **extra})
     return format_html('<div id="panel-{}" data-panel="{}">{}</div>', name, spec, html)

@@ -115,7 +115,11 @@ class _Renderer:
         changed = _Changes(watcher.table, viewer.table)
         for spec, old in watcher.sent.items():
             panel = panel_of(spec)
-            if only_play and panel.shows is not None and not changed.any_of(panel.shows):
+            if (
+                only_play
+                and panel.shows is not None
+                and not changed.any_of(("settings", *panel.shows))
+            ):
                 continue
             new = self._panel(spec, viewer)
             if (old, new) not in self._edits:

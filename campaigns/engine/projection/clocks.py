@@ -28,6 +28,8 @@ class ClockView:
     filled: int
     secret: bool
     scene: str | None
+    is_a_run: bool
+    """It is filled by `hack`."""
     workings: Workings | None
     """Only for Control."""
 
@@ -60,6 +62,7 @@ def project_clocks(state: State, seat: Seat) -> tuple[ClockView, ...]:
     return tuple(
         ClockView(
             id=clock.id,
+            is_a_run=clock.ticks == "hack" and state.settings.has.hacking_runs,
             name=clock.name,
             segments=clock.segments,
             filled=clock.filled,

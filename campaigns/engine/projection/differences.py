@@ -6,12 +6,19 @@ from campaigns.engine.projection.encounters import EncounterView
 from campaigns.engine.projection.figures import FigureView, OperatorView
 from campaigns.engine.projection.maps import MapView
 from campaigns.engine.projection.table import TableView
+from rulebook.combat_system import SYSTEMS
 from rulebook.house_rules import SETTINGS, setting_in_words
 from rulebook.sheet.numbers import label_of, worded
 from rulebook.sheet.terms import skill_label
 
 _FIGHTING = "in the fight"
-_OF_A_FIGHT = (_FIGHTING, "initiative", "AP", "square", "orders")
+_OF_A_FIGHT = (
+    _FIGHTING,
+    "initiative",
+    *(system.words.points for system in SYSTEMS.values()),
+    "square",
+    "orders",
+)
 _SWITCHES = {
     "orders": ("orders are no longer in", "orders are back in"),
     "hidden": ("is in sight again", "is hidden again"),
@@ -29,7 +36,8 @@ Facts = dict[str, object]
 
 def _of_figure(table: TableView, figure: FigureView) -> Facts:
     scene = table.scene(figure.scene)
-    facts: Facts = {"HP": figure.hp, "DR": figure.dr, "condition": figure.condition}
+    words = table.settings.words
+    facts: Facts = {words.hp: figure.hp, words.dr: figure.dr, "condition": figure.condition}
     facts |= {
         "Scene": scene.title if scene else "none",
         "hidden": figure.hidden,
@@ -56,7 +64,11 @@ def _of_figure(table: TableView, figure: FigureView) -> Facts:
         facts["unaware"] = figure.unaware
     fight = table.encounter_of(figure.id)
     for place in (place for place in fight.combatants if place.id == figure.id) if fight else ():
-        facts |= {_FIGHTING: True, "initiative": place.initiative, "AP": place.ap}
+        facts |= {
+            _FIGHTING: True,
+            "initiative": place.initiative,
+            table.settings.words.points: place.ap,
+        }
         facts |= {"square": str(place.square or "none"), "orders": place.handed_in}
         facts |= dict.fromkeys(place.conditions, True)
     if square := table.square_of(figure):

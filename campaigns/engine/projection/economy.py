@@ -7,6 +7,7 @@ from rulebook.economy.loot import has_anything, lying_in
 from rulebook.economy.shop import selling_price
 from rulebook.figures import Npc
 from rulebook.seat import Seat, reads
+from rulebook.settings import Settings
 from rulebook.sheet.gear import Slot
 from rulebook.sheet.wares import Good, WareKind
 from rulebook.state import Scene, State
@@ -40,13 +41,14 @@ class LootView:
         return f"{self.name}: {', '.join(things + money)}"
 
 
-def _good(good: Good) -> GoodView:
+def _good(settings: Settings, good: Good) -> GoodView:
     ware = good.ware
     return GoodView(
         name=ware.name,
         kind=ware.kind,
         quantity=good.quantity,
-        summary=ware.summary + (f", worn to {ware.dr - good.dr_lost}" if good.dr_lost else ""),
+        summary=settings.summary_of(ware)
+        + (f", worn to {ware.dr - good.dr_lost}" if good.dr_lost else ""),
         flavor=ware.flavor,
         sells_for=selling_price(ware),
         can_be_equipped=ware.can_be_readied,
@@ -54,12 +56,12 @@ def _good(good: Good) -> GoodView:
     )
 
 
-def project_goods(goods: tuple[Good, ...]) -> tuple[GoodView, ...]:
-    return tuple(map(_good, goods))
+def project_goods(settings: Settings, goods: tuple[Good, ...]) -> tuple[GoodView, ...]:
+    return tuple(_good(settings, good) for good in goods)
 
 
 def project_stash(state: State) -> tuple[GoodView, ...]:
-    return project_goods(goods_of(state, SQUAD.id))
+    return project_goods(state.settings, goods_of(state, SQUAD.id))
 
 
 def project_loot(state: State, seat: Seat) -> tuple[LootView, ...]:
@@ -79,7 +81,7 @@ def project_loot(state: State, seat: Seat) -> tuple[LootView, ...]:
             name=holder.name,
             scene=scene,
             credits=credits_of(state, holder.id),
-            goods=project_goods(goods_of(state, holder.id)),
+            goods=project_goods(state.settings, goods_of(state, holder.id)),
         )
         for holder, scene in places.items()
     )

@@ -9,7 +9,7 @@ from rulebook.board.scene_maps import known_map, map_in
 from rulebook.combat.attack import attack_cost
 from rulebook.combat.initiative import cannot_reroll
 from rulebook.combat.prepared import Prepared
-from rulebook.combat.templates import STARTERS, Template
+from rulebook.combat.templates import Template, starters_of
 from rulebook.figures import Figure, Npc
 from rulebook.maps.grid import Grid, Square
 from rulebook.pace.orders import all_orders
@@ -33,6 +33,8 @@ class CombatantView:
     npc: bool
     square: Square | None
     initiative: int
+    rank: str
+    """The initiative as the board shows it."""
     ap: int
     attack_ap: int
     done: bool
@@ -120,6 +122,7 @@ def _combatant(
         npc=isinstance(figure, Npc),
         square=place.square,
         initiative=place.initiative,
+        rank=state.settings.system.rank(place.initiative),
         ap=place.ap,
         attack_ap=attack_cost(state, place.id),
         done=place.done and place.id != encounter.active,
@@ -132,7 +135,7 @@ def _combatant(
 
 def project_templates(state: State, seat: Seat) -> tuple[Template, ...]:
     own = sorted(state.all(Template), key=lambda template: template.profile.name.casefold())
-    return (*own, *STARTERS.values()) if seat.is_control else ()
+    return (*own, *starters_of(state.settings).values()) if seat.is_control else ()
 
 
 def project_prepared(state: State, seat: Seat) -> tuple[Prepared, ...]:

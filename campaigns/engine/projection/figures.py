@@ -1,7 +1,7 @@
 """Operators and NPCs, as one viewer may see them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from campaigns.engine.projection.economy import GoodView, project_goods
@@ -10,6 +10,7 @@ from rulebook.board import compulsions
 from rulebook.caches import MEGABYTE, BoundedCache
 from rulebook.calendar.work import quarters_left
 from rulebook.checks import core_dice
+from rulebook.combat.attack import arms_of
 from rulebook.dice.sums import Sum
 from rulebook.economy.holders import credits_of
 from rulebook.figures import Effect, Figure, HeldDistortion, Npc, Operator, Stance, Wound
@@ -18,6 +19,7 @@ from rulebook.nerve.scores import in_play
 from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.seat import EVERYONE, Seat, reads
 from rulebook.secrecy import knows_numbers
+from rulebook.settings import Settings
 from rulebook.sheet.gear import Item, Program
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.terms import Score
@@ -156,6 +158,8 @@ class OperatorView(FigureView):
     sums: Mapping[Score, Sum]
     skills: Mapping[str, int]
     items: tuple[Item, ...]
+    fields: Mapping[str, int | str]
+    """The values of the campaign's sheet fields, by their names in lower case."""
 
     __hash__ = FigureView.__hash__
 
@@ -180,7 +184,7 @@ _operators: BoundedCache[tuple[Operator, OperatorView]] = BoundedCache(
 """Most commands leave most Operators the same object. Keeping it here keeps its `id()` its own."""
 
 
-def project_npc(npc: Npc, seat: Seat) -> FigureView:
+def project_npc(state: State, npc: Npc, seat: Seat) -> FigureView:
     known = knows_numbers(seat, npc)
     return FigureView(
         id=npc.id,
@@ -191,14 +195,14 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
         conscious=npc.conscious,
         bleeding=npc.bleeding,
         yours=seat.is_control,
-        stacks=_stacks(npc),
+        stacks=_stacks(state.settings, npc),
         next_roll=tuple(map(str, npc.next_roll)),
         shown=npc.shown,
         hp=npc.hp if known else None,
         max_hp=npc.max_hp if known else None,
         dr=npc.dr if known else None,
         max_dr=npc.max_dr if known else None,
-        weapons=tuple(npc.arms) if known else (),
+        weapons=tuple(arms_of(state, npc)) if known else (),
         programs=tuple(npc.programs) if known else (),
         with_squad=npc.friendly,
         hidden=npc.hidden,
@@ -206,16 +210,18 @@ def project_npc(npc: Npc, seat: Seat) -> FigureView:
         unaware=npc.unaware,
         stance=npc.stance if seat.is_control else None,
         last_weapon=npc.last_weapon if known else None,
-        goods=project_goods(npc.goods) if seat.is_control else (),
+        goods=project_goods(state.settings, npc.goods) if seat.is_control else (),
         page=npc.page if seat.is_control else None,
     )
 
 
-def _stacks(figure: Figure) -> tuple[StackView, ...]:
-    return tuple(StackView(stack.name, stack.count) for stack in figure.stacks)
+def _stacks(settings: Settings, figure: Figure) -> tuple[StackView, ...]:
+    stacks = figure.stacks if settings.has.edge_dice else ()
+    return tuple(StackView(stack.name, stack.count) for stack in stacks)
 
 
 def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorView:
+    settings = state.settings
     mine = operator.is_played_by(seat)
     yours = mine or seat.is_control
     standing = _Standing(
@@ -229,12 +235,17 @@ def project_operator(state: State, operator: Operator, seat: Seat) -> OperatorVi
         may_break=core_dice.may_break(state, operator),
     )
     _, view = _operators.get(
-        (id(operator), standing), lambda: (operator, _operator_view(operator, standing))
+        (id(operator), standing, settings.has, settings.words, settings.combat),
+        lambda: (operator, _operator_view(operator, standing, settings)),
     )
     return view
 
 
-def _operator_view(operator: Operator, standing: _Standing) -> OperatorView:
+def _operator_view(operator: Operator, standing: _Standing, settings: Settings) -> OperatorView:
+    """Of the settings it reads only what is in its cache's key."""
+    conscious = operator.conscious
+    if not settings.nerve:
+        operator = replace(operator, effects=(), record=(), prophecy_dice=0, trail=())
     yours = standing.yours
     orders = standing.orders
     sums = {score: in_play(operator, score) for score in Score}
@@ -244,14 +255,14 @@ def _operator_view(operator: Operator, standing: _Standing) -> OperatorView:
         face=face_of(operator),
         scene=operator.scene,
         wound=operator.wound,
-        conscious=operator.conscious,
+        conscious=conscious,
         bleeding=operator.bleeding,
         yours=yours,
         hp=operator.hp,
         max_hp=operator.max_hp,
         dr=operator.dr,
         max_dr=operator.max_dr,
-        weapons=tuple(operator.arms),
+        weapons=tuple(map(settings.system.armed, operator.arms)),
         programs=tuple(operator.programs),
         last_weapon=operator.last_weapon,
         player=operator.player,
@@ -277,7 +288,7 @@ def _operator_view(operator: Operator, standing: _Standing) -> OperatorView:
         ),
         distortions=tuple(_distortion(held, operator) for held in operator.distortions),
         next_roll=tuple(map(str, operator.next_roll)),
-        stacks=_stacks(operator),
+        stacks=_stacks(settings, operator),
         core_dice=dict(sorted(core_dice.held(operator).items(), reverse=True)),
         core_breaks=core_dice.ways_to_break(operator),
         compulsion=standing.compulsion,
@@ -286,7 +297,7 @@ def _operator_view(operator: Operator, standing: _Standing) -> OperatorView:
         quarters_left=standing.quarters_left,
         legwork=operator.legwork,
         credits=standing.credits,
-        goods=project_goods(operator.goods),
+        goods=project_goods(settings, operator.goods),
         conviction_trail=operator.trail,
         fate=operator.fate,
         away=orders.away,
@@ -298,6 +309,7 @@ def _operator_view(operator: Operator, standing: _Standing) -> OperatorView:
         sums=sums,
         skills=operator.skills,
         items=operator.items,
+        fields=operator.fields,
     )
 
 

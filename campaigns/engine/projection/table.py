@@ -32,6 +32,7 @@ from rulebook.economy.payments import Debt
 from rulebook.figures import Npc, Operator, Wound
 from rulebook.maps.grid import Square
 from rulebook.pace.pauses import pause_of, pause_of_the_story
+from rulebook.parsing import commands_of
 from rulebook.prompts import may_answer, secrecy_of
 from rulebook.seat import Audience, Seat, reads
 from rulebook.secrecy import witnesses
@@ -110,6 +111,8 @@ class TableView:
     clearing: bool
     downtime_ends: datetime | None
     settings: Settings
+    commands: tuple[str, ...]
+    """Those that this campaign's game has."""
     scenes: tuple[SceneView, ...]
     operators: tuple[OperatorView, ...]
     npcs: tuple[FigureView, ...]
@@ -164,8 +167,10 @@ class TableView:
 
     @property
     def call_to_you(self) -> str:
-        """For the title of their tab."""
-        kinds = {wait.kind for wait in self.waits if wait.yours}
+        """For the title of their tab. A safety pause calls nobody."""
+        paused = {scene.id for scene in self.scenes if scene.paused}
+        waits = [] if self.story_paused else self.waits
+        kinds = {wait.kind for wait in waits if wait.yours and wait.scene not in paused}
         return "Your turn" if kinds & {"turn", "orders"} else "Waiting on you" if kinds else ""
 
     @cached_property
@@ -262,12 +267,15 @@ def project(state: State, seat: Seat) -> TableView:
         clearing=state.calendar.clearing is not None,
         downtime_ends=downtime.due if downtime else None,
         settings=state.settings,
+        commands=commands_of(state.settings.has),
         scenes=tuple(_scene(state, scene, seat) for scene in scenes.values()),
         operators=tuple(
             project_operator(state, operator, seat) for operator in state.all(Operator)
         ),
         npcs=tuple(
-            project_npc(npc, seat) for npc in state.all(Npc) if reads(keys, witnesses(state, npc))
+            project_npc(state, npc, seat)
+            for npc in state.all(Npc)
+            if reads(keys, witnesses(state, npc))
         ),
         encounters=tuple(
             project_encounter(state, encounter, seat)

@@ -10,6 +10,8 @@ const controls = () => dock?.querySelector(".actions:has(.aim)");
 const field = (name) => controls()?.querySelector(`[name=${name}]`);
 const theMap = () => document.querySelector("#panel-board .map");
 const isForOrders = () => Boolean(document.getElementById("orders"));
+// A tracker has no Attack, and so its first button stands in for it.
+const mainButton = () => controls().querySelector(".strike :is(button, a)");
 export const actorToken = () => document.getElementById(`token-${controls()?.dataset.actor}`);
 
 // The squares from the actor to this one and what stopping there costs, if it is within reach.
@@ -39,8 +41,11 @@ function showChoice() {
   const route = showRoute(named(typed));
   if (!typed) return;
   const length = route?.squares.length - 1;
-  const cost = route ? `: ${length} square${length > 1 ? "s" : ""}, ${route.ap} AP` : "";
-  document.getElementById("route").textContent = `To ${typed.toUpperCase()}${cost}`;
+  const output = document.getElementById("route");
+  const unit = output.dataset.points.split(",")[route?.ap === 1 ? 0 : 1];
+  const price = route && unit ? `, ${route.ap} ${unit}` : "";
+  const cost = route ? `: ${length} square${length > 1 ? "s" : ""}${price}` : "";
+  output.textContent = `To ${typed.toUpperCase()}${cost}`;
 }
 
 // A plan is stale when the choices that its request sent have changed since.
@@ -76,7 +81,7 @@ export function dropActorOn(square, token) {
 }
 
 export const buttonToConfirm = () =>
-  controls() && document.getElementById(field("square")?.value ? "move" : "attack");
+  controls() && (field("square")?.value ? document.getElementById("move") : mainButton());
 
 function addChoices({ elt, formData }) {
   if (elt.id === "move") formData.set("to", field("square").value);
@@ -133,7 +138,7 @@ let turn, standing;
 function beginTurn() {
   if (theMap()) lookAgain(theMap());
   if (document.activeElement !== dock) return;
-  (theMap() ?? document.getElementById("attack")).focus({ preventScroll: true });
+  (theMap() ?? mainButton()).focus({ preventScroll: true });
 }
 
 function followTheFight() {
@@ -143,12 +148,12 @@ function followTheFight() {
   turn = turnNow;
   // The ways lead from where the actor stood, with the AP that they had.
   const standingNow = turn &&
-    [turn, actorToken()?.dataset.square, controls().querySelector(".ap").textContent].join();
+    [turn, actorToken()?.dataset.square, controls().querySelector(".ap")?.textContent].join();
   if (standingNow !== standing) controls()?.querySelector("[data-ways]")?.remove();
   standing = standingNow;
   const wasOnMove = document.activeElement.closest(".stride");
   aim();
-  if (wasOnMove && !wasOnMove.offsetParent) document.getElementById("attack").focus();
+  if (wasOnMove && !wasOnMove.offsetParent) mainButton().focus();
 }
 
 if (dock) {

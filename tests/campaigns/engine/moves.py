@@ -71,6 +71,17 @@ def moves(state, chance, pages=None):
     purse = any_of([who, who, {}])
     credits = {"amount": any_of([1, 250, 3000]), "reason": "A favor"}
     return {
+        "define_field": any_of(
+            [
+                {"name": "Grit", "kind": "counter"},
+                {"name": "Nerve", "kind": "roll", "formula": "1d6 + Grit", "over": "Grit"},
+            ]
+        ),
+        "remove_field": {"field": any_of(["Grit", "Nerve"])},
+        "set_field": {**who, "field": "Grit", "by": any_of([-1, 3])},
+        "roll_field": {**who, "field": "Nerve"},
+        "hack": {"operator": any_of([active, who["operator"]]), "run": any_id(Clock)},
+        "use_stat": {"operator": active, "score": "speed", "skill": "tech"},
         "pay": purse | credits | {"amount": any_of([-100, 700, 5000])},
         "pay_squad": {any_of(["each", "total"]): 1001, "reason": "A job"},
         "transfer": {**purse, **credits, "to": any_of([any_id(Operator), "squad", None])},
@@ -110,7 +121,9 @@ def moves(state, chance, pages=None):
         "enter_place": {**place, **scene, "new_scene": chance.random() < 0.5},
         "change_standing": {**faction, "by": any_of([-2, 1]), "reason": "A favor"},
         "add_clock": clock
-        | any_of([{}, {"ticks": "heat"}, {"ticks": "day"}, {"every_seconds": 900}]),
+        | any_of(
+            [{}, {"ticks": "heat"}, {"ticks": "day"}, {"ticks": "hack"}, {"every_seconds": 900}]
+        ),
         "edit_clock": clock | {"clock": any_id(Clock)},
         "tick_clock": {"clock": any_id(Clock), "by": any_of([-1, 1, 5])},
         "strike_clock": {"clock": any_id(Clock)},

@@ -20,18 +20,31 @@ def chance(request, monkeypatch, time_machine):
     return chance
 
 
+def take_back(cast):
+    """A round or a turn that the clock played for want of anyone to ask is a step of its own."""
+    while (last := UndoRecord.objects.latest("pk")).set_by_id is None and not last.entry.person_id:
+        cast.control.do("undo")
+    cast.control.do("undo")
+
+
 def test_the_property_tests_know_every_game_command(cast):
     undoable = {tag for tag, command in Command.family.items() if command.undoable}
     assert set(moves(cast.state, Random(0))) == undoable - {"clear_mission", "finish_project"}
 
 
-@pytest.mark.parametrize("chance", range(4), indirect=True)
-def test_any_command_and_then_undo_gives_the_state_before(cast, chance):
+@pytest.mark.parametrize(
+    ("chance", "game"),
+    [*((seed, "joined") for seed in range(4)), (4, "chrome"), (5, "covenant"), (6, "cybercore")],
+    indirect=["chance"],
+)
+def test_any_command_and_then_undo_gives_the_state_before(cast, chance, game):
+    if game != "joined":
+        cast.control.do("change_settings", set={"game": game}, override=True)
     for _ in range(70):
         before, shown = cast.state, cast.kit.table()
         tag, fields = play_any(cast, before, chance)
         assert is_coherent(cast.state), tag
-        cast.control.do("undo")
+        take_back(cast)
         assert cast.state == before, tag
         assert cast.kit.table() == shown, tag
         with suppress(Refusal):
@@ -46,7 +59,7 @@ def test_a_whole_evening_can_be_undone_step_by_step(cast, chance):
         history.append(cast.state)
         play_any(cast, history[-1], chance)
     for before in reversed(history):
-        cast.control.do("undo")
+        take_back(cast)
         assert cast.state == before
 
 

@@ -93,7 +93,7 @@ def test_to_a_player_a_hidden_item_is_the_same_as_none(downtime):
 def test_the_shop_says_what_an_item_would_change(downtime):
     buy(downtime, "Lined coat", equip=True)
     changes = [
-        difference_for(downtime["Kit"], STOCK_BY_NAME[name])
+        difference_for(downtime.state.settings, downtime["Kit"], STOCK_BY_NAME[name])
         for name in ("Kevlar vest", "Lined coat", "Reflex governor")
     ]
     assert changes == ["DR 1 → 2", "You have one in use.", "Speed 40 → 50 once it is installed"]
