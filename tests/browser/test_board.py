@@ -48,6 +48,13 @@ def prepare_the_alley(control):
         expect(control.locator(".token")).to_have_count(count)
 
 
+def has_a_shot(page, victim, touch):
+    tap_square(page, victim["square"], touch=touch)
+    page.get_by_label("Weapon", exact=True).select_option("smg")
+    expect(page.locator(".plan")).to_contain_text(f"SMG 3d6 at {victim['handle']}")
+    return "A wall is in the way" not in page.locator(".plan").inner_text()
+
+
 def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
     for player in demo.players:
         tough = {"max_hp": 500, "hp": 500, "body": 10, "skills": {"ranged": 4}}
@@ -80,11 +87,9 @@ def test_four_against_four_is_fought_on_a_map_to_its_end(demo, page_of):
         if active["npc"]:
             tap(control, f"Play {active['handle']}’s turn")
         else:
-            if active["ap"] >= active["attack_ap"]:
-                victim = places[standing[-1]["id"]]
-                tap_square(page, victim["square"], touch=page is phone)
-                page.get_by_label("Weapon", exact=True).select_option("smg")
-                expect(page.locator(".plan")).to_contain_text(f"SMG 3d6 at {victim['handle']}")
+            victims = (places[each["id"]] for each in reversed(standing))
+            can_attack = active["ap"] >= active["attack_ap"]
+            if can_attack and any(has_a_shot(page, each, page is phone) for each in victims):
                 tap(page, "Attack")
                 expect(page.locator(".piece[aria-current]")).not_to_contain_text(
                     f"{active['ap']} AP"

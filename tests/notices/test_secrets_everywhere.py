@@ -107,7 +107,7 @@ def test_no_reply_to_a_command_gives_a_secret_away_to_one_who_guesses_its_id(cas
     secrets, state = plant_secrets(cast), cast.state
     kinds = (Figure, Scene, Encounter, Prepared, Template)
     ids = [each.id for kind in kinds for each in state.all(kind)]
-    statuses, leaks = set(), set()
+    statuses, leaks, commands = set(), set(), cast.kit.table()["commands"]
     for name in ("kit", "mox"):
         person = getattr(cast, name)
         person.everything()  # Signs them in, outside what is rolled back.
@@ -116,6 +116,7 @@ def test_no_reply_to_a_command_gives_a_secret_away_to_one_who_guesses_its_id(cas
             tries = {str(each): each for id_ in ids for each in guesses(kind, person.operator, id_)}
             for fields in tries.values():
                 for reply in replies_to(person, tag, fields):
-                    statuses.add(reply.status_code)
+                    if tag in commands:  # One of another game has no dialog.
+                        statuses.add(reply.status_code)
                     leaks |= {(name, tag, marker) for marker in kept if marker in reply.text}
     assert (statuses, leaks) == ({200, 403, 422}, set())
