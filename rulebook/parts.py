@@ -122,3 +122,6 @@ class Words:
 
     def _as_help(self, found: re.Match[str]) -> str:
         return "Advantage" if self.help == "advantage" else f"+{BOOST * int(found[1] or 1)}"
+
+
+USUAL_WORDS = Words()

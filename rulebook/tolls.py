@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rulebook.events import Event, Line, Tellable, Tone
 from rulebook.figures import TRAIT_NAMES, Entrance, Figure, Operator, Wound
+from rulebook.parts import USUAL_WORDS, Words
 from rulebook.secrecy import Readers
 from rulebook.state import State
 from rulebook.table import Table
@@ -84,18 +85,19 @@ def retired_in_this_mission(state: State) -> dict[str, Operator]:
 
 
 def tell_toll(table: Table, operator: Operator, entrance: Entrance, *, left: bool = False) -> None:
-    toll = toll_of(operator, entrance, left=left)
+    toll = toll_of(operator, entrance, left=left, words=table.settings.words)
     update = {
         "retired": table.state.find(Operator, operator.id) is None,
         "panics": (*toll.panics, *entrance.private_panics, *entrance.secret_panics),
         "private": len(entrance.private_panics),
-        "called": (table.settings.words.hp, table.settings.words.dr),
         "secret": len(entrance.secret_panics),
     }
     table.tell(toll.model_copy(update=update))
 
 
-def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> Toll:
+def toll_of(
+    operator: Operator, entrance: Entrance, *, left: bool = False, words: Words = USUAL_WORDS
+) -> Toll:
     gained = operator.record[entrance.distortions :]
     most = operator.max_conviction
     return Toll(
@@ -109,6 +111,7 @@ def toll_of(operator: Operator, entrance: Entrance, *, left: bool = False) -> To
         panics=entrance.panics,
         distortions=tuple(held.key for held in gained if not held.annulled),
         left=left,
+        called=(words.hp, words.dr),
         half_life=operator.has("half_life"),
         bleeding=operator.bleeding if operator.wound is Wound.DOWN else None,
     )

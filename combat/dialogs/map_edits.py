@@ -145,18 +145,18 @@ class PinForm(CommandEditor, MapForm):
 
     def prepare(self) -> None:
         if self.given("pin"):
-            self.fields["remove"] = forms.BooleanField(label="Remove this pin", required=False)
+            self.fields["removed"] = forms.BooleanField(label="Remove this pin", required=False)
 
     def stored(self) -> Values:
         built = self.built
         for pin in built.fittings.pins if built else ():
             if pin.id == self.given("pin"):
-                flags = {"stops": pin.stops, "revealed": pin.revealed, "remove": False}
+                flags = {"stops": pin.stops, "revealed": pin.revealed, "removed": False}
                 return {"text": pin.text, "square": str(pin.square), **flags}
         return {}
 
     def write(self, edits: Values) -> Entry | None:
-        if self.cleaned_data.pop("remove", False):
+        if self.cleaned_data.pop("removed", False):
             return carry_out(self.visit, RemovePin(map=self.given("map"), pin=self.given("pin")))
         return super().write(edits)
 

@@ -88,7 +88,7 @@ class ClockForm(CommandEditor, _ClockForm):
     title = "This clock"
 
     clock = hidden()
-    remove = forms.BooleanField(label="Put this clock away", required=False)
+    removed = forms.BooleanField(label="Put this clock away", required=False)
 
     def stored(self) -> Values:
         wanted = self.data.get("clock") or self.initial.get("clock")
@@ -108,13 +108,13 @@ class ClockForm(CommandEditor, _ClockForm):
             "unit": unit,
             "alarm": bool(workings.alarm_of),
             "note": workings.note,
-            "remove": False,
+            "removed": False,
         }
         scene = clock.scene or workings.alarm_of
         return values | {"scene": scene} if scene else values
 
     def write(self, edits: Values) -> Entry | None:
-        if self.cleaned_data.pop("remove"):
+        if self.cleaned_data.pop("removed"):
             return carry_out(self.visit, RemoveClock(clock=self.cleaned_data["clock"]))
         return super().write(edits)
 

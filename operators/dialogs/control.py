@@ -41,10 +41,15 @@ class _GroupForm(CommandForm):
 class DamageForm(_GroupForm):
     title = "Damage"
     submit = "Deal damage"
-    intro = "It ignores armor. Standard is 2, Massive 4, Deadly 6."
+    intro = "It ignores armor."
     npcs_too = True
 
     cause = remark_field("From what")
+
+    def prepare(self) -> None:
+        super().prepare()
+        if self.table.settings.has.nerve:
+            self.intro += " Standard is 2, Massive 4, Deadly 6."
 
 
 @served("heal")

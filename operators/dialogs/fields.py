@@ -10,7 +10,7 @@ from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from campaigns.replies import carry_out
 from rulebook.refusal import Refusal
-from rulebook.sheet.fields import LARGEST_VALUE, FieldKind, SheetField
+from rulebook.sheet.fields import FORMULA_LENGTH, LARGEST_VALUE, FieldKind, SheetField
 from rulebook.squad.fields import DefineField, RemoveField
 from rulebook.tagged import Json
 
@@ -28,7 +28,9 @@ class FieldForm(CommandEditor):
     kind = forms.ChoiceField(choices=_KINDS, widget=forms.Select({"class": "field-kind"}))
     maximum = form_field(DefineField.model_fields["maximum"], label="Maximum", initial=10)
     formula = forms.CharField(
-        required=False, max_length=200, help_text="Dice and names, such as 1d20 + Reflex."
+        required=False,
+        max_length=FORMULA_LENGTH,
+        help_text="Dice and names, such as 1d20 + Reflex.",
     )
     against = forms.ChoiceField(label="Rolled", required=False)
 
@@ -48,7 +50,7 @@ class FieldForm(CommandEditor):
             "against", [("", "For its total"), *((way, way[0].upper() + way[1:]) for way in ways)]
         )
         if self._old:
-            self.fields["remove"] = forms.BooleanField(
+            self.fields["removed"] = forms.BooleanField(
                 label="Take it off the sheets", required=False
             )
 
@@ -65,10 +67,10 @@ class FieldForm(CommandEditor):
             return {}
         against = f"under {old.under}" if old.under else f"over {old.over}" if old.over else ""
         plain = {name: getattr(old, name) for name in ("name", "kind", "maximum", "formula")}
-        return plain | {"against": against, "remove": False}
+        return plain | {"against": against, "removed": False}
 
     def write(self, edits: Values) -> Entry | None:
-        if self.cleaned_data.pop("remove", False):
+        if self.cleaned_data.pop("removed", False):
             return carry_out(self.visit, RemoveField(field=self.cleaned_data["replaces"]))
         return super().write(edits)
 

@@ -42,6 +42,10 @@ class Hack(UseStat, tag="hack"):
     def is_offered_to(cls, state: State, figure: Figure) -> bool:
         return isinstance(figure, Operator) and bool(runs_open_to(state, figure))
 
+    def describe(self, state: State) -> str:
+        run = state.find(Clock, self.run)
+        return f"Hack {run.name}" if run and not run.secret else "Hack"
+
     def answers(self, asked: CheckCommand) -> bool:
         return False
 

@@ -34,7 +34,7 @@ class TookCover(Fact, tag="took_cover"):
     as_advantage: bool = added(False)
 
     def line(self) -> Line:
-        help = "Advantage" if self.as_advantage else f"+{self.bonus}"
+        help = "Advantage on any Save" if self.as_advantage else f"+{self.bonus}"
         return Line(text=f"{self.who} is in cover: {help} against ranged attacks.")
 
 

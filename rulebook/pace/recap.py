@@ -116,7 +116,9 @@ def recap_of(encounter_id: str, before: State, table: Table) -> RoundOutcomes:
         toll = None
         if isinstance(now, Operator):
             panics = _panics(ended, now)[len(_panics(began, now)) :]
-            toll = toll_of(now, replace(entrance_of(was), panics=panics))
+            toll = toll_of(
+                now, replace(entrance_of(was), panics=panics), words=table.settings.words
+            )
         outcome = Upshot(
             who=now.ref,
             wound=now.wound,

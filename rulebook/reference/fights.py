@@ -78,7 +78,8 @@ def _chrome(settings: Settings) -> list[Rule]:
                 *(f"{weapon.name}: {weapon.damage}, {weapon.range}." for weapon in armed),
                 "Any other weapon is Standard, Massive or Deadly by the average of its dice: up to "
                 "7, up to 11, or more. It is Long if it reaches 20 squares.",
-                "A grenade catches its thrower too, unless a wall is between.",
+                "A grenade catches its thrower too, unless a wall is between. A Critical Success "
+                "doubles it for everyone.",
             ),
         ),
         Rule(

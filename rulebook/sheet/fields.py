@@ -1,7 +1,7 @@
 """Sheet fields that Control defines, and the formulas that name them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -16,6 +16,7 @@ from rulebook.sheet.terms import Term
 
 MOST_FIELDS = 60
 LARGEST_VALUE = 999_999
+FORMULA_LENGTH = 200
 Values = Mapping[str, int | str]
 """One Operator's, by each field's key."""
 _WORD = r"[^\W\d_][\w'’]*"
@@ -31,7 +32,7 @@ def _a_name(name: str) -> str:
 
 
 FieldName = Annotated[str, StringConstraints(max_length=30), AfterValidator(_a_name)]
-Formula = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+Formula = Annotated[str, StringConstraints(strip_whitespace=True, max_length=FORMULA_LENGTH)]
 
 
 class FieldKind(Term):
@@ -104,16 +105,22 @@ class Formulas:
             raise Refusal(f"“{name}” is no number or counter.")
         return int(field.value_in(self._values))
 
-    def _filled(self, formula: str, path: tuple[str, ...]) -> str:
+    def renamed(self, formula: str, old: SheetField, name: str) -> str:
+        return self._replaced(formula, lambda field: name if field == old else field.name)
+
+    def _replaced(self, formula: str, text_for: Callable[[SheetField], str]) -> str:
         """The longest run of words that is a name is taken for it."""
         pieces = re.split(rf"(?<!\w)({_WORD}(?:\s+[\w'’]+)*)", formula)
         for place in range(1, len(pieces), 2):
             words = pieces[place].split()
             for count in range(len(words), 0, -1):
                 if field := self._fields.get(fold(" ".join(words[:count]))):
-                    pieces[place] = " ".join([self._term(field, path), *words[count:]])
+                    pieces[place] = " ".join([text_for(field), *words[count:]])
                     break
-        text = "".join(pieces)
+        return "".join(pieces)
+
+    def _filled(self, formula: str, path: tuple[str, ...]) -> str:
+        text = self._replaced(formula, lambda field: self._term(field, path))
         if len(text) > LONGEST:
             raise Refusal(f"With its fields filled in, a roll can have {LONGEST} characters.")
         return text

@@ -16,6 +16,7 @@ from rulebook.limits import Id, Name, OptionalRemark
 from rulebook.refusal import Refusal
 from rulebook.seat import Visibility
 from rulebook.sheet.fields import (
+    FORMULA_LENGTH,
     LARGEST_VALUE,
     MOST_FIELDS,
     FieldKind,
@@ -51,6 +52,34 @@ class FieldDefined(Fact, tag="field_defined"):
         )
 
 
+def _rename(table: Table, old: SheetField, name: str) -> None:
+    """In the formulas that name it, and on the sheets."""
+    settings = table.settings
+    formulas = Formulas(settings.sheet_fields, {})
+
+    def follow(text: str) -> str:
+        text = formulas.renamed(text, old, name)
+        if len(text) > FORMULA_LENGTH:
+            raise Refusal(f"That name would make a formula of over {FORMULA_LENGTH} characters.")
+        return text
+
+    fields = tuple(
+        replace(
+            field,
+            formula=follow(field.formula),
+            under=field.under and follow(field.under),
+            over=field.over and follow(field.over),
+        )
+        for field in settings.sheet_fields
+    )
+    table.put(replace(settings, sheet_fields=fields, initiative=follow(settings.initiative)))
+    for operator in table.state.all(Operator):
+        if old.key in operator.fields:
+            values = dict(operator.fields)
+            values[fold(name)] = values.pop(old.key)
+            table.change(operator, fields=values)
+
+
 def _redefine(table: Table, fields: list[SheetField]) -> None:
     if len(fields) > MOST_FIELDS:
         raise Refusal(f"A sheet has {MOST_FIELDS} fields at most. Remove one first.")
@@ -80,18 +109,14 @@ class DefineField(Command, tag="define_field"):
     def apply(self, table: Table) -> None:
         own = {FieldKind.COUNTER: {"maximum"}, FieldKind.ROLL: {"formula", "under", "over"}}
         new = SheetField(**self.model_dump(include={"name", "kind", *own.get(self.kind, ())}))
-        fields = list(table.settings.sheet_fields)
-        if self.replaces:
-            old = _field_called(table.state, self.replaces)
-            fields[fields.index(old)] = new
-            for operator in table.state.all(Operator):
-                if old.key != new.key and old.key in operator.fields:
-                    values = dict(operator.fields)
-                    values[new.key] = values.pop(old.key)
-                    table.change(operator, fields=values)
-        else:
-            fields.append(new)
-        _redefine(table, fields)
+        old = _field_called(table.state, self.replaces) if self.replaces else None
+        if old and old.name != new.name:
+            _rename(table, old, new.name)
+        fields = table.settings.sheet_fields
+        _redefine(
+            table,
+            [new if one.key == old.key else one for one in fields] if old else [*fields, new],
+        )
         table.tell(FieldDefined(name=new.name, how=new.summary))
 
 
@@ -107,7 +132,8 @@ class RemoveField(Command, tag="remove_field"):
         try:
             _redefine(table, [field for field in table.settings.sheet_fields if field != old])
         except Refusal as refusal:
-            raise Refusal(f"A roll needs {old.name}. {refusal.message}") from None
+            roll = refusal.message.partition(":")[0]
+            raise Refusal(f"A roll needs {old.name}. Change {roll} first.") from None
         table.tell(FieldDefined(name=old.name, how=""))
 
 

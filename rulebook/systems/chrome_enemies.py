@@ -25,14 +25,12 @@ _ENEMIES = (
         "It reaches across any map.",
         hp=6,
         items=[CustomWeapon(name="Long rifle", damage="2d8", reach=30)],
-        stance=Stance.HOLD,
     ),
     starter(
         "signal_priest",
         "Its hymn is resisted with Sanity.",
         hp=6,
         items=[CustomWeapon(name="Hymn", damage="2d8", reach=10, save=Score.SANITY_SAVE)],
-        stance=Stance.HOLD,
     ),
     starter(
         "recovery_officer", "A match for two Operators.", hp=14, dr=2, weapons=["smg", "katana"]

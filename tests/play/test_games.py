@@ -174,3 +174,15 @@ def test_fields_are_defined_in_a_dialog_and_leave_with_a_sheet_or_an_archive(cas
     host.campaign = imported(exported(cast.campaign), host)
     assert host.table()["settings"] == cast.kit.table()["settings"]
     assert host.table()["operators"][0]["fields"] == cast.figure("Kit").fields
+
+
+@pytest.mark.parametrize("cast", ["chrome"], indirect=True)
+def test_what_was_prepared_for_one_game_opens_in_another(cast):
+    control = cast.control
+    control.do("prepare_encounter", name="Chapel", map=["....", "...."])
+    prepared = control.table()["prepared"][0]["id"]
+    control.do("prepare_npc", prepared=prepared, template="signal_priest", square="B1")
+    control.do("change_settings", set={"game": "covenant"}, override=True)
+    for page in (control.get("library"), control.get("prepared", prepared)):
+        assert "Signal Priest" in page.text
+    assert control.get("do", "start_encounter").status_code == 200

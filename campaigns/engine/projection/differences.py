@@ -47,7 +47,7 @@ def _of_figure(table: TableView, figure: FigureView) -> Facts:
         figure.next_roll, True
     )
     if isinstance(figure, OperatorView):
-        facts |= {label_of(name): worded(value) for name, value in figure.base.items()}
+        facts |= {words.say(label_of(name)): worded(value) for name, value in figure.base.items()}
         facts |= {skill_label(name): rank for name, rank in figure.skills.items()}
         facts |= {f"Core d{sides}": count for sides, count in figure.core_dice.items()}
         marks = [effect.name for effect in figure.effects] + [

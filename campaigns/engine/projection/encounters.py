@@ -9,7 +9,7 @@ from rulebook.board.scene_maps import known_map, map_in
 from rulebook.combat.attack import attack_cost
 from rulebook.combat.initiative import cannot_reroll
 from rulebook.combat.prepared import Prepared
-from rulebook.combat.templates import Template, starters_of
+from rulebook.combat.templates import Template, every_starter, starters_of
 from rulebook.figures import Figure, Npc
 from rulebook.maps.grid import Grid, Square
 from rulebook.pace.orders import all_orders
@@ -134,8 +134,14 @@ def _combatant(
 
 
 def project_templates(state: State, seat: Seat) -> tuple[Template, ...]:
+    """Another game's starter is kept for as long as a prepared encounter has it."""
+    if not seat.is_control:
+        return ()
     own = sorted(state.all(Template), key=lambda template: template.profile.name.casefold())
-    return (*own, *starters_of(state.settings).values()) if seat.is_control else ()
+    starters = starters_of(state.settings)
+    placed = {npc.template for prepared in state.all(Prepared) for npc in prepared.npcs}
+    kept = (one for key, one in every_starter().items() if key in placed and key not in starters)
+    return (*own, *starters.values(), *kept)
 
 
 def project_prepared(state: State, seat: Seat) -> tuple[Prepared, ...]:

@@ -171,6 +171,17 @@ def test_a_round_of_orders(game):
     assert (game["Guard"].hp, game.place("Kit").cover, game["Mox"].conviction) == (14, True, 18)
 
 
+def test_a_rounds_report_speaks_of_health(game):
+    game.do("start_encounter", 50, 50, pace="orders")
+    shot = {"type": "attack", "target": "Kit", "weapon": "light_pistol"}
+    game.do("submit_orders", combatant="Guard", actions=[shot])
+    for operator in ("Kit", "Mox"):
+        game.do("submit_orders", combatant=operator, actions=[])
+    game.do("run_round", 30, encounter=game.encounter.id)
+    [recap] = (told.event for told in game.told if told.event.tag == "recap")
+    assert "Health 20 → 18" in str(recap.line())
+
+
 def test_a_compelled_attack_is_a_combat_check_too(kits_turn):
     kits_turn.given("Kit", weapons=("katana",))
     kits_turn.panic("Kit", "violent_frenzy", 12)

@@ -113,3 +113,17 @@ def test_values_outlast_a_renaming_and_a_removal(game):
     assert roll(game, 1, formula="1d6 + Dues").verdict == "41"
     with pytest.raises(Refusal, match="A roll needs Dues"):
         game.do("remove_field", field="Dues")
+
+
+def test_formulas_follow_a_field_that_is_renamed(game):
+    game.do(
+        "define_field", name="Test", kind="roll", formula="1d6+ghost + Ghost Debt", over="Ghost"
+    )
+    game.do("change_settings", set={"initiative": "1d20 + Ghost"})
+    game.do("define_field", replaces="Ghost", name="Old Shade")
+    settings = game.state.settings
+    test = settings.field_called("Test")
+    assert (test.formula, test.over) == ("1d6+Old Shade + Ghost Debt", "Old Shade")
+    assert settings.initiative == "1d20 + Old Shade"
+    with pytest.raises(Refusal, match=r"A roll needs Old Shade\. Change Test first"):
+        game.do("remove_field", field="Old Shade")
