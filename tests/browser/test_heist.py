@@ -112,6 +112,8 @@ def test_a_squad_sneaks_in_picks_a_lock_is_spotted_fights_and_walks_on(demo, pag
     expect(mox.locator("#combatants")).to_contain_text("Round 1")
     while (active := demo.control.table()["encounters"][0]["active"]) != demo.mox.operator:
         demo.control.do("end_turn", combatant=active)
+    expect(mox.locator("#ap")).to_have_text("3 AP")
+    expect(mox.locator(".reach").first).to_be_attached()
     tap_square(mox, "N3")
     tap(mox, "Move")
     expect(token(kit, "Mox")).to_have_attribute("data-square", "N3")
