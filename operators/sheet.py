@@ -8,9 +8,9 @@ from campaigns.engine.projection.viewer import Viewer
 from operators.models import OperatorRow
 from operators.record import record_of
 from operators.retired import serving_or_retired
+from rulebook.checks.skill_dice import SKILL_BONUS
 from rulebook.checks.sources import attribute_bonus
 from rulebook.figures import Wound
-from rulebook.nerve.stats_and_saves import SKILL_BONUS
 from rulebook.sheet.numbers import worded
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score, skill_label
 

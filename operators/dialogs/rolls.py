@@ -14,8 +14,8 @@ from campaigns.skill_fields import SkillField, skill_choices
 from rulebook.checks.degrees import CheckKind
 from rulebook.checks.roll_command import MOST_WILD_DICE
 from rulebook.checks.skill_checks import SkillCheck
+from rulebook.checks.skill_dice import SKILL_BONUS
 from rulebook.dice.edges import LADDER
-from rulebook.nerve.stats_and_saves import SKILL_BONUS
 from rulebook.refusal import Refusal
 from rulebook.seat import Visibility
 from rulebook.sheet.terms import Score, skill_label

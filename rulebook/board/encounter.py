@@ -126,9 +126,14 @@ def combatant_of(state: State, figure_id: str) -> Combatant:
     return (encounter and encounter.combatant(figure_id)) or Combatant(id=figure_id)
 
 
+def whole_turn_of(state: State, combatant: Combatant) -> int:
+    """In points, before any are lost."""
+    return state.settings.system.points + combatant.head_start
+
+
 def points_of(state: State, combatant: Combatant) -> int:
     """What their next turn begins with."""
-    return state.settings.system.points + combatant.head_start - combatant.knocked_down
+    return whole_turn_of(state, combatant) - combatant.knocked_down
 
 
 class CombatantChanges(TypedDict, total=False):

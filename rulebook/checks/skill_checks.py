@@ -3,12 +3,17 @@
 from contextlib import nullcontext
 from typing import ClassVar, Self
 
-from rulebook import hooks
 from rulebook.checks import bluffs, stacks
 from rulebook.checks.check_command import CheckCommand, Request
 from rulebook.checks.degrees import CheckKind, Contest, Degree, befall, is_calamity
 from rulebook.checks.late_core import Judge, judge_or_offer
-from rulebook.checks.skill_dice import SkillDice, margin_of, throw_skill, usual_kind
+from rulebook.checks.skill_dice import (
+    SkillDice,
+    margin_of,
+    pay_for_failing,
+    throw_skill,
+    usual_kind,
+)
 from rulebook.checks.sources import PRACTICE
 from rulebook.dice.edges import Edge, Modifier, Pool
 from rulebook.dice.rolls import Roll
@@ -242,6 +247,6 @@ class JudgeSkill(Judge, tag="judge_skill_check"):
                 repeat=self.shown,
             ),
         )
-        if check.kind is CheckKind.D100 and not self.passed:
-            hooks.stressed(table, table.operator(check.operator), 1, "the Failure")
+        if not self.passed:
+            pay_for_failing(table, check.operator, check.kind)
         self.concluding.model_copy(update={"degree": degree, "margin": margin}).run(table)

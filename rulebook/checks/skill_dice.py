@@ -16,8 +16,9 @@ from rulebook.settings import Settings
 from rulebook.sheet.terms import Attribute, Score, skill_label
 from rulebook.table import Table
 
+SKILL_BONUS = 5
 PER_POINT = 5
-"""What a Skill's rank, or a point of TN, is worth on a d100."""
+"""What a Skill's rank, and a point of TN, are worth on a d100."""
 SURE_BOUNDS = (5, 90)
 
 
@@ -34,6 +35,11 @@ def throw_skill(table: Table, pool: Pool, kind: CheckKind) -> Roll:
     if kind.has_degrees:
         return throw(pool, table.dice, merit=d20_merit(table.settings))
     return throw(pool, table.dice, merit=lambda attempt: (attempt.net * pool.direction,))
+
+
+def pay_for_failing(table: Table, figure_id: str, kind: CheckKind) -> None:
+    if kind is CheckKind.D100:
+        hooks.stressed(table, table.operator(figure_id), 1, "the Failure")
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,6 @@ class SkillDice:
         is_bodily = self.settings.skills.get(self.skill) is Attribute.BODY
         [score] = hooks.score_in_play(self.figure, Score.SPEED if is_bodily else Score.INTELLECT)
         return score.plus(
-            Modifier(skill_label(self.skill), PER_POINT * self.figure.skills.get(self.skill, 0)),
+            Modifier(skill_label(self.skill), SKILL_BONUS * self.figure.skills.get(self.skill, 0)),
             Modifier("for the task", PER_POINT * (CHALLENGING - difficulty - penalty)),
         ).held(*SURE_BOUNDS)

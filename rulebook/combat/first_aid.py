@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from rulebook import hooks
 from rulebook.board.action_points import spend_ap_if_fighting
 from rulebook.board.actions import FightAction, name_in_orders
 from rulebook.board.positions import next_to, not_in_one_fight, others_in_the_fight
@@ -10,7 +9,7 @@ from rulebook.checks.degrees import CheckKind, Degree
 from rulebook.checks.late_core import Judge, judge_or_offer
 from rulebook.checks.roll_command import RollCommand
 from rulebook.checks.skill_checks import SkillRolled, usual_check
-from rulebook.checks.skill_dice import SkillDice, margin_of, throw_skill
+from rulebook.checks.skill_dice import SkillDice, margin_of, pay_for_failing, throw_skill
 from rulebook.checks.stacks import CHALLENGING
 from rulebook.combat.attack import living_target
 from rulebook.dice.edges import Pool
@@ -151,8 +150,8 @@ class JudgeAid(Judge, tag="judge_first_aid"):
             repeat=self.shown,
         )
         table.tell(rolled)
-        if self.kind is CheckKind.D100 and not degree.passed:
-            hooks.stressed(table, table.operator(self.medic), 1, "the Failure")
+        if not degree.passed:
+            pay_for_failing(table, self.medic, self.kind)
         patient = table.state.find(Figure, self.patient)
         if not degree.passed or patient is None or patient.dead:
             return

@@ -59,9 +59,8 @@ def cost_of_route(state: State, figure: Figure, path: Sequence[Square], stride: 
     """Only an NPC's route leads through closed doors."""
     shown = map_in(state, figure.scene)
     doors = doors_on(shown, path).values() if shown and isinstance(figure, Npc) else ()
-    return cost_of(len(path) - 1, stride) + state.settings.system.price(DOOR_AP) * sum(
-        map(len, doors)
-    )
+    opening = state.settings.system.price(DOOR_AP) * sum(map(len, doors))
+    return cost_of(len(path) - 1, stride) + opening
 
 
 def brings_them_closer(state: State, figure: Figure, square: Square | None) -> bool:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rulebook.checks.check_command import CheckCommand
 from rulebook.checks.late_core import Judge, judge_or_offer
+from rulebook.checks.skill_dice import SKILL_BONUS
 from rulebook.checks.sources import PRACTICE, can_check
 from rulebook.dice.edges import Edge, Modifier, Pool
 from rulebook.dice.rolls import Attempt, Roll, plain, throw
@@ -28,7 +29,6 @@ from rulebook.table import Question, Step, Table
 from rulebook.tagged import Json
 from rulebook.trials import Trial
 
-SKILL_BONUS = 5
 TOP_BOOSTED_SCORE = 90
 PROPHECY_DIE = 10
 

@@ -11,7 +11,7 @@ from rulebook.board.compulsions import forbidden
 from rulebook.board.encounter import ACTION_POINTS, combatant_of
 from rulebook.board.positions import in_the_way, next_to, not_in_one_fight, square_of, ways_of
 from rulebook.combat.attack import living_target
-from rulebook.combat.defenses import TAKE_COVER_AP
+from rulebook.combat.defenses import TAKE_COVER_AP, TakeCover
 from rulebook.combat.movement import MOVE_AP
 from rulebook.combat.tactics import (
     ap_of,
@@ -116,7 +116,7 @@ class GetToCover(Intention, tag="get_to_cover"):
 
     @classmethod
     def price(cls, state: State) -> int:
-        return state.settings.system.cover_cost
+        return TakeCover.price(state)
 
     def destination(self, state: State, ap: int) -> Square | None:
         return square_toward_cover(state, state.get(Figure, self.combatant), ap)

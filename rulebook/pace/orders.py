@@ -7,7 +7,13 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from rulebook.board.actions import FightAction
-from rulebook.board.encounter import ACTION_POINTS, Encounter, combatant_of, encounter_of
+from rulebook.board.encounter import (
+    ACTION_POINTS,
+    Encounter,
+    combatant_of,
+    encounter_of,
+    whole_turn_of,
+)
 from rulebook.combat.attack import living_target
 from rulebook.events import Fact, Line, Tone
 from rulebook.figures import Figure, Operator
@@ -183,7 +189,7 @@ class _Ordering(FigureCommand):
         start, end = (
             combatant_of(rehearsed(state, figure, plan), figure.id).ap for plan in ([], actions)
         )
-        most = table.settings.system.points + combatant_of(state, figure.id).head_start
+        most = whole_turn_of(state, combatant_of(state, figure.id))
         if start - end > most:
             raise Refusal(
                 f"Those orders take {table.settings.words.ap(start - end)}, "

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import ClassVar
 
 from rulebook.board.compulsions import compulsion_of
-from rulebook.board.encounter import Encounter, Pace, change_combatant, combatant_of
+from rulebook.board.encounter import Encounter, Pace, change_combatant, combatant_of, whole_turn_of
 from rulebook.combat.compelled import finish_turn, give_in
 from rulebook.combat.encounters import running
 from rulebook.combat.turns import pass_turn
@@ -216,7 +216,7 @@ class SetPace(Command, tag="set_pace"):
         ]
         at_once = all(
             combatant.id == encounter.active
-            and combatant.ap == table.settings.system.points + combatant.head_start
+            and combatant.ap == whole_turn_of(table.state, combatant)
             for combatant in begun
         )
         if not at_once:

@@ -1,9 +1,9 @@
 """The chapters on the sheet and on rolling."""
 
 from rulebook.checks import core_dice, degrees, stacks
-from rulebook.checks.skill_dice import PER_POINT
+from rulebook.checks.skill_dice import PER_POINT, SKILL_BONUS
 from rulebook.dice.edges import BOOST, MOST_ATTEMPTS, ladder
-from rulebook.nerve.stats_and_saves import SKILL_BONUS, TOP_BOOSTED_SCORE
+from rulebook.nerve.stats_and_saves import TOP_BOOSTED_SCORE
 from rulebook.reference.rule import Rule
 from rulebook.settings import Settings
 from rulebook.sheet.fields import MOST_FIELDS

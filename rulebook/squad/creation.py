@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
-from rulebook.combat.encounters import leave
 from rulebook.dice.rolls import Roll, plain
 from rulebook.economy.holders import add_goods, credits_of, move_credits
 from rulebook.events import Event, Fact, Line, Tone
@@ -28,7 +27,6 @@ from rulebook.meetings import arrive
 from rulebook.nerve.distortion import DISTORTION_DIE
 from rulebook.nerve.traits import DISTORTIONS
 from rulebook.parts import OF_SHEETS, Needs, Parts
-from rulebook.prompts import close, run_chain, take_defaults
 from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
 from rulebook.seat import Seat
@@ -40,7 +38,8 @@ from rulebook.sheet.wares import Good, Ware
 from rulebook.squad.editing import with_numbers
 from rulebook.squad.fields import FieldValues
 from rulebook.squad.loadouts import LoadoutName, issue
-from rulebook.state import Prompt, State
+from rulebook.squad.retiring import RetireOperator
+from rulebook.state import State
 from rulebook.table import Command, Question, Table
 from rulebook.tagged import Json, added
 from rulebook.tolls import entrance_of
@@ -417,33 +416,3 @@ class ApproveOperator(Question, tag="approve_operator"):
     def answer(self, table: Table, choice: str) -> None:
         if choice == "retire":
             RetireOperator(operator=self.operator or "").apply(table)
-
-
-class OperatorRetired(Fact, tag="operator_retired"):
-    who: Ref
-
-    def line(self) -> Line:
-        return Line(text=f"{self.who} leaves the squad.")
-
-
-class RetireOperator(Command, tag="retire_operator"):
-    """Takes an Operator out of the squad. Their sheet and record can still be read."""
-
-    operator: Id
-
-    def apply(self, table: Table) -> None:
-        operator = table.operator(self.operator)
-        table.head("", operator)
-        take_defaults(table, operator.scene)
-        leave(table, operator)
-        run_chain(table, by_default=True)
-        for prompt in table.state.all(Prompt):
-            if Question.load(prompt.question).operator == operator.id:
-                close(table, prompt)
-        for project in operator.projects:
-            table.cancel_timer(project.timer)
-        if mission := table.state.mission:
-            last_seen = replace(table.operator(operator.id), player=None)
-            table.change(mission, retired=(*mission.retired, last_seen))
-        table.remove(operator)
-        table.tell(OperatorRetired(who=operator.ref))
