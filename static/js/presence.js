@@ -15,7 +15,8 @@ const others = new Map();
 let wroteAt = 0;
 let answering;
 
-const page = crypto.getRandomValues(new Uint32Array(2)).join("-");
+// A tab keeps its name through a reload, so that the last page's farewell need not have arrived.
+const page = (sessionStorage.page ??= crypto.getRandomValues(new Uint32Array(2)).join("-"));
 let touchedAt = Date.now();
 
 function say(state, more = {}) {

@@ -68,7 +68,7 @@ def test_a_turns_push_reaches_the_service_worker_and_leads_to_the_board(site, pa
         ):
             tap(phone, "Turn on push")
         device.site_key = phone.evaluate("localStorage.siteKey")
-        with phone.expect_response("**/presence/"):
+        with phone.expect_response(lambda reply: "left" in (reply.request.post_data or "")):
             phone.evaluate(HIDING, True)
 
         start_a_fight(demo)

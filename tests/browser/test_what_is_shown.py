@@ -114,4 +114,4 @@ def test_a_button_takes_no_tap_until_the_scripts_that_send_it_have_arrived(demo,
     expect(button).to_have_css("opacity", "0.5")
     held[0].continue_()
     button.click()
-    expect(page.get_by_label("Handle")).to_be_visible()
+    expect(page.get_by_role("heading", name="Make your Operator")).to_be_visible()
