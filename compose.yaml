@@ -29,6 +29,9 @@ services:
   outbox:
     <<: *app
     command: celery -A chrome_site worker --pool solo --queues outbox
+  forecasts:
+    <<: *app
+    command: celery -A chrome_site worker --pool solo --queues forecasts
   beat:
     <<: *app
     command: celery -A chrome_site beat

@@ -19,6 +19,7 @@ SWEEP_IMPORTS_EVERY = 60.0
 UPKEEP_EVERY = 60.0
 TIMERS = "celery"
 OUTBOX = "outbox"
+FORECASTS = "forecasts"
 
 
 def _steady_now() -> datetime:
@@ -40,6 +41,7 @@ def _new_app() -> Celery:
             "chrome_table.deliver": {"queue": OUTBOX},
             # It can take many seconds, which no timer should wait for.
             "chrome_table.sweep_imports": {"queue": OUTBOX},
+            "chrome_table.forecast": {"queue": FORECASTS},
         },
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
@@ -67,7 +69,7 @@ def _new_app() -> Celery:
     if broker.startswith("rediss:"):
         # Celery would otherwise accept any certificate. Options in the URL still come first.
         new.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
-    new.autodiscover_tasks(["archive", "campaigns.engine", "chrome_site", "notices"])
+    new.autodiscover_tasks(["archive", "campaigns.engine", "chrome_site", "combat", "notices"])
     return new
 
 
@@ -83,14 +85,14 @@ def start_in_threads() -> None:
             pool="solo",
             concurrency=1,
             queues=[queue],
-            # With Redis, Celery would give both the process's one event loop. They would then
-            # take each other's tasks, and hang when both read the same socket.
+            # With Redis, Celery would give them all the process's one event loop. They would then
+            # take each other's tasks, and hang when two read the same socket.
             use_eventloop=False,
             without_heartbeat=True,
             without_mingle=True,
             without_gossip=True,
         )
-        for queue, own in ((OUTBOX, _new_app()), (TIMERS, app))
+        for queue, own in ((FORECASTS, _new_app()), (OUTBOX, _new_app()), (TIMERS, app))
     }
     for queue, worker in workers.items():
         threading.Thread(target=worker.start, name=f"celery-{queue}", daemon=True).start()

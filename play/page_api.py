@@ -1,23 +1,21 @@
 """The World and the search, in the JSON API."""
 
-import json
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from uuid import UUID
 
 from django.db import transaction
 from django.http import HttpRequest
 from ninja import Query, Router
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from campaigns.engine import games
 from campaigns.engine.commands import execute
 from campaigns.engine.projection.viewer import Viewer
 from play import page_replies as replies
-from play.api_requests import body_of, gives, viewer_of
+from play.api_requests import gives, read, takes, viewer_of
 from play.search import KINDS_OF_RESULT, Search
-from rulebook.invalid import refusal_for
 from rulebook.limits import OptionalRemark
 from rulebook.pages import PageKind
 from rulebook.refusal import Clash, NotYours, Refusal
@@ -59,27 +57,6 @@ class Text(_Body):
     text: str
 
 
-B = TypeVar("B", bound=_Body)
-
-
-def _read(request: HttpRequest, kind: type[B]) -> B:
-    try:
-        return kind.model_validate_json(json.dumps(body_of(request)))
-    except ValidationError as invalid:
-        raise refusal_for(invalid) from None
-
-
-def _takes(kind: type[_Body], reply: type) -> Json:
-    schema = kind.model_json_schema()
-    for field in schema["properties"].values():
-        for choice in field.get("anyOf", [field]):
-            if name := choice.pop("$ref", "").rpartition("/")[2]:
-                choice |= schema["$defs"][name]
-    schema.pop("$defs", None)
-    body = {"required": True, "content": {"application/json": {"schema": schema}}}
-    return {"requestBody": body, **gives(reply, can_be_forbidden=True)}
-
-
 def _checked(given: Json) -> Json:
     """A page's fields as they are stored."""
     checks: dict[str, Callable[[Any], object]] = {
@@ -103,12 +80,12 @@ def pages(request: HttpRequest, campaign_id: str) -> Json:
     return replies.PageList(pages=list(map(replies.summary, rows))).model_dump(mode="json")
 
 
-@router.post(PAGES, url_name="pages", openapi_extra=_takes(NewPage, replies.WholePage))
+@router.post(PAGES, url_name="pages", openapi_extra=takes(NewPage, replies.WholePage))
 def make_page(request: HttpRequest, campaign_id: str) -> Json:
     """Make a page, which is hidden unless it is revealed. A player’s goes in the notebook."""
     viewer = viewer_of(request, campaign_id)
     require_a_part(viewer.seat)
-    given = _checked(_read(request, NewPage).model_dump())
+    given = _checked(read(request, NewPage).model_dump())
     given["in_notebook"] |= not viewer.is_control
     if given["in_notebook"] and given["kind"] != PageKind.NOTE:
         fault = Refusal if viewer.is_control else NotYours
@@ -137,14 +114,14 @@ def page(
 
 
 @router.patch(
-    PAGES + "/{page_id}", url_name="page", openapi_extra=_takes(PageEdit, replies.WholePage)
+    PAGES + "/{page_id}", url_name="page", openapi_extra=takes(PageEdit, replies.WholePage)
 )
 def edit_page(request: HttpRequest, campaign_id: str, page_id: str) -> Json:
     """Change the fields that are given. With a version, it is refused if the page has moved on."""
     viewer = viewer_of(request, campaign_id)
     old = page_or_404(viewer, page_id)
     require_editor(viewer.seat, old)
-    changes = _checked(_read(request, PageEdit).model_dump(exclude_none=True))
+    changes = _checked(read(request, PageEdit).model_dump(exclude_none=True))
     if old.in_notebook and changes.get("kind", old.kind) != old.kind:
         raise Refusal("The notebook’s pages are of the kind note.", field="kind")
     with games.locked(viewer.game_id):
@@ -168,14 +145,14 @@ def delete_page(request: HttpRequest, campaign_id: str, page_id: str) -> Json:
 
 
 @router.post(
-    PAGES + "/{page_id}/secrets", url_name="secrets", openapi_extra=_takes(Text, replies.WholePage)
+    PAGES + "/{page_id}/secrets", url_name="secrets", openapi_extra=takes(Text, replies.WholePage)
 )
 def add_secret(request: HttpRequest, campaign_id: str, page_id: str) -> Json:
     """Add a secret to a page."""
     viewer = viewer_of(request, campaign_id)
     kept = page_or_404(viewer, page_id)
     writing.require_a_keeper(kept, viewer.seat, "text")
-    if not (text := limits.text_from(_read(request, Text).text)):
+    if not (text := limits.text_from(read(request, Text).text)):
         raise Refusal("Write the secret.", field="text")
     writing.add_secret(kept, viewer.seat, text)
     return _as_it_is_now(viewer, kept)
@@ -184,26 +161,26 @@ def add_secret(request: HttpRequest, campaign_id: str, page_id: str) -> Json:
 @router.put(
     PAGES + "/{page_id}/secrets/{secret_id}",
     url_name="secret",
-    openapi_extra=_takes(Text, replies.WholePage),
+    openapi_extra=takes(Text, replies.WholePage),
 )
 def reword_secret(request: HttpRequest, campaign_id: str, page_id: str, secret_id: UUID) -> Json:
     """Replace a secret’s text. With an empty one, the secret is deleted."""
     viewer = viewer_of(request, campaign_id)
     kept = page_or_404(viewer, page_id)
     writing.require_a_keeper(kept, viewer.seat, "text")
-    writing.reword_secret(kept, viewer.seat, secret_id, limits.text_from(_read(request, Text).text))
+    writing.reword_secret(kept, viewer.seat, secret_id, limits.text_from(read(request, Text).text))
     return _as_it_is_now(viewer, kept)
 
 
 @router.put(
-    PAGES + "/{page_id}/note", url_name="note", openapi_extra=_takes(Text, replies.WholePage)
+    PAGES + "/{page_id}/note", url_name="note", openapi_extra=takes(Text, replies.WholePage)
 )
 def write_note(request: HttpRequest, campaign_id: str, page_id: str) -> Json:
     """Replace your own notes on a page. With an empty text, they are deleted."""
     viewer = viewer_of(request, campaign_id)
     kept = page_or_404(viewer, page_id)
     require_a_part(viewer.seat)
-    writing.write_note(kept, viewer.seat, limits.text_from(_read(request, Text).text))
+    writing.write_note(kept, viewer.seat, limits.text_from(read(request, Text).text))
     return _as_it_is_now(viewer, kept)
 
 

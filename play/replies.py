@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, TypeAdapter
 
 from campaigns.engine.projection.table import TableView
+from combat.forecasts.jobs import FightForecast
 from combat.maps.importing import Imported
 from economy.statements import Statement
 from play.openapi import REFS, tagged, union_of
@@ -105,6 +106,7 @@ _REPLIES = (
     Found,
     Ledger,
     Catalogue,
+    FightForecast,
 )
 _ON_EVERY_EVENT: Json = {
     "line": {"type": "string"},

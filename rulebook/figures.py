@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 
 from rulebook.dice.edges import Edge
 from rulebook.limits import Upload
@@ -124,7 +125,7 @@ class Figure:
 
     @property
     def bleeding(self) -> bool:
-        return self.wound is Wound.DOWN and not self.stable
+        return self.hp <= 0 and not (self.dead or self.stable)
 
     @property
     def plight(self) -> str:
@@ -139,7 +140,7 @@ class Figure:
     def programs(self) -> list[Program]:
         return [item for item in self.items if isinstance(item, Program)]
 
-    @property
+    @cached_property
     def arms(self) -> list[Weapon]:
         """What they can attack with: what they carry, and always their bare hands."""
         own = [item.weapon for item in self.items if isinstance(item, CustomWeapon)]
@@ -360,7 +361,7 @@ class Operator(Figure):
 
     @property
     def conscious(self) -> bool:
-        return super().conscious and not self.has("half_life")
+        return not self.dead and self.hp > 0 and not self.has("half_life")
 
     @property
     def projects(self) -> tuple[Project, ...]:
@@ -376,9 +377,10 @@ class Operator(Figure):
 
     def has(self, key: str) -> bool:
         """Whether a Panic effect or a Distortion is on them."""
-        return key in {effect.key for effect in self.effects} | {
-            held.key for held in self.distortions
-        }
+        if not (self.effects or self.record):
+            return False
+        traits: list[Effect | HeldDistortion] = [*self.effects, *self.distortions]
+        return any(trait.key == key for trait in traits)
 
     def base(self, score: Score) -> int:
         value: int = getattr(self, score)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
-from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 from rulebook.figures import Figure, Operator
@@ -119,9 +118,17 @@ class Prompt:
     since: datetime | None = None
 
 
+def _place_of(entity: Entity) -> tuple[int, str]:
+    return getattr(entity, "number", 0), entity.id
+
+
 @dataclass(frozen=True)
 class State:
     entities: Mapping[str, Entity] = field(default_factory=dict)
+    _ids_by_kind: dict[type, list[str]] = field(
+        init=False, compare=False, repr=False, default_factory=dict
+    )
+    _answers: dict[object, Any] = field(init=False, compare=False, repr=False, default_factory=dict)
 
     @classmethod
     def of(cls, *entities: Entity) -> "State":
@@ -129,26 +136,22 @@ class State:
         return cls({entity.id: entity for entity in everything})
 
     def including(self, entity: Entity) -> "State":
-        return State({**self.entities, entity.id: entity})
+        state = State({**self.entities, entity.id: entity})
+        old = self.entities.get(entity.id)
+        if old and type(old) is type(entity) and _place_of(old) == _place_of(entity):
+            vars(state)["_ids_by_kind"] = self._ids_by_kind
+        return state
 
     def without(self, entity_id: str) -> "State":
         return State({key: entity for key, entity in self.entities.items() if key != entity_id})
 
     def all(self, kind: type[E]) -> list[E]:
         """Every entity of a kind, earliest first."""
-        if kind not in self._by_kind:
-            found = [entity for entity in self.entities.values() if isinstance(entity, kind)]
-            found.sort(key=lambda entity: (getattr(entity, "number", 0), entity.id))
-            self._by_kind[kind] = found
-        return self._by_kind[kind].copy()
-
-    @cached_property
-    def _by_kind(self) -> dict[type, list[Any]]:
-        return {}
-
-    @cached_property
-    def _answers(self) -> dict[object, Any]:
-        return {}
+        entities: Mapping[str, Any] = self.entities
+        if kind not in self._ids_by_kind:
+            found = (entity for entity in entities.values() if isinstance(entity, kind))
+            self._ids_by_kind[kind] = [entity.id for entity in sorted(found, key=_place_of)]
+        return [entities[key] for key in self._ids_by_kind[kind]]
 
     def once(self, work: Callable[["State", K], T], key: K) -> T:
         """A state never changes, so what is worked out from it is kept with it."""
@@ -162,8 +165,8 @@ class State:
         return entity if isinstance(entity, kind) else None
 
     def get(self, kind: type[E], entity_id: str | None) -> E:
-        entity = self.find(kind, entity_id)
-        if entity is None:
+        entity = self.entities.get(entity_id or "")
+        if not isinstance(entity, kind):
             noun = _NOUNS.get(kind.__name__, kind.__name__)
             raise Refusal(f"There is no such {noun} in play. Reload to see who and what is.")
         return entity

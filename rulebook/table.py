@@ -4,12 +4,13 @@ from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Annotated, Any, ClassVar, cast
+from typing import Annotated, ClassVar, cast
 
 from pydantic import Field
 
+from rulebook.copies import changed
 from rulebook.dice.source import Dice
 from rulebook.events import Announced, Fact, Line, Tellable, Told, Tone
 from rulebook.figures import Figure, Operator
@@ -35,6 +36,8 @@ class Occasion:
     now: datetime
     new_id: Callable[[], str]
     find_page: PageFinder = lambda page_id: None
+    is_logged: bool = True
+    """Nobody reads a forecast's fights, so it is not worked out who may read what."""
 
 
 class Command(Tagged):
@@ -210,6 +213,7 @@ class Table:
         self.now = occasion.now
         self.new_id = occasion.new_id
         self.find_page = occasion.find_page
+        self._is_logged = occasion.is_logged
         self._override = override
         self.speaker = ""
         self.speaker_id: str | None = None
@@ -291,8 +295,7 @@ class Table:
 
         mypy checks the fields' names and types, through the plugin in `mypy_changes.py`.
         """
-        current: Any = self.state.entities[entity.id]
-        return self.put(cast(E, replace(current, **changes)))
+        return self.put(cast(E, changed(self.state.entities[entity.id], **changes)))
 
     def remove(self, entity: Entity) -> None:
         self.removed[entity.id] = self.state.entities.get(entity.id, entity)
@@ -408,6 +411,8 @@ class Table:
 
         Those in the room who read no form of it read `cover`.
         """
+        if not self._is_logged:
+            return
         state = self.state
         if self.removed:  # A hidden NPC that has just left play is still a secret.
             gone = {key: old for key, old in self.removed.items() if isinstance(old, Figure)}

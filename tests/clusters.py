@@ -60,8 +60,8 @@ class Cluster:
     def consoles(self, name):
         return [each.read_text() for each in self.site.folder.glob(f"{name}-*.txt")]
 
-    def celery(self, role):
-        options = ["--pool", "solo", "--queues", "celery,outbox"] if role == "worker" else []
+    def celery(self, role, queues="celery,outbox"):
+        options = ["--pool", "solo", "--queues", queues] if role == "worker" else []
         command = [
             sys.executable,
             "-m",

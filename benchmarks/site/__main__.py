@@ -25,7 +25,7 @@ with TemporaryDirectory() as folder:
     )
     django.setup()
 
-    from benchmarks.site import crowds, fights, long_logs, maps, neighbours, rig, worlds
+    from benchmarks.site import crowds, fights, forecasts, long_logs, maps, neighbours, rig, worlds
 
     every = (
         fights.attacks,
@@ -34,6 +34,8 @@ with TemporaryDirectory() as folder:
         fights.rounds,
         fights.reports_page,
         fights.table_page,
+        forecasts.fight_rates,
+        forecasts.during_a_forecast,
         maps.fog,
         maps.first_view,
         long_logs.long_logs,

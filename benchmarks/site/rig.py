@@ -69,6 +69,7 @@ def serving() -> Iterator[Server]:
             port, _ = web("--web-only")
             streams = web("--web-only")
             start(*_CELERY, "worker", "--pool", "solo", "--queues", "celery,outbox")
+            start(*_CELERY, "worker", "--pool", "solo", "--queues", "forecasts")
             start(*_CELERY, "beat")
             assert await_first_sweep(), "The worker did not start"
         else:

@@ -1,10 +1,11 @@
 """An encounter's state: who is in it, in what order, and whose turn it is."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Literal, TypedDict, Unpack
 
+from rulebook.copies import changed
 from rulebook.figures import Entrance, Figure, Operator
 from rulebook.maps.grid import Grid, Square
 from rulebook.state import State
@@ -45,8 +46,12 @@ class Precedence:
 
     @classmethod
     def of(cls, state: State, combatant: Combatant) -> "Precedence":
-        figure = state.get(Figure, combatant.id)
-        return cls(combatant.initiative, figure.body, isinstance(figure, Operator))
+        return cls(*_place_of(state, combatant))
+
+
+def _place_of(state: State, combatant: Combatant) -> tuple[int, int, bool]:
+    figure = state.get(Figure, combatant.id)
+    return combatant.initiative, figure.body, isinstance(figure, Operator)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,9 +98,7 @@ class Encounter:
 
     def order(self, state: State) -> list[Combatant]:
         """Combatants who tie keep the order in which they joined."""
-        return sorted(
-            self.combatants, key=lambda combatant: Precedence.of(state, combatant), reverse=True
-        )
+        return sorted(self.combatants, key=lambda one: _place_of(state, one), reverse=True)
 
     def lowest_reached(self, state: State) -> Precedence | None:
         """How far down the order this round has come. After a reroll, the turn can be higher."""
@@ -109,15 +112,17 @@ class Encounter:
 
 
 def encounter_of(state: State, figure_id: str) -> Encounter | None:
-    return next(
-        (encounter for encounter in state.all(Encounter) if encounter.combatant(figure_id)), None
-    )
+    for encounter in state.all(Encounter):
+        if encounter.combatant(figure_id):
+            return encounter
+    return None
 
 
 def encounter_in(state: State, scene_id: str | None) -> Encounter | None:
-    return next(
-        (encounter for encounter in state.all(Encounter) if encounter.scene == scene_id), None
-    )
+    for encounter in state.all(Encounter):
+        if encounter.scene == scene_id:
+            return encounter
+    return None
 
 
 def combatant_of(state: State, figure_id: str) -> Combatant:
@@ -153,11 +158,11 @@ class CombatantChanges(TypedDict, total=False):
 def with_combatant(
     encounter: Encounter, figure_id: str, **changes: Unpack[CombatantChanges]
 ) -> Encounter:
-    combatants = tuple(
-        replace(combatant, **changes) if combatant.id == figure_id else combatant
+    combatants = [
+        changed(combatant, **changes) if combatant.id == figure_id else combatant
         for combatant in encounter.combatants
-    )
-    return replace(encounter, combatants=combatants)
+    ]
+    return changed(encounter, combatants=tuple(combatants))
 
 
 def change_combatant(table: Table, figure_id: str, **changes: Unpack[CombatantChanges]) -> None:

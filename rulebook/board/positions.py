@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from rulebook.board.encounter import change_combatant, encounter_in, encounter_of
+from rulebook.board.encounter import Encounter, change_combatant, encounter_in, encounter_of
 from rulebook.board.scene_maps import SceneMap, known_map, map_in, situation_in
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.maps.grid import Grid, Routes, Square, Terrain
@@ -16,12 +16,12 @@ F = TypeVar("F", bound=Figure)
 
 
 def square_of(state: State, figure_id: str | None) -> Square | None:
+    for fight in state.all(Encounter):
+        if place := fight.combatant(figure_id):
+            return place.square
     figure = state.find(Figure, figure_id)
     if figure is None:
         return None
-    fight = encounter_in(state, figure.scene)
-    if place := fight and fight.combatant(figure.id):
-        return place.square
     situation = situation_in(state, figure.scene)
     return situation.tokens.get(figure.id) if situation else None
 
@@ -63,7 +63,8 @@ def ways_of(state: State, figure: Figure) -> tuple[Grid, Square] | None:
 
 def distance(state: State, one: Figure, other: Figure) -> int:
     """The distance is in squares, and is 0 unless both are on a map."""
-    here, there = (square_of(state, figure.id) for figure in (one, other))
+    here = square_of(state, one.id)
+    there = here and square_of(state, other.id)
     return here.distance(there) if here and there else 0
 
 
@@ -88,7 +89,10 @@ def not_in_one_fight(state: State, actor: Figure, other: Figure) -> str:
 
 
 def by_distance(state: State, figure: Figure, others: Iterable[F]) -> list[F]:
-    return sorted(others, key=lambda other: distance(state, figure, other))
+    here = square_of(state, figure.id)
+    if here is None:
+        return list(others)
+    return sorted(others, key=lambda other: here.distance(square_of(state, other.id) or here))
 
 
 def nearby(state: State, operator: Operator) -> list[Operator]:

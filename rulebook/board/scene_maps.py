@@ -5,10 +5,11 @@ They are two entities, so that the undo record of a move does not copy the walls
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rulebook.board.encounter import encounter_in
 from rulebook.maps.chart import Chart, Known, as_known
-from rulebook.maps.grid import Square
+from rulebook.maps.grid import Grid, Square
 from rulebook.maps.layout import Layout
 from rulebook.refusal import Refusal
 from rulebook.state import State
@@ -53,9 +54,18 @@ def _map_in(state: State, scene_id: str | None) -> SceneMap | None:
         if shown.scene == scene_id:
             return shown
     fight = encounter_in(state, scene_id)
-    if fight and fight.grid:
-        return SceneMap(id=fight.id, scene=fight.scene, grid=fight.grid)
-    return None
+    return _own_map(fight.id, fight.scene, fight.grid) if fight and fight.grid else None
+
+
+@lru_cache(maxsize=32)
+def _own_map(fight_id: str, scene_id: str, grid: Grid) -> SceneMap:
+    """The same one from state to state, so that what is worked out from it is kept."""
+    return SceneMap(id=fight_id, scene=scene_id, grid=grid)
+
+
+@lru_cache(maxsize=32)
+def _known_whole(grid: Grid) -> Known:
+    return Known(grid=grid)
 
 
 def situation_in(state: State, scene_id: str | None) -> Situation | None:
@@ -71,7 +81,7 @@ def known_map(state: State, shown: SceneMap) -> Known:
     """The map as the Scene's cast knows it."""
     situation = situation_in(state, shown.scene)
     if situation is None:
-        return Known(grid=shown.grid)
+        return _known_whole(shown.grid)
     return as_known(shown, situation.chart)
 
 

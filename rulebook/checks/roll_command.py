@@ -73,10 +73,11 @@ class RollCommand(FigureCommand, Named):
 
     def edges(self, state: State) -> list[Edge]:
         figure = state.get(Figure, self.actor)
+        trial = self.trial(state)
         return [
-            *own_edges(state.settings.has, figure, self.trial(state)),
+            *own_edges(state.settings.has, figure, trial),
             *self.named_edges(state),
-            *core_dice.core_edges(figure, self.trial(state).skill, self.core),
+            *core_dice.core_edges(figure, trial.skill, self.core),
         ]
 
     def objections(self, state: State) -> dict[str, str]:

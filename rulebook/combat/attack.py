@@ -141,25 +141,28 @@ class Attack(RollCommand, FightAction, tag="attack"):
     def arm(self, state: State) -> Weapon:
         """The weapon, as it works at this range."""
         attacker = state.get(Figure, self.attacker)
-        known = WEAPONS | {weapon.key: weapon for weapon in attacker.arms}
-        if self.weapon not in known:
+        carried = [weapon for weapon in attacker.arms if weapon.key == self.weapon]
+        if not (carried or self.weapon in WEAPONS):
+            known = WEAPONS | {weapon.key: weapon for weapon in attacker.arms}
             raise Refusal(
                 f"There is no weapon {self.weapon!r}. The weapons are {', '.join(known)}.",
                 field="weapon",
             )
-        target = state.find(Figure, self.target)
-        weapon = state.settings.system.armed(known[self.weapon])
-        return weapon.at(distance(state, attacker, target) if target else 0)
+        weapon = state.settings.system.armed(carried[0] if carried else WEAPONS[self.weapon])
+        if weapon.close and (target := state.find(Figure, self.target)):
+            return weapon.at(distance(state, attacker, target))
+        return weapon
 
     def aimed_at(self, state: State) -> Square | None:
         return self.square or square_of(state, self.target)
 
     def blast(self, state: State, ground: Grid | None = None) -> list[Square]:
         """On the map as the attacker knows it, unless another is given."""
+        if not (radius := self.arm(state).radius):
+            return []
         where = place_on_map(state, state.get(Figure, self.attacker))
         center = self.aimed_at(state)
-        radius = self.arm(state).radius
-        return (ground or where[0]).around(center, radius) if where and center and radius else []
+        return (ground or where[0]).around(center, radius) if where and center else []
 
     def victims(self, state: State, ground: Grid | None = None) -> list[Figure]:
         """Everyone who must defend. Those in a blast do so in order of joining."""

@@ -52,11 +52,11 @@ def _prey(state: State, figure: Figure) -> list[Figure]:
     return sorted(found[shift:] + found[:shift], key=lambda enemy: distance(state, figure, enemy))
 
 
-def _arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
+def arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
     """The deadliest weapon is first. A blast that would catch its own side is left out."""
 
     def is_safe(weapon: Weapon) -> bool:
-        return spares_friends(
+        return not weapon.radius or spares_friends(
             state, Attack(attacker=figure.id, target=target.id, weapon=weapon.key)
         )
 
@@ -68,6 +68,12 @@ def _arms_against(state: State, figure: Figure, target: Figure) -> list[Weapon]:
 
 def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
     """As often as their turn can pay for. Says whether they attacked at all."""
+    state = table.state
+    is_unarmed = len(figure.arms) == 1
+    if (is_unarmed or ap_of(state, figure) < attack_cost(state, figure.id)) and _deploy(
+        table, figure
+    ):
+        return True
     has_attacked = False
     while ap_of(table.state, figure) >= attack_cost(table.state, figure.id):
         if not _attack_once(table, table.figure(figure.id), may_move=may_move):
@@ -78,9 +84,8 @@ def _attack(table: Table, figure: Figure, *, may_move: bool) -> bool:
 
 def _attack_once(table: Table, figure: Figure, *, may_move: bool) -> bool:
     state = table.state
-    prey = _prey(state, figure)
-    for target in prey:
-        for weapon in _arms_against(state, figure, target):
+    for target in _prey(state, figure):
+        for weapon in arms_against(state, figure, target):
             if can_hit(state, figure, target, weapon) or (
                 may_move
                 and not weapon.radius
@@ -89,10 +94,15 @@ def _attack_once(table: Table, figure: Figure, *, may_move: bool) -> bool:
             ):
                 attack = Attack(attacker=figure.id, target=target.id, weapon=weapon.key)
                 return not table.attempt(attack)
-    harmful = (program for program in figure.programs if program.damage or program.condition)
-    for program, target in zip(harmful, prey, strict=False):
-        return not table.attempt(Deploy(combatant=figure.id, program=program.id, target=target.id))
-    return False
+    return _deploy(table, figure)
+
+
+def _deploy(table: Table, figure: Figure) -> bool:
+    """Says whether they ran a harmful program, which they do at the nearest enemy."""
+    harmful = [program for program in figure.programs if program.damage or program.condition]
+    if not (harmful and (prey := _prey(table.state, figure))):
+        return False
+    return not table.attempt(Deploy(combatant=figure.id, program=harmful[0].id, target=prey[0].id))
 
 
 def follow_stance(table: Table, figure: Figure, stance: Stance) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -110,11 +111,11 @@ class Pool:
 
     @classmethod
     def of(cls, count: int, sides: int, edges: Iterable[Edge] = ()) -> "Pool":
-        return cls(count, sides, tuple(edge for edge in edges if edge.amount))
+        return _shared(cls(count, sides, tuple(edge for edge in edges if edge.amount)))
 
     @classmethod
     def d100(cls, edges: Iterable[Edge]) -> "Pool":
-        return cls(1, 100, tuple(edge for edge in edges if edge.amount), percentile=True)
+        return _shared(cls(1, 100, tuple(edge for edge in edges if edge.amount), percentile=True))
 
     def _sum(self, kind: Kind) -> int:
         return sum(edge.amount for edge in self.edges if edge.kind is kind)
@@ -123,7 +124,7 @@ class Pool:
     def direction(self) -> int:
         return -1 if self.percentile else 1
 
-    @property
+    @cached_property
     def modifiers(self) -> list[Modifier]:
         """Fixed amounts, signed as they count toward the total."""
         worth = {Kind.FLAT: 1, Kind.BOOST: BOOST, Kind.BOTHER: -BOOST}
@@ -136,7 +137,7 @@ class Pool:
             if edge.kind in worth
         ]
 
-    @property
+    @cached_property
     def extras(self) -> list[Extra]:
         boons = self._sum(Kind.BOON) - self._sum(Kind.BANE)
         role = DieRole.BOON if boons > 0 else DieRole.BANE
@@ -147,14 +148,14 @@ class Pool:
             extras += [Extra(edge.amount, role) for edge in self.edges if edge.kind is kind]
         return extras
 
-    @property
+    @cached_property
     def advantage(self) -> int:
         """Attempts beyond the first: positive keeps the best, negative the worst."""
         overridden = any(edge.overrides for edge in self.edges)
         net = (0 if overridden else self._sum(Kind.ADVANTAGE)) - self._sum(Kind.DISADVANTAGE)
         return max(1 - MOST_ATTEMPTS, min(net, MOST_ATTEMPTS - 1))
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         """The sources of the dice and attempts, which `modifiers` does not name."""
         fixed = (Kind.FLAT, Kind.BOOST, Kind.BOTHER)
@@ -183,3 +184,9 @@ class Pool:
         if self.advantage:
             text += f", {'best' if self.advantage > 0 else 'worst'} of {1 + abs(self.advantage)}"
         return text
+
+
+@lru_cache(maxsize=512)
+def _shared(pool: Pool) -> Pool:
+    """An equal one, which may have worked out its dice already."""
+    return pool

@@ -176,12 +176,14 @@ class Grid:
 
     def _enters_a_wall(self, start: Square, end: Square) -> bool:
         dx, dy = end.x - start.x, end.y - start.y
-        return bool(self.walls) and any(
-            (x, y) in self.walls
-            and 2 * abs(dx * (y - start.y) - dy * (x - start.x)) < abs(dx) + abs(dy)
-            for x in range(min(start.x, end.x), max(start.x, end.x) + 1)
-            for y in range(min(start.y, end.y), max(start.y, end.y) + 1)
-        )
+        left, right = sorted((start.x, end.x))
+        wall = MARKS[Terrain.WALL]
+        for y in range(max(0, min(start.y, end.y)), min(self.height, max(start.y, end.y) + 1)):
+            x = left - 1
+            while (x := self.rows[y].find(wall, x + 1, right + 1)) >= 0:
+                if 2 * abs(dx * (y - start.y) - dy * (x - start.x)) < abs(dx) + abs(dy):
+                    return True
+        return False
 
     def _passes_a_closed_corner(self, start: Square, end: Square) -> bool:
         return any(

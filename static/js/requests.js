@@ -113,7 +113,7 @@ function finish(xhr, sender, { verb, headers }) {
 
 function succeeded(sender, xhr) {
   sender.dispatchEvent(new Event("sent"));
-  if (xhr.getResponseHeader("HX-Redirect")) return;
+  if (xhr.getResponseHeader("HX-Redirect") || sender.closest("[data-stays-open]")) return;
   if (dialog.contains(sender)) dialog.close();
   else if (sender.dataset.then) location.assign(sender.dataset.then);
 }

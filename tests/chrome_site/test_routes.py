@@ -134,6 +134,7 @@ def campaign_routes(cast):
     title = f"Sable {uuid4()}"
     page = cast.control.write(title, text=f"![]({shown}.webp)", secret="A spy", revealed=True)
     secret = cast.control.page(page)["secrets"][0]["id"]
+    forecast = cast.control.api("post", "forecasts", of=fight).json()["id"]
     commands = cast.control.table()["commands"]
     forms = {name: form for name, form in FORMS.items() if form.tag in commands}
     for_readers = ("page", "page_preview", "page_posts", "page_said", "page_mentions", "api:page")
@@ -202,6 +203,11 @@ def campaign_routes(cast):
         ("map_as_players", [scene], "get", CONTROL),
         ("map_progress", [], "get", CONTROL),
         ("api:maps", [], "post", CONTROL),
+        *((name, [fight], "get", CONTROL) for name in ("forecast", "forecast_results")),
+        ("forecast_results", [fight], "post", CONTROL),
+        ("cancel_forecast", [forecast], "post", CONTROL),
+        ("api:forecasts", [], "post", CONTROL),
+        *(("api:forecast", [forecast], method, CONTROL) for method in ("get", "delete")),
         ("library", [], "get", CONTROL),
         ("prepared", [prepared], "get", CONTROL),
         ("table", [], "get", MEMBERS),

@@ -128,3 +128,19 @@ def test_an_address_from_a_proxy_that_is_not_trusted_is_ignored(site):
     site.env["CHROME_TABLE_TRUSTED_PROXIES"] = "192.0.2.9"
     site.start()
     assert [wrong_password(site, n, f"10.0.0.{n}") for n in range(11)][-2:] == [False, True]
+
+
+def test_a_forecast_says_that_it_has_no_worker_and_runs_once_one_is_started(cluster):
+    demo = cluster.site.demo("--plain")
+    demo.control.do("add_npc", template="guard")
+    demo.control.do("start_encounter")
+    fight = demo.control.table()["encounters"][0]["id"]
+    job = demo.control.api("POST", "/forecasts", json={"of": fight, "fights": 5})["id"]
+
+    def forecast():
+        return demo.control.api("GET", f"/forecasts/{job}")
+
+    assert "No worker takes forecasts" in eventually(lambda: forecast()["fault"])
+    cluster.celery("worker", queues="forecasts")
+    eventually(lambda: forecast()["status"] == "done")
+    assert (forecast()["prospects"]["fights"], forecast()["fault"]) == (5, "")

@@ -21,10 +21,12 @@ from rulebook.combat.attack import Attack
 from rulebook.combat.movement import Move
 from rulebook.economy import catalogue, shop
 from rulebook.figures import Figure, Operator
+from rulebook.forecast.matchups import enemies_of, matchup_of
 from rulebook.maps.grid import Square
 from rulebook.maps.layout import Door
 from rulebook.odds.forecasts import Forecast, forecast
 from rulebook.pace.orders import all_orders, as_planned, warning_for
+from rulebook.refusal import NotYours
 from rulebook.seat import CONTROL, EVERYONE, Audience, Seat, reads
 from rulebook.sheet.wares import Ware
 from rulebook.squad.editing import Adjust
@@ -204,6 +206,15 @@ class Viewer:
         if self.by_proxy and not reads(EVERYONE | CONTROL, told["to"]):
             return False
         return reads(self.keys, told["to"], told.get("unless", ()))
+
+    def enemies_to_forecast(
+        self, subject: str, *, more: str = "", fewer: str = ""
+    ) -> dict[str, str]:
+        """Their names by id. It raises the reason, if there can be no such forecast."""
+        if not self.is_control:
+            raise NotYours("Only Control sees a forecast.")
+        matchup_of(self._state, subject, more=more, fewer=fewer)
+        return enemies_of(self._state, subject)
 
     def catalogue(self) -> list[Ware]:
         return catalogue.wares_of(self._state, hidden_too=self.is_control)
