@@ -4,7 +4,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test quick lint format docs bench pins
+.PHONY: run test quick lint format docs pictures bench pins
 
 # For example: make run ARGS="--port 9000"
 run: .venv/.run
@@ -35,6 +35,9 @@ format: .venv/.dev
 
 docs: .venv/.dev
 	$(BIN)/python manage.py write_docs
+
+pictures: .venv/.dev
+	$(BIN)/python docs/take_pictures.py
 
 bench: .venv/.dev .venv/d20/.ready
 	$(BIN)/python -m benchmarks.site

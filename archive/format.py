@@ -7,8 +7,9 @@ from uuid import UUID
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from archive.edited_sheets import plain_fields
-from missions.models import TEXT_LENGTH
-from rulebook.limits import MOST_CREDITS, POST_LENGTH, Name, OptionalRemark, Upload
+from missions.models import ALARM_SEGMENTS, TEXT_LENGTH
+from rulebook.calendar.clocks import MOST_SEGMENTS, NOTE_LENGTH
+from rulebook.limits import MOST_CREDITS, POST_LENGTH, Name, OptionalName, OptionalRemark, Upload
 from rulebook.seat import Role
 from rulebook.tagged import Json
 
@@ -101,6 +102,9 @@ class PlannedScene(Part):
     encounter: UUID | None
     played_as: UUID | None = None
     """The id of the Scene that it became."""
+    alarm: OptionalName = ""
+    alarm_segments: Annotated[int, Field(ge=2, le=MOST_SEGMENTS)] = ALARM_SEGMENTS
+    alarm_note: Annotated[str, StringConstraints(max_length=NOTE_LENGTH)] = ""
 
 
 class Plan(Part):

@@ -9,6 +9,7 @@ from typing import IO
 from zipfile import ZIP_BZIP2, ZIP_LZMA, ZipFile, ZipInfo
 
 from archive import format as fmt
+from archive.missions import format as mission_format
 from archive.reading import decoded
 from campaigns import uploads
 from rulebook.refusal import Refusal
@@ -60,7 +61,7 @@ class Zip:
 
 
 class Contents:
-    """A campaign's archive."""
+    """A campaign's archive, or a Mission's file."""
 
     def __init__(self, opened_zip: Zip) -> None:
         """Zipping a folder again adds its name in front, and a Mac adds files of its own."""
@@ -84,8 +85,11 @@ class Contents:
                 if name in of_lines and since_a_line_end > fmt.MOST_LINE:
                     raise Refusal(f"A line of {name} is over {fmt.MOST_LINE >> 20} MB.")
 
-    def manifest(self) -> str:
-        return decoded(self._read(fmt.MANIFEST))
+    def __contains__(self, name: str) -> bool:
+        return name in self._files
+
+    def manifest(self, name: str = fmt.MANIFEST) -> str:
+        return decoded(self._read(name))
 
     def log(self) -> Iterator[tuple[int, str, float]]:
         return self._lines(fmt.LOG)
@@ -113,10 +117,13 @@ class Contents:
         return b"".join(self._pieces(name))
 
     def _file(self, name: str) -> ZipInfo:
-        if name not in self._files:
+        if name == fmt.MANIFEST and name not in self and mission_format.MANIFEST in self:
+            raise Refusal("That is one Mission’s file. Import it in a campaign, under Run.")
+        if name not in self:
             raise Refusal(f"The archive has no {name}.")
         limits = {
             fmt.MANIFEST: fmt.MOST_MANIFEST,
+            mission_format.MANIFEST: mission_format.MOST_MANIFEST,
             fmt.LOG: fmt.MOST_UNPACKED,
             fmt.WORLD: fmt.MOST_UNPACKED,
         }

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from archive import views
+from archive.missions import views as missions
 from archive.vaults import views as vaults
 
 in_a_campaign = [
@@ -8,6 +9,9 @@ in_a_campaign = [
     path("world/export/", vaults.export_world, name="export_world"),
     path("world/import/", vaults.import_world, name="import_world"),
     path("world/import/progress/", vaults.import_progress, name="vault_progress"),
+    path("plans/import/", missions.import_mission, name="import_mission"),
+    path("plans/starter/", missions.add_starter, name="add_starter"),
+    path("plans/<uuid:plan_id>/export/", missions.export_mission, name="export_mission"),
     path("ledger/export/", views.export_ledger, name="export_ledger"),
     path("catalogue/export/", views.export_catalogue, name="export_catalogue"),
     path("catalogue/import/", views.import_catalogue, name="import_catalogue"),

@@ -61,6 +61,11 @@ class Visit:
     def owns_campaign(self) -> bool:
         return self.campaign.owner_id == self.member.user_id
 
+    @property
+    def is_trying_a_seat(self) -> bool:
+        """The owner is Control at all other times."""
+        return self.owns_campaign and not self.seat.is_control
+
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.campaign.pk, *args])
 

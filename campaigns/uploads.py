@@ -93,15 +93,16 @@ def is_a_name(text: str) -> bool:
     return bool(re.fullmatch("[0-9a-f]{1,32}", text))
 
 
-def restore(game_id: UUID, name: str, picture: bytes) -> None:
-    """From an archive. It was re-encoded when it was first uploaded, and is only checked now."""
+def restore(game_id: UUID, name: str, picture: bytes, *, called: str = "") -> None:
+    """From an archive, where it may be `called` otherwise. It is checked, and not re-encoded."""
+    called = f"{called or name}.webp"
     try:
         with Image.open(BytesIO(picture), formats=["WEBP"]) as image:
             if image.width * image.height > MOST_PIXELS:
-                raise Refusal(f"{name}.webp: {_TOO_MANY_PIXELS}")
+                raise Refusal(f"{called}: {_TOO_MANY_PIXELS}")
             image.load()
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise Refusal(f"{name}.webp is not a WebP picture.") from None
+        raise Refusal(f"{called} is not a WebP picture.") from None
     _folder(game_id).mkdir(parents=True, exist_ok=True)
     path_of(game_id, name).write_bytes(picture)
 

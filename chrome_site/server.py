@@ -29,7 +29,7 @@ LARGER_BODIES = {IMPORT_PATH: archive_format.MOST_BYTES + 64 * 1024}
 _TAKES_A_MAP = re.compile(
     r"(?P<api>/api/v1)?/campaigns/[0-9a-fA-F-]+/(?(api)maps|do/(import_map|set_background)/)"
 )
-_TAKES_A_VAULT = re.compile(r"/campaigns/[0-9a-fA-F-]+/world/import/")
+_TAKES_A_ZIP = re.compile(r"(/api/v1)?/campaigns/[0-9a-fA-F-]+/(world/import/|plans/import/|plans)")
 _STREAM = re.compile(r"/campaigns/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/stream")
 
 
@@ -49,7 +49,7 @@ class Site:
         most = LARGER_BODIES.get(scope["path"], MOST_BODY_BYTES)
         if takes_a_map := _TAKES_A_MAP.fullmatch(scope["path"]):
             most = map_importing.MOST_BYTES + 64 * 1024
-        elif _TAKES_A_VAULT.fullmatch(scope["path"]):
+        elif _TAKES_A_ZIP.fullmatch(scope["path"]):
             most = LARGER_BODIES[IMPORT_PATH]
         with spooling.spool() as request_body, spooling.spool() as reply_body:
             request = spooling.Request(request_body)

@@ -77,14 +77,16 @@ class Dossier:
 
     @property
     def scenes(self) -> list[tuple[PlannedScene, str, Prepared | None]]:
-        """Each planned Scene, how far it has got, and its encounter."""
-        if self.plan is None:
-            return []
-        prepared = {encounter.id: encounter for encounter in self.viewer.table.prepared}
-        return [
-            (scene, _standing(scene), prepared.get(str(scene.encounter)))
-            for scene in self.plan.scenes.select_related("played_as")
-        ]
+        return planned_scenes(self.viewer, self.plan) if self.plan else []
+
+
+def planned_scenes(viewer: Viewer, plan: Plan) -> list[tuple[PlannedScene, str, Prepared | None]]:
+    """Each with how far it has got, and its encounter."""
+    prepared = {encounter.id: encounter for encounter in viewer.table.prepared}
+    return [
+        (scene, _standing(scene), prepared.get(str(scene.encounter)))
+        for scene in plan.scenes.select_related("played_as")
+    ]
 
 
 def _standing(scene: PlannedScene) -> str:
@@ -103,4 +105,5 @@ def plans_context(viewer: Viewer, argument: str) -> dict[str, object]:
         "dossier": latest and Dossier(viewer, latest),
         "plans": unstarted(viewer),
         "fought_in": viewer.table.scenes_with_fights,
+        "mapped": viewer.table.scenes_with_maps,
     }

@@ -1,12 +1,17 @@
 from uuid import uuid4
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from campaigns.engine.models import StateRow
 from campaigns.models import Campaign, MissionRow, SceneRow
+from rulebook.calendar.clocks import MOST_SEGMENTS, NOTE_LENGTH
 from rulebook.limits import NAME_LENGTH, REMARK_LENGTH
 
 TEXT_LENGTH = 20_000
+MOST_PLANS = 200
+MOST_SCENES = 50
+ALARM_SEGMENTS = 4
 
 
 class Plan(models.Model):
@@ -50,6 +55,22 @@ class PlannedScene(models.Model):
     notes = models.TextField("private notes", max_length=TEXT_LENGTH, blank=True)
     encounter = models.UUIDField(null=True, blank=True)
     """The id of a prepared encounter."""
+    alarm = models.CharField(
+        "name of its alarm clock",
+        max_length=NAME_LENGTH,
+        blank=True,
+        default="",
+        help_text="It starts with the Scene, and ticks whenever someone there is spotted.",
+    )
+    alarm_segments = models.PositiveSmallIntegerField(
+        "its segments",
+        default=ALARM_SEGMENTS,
+        blank=True,
+        validators=[MinValueValidator(2), MaxValueValidator(MOST_SEGMENTS)],
+    )
+    alarm_note = models.TextField(
+        "what you are told when it fills", max_length=NOTE_LENGTH, blank=True, default=""
+    )
     played_as = models.ForeignKey(SceneRow, models.SET_NULL, null=True, related_name="+")
     """The Scene that it became. If that is undone, it can be begun again."""
 

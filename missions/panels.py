@@ -8,7 +8,15 @@ panels.register(
     "missions/plans.html",
     dossiers.plans_context,
     control_only=True,
-    shows=("mission", "scenes", "phase", "clearing", "scenes_with_fights", "prepared"),
+    shows=(
+        "mission",
+        "scenes",
+        "phase",
+        "clearing",
+        "scenes_with_fights",
+        "scenes_with_maps",
+        "prepared",
+    ),
 )
 panels.register(
     "clocks", "missions/clocks.html", dials.clocks_context, shows=("clocks", "own_operators")

@@ -4,10 +4,13 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from campaigns.engine.commands import execute
 from campaigns.engine.models import Entry, Standing
 from campaigns.models import SceneRow
 from missions.dossiers import PLAYED
 from missions.models import Plan, PlannedScene
+from rulebook.calendar.clocks import AddClock
+from rulebook.seat import Seat
 from rulebook.state import Scene, State
 
 
@@ -19,10 +22,21 @@ def still_to_come(game_id: UUID) -> QuerySet[PlannedScene]:
     return scenes.exclude(played_as__standing__in=PLAYED)
 
 
-def tie(planned: PlannedScene, opened_by: Entry) -> None:
+def begin(planned: PlannedScene, opened_by: Entry, seat: Seat) -> None:
+    """Tie it to the Scene that has been opened for it, and start its alarm clock."""
     scene = SceneRow.objects.get(began=opened_by)
     PlannedScene.objects.filter(played_as=scene).update(played_as=None)
     PlannedScene.objects.filter(pk=planned.pk).update(played_as=scene)
+    if planned.alarm:
+        clock = AddClock(
+            name=planned.alarm,
+            segments=planned.alarm_segments,
+            note=planned.alarm_note or None,
+            lasts="scene",
+            scene=str(scene.pk),
+            alarm=True,
+        )
+        execute(opened_by.game_id, seat, clock, key=f"alarm of {scene.pk}")
 
 
 def on_recorded(entry: Entry, before: State, after: State) -> None:

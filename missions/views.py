@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from campaigns.access import Visit, for_members
 from campaigns.replies import serve
 from missions.dialogs.missions import PlanForm, RecapForm, SceneForm
-from missions.dossiers import Dossier, played
+from missions.dossiers import Dossier, planned_scenes, played, unstarted
 from missions.models import Plan, PlannedScene
 
 
@@ -53,3 +53,12 @@ def plan_scene(visit: Visit, plan_id: UUID, scene_id: int = 0) -> HttpResponse:
     plan = get_object_or_404(Plan, campaign=visit.campaign, pk=plan_id)
     scene = get_object_or_404(plan.scenes, pk=scene_id) if scene_id else PlannedScene(plan=plan)
     return serve(SceneForm(visit, scene))
+
+
+@for_members
+def read_plan(visit: Visit, plan_id: UUID) -> HttpResponse:
+    visit.require_control()
+    plan = get_object_or_404(Plan, campaign=visit.campaign, pk=plan_id)
+    is_unstarted = unstarted(visit.viewer).filter(pk=plan.pk).exists()
+    scenes = planned_scenes(visit.viewer, plan)
+    return visit.render("missions/plan.html", plan=plan, scenes=scenes, is_unstarted=is_unstarted)

@@ -20,7 +20,7 @@ from campaigns.engine.projection.viewer import Viewer
 from campaigns.replies import status_of
 from combat.maps.importing import Imported, Openings, import_map
 from economy.statements import statements
-from play import forecast_api, page_api, replies
+from play import forecast_api, page_api, plan_api, replies
 from play.api_requests import body_of, gives, viewer_of
 from play.openapi import REFS, command_schemas
 from rulebook.invalid import in_words
@@ -51,6 +51,7 @@ class Api(NinjaAPI):
 api = Api(title="Chrome Table", version="1", auth=Bearer(), urls_namespace="api", docs_url=None)
 api.add_router("", page_api.router)
 api.add_router("", forecast_api.router)
+api.add_router("", plan_api.router)
 
 
 def _takes_a_command_and_gives(reply: type) -> Json:

@@ -1,4 +1,4 @@
-"""The made-up Operators and NPCs of the demo campaigns."""
+"""The made-up Operators of the demo campaigns."""
 
 from rulebook.sheet.weapons import WEAPONS
 from rulebook.tagged import Json
@@ -116,32 +116,4 @@ ITEMS: list[Json] = [
         "note": "Sings a machine to sleep.",
         "condition": "Bother+",
     },
-]
-
-ENFORCER: Json = {
-    "name": "Enforcer",
-    "hp": 18,
-    "dr": 2,
-    "body": 7,
-    "skills": {"ranged": 2, "melee": 1},
-    "weapons": ["light_pistol", "light_melee"],
-}
-DRONE: Json = {
-    "name": "Drone",
-    "hp": 8,
-    "dr": 1,
-    "skills": {"ranged": 1},
-    "weapons": ["light_pistol"],
-}
-DOCK = [
-    "........#.......",
-    "........#....++.",
-    ".....++.#.......",
-    "................",
-    ".@..............",
-    ".@..+......+....",
-    ".@.........+....",
-    ".@......#....###",
-    "........#.......",
-    "........#.......",
 ]

@@ -1,7 +1,7 @@
 """Where the game is, what waits on the viewer, and the parts of Control's Run pane."""
 
 from campaigns.engine.live import panels
-from play import call, status
+from play import call, first_steps, status
 
 _TIME = ("mission", "day", "scenes", "clearing", "downtime_ends", "paused", "story_paused")
 _FIGURES = ("operators", "npcs")
@@ -42,4 +42,7 @@ panels.register(
     status.roster_context,
     control_only=True,
     shows=(*_TIME, *_FIGURES, "fighting"),
+)
+panels.register(
+    "first_steps", "play/first_steps.html", first_steps.first_steps_context, control_only=True
 )

@@ -5,9 +5,11 @@ import re
 from datetime import datetime
 from functools import cache
 from typing import Any, Literal
+from uuid import UUID
 
 from pydantic import BaseModel, TypeAdapter
 
+from archive.missions.importing import MissionAdded
 from campaigns.engine.projection.table import TableView
 from combat.forecasts.jobs import FightForecast
 from combat.maps.importing import Imported
@@ -91,6 +93,15 @@ class Refused(Problem):
     overridable: bool
 
 
+class PlanName(BaseModel):
+    id: UUID
+    name: str
+
+
+class PlanList(BaseModel):
+    plans: list[PlanName]
+
+
 _REPLIES = (
     TableView,
     LogPage,
@@ -107,6 +118,8 @@ _REPLIES = (
     Ledger,
     Catalogue,
     FightForecast,
+    PlanList,
+    MissionAdded,
 )
 _ON_EVERY_EVENT: Json = {
     "line": {"type": "string"},

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from play import away, leaving, search, timeline, views
+from play import away, leaving, search, timeline, trying, views
 
 in_a_campaign = [
     path("", views.table, name="table"),
@@ -9,6 +9,9 @@ in_a_campaign = [
     path("squad/", views.table, {"tab": "squad"}, name="squad_tab"),
     path("dashboard/", views.dashboard, name="dashboard"),
     path("as/<int:member_id>/", views.as_player, name="as_player"),
+    path("try/", trying.take_a_seat, name="take_a_seat"),
+    path("try/others/", trying.play_the_others, name="play_the_others"),
+    path("try/back/", trying.back_to_control, name="back_to_control"),
     path("figures/<uuid:figure_id>/", views.figure, name="figure"),
     path("awaited/", views.awaited, name="awaited"),
     path("palette/", views.palette, name="palette"),

@@ -11,7 +11,7 @@ from accounts.models import User
 from campaigns.access import Visit, for_members
 from campaigns.engine.projection.rolls import roll_page, rollers
 from campaigns.engine.projection.viewer import Viewer
-from play import away, demo, inbox
+from play import away, demo, first_steps, inbox, trying
 from play.api import api
 from play.openapi import command_schemas, described
 from play.replies import reply_schemas
@@ -74,7 +74,13 @@ def awaited(visit: Visit) -> JsonResponse:
 
 
 def _table_page(visit: Visit, tab: str) -> HttpResponse:
-    return visit.render("play/table.html", tab=tab, news=news_for(visit.member, visit.viewer))
+    return visit.render(
+        "play/table.html",
+        tab=tab,
+        news=news_for(visit.member, visit.viewer),
+        has_first_steps=first_steps.are_to_come(visit.viewer),
+        can_try_as=trying.seat_on_offer(visit),
+    )
 
 
 @for_members

@@ -22,12 +22,13 @@ from campaigns.dialogs.calendar import StartMissionForm, title_picture
 from campaigns.editors import Editor, Values
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Standing
-from campaigns.forms import side_by_side
+from campaigns.forms import folded, side_by_side
 from campaigns.models import MissionRow
 from economy.dialogs.money import shared_field
 from missions import played_scenes
+from missions.dialogs.reveals import offer_reveals, reveal_the_chosen
 from missions.dossiers import unstarted
-from missions.models import Plan, PlannedScene
+from missions.models import ALARM_SEGMENTS, MOST_PLANS, MOST_SCENES, Plan, PlannedScene
 from rulebook.economy.amounts import read_amount
 from rulebook.figures import Wound
 from rulebook.markup.drafts import read_narration
@@ -35,8 +36,6 @@ from rulebook.markup.parsed import checked_page
 from rulebook.refusal import Refusal
 from rulebook.tagged import Json
 
-MOST_PLANS = 200
-MOST_SCENES = 50
 _EACH = re.compile(r"\b(?:each|apiece|a head|per \w+)\b", re.IGNORECASE)
 _SHARING = re.compile(rf"{_EACH.pattern}|\b(?:in all|in total|total|split|shared)\b", re.IGNORECASE)
 
@@ -143,7 +142,7 @@ class RecapForm(_WritingForm):
 
 class SceneForm(_WritingForm):
     title = "A prepared Scene"
-    written = ("name", "opening", "notes")
+    written = ("name", "opening", "notes", "alarm", "alarm_segments", "alarm_note")
 
     def prepare(self) -> None:
         choices = [
@@ -157,7 +156,18 @@ class SceneForm(_WritingForm):
             required=False,
             empty_value=None,
         )
-        self.order_fields([*self.written, "encounter"])
+
+    def layout(self) -> Layout:
+        clock = ("alarm", "alarm_segments", "alarm_note")
+        is_open = bool(self["alarm"].value()) or any(self[name].errors for name in clock)
+        alarm = folded("An alarm clock", *clock, opened=is_open)
+        return Layout("name", "opening", "notes", "encounter", alarm)
+
+    def clean_alarm(self) -> str:
+        return " ".join(self.cleaned_data["alarm"].split())
+
+    def clean_alarm_segments(self) -> int:
+        return self.cleaned_data["alarm_segments"] or ALARM_SEGMENTS
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())
@@ -181,6 +191,12 @@ class StartPlanForm(StartMissionForm):
             self.initial.update(
                 name=self.plan.name, scene_name=self.first.name if self.first else ""
             )
+            offer_reveals(self, self._first_post())
+
+    def _first_post(self) -> str:
+        assert self.plan is not None
+        parts = (self.plan.brief, self.first.opening if self.first else "")
+        return "\n\n".join(filter(None, parts))
 
     @transaction.atomic
     def save(self) -> Entry | None:
@@ -189,13 +205,17 @@ class StartPlanForm(StartMissionForm):
         entry = super().save()
         Plan.objects.filter(pk=self.plan.pk).update(mission=MissionRow.objects.get(began=entry))
         if entry and self.first:
-            played_scenes.tie(self.first, entry)
+            played_scenes.begin(self.first, entry, self.visit.seat)
+        reveal_the_chosen(self)
         return entry
 
     def payload(self) -> Json:
-        assert self.plan is not None
-        parts = (self.plan.brief, self.first.opening if self.first else "")
-        return super().payload() | {"says": "\n\n".join(filter(None, parts)) or None}
+        fields = super().payload() | {"says": self._first_post() or None}
+        fields.pop("reveal", None)
+        return fields
+
+    def next_url(self) -> str | None:
+        return self.visit.url("table") if "leave" in self.visit.request.GET else None
 
 
 @served("end_scene")
@@ -236,6 +256,12 @@ class NextSceneForm(PictureCommandForm):
             scenes = PlannedScene.objects.filter(plan__campaign=self.visit.campaign)
             self.planned = get_object_or_404(scenes, pk=number)
             self.initial.update(next_name=self.planned.name, says=self.planned.opening)
+            offer_reveals(self, self.planned.opening)
+
+    def payload(self) -> Json:
+        fields = super().payload()
+        fields.pop("reveal", None)
+        return fields
 
     def clean_next_name(self) -> str:
         typed: str = self.cleaned_data["next_name"]
@@ -245,7 +271,8 @@ class NextSceneForm(PictureCommandForm):
     def save(self) -> Entry | None:
         entry = super().save()
         if entry and self.planned:
-            played_scenes.tie(self.planned, entry)
+            played_scenes.begin(self.planned, entry, self.visit.seat)
+        reveal_the_chosen(self)
         return entry
 
 

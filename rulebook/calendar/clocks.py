@@ -17,7 +17,9 @@ from rulebook.table import Command, Question, Table
 
 MOST_CLOCKS = 50
 MOST_SEGMENTS = 12
+NOTE_LENGTH = 2_000
 
+Note = Annotated[Prose, StringConstraints(max_length=NOTE_LENGTH)]
 Lasts = Literal["scene", "mission", "campaign"]
 Ticks = Literal["hand", "day", "round", "time", "heat", "hack"]
 
@@ -151,7 +153,7 @@ class Design(BaseModel):
     ticks: Ticks = "hand"
     every_seconds: Seconds | None = None
     """With this, it ticks on real time."""
-    note: Annotated[Prose, StringConstraints(max_length=2_000)] | None = None
+    note: Note | None = None
     """What Control is prompted with when it fills."""
 
     def put(self, table: Table, clock_id: str, number: int, filled: int) -> Clock:

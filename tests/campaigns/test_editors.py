@@ -55,7 +55,7 @@ ACTIONS = """
     StartSceneForm StressForm TypedForm UndoForm UseSkillForm WebhookForm
     PayForm PaySquadForm TransferForm DebtForm SettleForm UseItemForm HandOverForm TakeLootForm
     GrantForm CatalogueImportForm UseStatForm HackForm
-    NewClockForm VoteForm
+    NewClockForm VoteForm MissionImportForm StarterForm
     BringInForm EnterPlaceForm GivePageForm KeepForm RevealForm StandingForm VaultForm
     ImportForm LineUpForm ShowMapForm NpcFaceForm PictureSceneForm TemplateFaceForm
 """

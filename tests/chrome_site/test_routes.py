@@ -175,6 +175,16 @@ def campaign_routes(cast):
         ("story", [mission, "md"], "get", MEMBERS),
         ("new_plan", [], "get", CONTROL),
         ("edit_plan", [plan.pk], "get", CONTROL),
+        *(
+            (name, [plan.pk], "get", CONTROL)
+            for name in ("read_plan", "export_mission", "api:plan")
+        ),
+        *((name, [], "get", CONTROL) for name in ("import_mission", "add_starter", "api:plans")),
+        ("api:plans", [], "post", CONTROL),
+        *(
+            (name, [], "post", OWNER)
+            for name in ("take_a_seat", "play_the_others", "back_to_control")
+        ),
         ("new_planned_scene", [plan.pk], "get", CONTROL),
         ("planned_scene", [plan.pk, plan.scenes.create(name="Roof").pk], "get", CONTROL),
         ("as_player", [member], "get", CONTROL),

@@ -159,6 +159,10 @@ class TableView:
     def scenes_with_fights(self) -> frozenset[str]:
         return frozenset(fight.scene for fight in self.encounters)
 
+    @property
+    def scenes_with_maps(self) -> frozenset[str]:
+        return frozenset(scene.id for scene in self.scenes if scene.map)
+
     # The next few change less often than the whole table, and are for `Panel.shows`.
 
     @property
