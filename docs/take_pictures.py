@@ -90,12 +90,12 @@ def prepare(control: Page) -> str:
     return invitation
 
 
-def join(browser: Browser, invitation: str, name: str, place: int) -> Page:
+def join(browser: Browser, invitation: str, name: str) -> Page:
     player = signed_up(browser, invitation, name, PHONE)
     welcome = look_at(player)
     tap(player, "Make your Operator")
     choice = look_at(player)
-    player.get_by_role("button", name=re.compile("^Play ")).nth(place).click()
+    player.get_by_role("button", name=re.compile("^Play ")).first.click()
     player.wait_for_url(lambda url: "/new/" not in url)
     save("joining", welcome, choice, look_at(player))
     go_to(player, "Story")
@@ -146,7 +146,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         control = signed_up(browser, setup, "control", DESKTOP)
         invitation = prepare(control)
-        *_, player = [join(browser, invitation, f"player{n + 1}", n) for n in range(4)]
+        *_, player = [join(browser, invitation, f"player{n + 1}") for n in range(4)]
         talk(control, player)
         sneak(control, player)
         fight(control)

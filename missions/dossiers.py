@@ -100,10 +100,13 @@ def unstarted(viewer: Viewer) -> QuerySet[Plan]:
 
 
 def plans_context(viewer: Viewer, argument: str) -> dict[str, object]:
+    return {"plans": unstarted(viewer)}
+
+
+def running_plan_context(viewer: Viewer, argument: str) -> dict[str, object]:
     latest = played(viewer).first()
     return {
         "dossier": latest and Dossier(viewer, latest),
-        "plans": unstarted(viewer),
         "fought_in": viewer.table.scenes_with_fights,
         "mapped": viewer.table.scenes_with_maps,
     }

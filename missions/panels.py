@@ -8,6 +8,13 @@ panels.register(
     "missions/plans.html",
     dossiers.plans_context,
     control_only=True,
+    shows=("mission", "phase", "clearing"),
+)
+panels.register(
+    "running_plan",
+    "missions/running_plan.html",
+    dossiers.running_plan_context,
+    control_only=True,
     shows=(
         "mission",
         "scenes",

@@ -50,6 +50,7 @@ def _operator(visit: Visit, operator_id: UUID) -> OperatorView:
 def new(visit: Visit) -> HttpResponse:
     visit.require_a_part()
     viewer = visit.viewer
+    in_the_squad = {operator.handle for operator in viewer.table.squad}
     cards = []
     for ready_made in viewer.ready_mades():
         prospect = prospect_of(ready_made.command, viewer.settings)
@@ -60,8 +61,10 @@ def new(visit: Visit) -> HttpResponse:
                 "prospect": prospect,
                 "face": face_of(prospect.operator),
                 "is_own": is_own,
+                "is_taken": ready_made.command.handle in in_the_squad,
             }
         )
+    cards.sort(key=lambda card: bool(card["is_taken"]))
     return visit.render("operators/new.html", cards=cards)
 
 

@@ -23,7 +23,8 @@ logger = logging.getLogger(__name__)
 REPORT_EVERY_SECONDS = 0.5
 GRACE_SECONDS = 30
 """Past the budget, for starting up and for the fight that is being played."""
-NICENESS = 15
+NICENESS = 6
+"""On a core that they share, play gets four fifths of the time, and a forecast still moves."""
 
 
 def _move(job_id: UUID, was: Status, **changes: object) -> bool:

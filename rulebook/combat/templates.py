@@ -54,14 +54,27 @@ def starter(key: str, note: str, **profile: object) -> Template:
     return Template(id=key, note=note, profile=Profile.model_validate({"name": name, **profile}))
 
 
+# What the notes say of four new Operators is from `python -m benchmarks.starters`.
 STARTERS = {
     template.id: template
     for template in (
-        starter("street_punk", "A mook: any hit drops it.", hp=1, body=4, weapons=["light_melee"]),
-        starter("hired_gun", "A mook with a pistol.", hp=1, body=4, weapons=["light_pistol"]),
+        starter(
+            "street_punk",
+            "A mook: any hit drops it. Four new Operators beat eight easily, and twelve at a cost.",
+            hp=1,
+            body=4,
+            weapons=["light_melee"],
+        ),
+        starter(
+            "hired_gun",
+            "A mook with a pistol. Eight are easy for four new Operators, and sixteen are even.",
+            hp=1,
+            body=4,
+            weapons=["light_pistol"],
+        ),
         starter(
             "guard",
-            "Paid to be here, but not enough.",
+            "Paid too little. Four are no threat to four new Operators, but six may put one Down.",
             hp=10,
             dr=1,
             skills={"ranged": 1},
@@ -70,7 +83,7 @@ STARTERS = {
         ),
         starter(
             "sentry_drone",
-            "Hard to dent, and it never runs.",
+            "Hard to dent. Four are no threat to four new Operators, but eight can beat them.",
             hp=6,
             dr=3,
             mind=3,
@@ -80,7 +93,7 @@ STARTERS = {
         ),
         starter(
             "marksman",
-            "Best kept hidden, far across the map.",
+            "Best kept hidden, far across the map. Six are an even fight for four new Operators.",
             hp=10,
             body=7,
             skills={"ranged": 3, "stealth": 2},
@@ -89,7 +102,7 @@ STARTERS = {
         ),
         starter(
             "ice_warden",
-            "Burns nerves through walls and armor.",
+            "Burns nerves through walls and armor. Four new Operators beat six, and lose to eight.",
             hp=8,
             mind=9,
             body=4,
@@ -99,7 +112,7 @@ STARTERS = {
         ),
         starter(
             "corporate_blade",
-            "A match for two Operators.",
+            "One may put a new Operator Down. Two beat a squad of four one time in five.",
             hp=22,
             dr=3,
             body=9,
@@ -108,7 +121,7 @@ STARTERS = {
         ),
         starter(
             "graft_horror",
-            "A horror, and a fight for the whole squad.",
+            "A horror. Four new Operators beat one, but more often than not someone goes Down.",
             hp=45,
             dr=2,
             mind=2,

@@ -12,6 +12,8 @@ from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, EVERYONE, Audience, control_and, includes
 from rulebook.table import Command, Table
 
+MOST_INTRODUCED = 100
+
 
 class _AboutReaders(Command):
     page: Id
@@ -55,6 +57,18 @@ class RevealPage(_AboutReaders, tag="reveal_page"):
             raise Refusal(f"That is already known to {names(to) or 'the squad'}.")
         table.aside = "private" if to else ""
         table.tell(PageRevealed(page=page.ref, secret=self.secret, to=to))
+
+
+class IntroducePages(Command, tag="introduce_pages"):
+    """Reveals some `pages` to the whole squad in passing, with no card or notice for each."""
+
+    is_routine: ClassVar[bool] = True
+
+    pages: Annotated[tuple[Id, ...], Field(min_length=1, max_length=MOST_INTRODUCED)]
+
+    def apply(self, table: Table) -> None:
+        for page in dict.fromkeys(self.pages):
+            RevealPage(page=page).apply(table)
 
 
 class PageHidden(Fact, tag="page_hidden"):

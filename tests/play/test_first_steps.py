@@ -55,3 +55,20 @@ def test_a_control_who_has_company_keeps_their_seat(cast, alone):
     assert "Try it as" not in alone.get("table").text
     alone.post("take_a_seat")
     assert alone.member.role == Role.CONTROL
+
+
+def test_the_pages_that_a_brief_names_are_revealed_in_one_line_and_undone_together(cast):
+    pages = [cast.control.write(title) for title in ("Sable", "Pell")]
+    cast.control.do("introduce_pages", pages=pages)
+    story = cast.kit.get("table").text
+    assert "Sable is revealed to the squad." in story
+    assert "Revealed to the squad" not in story
+    assert cast.kit.get("page", pages[1]).status_code == 200
+    cast.control.do("undo")
+    assert cast.kit.get("page", pages[1]).status_code == 404
+
+
+def test_a_ready_made_who_is_in_the_squad_is_offered_last(cast):
+    cast.kit.api("post", "commands", type="take_ready_made", key="anvil")
+    page = cast.mox.get("new_operator").text
+    assert page.index("Play Hush") < page.index("In the squad") < page.index("Play Anvil")

@@ -22,7 +22,7 @@ from rulebook.pace.recap import Recap, RoundOutcomes
 from rulebook.pace.votes import VoteLapsed, VoteSettled
 from rulebook.table import Command
 from rulebook.talk import Posted
-from rulebook.world.reveals import PageRevealed, RevealPage
+from rulebook.world.reveals import IntroducePages, PageRevealed, RevealPage
 
 MOST_LINES = 24
 """A card with more leaves its details on the server until it is opened."""
@@ -120,6 +120,8 @@ class Card:
 
     @cached_property
     def moments(self) -> list[Moment]:
+        if self.entry.command == IntroducePages.tag:
+            return []
         staged = (view for view in self.entry.events if view.what in STAGED)
         return list(filter(None, (moment_of(view, self.faces) for view in staged)))
 

@@ -114,6 +114,7 @@ def moves(state, chance, pages=None):
         "withdraw_offer": {"offer": any_id(Offer)},
         "use_legwork": who,
         "reveal_page": any_of([person, faction]) | any_of([{}, {"operators": [who["operator"]]}]),
+        "introduce_pages": {"pages": [person["page"], faction["page"]]},
         "hide_page": person,
         "bring_in": {**person, **scene, "hidden": chance.random() < 0.3},
         "keep_npc": {**person, "npc": any_id(Npc)},
