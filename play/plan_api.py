@@ -46,7 +46,7 @@ def add_a_mission(
     file: File[UploadedFile | None] = None,
     starter: Form[bool] = False,
 ) -> Json:
-    """Add a Mission from its `file`, or else the `starter` Mission."""
+    """Add a Mission from its file, or else the starter Mission."""
     viewer = _control(request, campaign_id)
     if starter == bool(file):
         raise Refusal("Give either a `file` or `starter`.", field="file")

@@ -66,6 +66,8 @@ def test_a_chrome_mission_from_creation_to_downtime(site, new_page):
     control, phone, met = found_and_join(site, new_page, "chrome", "AP|Boons?|Core dice")
     tap(phone, "Roll my Stats")
     expect(phone.get_by_text("Step 1 of 4")).to_be_visible()
+    # The Stats could suggest one with bulky armor, which rolls its Speed Check twice.
+    phone.locator("[name=loadout][value=tech]").check(force=True)
     for _ in range(3):
         next_step(phone)
     fill(phone, handle="Kit")

@@ -186,6 +186,7 @@ def test_every_dialog_is_known_as_an_editor_or_as_an_action():
 
 
 @pytest.mark.parametrize("editor", EDITORS)
+@pytest.mark.long
 def test_a_dialog_saves_only_what_its_person_changed(clock, cast, editor):
     open_it, field, _, theirs, other = case_of(cast, editor)
     stale = open_it()

@@ -322,7 +322,14 @@ def verdict(response):
     return "in" if response.status_code in (200, 204, 302, 422, 503) else response.status_code
 
 
-@pytest.mark.parametrize("role", sorted(ANYONE))
+# Between them, Control and one player see every page, so the others need only one database.
+@pytest.mark.parametrize(
+    "role",
+    [
+        pytest.param(role, marks=() if role in ("control", "kit") else pytest.mark.long)
+        for role in sorted(ANYONE)
+    ],
+)
 def test_each_role_gets_in_exactly_where_it_should(cast, role):
     person = getattr(cast, role, None)
     clients = (person.browser, person.bot) if person else (Client(), Client())
@@ -358,13 +365,14 @@ def faults_of(name, method, response):
 
 def faults_of_html(html):
     page = BeautifulSoup(html, "html.parser")
+    elements = page.find_all()
     faults = [f"template syntax: {found}" for found in re.findall(r"{%.*?%}|{{.*?}}|{#.*?#}", html)]
-    ids = Counter(element["id"] for element in page.select("[id]"))
+    ids = Counter(element["id"] for element in elements if element.has_attr("id"))
     faults += [f"two of #{name}" for name, count in ids.items() if count > 1]
     if page.body and not (page.title.text.strip() and page.select_one("main").text.strip()):
         faults.append("no title or no content")
-    for attribute in ("href", "src", "action", "hx-get", "hx-post"):
-        for element in page.select(f"[{attribute}]"):
+    for element in elements:
+        for attribute in element.attrs.keys() & {"href", "src", "action", "hx-get", "hx-post"}:
             if "=None" in element[attribute] or not leads_somewhere(element[attribute]):
                 faults.append(f"dead {attribute}: {element}")
     return faults

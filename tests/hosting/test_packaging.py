@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.sites import MANAGE
 
 SERVED = (".css", ".html", ".js", ".lark", ".svg", ".txt")
@@ -14,6 +16,7 @@ def pip(*args):
     )
 
 
+@pytest.mark.long
 def test_a_wheel_built_from_git_serves_the_site_outside_the_checkout(site, tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
     litter = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "data")

@@ -35,6 +35,7 @@ def test_a_plain_name_is_served_precompressed_and_then_not_modified(shared_site,
     assert "immutable" not in first.headers["Cache-Control"]
 
 
+@pytest.mark.long
 def test_files_are_collected_again_only_when_they_have_changed(site, tmp_path):
     (source := tmp_path / "extra").mkdir()
     (tmp_path / "extra_settings.py").write_text(

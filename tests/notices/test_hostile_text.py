@@ -5,6 +5,7 @@ from contextlib import suppress
 from html import unescape
 from html.parser import HTMLParser
 
+import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
@@ -95,6 +96,7 @@ def assert_inert(url, reply, body):
         assert "'\"1337" not in unescape(body), url
 
 
+@pytest.mark.long
 def test_hostile_text_is_inert_in_the_sites_own_forms(cast, mail):
     shown = set()
     for url, reply, body in type_into_the_sites_forms(cast):
@@ -104,6 +106,7 @@ def test_hostile_text_is_inert_in_the_sites_own_forms(cast, mail):
     assert shown >= set(map(reverse, forms))
 
 
+@pytest.mark.long
 def test_hostile_text_is_inert_wherever_it_comes_out(clock, cast, mail, channel):
     routes = readable_routes(cast)
     type_into_every_field(cast)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import pytest
 from django.db import transaction
 
 from accounts.models import digest
@@ -102,6 +103,7 @@ def replies_to(person, tag, fields):
         yield reply
 
 
+@pytest.mark.long
 def test_no_reply_to_a_command_gives_a_secret_away_to_one_who_guesses_its_id(cast, channel):
     cast.fight()
     secrets, state = plant_secrets(cast), cast.state

@@ -85,6 +85,7 @@ def assert_nothing_foreign(cast):
 
 
 @pytest.mark.parametrize("cast", FOREIGN, indirect=True)
+@pytest.mark.long
 def test_nothing_speaks_of_what_is_off(cast):
     with suppress(Refusal):
         cast.kit.do("roll_stats")

@@ -255,6 +255,7 @@ def sources_that_differ(cast, monkeypatch, keep_secret):
 
 
 @pytest.mark.parametrize("keep_secret", SECRETS, ids=lambda function: function.__name__)
+@pytest.mark.long
 def test_a_player_cannot_tell_them_apart(cast, clock, monkeypatch, keep_secret):
     assert sources_that_differ(cast, monkeypatch, keep_secret) == set()
 

@@ -17,6 +17,7 @@ def who_sees(cast, secret):
 
 
 @pytest.mark.parametrize("secret", ["Enemy Within", "enemy_within"])
+@pytest.mark.long
 def test_a_private_panic_row_stays_with_its_player_through_its_whole_life(cast, secret):
     cast.control.do("adjust", operator=cast.kit.operator, set={"conviction": 1})
     cast.control.do("panic_check", operator=cast.kit.operator, faces=[3])
@@ -66,6 +67,7 @@ def test_an_npcs_bonuses_are_not_on_its_rolls_until_control_shows_them(cast):
     assert who_sees(cast, "+3 Athletics") == {"control", "kit", "mox", "spectator"}
 
 
+@pytest.mark.long
 def test_a_hidden_npc_plays_a_round_and_appears_nowhere(cast):
     kit, mox, control = cast.kit.operator, cast.mox.operator, cast.control
     control.do("start_encounter", map=["." * 30] * 30, places={kit: "Z20", mox: "A1"}, faces=[9, 3])

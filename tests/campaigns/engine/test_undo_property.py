@@ -37,6 +37,7 @@ def test_the_property_tests_know_every_game_command(cast):
     [*((seed, "joined") for seed in range(4)), (4, "chrome"), (5, "covenant"), (6, "cybercore")],
     indirect=["chance"],
 )
+@pytest.mark.long
 def test_any_command_and_then_undo_gives_the_state_before(cast, chance, game):
     if game != "joined":
         cast.control.do("change_settings", set={"game": game}, override=True)

@@ -56,6 +56,7 @@ def test_a_fragment_sees_only_what_it_is_given():
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.long
 def test_through_any_play_kept_fragments_equal_fresh_ones(cast, seed, monkeypatch):
     monkeypatch.setattr(playing, "chance", chance := Random(seed))
     for _ in range(60):
@@ -67,6 +68,7 @@ def test_through_any_play_kept_fragments_equal_fresh_ones(cast, seed, monkeypatc
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.long
 def test_through_any_play_patched_panels_equal_fresh_ones(cast, seed, monkeypatch):
     """It fails if a panel reads more of the table than it says that it `shows`."""
     monkeypatch.setattr(playing, "chance", chance := Random(seed))
