@@ -20,7 +20,6 @@ class Reading:
     value: int
     is_doubtful: bool = False
     """It could also have been meant another way, and its writer should be asked."""
-    has_a_sign: bool = False
 
 
 def in_figures(credits: int) -> str:
@@ -57,7 +56,7 @@ def read_amount(typed: str) -> Reading:
     if value != int(value):
         raise Refusal(f"There are no parts of a credit. {_HOW}")
     sign = -1 if found["sign"] == "-" else 1
-    return Reading(sign * int(value), number[1], bool(found["sign"]))
+    return Reading(sign * int(value), number[1])
 
 
 def opening_balance(text: str) -> tuple[int, str]:
