@@ -96,13 +96,15 @@ class Aim:
 
     @cached_property
     def target(self) -> FigureView | None:
-        """One's own side is aimed at only by choice, or under a compulsion."""
+        """One's own side and the fallen are aimed at only by choice, or under a compulsion."""
         figure = self.figure
         compulsion = figure.compulsion if isinstance(figure, OperatorView) else None
         victim = compulsion.target if compulsion and not compulsion.flee else None
         chosen = [target for target in self.targets if target.id == self.target_id]
         likely = [
-            one for one in self.targets if one.id == victim or one.with_squad != figure.with_squad
+            one
+            for one in self.targets
+            if one.id == victim or (one.conscious and one.with_squad != figure.with_squad)
         ]
         return next(iter(chosen or likely), None)
 

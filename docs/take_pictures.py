@@ -105,6 +105,7 @@ def join(browser: Browser, invitation: str, name: str) -> Page:
 def talk(control: Page, player: Page) -> None:
     tap(control, "Start Cold Storage")
     control.locator("dialog[open] button.go").click()
+    expect(player.locator("#log")).to_contain_text("The noodle bar")
     player.get_by_label("Post", exact=True).fill(
         "I take the seat that faces the door. “Who is in it?”"
     )
@@ -118,6 +119,8 @@ def sneak(control: Page, player: Page) -> None:
     tap(control, "Begin it")
     confirm(control)
     tap(control, "Show its map")
+    tap(player, "Not now")
+    player.reload()
     story = look_at(player)
     go_to(player, "Map")
     save("fog", story, look_at(player))
@@ -132,6 +135,7 @@ def fight(control: Page) -> None:
     tap(control, "Add the demo campaign")
     save("table", look_at(control))
     tap(control, "Try it as")
+    expect(control.get_by_text("Back to Control")).to_be_visible()
     control.set_viewport_size(PHONE)
     screens = []
     for tab in ("Story", "Map", "Me"):

@@ -147,6 +147,8 @@ def figure(visit: Visit, figure_id: UUID) -> HttpResponse:
     fight = table.encounter_of(shown.id)
     places = (place for place in fight.combatants if place.id == shown.id) if fight else iter(())
     players = visit.campaign.members.filter(role=Role.PLAYER)
+    square = table.square_of(shown)
+    maps = (scene.map for scene in table.scenes if scene.id == shown.scene and scene.map)
     return visit.render_dialog(
         "play/figure.html",
         table=table,
@@ -154,7 +156,8 @@ def figure(visit: Visit, figure_id: UUID) -> HttpResponse:
         operator=operator,
         fight=fight,
         place=next(places, None),
-        square=table.square_of(shown),
+        square=square,
+        pins=[(one.id, pin.id) for one in maps for pin in one.pins if pin.square == square],
         player=players.filter(user=operator.player).first() if operator else None,
         stances=list(Stance),
         page=readable_page(visit.viewer, shown.page),

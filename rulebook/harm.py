@@ -58,6 +58,8 @@ class NpcHurt(Fact, tag="npc_hurt"):
     bleeding: bool
 
     def line(self) -> Line:
+        if self.wound is Wound.DOWN and self.was not in (None, Wound.DOWN):
+            return Line(verdict=f"{self.who} is Down", tone=Tone.HARM)
         how = "bleeds, and is" if self.bleeding else "is hit, and"
         still = "still " if self.wound is self.was else ""
         return Line(text=f"{self.who} {how} {still}{self.wound.label}.")

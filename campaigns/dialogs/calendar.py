@@ -15,16 +15,6 @@ def title_picture(*, required: bool = False) -> PictureField:
     return PictureField(label=label, longest_side=SCENE_PIXELS, required=required)
 
 
-@served("start_mission")
-class StartMissionForm(PictureCommandForm):
-    title = "Start a Mission"
-    submit = "Start the Mission"
-
-    name = name_field("Name of the Mission")
-    scene_name = name_field("Name of its first Scene", required=False)
-    picture = title_picture()
-
-
 @served("start_scene")
 class StartSceneForm(PictureCommandForm):
     title = "Split the squad"

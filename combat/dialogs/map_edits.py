@@ -136,7 +136,7 @@ class PinForm(CommandEditor, MapForm):
     text = forms.CharField(
         label="Note",
         max_length=2_000,
-        help_text="Type [[ to link to a page.",
+        help_text="Players read all of it once it is revealed. Type [[ to link to a page.",
         widget=forms.Textarea({"rows": 3}),
     )
     square = SquareField("Square")
@@ -146,6 +146,9 @@ class PinForm(CommandEditor, MapForm):
     def prepare(self) -> None:
         if self.given("pin"):
             self.fields["removed"] = forms.BooleanField(label="Remove this pin", required=False)
+        for pile in self.table.loot:
+            if pile.holder == self.given("pin"):
+                self.intro = f"{pile.in_words}."
 
     def stored(self) -> Values:
         built = self.built

@@ -85,7 +85,7 @@ def job_or_404(viewer: Viewer, job_id: UUID) -> ForecastJob:
     return job
 
 
-def ask(viewer: Viewer, asked: Asked) -> ForecastJob:
+def ask(viewer: Viewer, asked: Asked, *, stops_the_others: bool = False) -> ForecastJob:
     """The same one is not played twice, unless the game has moved on. It then replaces it."""
     jobs = jobs_of(viewer)
     more = asked.more or ""
@@ -100,8 +100,9 @@ def ask(viewer: Viewer, asked: Asked) -> ForecastJob:
         _give_up_on_the_stuck(jobs)
         job = jobs.filter(status__in=(*UNFINISHED, Status.DONE), **same).first()
         if job is None:
-            outdated = jobs.filter(**variant, status__in=UNFINISHED, revision__lt=viewer.revision)
-            outdated.update(status=Status.CANCELLED)
+            outdated = jobs.filter(**variant, revision__lt=viewer.revision)
+            stopped = jobs if stops_the_others else outdated
+            stopped.filter(status__in=UNFINISHED).update(status=Status.CANCELLED)
             title = " · ".join(changes) or "As it is"
             job = ForecastJob.objects.create(**same, title=title, asked_at=now, moved_at=now)
             _make_room(jobs)

@@ -150,7 +150,7 @@ def results(visit: Visit, subject: UUID) -> HttpResponse:
     if (change := given.get("change")) in ("more", "fewer"):
         fields[change] = given.get("enemy", "")
     try:
-        jobs.ask(visit.viewer, jobs.Asked.model_validate(fields))
+        jobs.ask(visit.viewer, jobs.Asked.model_validate(fields), stops_the_others=True)
     except ValidationError as invalid:
         return _render_results(visit, subject, refusal_for(invalid).message)
     except Refusal as refusal:

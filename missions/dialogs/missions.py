@@ -18,7 +18,7 @@ from campaigns.command_forms import (
     remark_field,
     served,
 )
-from campaigns.dialogs.calendar import StartMissionForm, title_picture
+from campaigns.dialogs.calendar import title_picture
 from campaigns.editors import Editor, Values
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Standing
@@ -179,8 +179,26 @@ class SceneForm(_WritingForm):
         return self.row.plan.scenes.all(), MOST_SCENES
 
 
+class _StartingForm(PictureCommandForm):
+    title = "Start a Mission"
+    submit = "Start the Mission"
+
+    name = name_field("Name of the Mission")
+    scene_name = name_field("Name of its first Scene", required=False)
+    picture = title_picture()
+
+
+@served("start_mission")
+class StartMissionForm(_StartingForm):
+    def prepare(self) -> None:
+        self.plans = unstarted(self.visit.viewer)
+
+    def layout(self) -> Layout:
+        return Layout(HTML('{% include "missions/planned_missions.html" %}'))
+
+
 @served("start_mission", at="start_plan")
-class StartPlanForm(StartMissionForm):
+class StartPlanForm(_StartingForm):
     intro = "Its brief is posted, and then the opening of its first Scene."
 
     def prepare(self) -> None:

@@ -30,7 +30,17 @@ function chooseOnTheBoard(id) {
   connect();
 }
 
+// Beside a map, Control's squad and Run share one column.
+function jumpTo(name) {
+  if (!document.querySelector(".jumps")?.offsetParent) return;
+  const pane = document.querySelector(`.side [data-pane="${name}"]`);
+  pane?.scrollIntoView({ block: "start" });
+  pane?.focus({ preventScroll: true });
+}
+
 function followLink(event) {
+  const jump = event.target.closest("[data-jumps-to]");
+  if (jump) return jumpTo(jump.dataset.jumpsTo);
   const link = event.target.closest("a[data-tab], a[data-chooses]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   const { tab, chooses } = link.dataset;
@@ -39,7 +49,8 @@ function followLink(event) {
   event.preventDefault();
   if (tab) showTab(tab);
   if (chooses && hasOwnAddresses) chooseOnTheBoard(chooses);
-  if (!tabs.includes(link)) document.getElementById("dock").focus({ preventScroll: true });
+  if (tabs.includes(link)) jumpTo(tab);
+  else document.getElementById("dock").focus({ preventScroll: true });
 }
 
 function showUnread() {

@@ -126,3 +126,10 @@ def test_a_seed_that_is_no_number_is_refused_in_words(cast, fight):
     reply = cast.control.post("forecast_results", fight, seed="lucky")
     assert reply.status_code == 422
     assert "seed" in reply.text.lower()
+
+
+def test_one_that_is_started_in_the_dialog_stops_the_others(cast, fight):
+    for seed in range(5):
+        assert cast.control.post("forecast_results", fight, seed=seed).status_code == 200
+    waiting = ForecastJob.objects.filter(status="waiting")
+    assert [job.seed for job in waiting] == [4]

@@ -1,6 +1,8 @@
 import pytest
+from bs4 import BeautifulSoup
 
 from campaigns import membership
+from campaigns.engine import timers
 from play import demo
 from rulebook.seat import Role
 
@@ -61,7 +63,7 @@ def test_the_pages_that_a_brief_names_are_revealed_in_one_line_and_undone_togeth
     pages = [cast.control.write(title) for title in ("Sable", "Pell")]
     cast.control.do("introduce_pages", pages=pages)
     story = cast.kit.get("table").text
-    assert "Sable is revealed to the squad." in story
+    assert "2 pages" in story
     assert "Revealed to the squad" not in story
     assert cast.kit.get("page", pages[1]).status_code == 200
     cast.control.do("undo")
@@ -72,3 +74,39 @@ def test_a_ready_made_who_is_in_the_squad_is_offered_last(cast):
     cast.kit.api("post", "commands", type="take_ready_made", key="anvil")
     page = cast.mox.get("new_operator").text
     assert page.index("Play Hush") < page.index("In the squad") < page.index("Play Anvil")
+
+
+def test_a_waiting_plan_is_offered_wherever_a_mission_starts_or_says_why_not(cast):
+    control = cast.control
+    control.do("end_mission")
+    timers.sweep()
+    control.post("add_starter")
+    assert "Start “Cold Storage”, as planned" in control.get("do", "start_mission").text
+    control.do("start_downtime", seconds=86_400)
+    assert "Can start after Downtime" in control.get("dashboard").text
+
+
+def test_a_pin_is_reached_through_whoever_stands_on_it_and_its_loot_from_the_map(cast):
+    control, kit = cast.control, cast.kit
+    control.do("prepare_encounter", name="Lockers", map=["@...", "@..."])
+    control.do("show_map", prepared=control.table()["prepared"][0]["id"])
+    scene = control.table()["scenes"][0]
+    square = next(one["square"] for one in scene["map"]["tokens"] if one["id"] == kit.operator)
+    control.do("set_pin", map=scene["id"], square=square, text="Lockers")
+    pin = control.table()["scenes"][0]["map"]["pins"][0]["id"]
+    control.do("grant_item", to=pin, item="Trauma patch")
+    assert f"The pin on {square}…" in control.get("figure", kit.operator).text
+    assert "Trauma patch" in control.get("do", "set_pin", map=scene["id"], pin=pin).text
+    assert "The pin on" not in kit.get("figure", kit.operator).text + kit.get("table").text
+    control.do("set_pin", map=scene["id"], pin=pin, square=square, text="Lockers", revealed=True)
+    dock = BeautifulSoup(kit.get("table").text, "html.parser").select_one("#dock")
+    assert "Take loot" in dock.text
+
+
+def test_a_fallen_enemy_is_announced_and_is_nobodys_target_by_default(cast):
+    cast.control.do("add_npc", name="Guard", hp=5)
+    cast.control.do("start_encounter", operators=[cast.kit.operator], faces=[9, 1])
+    cast.control.do("damage", operator=cast.figure("Guard").id, amount=6)
+    page = BeautifulSoup(cast.kit.get("table").text, "html.parser")
+    assert "Guard is Down" in page.select_one("#log").text
+    assert page.select_one("[name=target] option").text == "Nobody"

@@ -7,7 +7,14 @@ from functools import cached_property
 from campaigns.engine.live.moments import STAGED, Moment, moment_of
 from campaigns.engine.projection.faces import Face, face_named
 from campaigns.engine.projection.log import EntryView, EventView
-from rulebook.calendar.missions import MissionEnded, MissionStarted, ScenePictured, SceneStarted
+from rulebook.calendar.clocks import ClockTicked
+from rulebook.calendar.missions import (
+    EndMission,
+    MissionEnded,
+    MissionStarted,
+    ScenePictured,
+    SceneStarted,
+)
 from rulebook.checks.check_command import StakeShown
 from rulebook.combat.attack import Attack
 from rulebook.combat.encounters import EndEncounter
@@ -146,6 +153,9 @@ class Card:
             return Gist(
                 who=entry.author, text=entry.caption or "sets the scene", outcome="", tone=tone
             )
+        if entry.command == IntroducePages.tag and len(lines) > 1:
+            text = "are revealed to the squad."
+            return Gist(who=f"{len(lines)} pages", text=text, outcome="", tone=Tone.PLAIN)
         if self._first_line_says_it_all:
             line = lines[0]
             if line.rolls:
@@ -235,11 +245,10 @@ def _deed(entry: EntryView) -> str:
 
 def _outcome(entry: EntryView) -> str:
     """The verdicts, less those that only name whose part follows."""
-    if entry.command == EndEncounter.tag:
+    if entry.command in (EndEncounter.tag, EndMission.tag):
         return ""
-    lines = (
-        view.line for view in entry.events if view.what not in (Acts.tag, StakeShown.tag, *_TITLES)
-    )
+    unsaid = (Acts.tag, StakeShown.tag, ClockTicked.tag, *_TITLES)
+    lines = (view.line for view in entry.events if view.what not in unsaid)
     verdicts = (line.verdict for line in lines if line.verdict and not line.heading)
     distinct = list(dict.fromkeys(verdicts))
     more = ", …" if len(distinct) > MOST_VERDICTS else ""

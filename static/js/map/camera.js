@@ -92,10 +92,11 @@ export function reveal(map, square, squaresAround = 0) {
   const { scale } = camera;
   const room = Math.min(map.clientWidth, map.clientHeight) / 2;
   const edge = Math.min(UNIT * scale * (0.5 + squaresAround), room);
-  const shift = (offset, at, pane) => between(edge, offset + at * scale, pane - edge) - at * scale;
+  const shift = (offset, at, pane) =>
+    between(edge, offset + at * scale, Math.max(edge, pane - edge)) - at * scale;
   const [x, y] = centerOf(square);
   look(map, {
-    x: shift(camera.x, x, map.clientWidth),
+    x: shift(camera.x, x, map.clientWidth - MARGIN), // The buttons are on the right.
     y: shift(camera.y, y, map.clientHeight),
     scale,
   });
