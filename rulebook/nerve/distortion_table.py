@@ -324,7 +324,7 @@ class Corruption(Distortion):
     key = "corruption"
     name = "Corruption"
     face = 2
-    summary = "A failed Body Save deals 2 damage; at 0 HP from that, they become a horror"
+    summary = "A failed Body Save deals 2 damage; if that takes them to 0, they become a horror"
     changes: ClassVar[Shifts] = {Score.BODY_SAVE: 10}
     house = (
         "The horror is a hostile NPC at full HP, in their place. They leave no Death Presence.",

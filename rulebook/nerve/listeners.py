@@ -34,7 +34,7 @@ def _give_the_score(operator: Operator, score: Score) -> Iterator[Sum]:
 @hooks.survived_harm.listen
 def _panic_at_a_deadly_hit(table: Table, figure: Figure, lost: int) -> None:
     if isinstance(figure, Operator) and lost >= DEADLY_DAMAGE:
-        trigger_panic(table, figure.id, f"losing {lost} HP to one hit")
+        trigger_panic(table, figure.id, f"losing {lost} {table.settings.words.hp} to one hit")
 
 
 @hooks.died.listen

@@ -21,7 +21,7 @@ from rulebook.settings import Settings
 from rulebook.sheet.gear import CustomWeapon, Program
 from rulebook.state import State
 from rulebook.table import Command, Table
-from rulebook.tagged import Json
+from rulebook.tagged import Json, added
 
 NO_STAT_BLOCK = Profile(stance=Stance.HOLD)
 """The numbers of a person who has been given none."""
@@ -177,11 +177,12 @@ class WoundsSet(Fact, tag="wounds_set"):
     page: Ref
     hp_lost: int
     dead: bool
+    hp: str = added("HP")
 
     def line(self) -> Line:
         if self.dead:
             return Line(text=f"{self.page} is dead.")
-        how = f"has lost {self.hp_lost} HP" if self.hp_lost else "is unhurt"
+        how = f"has lost {self.hp_lost} {self.hp}" if self.hp_lost else "is unhurt"
         return Line(text=f"{self.page} {how}.")
 
 
@@ -199,4 +200,7 @@ class SetWounds(Command, tag="set_wounds"):
         page = table.page(self.page, PageKind.PERSON)
         _require_offstage(table.state, page)
         record_wounds(table, page.id, hp=self.hp_lost, dr=self.dr_lost, dead=self.dead)
-        table.tell(WoundsSet(page=page.ref, hp_lost=self.hp_lost, dead=self.dead), to=CONTROL)
+        hp = table.settings.words.hp
+        table.tell(
+            WoundsSet(page=page.ref, hp_lost=self.hp_lost, dead=self.dead, hp=hp), to=CONTROL
+        )

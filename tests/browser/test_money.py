@@ -80,6 +80,7 @@ def test_a_ready_made_operator_takes_two_taps(demo, page_of):
     phone = page_of(without_an_operator(demo), viewport=PHONE, has_touch=True)
     tap(phone, "Make your Operator")
     tap(phone, "Play Velvet")
+    phone.wait_for_url(lambda url: "/new/" not in url)
     expect(phone.get_by_role("heading", name="Velvet", exact=True)).to_be_visible()
     assert sheet_of(demo.kit, "Velvet")["credits"] == 500
 

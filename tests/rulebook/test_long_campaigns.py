@@ -40,6 +40,11 @@ SEEDS = st.integers(0, 2**32)
 ENDED_BY = {"clear_mission": set(Ends) - {Ends.DOWNTIME}, "complete_downtime": {Ends.DOWNTIME}}
 
 
+def meetings_offered(state):
+    causes = {prompt.question.get("cause", "") for prompt in state.all(Prompt)}
+    return {cause for cause in causes if cause.startswith("meeting ")}
+
+
 class Campaign(RuleBasedStateMachine):
     game = "joined"
 
@@ -89,7 +94,13 @@ class Campaign(RuleBasedStateMachine):
             resolution.speaker_id,
             resolution.caption,
         )
-        read = repr((told, told and heading, project(self.state, player)))
+        # Control may answer late, when what was met has hidden. So a meeting is judged as it is
+        # offered, and not again.
+        met = meetings_offered(before)
+        newly_met = meetings_offered(self.state) - met
+        read = repr((told, told and heading, project(self.state, player), newly_met))
+        for meeting in met:
+            read = read.replace(f"{meeting}'", "")
         was_seen = {npc.handle for npc in before.all(Npc) if not npc.hidden}
         in_sight = was_seen | {npc.handle for npc in self.state.all(Npc) if not npc.hidden}
         for npc in (*before.all(Npc), *self.state.all(Npc)):

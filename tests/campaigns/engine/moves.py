@@ -71,10 +71,6 @@ def moves(state, chance, pages=None):
     purse = any_of([who, who, {}])
     credits = {"amount": any_of([1, 250, 3000]), "reason": "A favor"}
     return {
-        "add_bundle": {
-            "templates": [{"key": "thug", "name": "Thug"}],
-            "encounters": [{"key": "alley", "name": "Alley", "npcs": [{"template": "thug"}]}],
-        },
         "define_field": any_of(
             [
                 {"name": "Grit", "kind": "counter"},

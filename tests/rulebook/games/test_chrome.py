@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from rulebook.calendar.clocks import Clock
+from rulebook.nerve.traits import DISTORTIONS, PANIC_ROWS
 from rulebook.refusal import Refusal
 
 YARD = "KM.G................ ...................."
@@ -180,6 +181,16 @@ def test_a_rounds_report_speaks_of_health(game):
     game.do("run_round", 30, encounter=game.encounter.id)
     [recap] = (told.event for told in game.told if told.event.tag == "recap")
     assert "Health 20 → 18" in str(recap.line())
+
+
+def test_so_does_the_cause_of_a_panic_check(game):
+    game.do("damage", operator="Kit", amount=7)
+    assert [each.cause for each in game.questions] == ["losing 7 Health to one hit"]
+
+
+def test_no_panic_row_or_distortion_speaks_in_another_games_words(game):
+    for row in (*PANIC_ROWS.values(), *DISTORTIONS.values()):
+        assert game.state.settings.words.say(row.summary) == row.summary
 
 
 def test_a_compelled_attack_is_a_combat_check_too(kits_turn):
