@@ -14,7 +14,7 @@ export function choose(field, value) {
   if (field.options && ![...field.options].some((option) => option.value === value)) {
     // A whisper whose reader has gone must be refused, never quietly become a public post.
     if (!("neverReset" in field.dataset)) return;
-    field.add(new Option("(gone)", value));
+    field.add(element("option", { text: "(gone)", value, className: "gone" }));
   }
   field.value = value;
   field.dataset.touched = "";

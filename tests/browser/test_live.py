@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import (
@@ -131,6 +132,18 @@ def test_a_whisper_whose_reader_has_gone_is_refused_not_made_public(demo, page_o
     tap(page, "Post")
     expect(page.locator("#composer-errors")).to_contain_text("A whisper goes to")
     assert commands(demo, "post") == []
+
+
+@pytest.mark.parametrize(("words", "voice"), [("", "Control"), ("Halt!", "(gone)")])
+def test_a_speaker_who_leaves_is_kept_only_for_words_already_written(demo, page_of, words, voice):
+    demo.control.do("add_npc", name="Porter")
+    page = page_of(demo.control)
+    composer(page).click()
+    [porter] = page.get_by_label("Speak as").select_option(label="Porter")
+    composer(page).fill(words)
+    demo.control.do("remove_npc", npc=porter)
+    expect(composer(page)).to_have_attribute("placeholder", f"Write as {voice}")
+    expect(composer(page)).to_have_value(words)
 
 
 def test_a_draft_for_a_scene_that_has_ended_is_refused_not_made_public(demo, page_of):

@@ -20,8 +20,16 @@ async function showSecrets(address) {
   htmx.process(place);
 }
 
+// A speaker who has left is kept only while there are words to put in their mouth.
+function dropWhoHasGone(speaker) {
+  const gone = speaker.querySelector(".gone");
+  if (gone?.selected) delete speaker.dataset.touched;
+  gone?.remove();
+}
+
 export function showVoice(composer) {
   const { speaker, to, text } = composer.elements;
+  if (!text.value) dropWhoHasGone(speaker);
   const option = speaker.selectedOptions[0];
   const isWhisper = Boolean(to.value) || /^\s*\/w/.test(text.value);
   const face = document.getElementById("speaker-face");
