@@ -67,6 +67,7 @@ def test_pages_cost_the_same_however_much_is_hidden(cast, vault):
         "threads": lambda: cast.kit.get("threads"),
         "search": lambda: cast.kit.get("search", q="rain"),
         "rolls of one": lambda: cast.kit.get("rolls", person="moxs-player"),
+        "a full page of them": lambda: cast.kit.get("rolls", person=cast.kit.user.username),
         "rolls": lambda: cast.kit.get("rolls"),
         "home": lambda: cast.kit.browser.get("/"),
         "api": lambda: cast.kit.bot.get(cast.kit.url("api:log"), {"after": street.number + 50}),

@@ -47,15 +47,16 @@ async def serve_stream(hub: Hub, game: str, scope: Scope, receive: Receive, send
     hanging_up = asyncio.create_task(_end_on_disconnect(receive, inbox))
     try:
         await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
-        while (chunk := await _next_chunk(inbox)) is not None:
-            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        while await _send_next(inbox, send):
+            pass
         await send({"type": "http.response.body"})
     finally:
         hanging_up.cancel()
         hub.leave(game_id, watcher)
 
 
-async def _next_chunk(inbox: Inbox) -> bytes | None:
+async def _send_next(inbox: Inbox, send: Send) -> bool:
+    """Says whether the stream goes on. It returns so that an idle one keeps nothing it has sent."""
     try:
         # Spread out, since a keepalive to thousands of streams at once stalls every request.
         async with asyncio.timeout(random.uniform(*KEEPALIVE_SECONDS)):
@@ -63,8 +64,10 @@ async def _next_chunk(inbox: Inbox) -> bytes | None:
     except TimeoutError:
         update = {}
     if update is None:
-        return None
-    return f"data: {json.dumps(update, separators=(',', ':'))}\n\n".encode()
+        return False
+    chunk = f"data: {json.dumps(update, separators=(',', ':'))}\n\n".encode()
+    await send({"type": "http.response.body", "body": chunk, "more_body": True})
+    return True
 
 
 async def _end_on_disconnect(receive: Receive, inbox: Inbox) -> None:

@@ -55,8 +55,11 @@ def roll_page(viewer: Viewer, *, before: int = 0, person: str = "") -> tuple[lis
     rolls = rolls.select_related("entry__person").prefetch_related("notes")
     before = before or PAST_THE_END
     if person:
+        # With a range as well, SQLite walks the range, hidden rolls and all.
         rolls = rolls.filter(number__in=_numbers_of(viewer, person, before))
-    rows = list(rolls.filter(number__lt=before)[: PAGE + 1])
+    else:
+        rolls = rolls.filter(number__lt=before)
+    rows = list(rolls[: PAGE + 1])
     return [Numbered(roll.number, _project(roll, viewer)) for roll in rows[:PAGE]], len(rows) > PAGE
 
 
