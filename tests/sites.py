@@ -52,6 +52,21 @@ static_files.serve_collected()
     return folder / "data"
 
 
+def _on_the_database_server(sql):
+    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+        connection.execute(sql)
+
+
+@cache
+def _prepared_database():
+    """The name of a migrated PostgreSQL database, to be copied."""
+    site = Site(_prepared_data().parent).from_scratch().__enter__()
+    atexit.register(site.__exit__)
+    result = site.manage("migrate")
+    assert result.returncode == 0, result.stderr
+    return site.name
+
+
 class Site:
     """Uses a database of its own on the server of DATABASE_URL if that is set, else SQLite.
 
@@ -71,6 +86,7 @@ class Site:
         self.program = None
         self.port = 0
         self.process = None
+        self._has_an_empty_database = False
         if sqlite:
             self.env.pop("DATABASE_URL", None)
         self._postgresql = self.env.get("DATABASE_URL", "").startswith("postgres")
@@ -83,9 +99,10 @@ class Site:
 
     def _launch(self, arguments, stdout, stderr):
         options = {"env": self.env, "cwd": self.folder, "stdout": stdout, "stderr": stderr}
+        if self.program is None and arguments[0] in ("up", "demo", "migrate"):
+            self._copy_prepared_data()
+        self._has_an_empty_database = False
         if self.program is None:
-            if arguments[0] in ("up", "demo", "migrate"):
-                self._copy_prepared_data()
             return Forked(arguments, **options)
         return subprocess.Popen(
             [*self.program, *arguments],
@@ -101,10 +118,14 @@ class Site:
         if "DATABASE_URL" not in self.env and not (data / "chrome-table.sqlite3").exists():
             for file in _prepared_data().glob("chrome-table.sqlite3*"):
                 shutil.copy(file, data)
+        if self._has_an_empty_database:
+            _on_the_database_server(f"DROP DATABASE {self.name}")
+            _on_the_database_server(f"CREATE DATABASE {self.name} TEMPLATE {_prepared_database()}")
 
     def __enter__(self):
         if self._postgresql:
-            self._on_the_database_server(f"CREATE DATABASE {self.name}")
+            _on_the_database_server(f"CREATE DATABASE {self.name}")
+            self._has_an_empty_database = True
             url = urlsplit(os.environ["DATABASE_URL"])
             self.env["DATABASE_URL"] = url._replace(path=f"/{self.name}").geturl()
         return self
@@ -112,11 +133,7 @@ class Site:
     def __exit__(self, *exception):
         self.kill()
         if self._postgresql:
-            self._on_the_database_server(f"DROP DATABASE {self.name} WITH (FORCE)")
-
-    def _on_the_database_server(self, sql):
-        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
-            connection.execute(sql)
+            _on_the_database_server(f"DROP DATABASE {self.name} WITH (FORCE)")
 
     @property
     def url(self):
