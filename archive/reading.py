@@ -3,9 +3,12 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from bs4.dammit import UnicodeDammit
+from django.db import IntegrityError
 from pydantic import TypeAdapter, ValidationError
 
 from rulebook.invalid import refusal_for
@@ -80,3 +83,20 @@ def require_format(data: Any, kind: str, newest: int, where: str) -> None:
             f"{where} has format {data['format']}, and this site reads up to {newest}. "
             "Upgrade the site."
         )
+
+
+@contextmanager
+def at(where: str) -> Iterator[None]:
+    """A file that was edited by hand can be wrong in any way. Say where, whatever it is."""
+    try:
+        yield
+    except ValidationError as invalid:
+        raise Refusal(f"In {where}, {refusal_for(invalid).message}") from None
+    except Refusal as refusal:
+        raise Refusal(f"In {where}: {refusal.message}") from None
+    except IntegrityError as fault:
+        raise Refusal(f"In {where}, an id or a number is one that was used before.") from fault
+    except KeyError as missing:
+        raise Refusal(f"In {where}, {str(missing)[:60]} is missing or unknown.") from None
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as fault:
+        raise Refusal(f"In {where}, something is not as this site writes it.") from fault

@@ -24,14 +24,9 @@ from rulebook.limits import MOST_GOODS, MOST_ITEMS, Name, OptionalRemark, Seed
 from rulebook.refusal import Refusal
 from rulebook.sheet.gear import Item
 from rulebook.sheet.numbers import Numbers
-from rulebook.squad.creation import (
-    LONGEST_RECORD,
-    BroughtGood,
-    CreateOperator,
-    OldDistortion,
-    OldDistortions,
-)
+from rulebook.squad.creation import BroughtGood, CreateOperator
 from rulebook.squad.fields import FieldValues
+from rulebook.squad.old_distortions import LONGEST_RECORD, OldDistortion, OldDistortions
 from rulebook.tagged import Json
 
 FORMAT = 1

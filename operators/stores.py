@@ -17,7 +17,8 @@ from operators.models import (
 )
 from rulebook.checks.tallies import Tally
 from rulebook.figures import HeldDistortion, Operator
-from rulebook.squad.creation import Offer, Recruit
+from rulebook.squad.creation import Offer
+from rulebook.squad.recruits import Recruit
 from rulebook.standing_orders import StandingOrders
 from rulebook.tagged import Json
 

@@ -15,14 +15,10 @@ from rulebook.parts import Needs
 from rulebook.reference.rolls import starting_hp_in_words
 from rulebook.refusal import Refusal
 from rulebook.sheet.terms import STATS, Attribute
-from rulebook.squad.creation import (
-    ATTRIBUTE_POINTS,
-    PRIME_BONUS,
-    STARTING_SAVE,
-    CreateOperator,
-)
+from rulebook.squad.creation import PRIME_BONUS, STARTING_SAVE, CreateOperator
 from rulebook.squad.loadouts import LOADOUTS, STARTING_CREDITS, LoadoutName
 from rulebook.squad.ready_mades import arranged, suggested_for
+from rulebook.squad.recruits import ATTRIBUTE_POINTS
 from rulebook.tagged import Json
 
 _STATS = [stat.value for stat in STATS]

@@ -10,7 +10,7 @@ from django import forms
 from campaigns.command_forms import name_field, remark_field
 from campaigns.forms import folded, side_by_side
 from rulebook.nerve.traits import DISTORTIONS, Distortion
-from rulebook.squad.creation import INSIGHT_CHOICES
+from rulebook.squad.old_distortions import INSIGHT_CHOICES
 from rulebook.tagged import Json
 
 _NOON = time(12)

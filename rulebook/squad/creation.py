@@ -1,22 +1,18 @@
 """Making an Operator: by the rules, from rolled Stats, or by typing in one that exists."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field
 
-from rulebook.dice.rolls import Roll, plain
 from rulebook.economy.holders import add_goods, credits_of, move_credits
-from rulebook.events import Event, Fact, Line, Tone
-from rulebook.figures import HeldDistortion, Look, Operator
+from rulebook.events import Fact, Line, Tone
+from rulebook.figures import Look, Operator
 from rulebook.folding import fold
 from rulebook.limits import (
-    MOST_FACES,
     MOST_GOODS,
     MOST_ITEMS,
     MOST_OPERATORS,
-    Id,
     Name,
     OptionalRemark,
     Price,
@@ -24,38 +20,31 @@ from rulebook.limits import (
     Seed,
 )
 from rulebook.meetings import arrive
-from rulebook.nerve.distortion import DISTORTION_DIE
-from rulebook.nerve.traits import DISTORTIONS
-from rulebook.parts import OF_SHEETS, Needs, Parts
+from rulebook.parts import OF_SHEETS
 from rulebook.refs import Ref
 from rulebook.refusal import NotYours, Refusal
-from rulebook.seat import Seat
 from rulebook.settings import Settings
 from rulebook.sheet.gear import Item
-from rulebook.sheet.numbers import BACKGROUND_SKILLS, DamageReduction, Numbers, label_of, trained
+from rulebook.sheet.numbers import DamageReduction, Numbers, label_of
 from rulebook.sheet.terms import SAVES, STATS, Attribute, Score
 from rulebook.sheet.wares import Good, Ware
 from rulebook.squad.editing import with_numbers
 from rulebook.squad.fields import FieldValues
 from rulebook.squad.loadouts import LoadoutName, issue
+from rulebook.squad.old_distortions import OldDistortions
+from rulebook.squad.recruits import Creation, beyond_a_loadout, broken_rules, recruit_of
 from rulebook.squad.retiring import RetireOperator
 from rulebook.state import State
 from rulebook.table import Command, Question, Table
 from rulebook.tagged import Json, added
 from rulebook.tolls import entrance_of
 
-STAT_DICE = 6
 STARTING_SAVE = 30
 PRIME_BONUS = 10
-ATTRIBUTE_POINTS = 18
 AVERAGE_STAT = 33
 """What a sheet holds for the Stats of a game that has none."""
-STARTING_RANKS = [2, 2, 1, 1]
-ORGANIZATION_SKILLS = 3
 MOST_OFFERS = 20
 OPENING_BALANCE = "Opening balance"
-LONGEST_RECORD = 500
-INSIGHT_CHOICES = (Score.SANITY_SAVE, Score.FEAR_SAVE)
 
 _REQUIRED = (*STATS, *Attribute, "prime_save")
 _CHOSEN_BY_A_RECRUIT = {
@@ -70,123 +59,6 @@ _CHOSEN_BY_A_RECRUIT = {
     "armor",
     "dr",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recruit:
-    """Stats that a person has rolled and not yet assigned. They cannot roll again meanwhile."""
-
-    id: str
-    player: int | None
-    totals: tuple[int, ...]
-
-
-def recruit_of(state: State, seat: Seat) -> Recruit | None:
-    return next((recruit for recruit in state.all(Recruit) if recruit.player == seat.person), None)
-
-
-class StatsRolled(Event, tag="stats_rolled"):
-    rolls: tuple[Roll, ...]
-
-    def line(self) -> Line:
-        return Line(verdict=", ".join(str(roll.total) for roll in self.rolls), rolls=self.rolls)
-
-
-class Creation(Command):
-    def authorize(self, state: State, seat: Seat) -> None:
-        if not seat.plays:
-            raise NotYours("Spectators have no Operators. Control can make you a player.")
-
-
-class RollStats(Creation, tag="roll_stats"):
-    """Rolls four Stats, to be assigned by `create_operator`."""
-
-    needs: ClassVar[Needs] = ("nerve",)
-
-    def apply(self, table: Table) -> None:
-        if recruit_of(table.state, table.seat):
-            raise Refusal("You have already rolled Stats. Assign them to an Operator first.")
-        table.head("rolls Stats for a new Operator")
-        table.open_to_all()
-        roll_stats(table)
-
-
-def roll_stats(table: Table) -> Recruit:
-    rolls = tuple(plain(STAT_DICE, 10, table.dice) for _ in STATS)
-    totals = tuple(roll.total for roll in rolls)
-    table.tell(StatsRolled(rolls=rolls))
-    return table.put(Recruit(id=table.new_id(), player=table.seat.person, totals=totals))
-
-
-def _in_our_era(moment: datetime) -> datetime:
-    """At the very ends of the calendar, a time cannot be put into another zone."""
-    if not 1900 <= moment.year <= 9000:
-        raise ValueError("Give a year from 1900 to 9000")
-    return moment
-
-
-_Face = Annotated[int, Field(ge=1, le=DISTORTION_DIE)]
-
-
-class OldDistortion(BaseModel):
-    """One that an Operator brings from earlier play. Its changes apply, and nothing else fires."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    key: Id
-    cause: OptionalRemark = ""
-    choice: OptionalRemark = ""
-    gained_at: Annotated[AwareDatetime, AfterValidator(_in_our_era)] | None = added(None)
-    mission: OptionalRemark = added("")
-    scene: OptionalRemark = added("")
-    faces: Annotated[tuple[_Face, ...], Field(max_length=MOST_FACES)] = added(())
-    """Each roll of the d10. Left out, it is the Distortion's own face."""
-    private: bool = added(False)
-    """Its cause is for their player and Control."""
-    annulled: OptionalRemark = added("")
-    """Why it was lifted. It is then on the record, and does nothing."""
-
-    @model_validator(mode="after")
-    def _could_be_held(self) -> Self:
-        if self.key not in DISTORTIONS:
-            raise ValueError(f"Its `key` is one of: {', '.join(DISTORTIONS)}")
-        if self.key == "insight" and self.choice not in ("", *INSIGHT_CHOICES):
-            raise ValueError("Insight’s choice is sanity_save or fear_save")
-        return self
-
-    def held_as(self, held_id: str) -> HeldDistortion:
-        held = HeldDistortion(id=held_id, brought=True, **dict(self))
-        return replace(held, faces=self.faces or (DISTORTIONS[self.key].face,))
-
-
-OldDistortions = Annotated[tuple[OldDistortion, ...], Field(max_length=LONGEST_RECORD)]
-
-
-def broken_rules(sheet: Numbers, rolled: tuple[int, ...], has: Parts) -> dict[str, str]:
-    """The rules for a new Operator that this sheet breaks, by the field to mend."""
-    broken = {}
-    if has.nerve and sorted(getattr(sheet, stat) for stat in STATS) != sorted(rolled):
-        broken["strength"] = f"Give each of your rolls ({', '.join(map(str, rolled))}) to one Stat."
-    points = sum(getattr(sheet, attribute) or 0 for attribute in Attribute)
-    if has.attributes and points != ATTRIBUTE_POINTS:
-        broken["mind"] = (
-            f"Mind, Body and Soul must add up to {ATTRIBUTE_POINTS}; yours make {points}."
-        )
-    if sorted(trained(sheet.skills or {}).values(), reverse=True) != STARTING_RANKS:
-        broken["skills"] = "Choose four different Skills: two at rank 2 and two at rank 1."
-    if has.edge_dice and len(sheet.background_skills or ()) != BACKGROUND_SKILLS:
-        broken["background_skills"] = "Choose two different Skills for your Background’s Boon."
-    return broken
-
-
-def beyond_a_loadout(sheet: Numbers, loadout: LoadoutName | None, has: Parts) -> dict[str, str]:
-    """The same, for the rules of a campaign with Loadouts."""
-    broken = {}
-    if loadout is None or sheet.weapons or sheet.armor or sheet.dr:
-        broken["loadout"] = "Take one of the four Loadouts, and no other weapons or armor."
-    if has.edge_dice and len(sheet.organization_skills or ()) != ORGANIZATION_SKILLS:
-        broken["organization_skills"] = "Choose three different Skills for your organization."
-    return broken
 
 
 class BroughtGood(BaseModel):

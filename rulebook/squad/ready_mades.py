@@ -13,15 +13,9 @@ from rulebook.parts import OF_SHEETS
 from rulebook.refusal import Refusal
 from rulebook.sheet.numbers import Numbers
 from rulebook.sheet.terms import STATS, Attribute
-from rulebook.squad.creation import (
-    STARTING_RANKS,
-    CreateOperator,
-    Creation,
-    Offer,
-    recruit_of,
-    roll_stats,
-)
+from rulebook.squad.creation import CreateOperator, Offer
 from rulebook.squad.loadouts import LoadoutName
+from rulebook.squad.recruits import STARTING_RANKS, Creation, recruit_of, roll_stats
 from rulebook.state import State
 from rulebook.table import Command, Table
 

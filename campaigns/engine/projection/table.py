@@ -37,8 +37,8 @@ from rulebook.prompts import may_answer, secrecy_of
 from rulebook.seat import Audience, Seat, reads
 from rulebook.secrecy import witnesses
 from rulebook.settings import Settings
-from rulebook.squad.creation import recruit_of
 from rulebook.squad.editing import ApproveEdit
+from rulebook.squad.recruits import recruit_of
 from rulebook.state import Phase, Prompt, Scene, State, Timer
 from rulebook.table import Question
 
