@@ -5,7 +5,7 @@ from django.urls import reverse
 from campaigns.engine.models import Entry
 from campaigns.models import MissionRow
 from tests.cast import saved
-from tests.chrome_site.test_routes import campaign_routes, site_routes
+from tests.chrome_site.routes import campaign_routes, site_routes
 
 
 def pages_for(cast, person, routes):
