@@ -8,10 +8,10 @@ from uuid import UUID
 from django.db import models
 
 from archive import world_format as fmt
+from rulebook.combat.people import stat_block_from
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
 from rulebook.settings import Settings
-from rulebook.world.cast import stat_block_from
 from world import limits, writing
 from world.models import Deed, Link, Name, Page, Passage, Picture, Version, barred
 from world.names import keys_of

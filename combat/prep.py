@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from campaigns.engine.page_source import Voice, pages
 from campaigns.engine.projection.faces import Face, face_of_template
 from campaigns.engine.projection.table import TableView
 from campaigns.engine.projection.viewer import Viewer
@@ -49,11 +50,20 @@ def names_of_templates(table: TableView) -> dict[str, str]:
     return {template.id: template.profile.name for template in table.templates}
 
 
-def summary(table: TableView, prepared: Prepared) -> str:
-    names = names_of_templates(table)
+def placed_people(viewer: Viewer) -> dict[str, Voice]:
+    """By their pages' ids, the people who are in any prepared encounter."""
+    ids = {npc.page for prepared in viewer.table.prepared for npc in prepared.npcs if npc.page}
+    return pages().people(viewer.game_id, ids)
+
+
+def summary(viewer: Viewer, prepared: Prepared) -> str:
+    names = names_of_templates(viewer.table)
+    people = viewer.once(placed_people)
     grid = prepared.grid
-    counts = Counter(names[npc.template] for npc in prepared.npcs)
-    npcs = ", ".join(f"{count} × {name}" for name, count in counts.items()) or "no NPCs"
+    named = [people[npc.page].handle for npc in prepared.npcs if npc.page in people]
+    counts = Counter(names[npc.template] for npc in prepared.npcs if npc.page not in people)
+    counted = [f"{count} × {name}" for name, count in counts.items()]
+    npcs = ", ".join(named + counted) or "no NPCs"
     if grid is None:
         return f"No map · {npcs}"
     fog = "fog" if prepared.fittings.fog else "no fog"
@@ -71,7 +81,7 @@ def replacing(table: TableView, scene_id: str, coming: Collection[str] = ()) -> 
 def library_context(viewer: Viewer, argument: str) -> dict[str, object]:
     table = viewer.table
     return {
-        "encounters": [(prepared, summary(table, prepared)) for prepared in table.prepared],
+        "encounters": [(prepared, summary(viewer, prepared)) for prepared in table.prepared],
         "cards": [TemplateCard(template, table.settings) for template in table.templates],
     }
 
@@ -102,16 +112,23 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
         return {}
     names = names_of_templates(viewer.table)
     faces = {template.id: face_of_template(template) for template in viewer.table.templates}
+    people = viewer.once(placed_people)
+    npcs = []
+    for npc in prepared.npcs:
+        if npc.page in people:
+            npcs.append((npc, people[npc.page].handle, people[npc.page].face))
+        else:
+            npcs.append((npc, names[npc.template], faces[npc.template]))
     tokens = [
         Token(
             id=npc.id,
-            name=names[npc.template],
-            face=faces[npc.template],
+            name=name,
+            face=face,
             square=npc.square,
             marks=" ".join(_marks(npc)),
             status=", ".join(_marks(npc)),
         )
-        for npc in prepared.npcs
+        for npc, name, face in npcs
         if npc.square
     ]
     return {
@@ -119,7 +136,7 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
         "quiet_scenes": [
             scene for scene in viewer.table.scenes if not viewer.table.fight_in(scene.id)
         ],
-        "npcs": [(npc, names[npc.template], faces[npc.template]) for npc in prepared.npcs],
+        "npcs": npcs,
         "drawing": _drawing(prepared),
         "tokens": tokens,
         "templates": tuple(names.items()),

@@ -45,6 +45,10 @@ class PageFacts:
 PageFinder = Callable[[str], PageFacts | None]
 
 
+def no_page(page_id: str) -> None:
+    """The finder of a game that has no World."""
+
+
 def npc_of(state: State, page_id: str) -> Npc | None:
     """The NPC that a person is, while they are in a Scene."""
     return next((npc for npc in state.all(Npc) if npc.page == page_id), None)

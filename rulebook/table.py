@@ -17,7 +17,7 @@ from rulebook.figures import Figure, Operator
 from rulebook.headings import UNSEEN, Acts
 from rulebook.limits import MOST_FACES, MOST_OPERATORS, Id, Prose
 from rulebook.markup.drafts import read_narration
-from rulebook.pages import PageFacts, PageFinder, PageKind
+from rulebook.pages import PageFacts, PageFinder, PageKind, no_page
 from rulebook.parts import OF_ROLLS, Needs, Parts
 from rulebook.redaction import versions
 from rulebook.refusal import NotYours, Refusal
@@ -35,7 +35,7 @@ class Occasion:
     seat: Seat
     now: datetime
     new_id: Callable[[], str]
-    find_page: PageFinder = lambda page_id: None
+    find_page: PageFinder = no_page
     is_logged: bool = True
     """Nobody reads a forecast's fights, so it is not worked out who may read what."""
 

@@ -7,6 +7,7 @@ from campaigns.engine.models import Entry
 from campaigns.engine.undo import Undo
 from combat.models import NpcRow
 from rulebook.board.encounter import encounter_of
+from rulebook.combat.people import StatBlockTaken
 from rulebook.events import Fact
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.harm import Died
@@ -25,7 +26,16 @@ from world.models import Deed
 
 Kind = Deed.Kind
 _FACTS = {
-    kind.tag for kind in (Died, NpcKept, PageHidden, PageRevealed, PlaceEntered, StandingChanged)
+    kind.tag
+    for kind in (
+        Died,
+        NpcKept,
+        PageHidden,
+        PageRevealed,
+        PlaceEntered,
+        StandingChanged,
+        StatBlockTaken,
+    )
 }
 
 
@@ -86,10 +96,14 @@ def _death(entry: Entry, died: Died, to: list[str], before: State, after: State)
     return []
 
 
-def _keep(entry: Entry, npc: Npc, page_id: str) -> Iterator[Deed]:
-    """The page takes the NPC's stat block, and all that it has said so far."""
+def _take_the_stat_block(entry: Entry, npc: Npc, page_id: str) -> None:
     stats = profile_of(npc).model_dump(mode="json")
     pages_in(entry.game_id).filter(pk=page_id, stats__isnull=True).update(stats=stats)
+
+
+def _keep(entry: Entry, npc: Npc, page_id: str) -> Iterator[Deed]:
+    """The page takes the NPC's stat block, and all that it has said so far."""
+    _take_the_stat_block(entry, npc, page_id)
     began = NpcRow.objects.values_list("began__number", flat=True).get(pk=npc.id)
     said = Entry.objects.filter(game=entry.game_id, number__gte=began, speaker_id=npc.id)
     known = Deed.objects.filter(page=UUID(page_id), kind=Kind.SPEECH).values("entry")
@@ -106,6 +120,8 @@ def _of_facts(entry: Entry, before: State, after: State) -> Iterator[Deed]:
                 yield from _death(entry, died, to, before, after)
             case NpcKept(who=who, page=page):
                 yield from _keep(entry, after.get(Npc, who.id), page.id)
+            case StatBlockTaken(who=who, page=page):
+                _take_the_stat_block(entry, after.get(Npc, who.id), page.id)
             case PageRevealed(page=page, secret=secret, to=operators):
                 whom = names(operators) or "the squad"
                 yield from _deeds(entry, page.id, Kind.REVEAL, to, about=secret, text=whom)

@@ -8,10 +8,10 @@ from campaigns.engine.page_source import Links
 from campaigns.engine.projection.figures import FigureView
 from campaigns.engine.projection.viewer import Viewer
 from posts import as_html
+from rulebook.combat.people import NO_STAT_BLOCK, Wounds, hp_left, names_nemesis
 from rulebook.combat.prepared import Prepared
 from rulebook.markup.links import without_targets
 from rulebook.seat import EVERYONE
-from rulebook.world.cast import NO_STAT_BLOCK, Wounds, hp_left, names_nemesis
 from world import links
 from world.access import may_edit, passages_of
 from world.models import Page, Passage, WithReaders

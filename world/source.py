@@ -41,6 +41,10 @@ class Source:
     def faces(self, game_id: UUID, ids: Collection[str]) -> dict[str, Face]:
         return {str(page.pk): page.face for page in pages_in(game_id).filter(pk__in=ids)}
 
+    def people(self, game_id: UUID, ids: Collection[str]) -> dict[str, Voice]:
+        people = pages_in(game_id).filter(kind=PageKind.PERSON, pk__in=ids)
+        return {str(page.pk): Voice(str(page.pk), page.title, page.face) for page in people}
+
     def voices(self, game_id: UUID) -> list[Voice]:
         people = pages_in(game_id).filter(kind=PageKind.PERSON).order_by("-used_at")[:MOST_VOICES]
         by_name = sorted(people, key=lambda page: page.key)

@@ -1,5 +1,5 @@
 from campaigns.engine.stores import RowStore, register
-from rulebook.world.cast import Wounds
+from rulebook.combat.people import Wounds
 from world.models import WoundsRow
 
 register(RowStore("wounds", Wounds, WoundsRow))

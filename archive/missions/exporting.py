@@ -1,8 +1,11 @@
 """Writing a Mission's file from its plan. Nothing that happened in play goes into it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import IO
+from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.db.models import Q
 
 from archive.format import MOST_BYTES, UPLOADS
 from archive.missions import format as fmt
@@ -11,10 +14,12 @@ from campaigns.engine import games
 from missions.models import Plan, PlannedScene
 from rulebook.calendar.bundles import MOST_IN_A_BUNDLE, Bundle
 from rulebook.calendar.bundling import bundle_of
+from rulebook.combat.people import stat_block_from
+from rulebook.combat.prepared import Prepared
 from rulebook.markup.parsed import parsed
+from rulebook.pages import PageKind
 from rulebook.refusal import Refusal
 from rulebook.state import State
-from rulebook.world.cast import stat_block_from
 from world.access import pages_in
 from world.models import Link, Name, Page, Passage
 
@@ -23,13 +28,20 @@ def _state_of(plan: Plan) -> State:
     return games.state_of(plan.campaign.game)
 
 
-def _encounters_of(plan: Plan, pages: Iterable[Page] = ()) -> Bundle:
+def _encounters_of(plan: Plan, pages: Collection[Page] = ()) -> Bundle:
     ids = [scene.encounter for scene in plan.scenes.all()] + [page.prepared for page in pages]
-    return bundle_of(_state_of(plan), map(str, filter(None, ids)))
+    titles = {str(page.pk): page.title for page in pages if page.kind == PageKind.PERSON}
+    return bundle_of(_state_of(plan), map(str, filter(None, ids)), titles)
+
+
+def _people_in(state: State, prepared_ids: Iterable[UUID | None]) -> list[str]:
+    """The ids of the pages of those who are placed in these encounters."""
+    found = (state.find(Prepared, str(prepared_id)) for prepared_id in prepared_ids)
+    return [npc.page for prepared in filter(None, found) for npc in prepared.npcs if npc.page]
 
 
 def linked_pages(plan: Plan) -> list[Page]:
-    """Those that its texts and pins link to, and then those that these link to, and so on."""
+    """Those that its texts and pins link to or its maps place, then theirs, and so on."""
     texts = [plan.brief, plan.notes]
     texts += [text for scene in plan.scenes.all() for text in (scene.opening, scene.notes)]
     maps = (one.map for one in _encounters_of(plan).encounters if one.map)
@@ -37,11 +49,15 @@ def linked_pages(plan: Plan) -> list[Page]:
     keys = sorted({key for text in texts for key in parsed(text).links})
     named = Name.objects.filter(game=plan.campaign_id, key__in=keys).values("page")
     pages = pages_in(plan.campaign_id).filter(in_notebook=False).order_by("key")
-    found = latest = list(pages.filter(pk__in=named)[: fmt.MOST_PAGES])
+    state = _state_of(plan)
+    placed = _people_in(state, (scene.encounter for scene in plan.scenes.all()))
+    found = latest = list(pages.filter(Q(pk__in=named) | Q(pk__in=placed))[: fmt.MOST_PAGES])
     while latest and len(found) < fmt.MOST_PAGES:
         links = Link.objects.filter(passage__page__in=latest)
         onward = links.exclude(passage__role=Passage.Role.NOTE).values("page")
-        new = pages.filter(pk__in=onward).exclude(pk__in=[page.pk for page in found])
+        placed = _people_in(state, (page.prepared for page in latest))
+        new = pages.filter(Q(pk__in=onward) | Q(pk__in=placed))
+        new = new.exclude(pk__in=[page.pk for page in found])
         latest = list(new[: fmt.MOST_PAGES - len(found)])
         found = found + latest
     return found

@@ -10,6 +10,7 @@ from typing import IO, Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from pydantic import TypeAdapter
 
 from archive import format as archive_format
@@ -25,9 +26,10 @@ from missions.models import MOST_PLANS, Plan, PlannedScene
 from rulebook.calendar.bundles import AddBundle, BundleAdded
 from rulebook.markup.drafts import read_narration
 from rulebook.markup.links import PICTURE, key_of
+from rulebook.pages import PageKind
 from rulebook.refusal import NotYours, Refusal
 from world import limits, pictures, writing
-from world.models import Name, Picture, barred
+from world.models import Name, Page, Picture, barred
 
 STARTER = Path(__file__).with_name("cold_storage.toml")
 _FILE = TypeAdapter(fmt.MissionFile)
@@ -113,7 +115,15 @@ def _checked(viewer: Viewer, data: Any) -> fmt.MissionFile:
             page.tags = limits.tags_from(page.tags)
             page.text = limits.text_from(page.text)
             page.secrets = list(filter(None, map(limits.text_from, page.secrets)))
+    people = {key_of(page.title) for page in mission.pages if page.kind is PageKind.PERSON}
+    for title in _people_placed(mission):
+        if key_of(title) not in people:
+            raise Refusal(f"An NPC is {title!r}, but the file has no such person’s page.")
     return mission
+
+
+def _people_placed(mission: fmt.MissionFile) -> list[str]:
+    return [npc.person for one in mission.encounters for npc in one.npcs if npc.person]
 
 
 @contextmanager
@@ -133,11 +143,27 @@ def _add(viewer: Viewer, mission: fmt.MissionFile, missing: list[str]) -> Missio
     bundle = AddBundle(templates=mission.templates, encounters=mission.encounters)
     bundle.read_ahead()
     with transaction.atomic():
-        prepared = _add_bundle(viewer, bundle)
+        added = [(given, _add_page(viewer, given)) for given in mission.pages]
+        people = _pages_of(viewer, _people_placed(mission))
+        prepared = _add_bundle(viewer, bundle.model_copy(update={"people": people}))
         with games.revising(viewer.game_id):
             plan = _add_plan(viewer, mission, prepared)
-        kept = [page.title for page in mission.pages if not _add_page(viewer, page, prepared)]
+            for given, page in added:
+                if page and given.encounter:
+                    Page.objects.filter(pk=page.pk).update(prepared=prepared[given.encounter])
+    kept = [given.title for given, page in added if page is None]
     return MissionAdded(plan=plan.pk, name=plan.name, kept_pages=kept, missing_pictures=missing)
+
+
+def _names_in_use(viewer: Viewer, keys: list[str]) -> QuerySet[Name]:
+    return Name.objects.filter(game=viewer.game_id, in_notebook=False, former=False, key__in=keys)
+
+
+def _pages_of(viewer: Viewer, titles: list[str]) -> dict[str, str]:
+    """The ids of people's pages by these titles, whether the file brought them or not."""
+    names = _names_in_use(viewer, list(map(key_of, titles))).filter(page__kind=PageKind.PERSON)
+    ids = dict(names.values_list("key", "page"))
+    return {title: str(ids[key_of(title)]) for title in titles if key_of(title) in ids}
 
 
 def _add_bundle(viewer: Viewer, bundle: AddBundle) -> dict[str | None, str]:
@@ -171,13 +197,12 @@ def _add_plan(viewer: Viewer, mission: fmt.MissionFile, prepared: dict[str | Non
     return plan
 
 
-def _add_page(viewer: Viewer, given: fmt.Page, prepared: dict[str | None, str]) -> bool:
-    """Says whether it was added. Another name that some page already has is left out."""
+def _add_page(viewer: Viewer, given: fmt.Page) -> Page | None:
+    """It is not added if its title is taken. Any other name that is taken is left out."""
     keys = list(map(key_of, (given.title, *given.aliases)))
-    held = Name.objects.filter(game=viewer.game_id, in_notebook=False, former=False, key__in=keys)
-    taken = set(held.values_list("key", flat=True))
+    taken = set(_names_in_use(viewer, keys).values_list("key", flat=True))
     if key_of(given.title) in taken:
-        return False
+        return None
     page = writing.new_page(
         viewer.game_id,
         given.title,
@@ -187,7 +212,6 @@ def _add_page(viewer: Viewer, given: fmt.Page, prepared: dict[str | None, str]) 
         seed=given.face,
         picture=given.picture,
         stats=given.stats and given.stats.model_dump(mode="json"),
-        prepared=prepared.get(given.encounter),
     )
     pictures.require_room(viewer.game_id, len(given.pictures))
     for name in given.pictures:
@@ -195,4 +219,4 @@ def _add_page(viewer: Viewer, given: fmt.Page, prepared: dict[str | None, str]) 
     writing.create(page, viewer.seat, given.text)
     for secret in given.secrets:
         writing.add_secret(page, viewer.seat, secret)
-    return True
+    return page

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
 from uuid import UUID
 
 from campaigns.engine.projection.faces import Face
-from rulebook.pages import PageFacts
+from rulebook.pages import PageFacts, PageFinder
 from rulebook.seat import Audience
 
 
@@ -37,6 +38,8 @@ class PageSource(Protocol):
 
     def faces(self, game_id: UUID, ids: Collection[str]) -> dict[str, Face]: ...
 
+    def people(self, game_id: UUID, ids: Collection[str]) -> dict[str, Voice]: ...
+
     def voices(self, game_id: UUID) -> list[Voice]: ...
 
     def may_read(self, game_id: UUID, keys: Audience, page_id: str) -> bool: ...
@@ -60,3 +63,7 @@ def install(source: PageSource) -> None:
 
 def pages() -> PageSource:
     return _installed[-1]
+
+
+def finder_for(game_id: UUID) -> PageFinder:
+    return partial(pages().facts, game_id)

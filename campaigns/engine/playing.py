@@ -1,11 +1,10 @@
 from datetime import datetime
-from functools import partial
 from random import Random, SystemRandom
 from uuid import UUID, uuid4
 
 from campaigns.engine import games
 from campaigns.engine.models import Entry, Game
-from campaigns.engine.page_source import pages
+from campaigns.engine.page_source import finder_for
 from campaigns.engine.recording import record
 from rulebook.dice.source import Dice
 from rulebook.resolution import resolve
@@ -16,8 +15,7 @@ chance: Random = SystemRandom()
 
 
 def occasion(game_id: UUID, seat: Seat, now: datetime) -> Occasion:
-    find_page = partial(pages().facts, game_id)
-    return Occasion(seat, now, new_id=lambda: str(uuid4()), find_page=find_page)
+    return Occasion(seat, now, new_id=lambda: str(uuid4()), find_page=finder_for(game_id))
 
 
 def play(game: Game, seat: Seat, command: Command, now: datetime) -> Entry:

@@ -61,7 +61,7 @@ class StartEncounterForm(CommandForm):
         elif self.initial.get("prepared"):
             self.initial["npcs"] = []
         prepared = [
-            (prepared.id, f"{prepared.name}: {summary(table, prepared)}")
+            (prepared.id, f"{prepared.name}: {summary(self.visit.viewer, prepared)}")
             for prepared in table.prepared
         ]
         plain = "None: fight where they stand" if table.map_in(scene) else "None, and no map"

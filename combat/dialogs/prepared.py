@@ -12,12 +12,14 @@ from campaigns.command_forms import (
 )
 from campaigns.editors import Values
 from campaigns.engine.models import Entry
+from campaigns.engine.page_source import pages
 from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from combat.dialogs.map_fields import PATROL, UNAWARE, SquareField, SquaresField, side
 from combat.models import PreparedRow
-from combat.prep import replacing, summary
+from combat.prep import placed_people, replacing, summary
 from rulebook.combat.prepared import Placement, PrepareNpc
+from rulebook.folding import fold
 from rulebook.maps.grid import Grid, Terrain
 from rulebook.tagged import Json
 
@@ -94,6 +96,11 @@ class PlacementForm(CommandEditor):
 
     prepared = hidden()
     npc = hidden()
+    page = forms.ChoiceField(
+        label="Who it is",
+        required=False,
+        help_text="A person from the World comes with their name, face, wounds and any stat block.",
+    )
     to = SquareField("Square", required=False)
     patrol = SquaresField("Patrol", PATROL)
     unaware = forms.BooleanField(label=UNAWARE, required=False)
@@ -111,12 +118,25 @@ class PlacementForm(CommandEditor):
                 self.title = template.profile.name
         if npc and npc.square is None:
             del self.fields["to"], self.fields["patrol"]
+        viewer = self.visit.viewer
+        people = {one.id: one for one in pages().voices(viewer.game_id)} | viewer.once(
+            placed_people
+        )
+        by_name = sorted(people.values(), key=lambda person: fold(person.handle))
+        self.offer(
+            "page", [("", "Nobody in particular"), *((one.id, one.handle) for one in by_name)]
+        )
+        if not people:
+            del self.fields["page"]
 
     def stored(self) -> Values:
         npc = self._placement()
         if npc is None:
             return {}
         values: Values = {"unaware": npc.unaware, "hidden": npc.hidden}
+        if "page" in self.fields:
+            is_a_person = npc.page in self.visit.viewer.once(placed_people)
+            values["page"] = npc.page if is_a_person else ""
         if npc.square:
             values |= {"to": str(npc.square), "patrol": ", ".join(map(str, npc.patrol))}
         return values
@@ -125,7 +145,7 @@ class PlacementForm(CommandEditor):
         fields = {name: self.cleaned_data[name] for name in ("prepared", "npc")} | self.edits
         if "patrol" in fields:
             fields["patrol"] = SquaresField.names_in(fields["patrol"])
-        return {name: value for name, value in fields.items() if value != ""}
+        return {name: value for name, value in fields.items() if value != "" or name == "page"}
 
 
 @served("show_map")
@@ -141,7 +161,8 @@ class ShowMapForm(CommandForm):
         self.offer_scenes()
         with_maps = [prepared for prepared in self.table.prepared if prepared.grid]
         self.offer(
-            "prepared", ((one.id, f"{one.name}: {summary(self.table, one)}") for one in with_maps)
+            "prepared",
+            ((one.id, f"{one.name}: {summary(self.visit.viewer, one)}") for one in with_maps),
         )
         if not with_maps:
             self.fields["prepared"].help_text = "There is none yet. Import or draw one under Prep."

@@ -11,6 +11,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from campaigns.engine import games
+from campaigns.engine.page_source import finder_for
 from combat.forecasts.jobs import MOST_SECONDS, PROSPECTS, Status
 from combat.models import ForecastJob
 from rulebook.forecast.fights import Outcome
@@ -63,7 +64,9 @@ def play(job_id: UUID) -> None:
         return
     state = games.state_of(job.game)
     try:
-        matchup = matchup_of(state, job.subject, more=job.more, fewer=job.fewer)
+        matchup = matchup_of(
+            state, job.subject, more=job.more, fewer=job.fewer, find_page=finder_for(job.game_id)
+        )
     except Refusal as refusal:
         _move(job.pk, Status.RUNNING, status=Status.FAILED, fault=refusal.message)
         return

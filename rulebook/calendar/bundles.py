@@ -9,7 +9,13 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from rulebook.combat.prepared import MOST_PLACED, MOST_PREPARED, Placement, Prepared
+from rulebook.combat.prepared import (
+    MOST_PLACED,
+    MOST_PREPARED,
+    Placement,
+    Prepared,
+    require_not_placed,
+)
 from rulebook.combat.templates import (
     MOST_TEMPLATES,
     Preparation,
@@ -60,6 +66,7 @@ from rulebook.table import Table
 
 MOST_IN_A_BUNDLE = 20
 """Of its encounters."""
+Title = Annotated[str, Field(max_length=200)]
 Stretches = Annotated[tuple[Stretch, ...], Field(max_length=MOST_SEGMENTS)]
 
 
@@ -156,6 +163,8 @@ class BundledNpc(_Part):
     hidden: bool = False
     unaware: bool = False
     patrol: Patrol = ()
+    person: Title | None = None
+    """The title of the page of the person who it is."""
 
 
 class BundledEncounter(_Part):
@@ -184,6 +193,9 @@ class AddBundle(Preparation, Bundle, tag="add_bundle"):
     Importing a Mission's file sends this. A template that the campaign has is not added again.
     """
 
+    people: Annotated[dict[Title, Id], Field(max_length=MOST_IN_A_BUNDLE * MOST_PLACED)] = {}
+    """The id of the page for each `person`. An NPC whose person has none is a plain one."""
+
     def read_ahead(self) -> None:
         """What is worked out from the walls is remembered, so the game does not wait for it."""
         for encounter in self.encounters:
@@ -194,7 +206,7 @@ class AddBundle(Preparation, Bundle, tag="add_bundle"):
     def apply(self, table: Table) -> None:
         templates = {key: key for key in every_starter()}
         templates |= {one.key: _add_template(table, one) for one in self.templates}
-        added = [_add_encounter(table, one, templates) for one in self.encounters]
+        added = [_add_encounter(table, one, templates, self.people) for one in self.encounters]
         for kind, most, noun in (
             (Template, MOST_TEMPLATES, "templates"),
             (Prepared, MOST_PREPARED, "prepared encounters"),
@@ -214,7 +226,9 @@ def _add_template(table: Table, bundled: BundledTemplate) -> str:
     return table.put(replace(wanted, id=table.new_id())).id
 
 
-def _add_encounter(table: Table, bundled: BundledEncounter, templates: dict[str, str]) -> Prepared:
+def _add_encounter(
+    table: Table, bundled: BundledEncounter, templates: dict[str, str], people: dict[str, str]
+) -> Prepared:
     prepared = Prepared(id=table.new_id(), name=bundled.name)
     if bundled.map:
         layout = bundled.map.layout(table.new_id)
@@ -224,7 +238,11 @@ def _add_encounter(table: Table, bundled: BundledEncounter, templates: dict[str,
     npcs: list[Placement] = []
     for npc in bundled.npcs:
         try:
-            npcs.append(_placement(table, npc, templates, prepared, npcs))
+            placement = _placement(table, npc, templates, prepared, npcs)
+            if npc.person in people:
+                require_not_placed(people[npc.person], npcs)
+                placement = replace(placement, page=people[npc.person])
+            npcs.append(placement)
         except Refusal as refusal:
             raise Refusal(f"In {bundled.name}: {refusal.message}", field="encounters") from None
     return table.put(replace(prepared, npcs=tuple(npcs)))

@@ -1,10 +1,10 @@
 """Making a bundle of prepared encounters, with the templates and the loot that they use."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple
 
 from rulebook.calendar.bundles import Bundle, BundledEncounter, BundledTemplate
-from rulebook.combat.prepared import Prepared
+from rulebook.combat.prepared import Placement, Prepared
 from rulebook.combat.templates import Template
 from rulebook.economy.holders import credits_of, goods_of
 from rulebook.maps.layout import Layout
@@ -51,10 +51,13 @@ def _map(state: State, layout: Layout) -> Json:
     }
 
 
-def _encounter(state: State, prepared: Prepared) -> Json:
-    npcs = [
-        {name: value for name, value in vars(npc).items() if name != "id"} for npc in prepared.npcs
-    ]
+def _npc(npc: Placement, titles: Mapping[str, str]) -> Json:
+    fields = {name: value for name, value in vars(npc).items() if name not in ("id", "page")}
+    return fields | {"person": titles.get(npc.page or "")}
+
+
+def _encounter(state: State, prepared: Prepared, titles: Mapping[str, str]) -> Json:
+    npcs = [_npc(npc, titles) for npc in prepared.npcs]
     shown = prepared.layout and _map(state, prepared.layout)
     return {"key": prepared.id, "name": prepared.name, "map": shown, "npcs": npcs}
 
@@ -64,8 +67,11 @@ def _template(template: Template) -> Json:
     return {**dict(template.profile), "key": template.id, "note": template.note, **look}
 
 
-def bundle_of(state: State, prepared_ids: Iterable[str]) -> Bundle:
-    """Their ids are their keys. One that has been deleted is left out."""
+def bundle_of(state: State, prepared_ids: Iterable[str], titles: Mapping[str, str]) -> Bundle:
+    """Their ids are their keys. One that has been deleted is left out.
+
+    `titles` are those of the pages that travel with them, by id. No other person is named.
+    """
     found = (state.find(Prepared, key) for key in dict.fromkeys(prepared_ids))
     encounters = list(filter(None, found))
     used = {npc.template for prepared in encounters for npc in prepared.npcs}
@@ -76,6 +82,6 @@ def bundle_of(state: State, prepared_ids: Iterable[str]) -> Bundle:
             if template.id in used
         ),
         encounters=tuple(
-            BundledEncounter.model_validate(_encounter(state, one)) for one in encounters
+            BundledEncounter.model_validate(_encounter(state, one, titles)) for one in encounters
         ),
     )

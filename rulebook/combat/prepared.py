@@ -1,6 +1,7 @@
 """Encounters that Control prepares ahead: a map or none, and the NPCs that will be on it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
 
@@ -29,6 +30,8 @@ class Placement:
     hidden: bool = False
     unaware: bool = False
     patrol: tuple[Square, ...] = ()
+    page: str | None = None
+    """That of the person who it is."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +42,7 @@ class Prepared:
     name: str
     grid: Grid | None = None
     npcs: tuple[Placement, ...] = ()
-    fittings: Fittings = BARE
+    fittings: Fittings = field(default_factory=Fittings)
 
     @cached_property
     def layout(self) -> Layout | None:
@@ -62,6 +65,11 @@ def add_prepared(table: Table, name: str, grid: Grid | None, fittings: Fittings 
         raise Refusal(f"A campaign holds {MOST_PREPARED} prepared encounters. Delete one first.")
     prepared = table.put(Prepared(id=table.new_id(), name=name, grid=grid, fittings=fittings))
     table.tell(EncounterPrepared(prepared=Ref(prepared.id, prepared.name)), to=CONTROL)
+
+
+def require_not_placed(page_id: str, others: Iterable[Placement]) -> None:
+    if any(other.page == page_id for other in others):
+        raise Refusal("That person is already in this encounter.", field="page")
 
 
 class PrepareEncounter(Preparation, tag="prepare_encounter"):

@@ -12,7 +12,15 @@ from rulebook.board.positions import find_room
 from rulebook.board.scene_maps import map_in, put_up
 from rulebook.combat.encounters import enlist, require_free_to_fight
 from rulebook.combat.npcs import announce_arrival, spawn
-from rulebook.combat.prepared import Prepared
+from rulebook.combat.people import (
+    PersonAbsent,
+    StatBlockTaken,
+    as_the_person,
+    is_dead,
+    person_in,
+    template_for,
+)
+from rulebook.combat.prepared import Placement, Prepared
 from rulebook.combat.templates import template_of
 from rulebook.combat.turns import begin_round
 from rulebook.events import Fact, Line
@@ -22,7 +30,9 @@ from rulebook.figures import Figure, Npc, Operator
 from rulebook.limits import MOST_NPCS, MOST_OPERATORS, Id
 from rulebook.maps.grid import Drawing, Grid, Square, require_floor
 from rulebook.maps.layout import BARE, Layout
+from rulebook.pages import PageFacts, npc_of
 from rulebook.refusal import Refusal
+from rulebook.seat import CONTROL
 from rulebook.state import Scene, State
 from rulebook.table import Command, Question, Table
 from rulebook.tagged import added
@@ -186,22 +196,54 @@ def _bring_on(
 ) -> list[list[Npc]]:
     """Returns the NPCs by kind. Hidden ones are made last, so that they leave no gap in numbers."""
     kinds: dict[tuple[str, bool], list[Npc]] = defaultdict(list)
-    in_sight = Counter(placement.template for placement in prepared.npcs if not placement.hidden)
+    people = {placement.id: person_in(placement, table.find_page) for placement in prepared.npcs}
+    in_sight = Counter(one.template for one in prepared.npcs if not (one.hidden or people[one.id]))
     for placement in sorted(prepared.npcs, key=lambda placement: placement.hidden):
-        template = template_of(table.state, placement.template)
+        person = people[placement.id]
+        if person and not _is_free_to_come(table, scene, person, placement.square, places):
+            continue
+        template = template_for(table.state, placement, person)
         npc = spawn(
             table,
             scene,
             template.profile,
             template.look,
-            numbered=in_sight[placement.template] > 1,
+            numbered=person is None and in_sight[placement.template] > 1,
             hidden=placement.hidden,
         )
+        if person:
+            npc = _make_the_person(table, npc, person, placement)
         if placement.unaware or placement.patrol:
             npc = table.change(npc, unaware=placement.unaware, patrol=placement.patrol)
-        kinds[placement.template, placement.hidden].append(npc)
+        kinds[person.id if person else placement.template, placement.hidden].append(npc)
         if placement.square:
             places[npc.id] = placement.square
     for npcs in kinds.values():
         announce_arrival(table, npcs)
     return list(kinds.values())
+
+
+def _is_free_to_come(
+    table: Table, scene: Scene, person: PageFacts, square: Square | None, places: dict[str, Square]
+) -> bool:
+    """One who is already in this Scene is only given the square, unless they are with the squad."""
+    npc = npc_of(table.state, person.id)
+    if is_dead(table.state, person):
+        table.tell(PersonAbsent(page=person.ref, scene=None), to=CONTROL)
+    elif npc is None:
+        return True
+    elif npc.scene != scene.id:
+        elsewhere = table.state.scene(npc.scene)
+        table.tell(PersonAbsent(page=person.ref, scene=elsewhere.ref), to=CONTROL)
+    elif square and not npc.friendly:
+        places.setdefault(npc.id, square)
+    return False
+
+
+def _make_the_person(table: Table, npc: Npc, person: PageFacts, placement: Placement) -> Npc:
+    table.touched.add(person.id)
+    npc = table.put(as_the_person(table.state, npc, person))
+    if person.stats is None:
+        name = template_of(table.state, placement.template).profile.name
+        table.tell(StatBlockTaken(who=npc.ref, page=person.ref, template=name), to=CONTROL)
+    return npc

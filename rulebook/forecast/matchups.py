@@ -10,11 +10,12 @@ from rulebook.board.positions import find_room, square_of
 from rulebook.board.scene_maps import SceneMap, Situation, put_up
 from rulebook.combat.encounters import leave
 from rulebook.combat.npcs import spawn
-from rulebook.combat.prepared import Prepared
-from rulebook.combat.templates import template_of
+from rulebook.combat.people import as_the_person, is_dead, person_in, template_for
+from rulebook.combat.prepared import Placement, Prepared
 from rulebook.dice.source import Dice
 from rulebook.figures import Figure, Npc, Operator
 from rulebook.maps.grid import Square
+from rulebook.pages import PageFacts, PageFinder, no_page
 from rulebook.refusal import Refusal
 from rulebook.seat import CLOCK
 from rulebook.standing_orders import StandingOrders
@@ -49,15 +50,25 @@ def is_a_foe(figure: Figure) -> bool:
     return isinstance(figure, Npc) and figure.conscious and not figure.friendly
 
 
-def enemies_of(state: State, subject: str) -> dict[str, str]:
+def _placed(
+    state: State, prepared: Prepared, find_page: PageFinder
+) -> list[tuple[Placement, PageFacts | None]]:
+    """Each with the person who it is, if any. The dead do not come."""
+    placed = ((placement, person_in(placement, find_page)) for placement in prepared.npcs)
+    return [(one, person) for one, person in placed if not (person and is_dead(state, person))]
+
+
+def enemies_of(state: State, subject: str, find_page: PageFinder = no_page) -> dict[str, str]:
     """The names of those who can be `more` or `fewer`, by id."""
     if fight := state.find(Encounter, subject):
         return {npc.id: npc.handle for npc in fight.figures(state) if is_a_foe(npc)}
-    placements = state.get(Prepared, subject).npcs
-    return {one.id: template_of(state, one.template).profile.name for one in placements}
+    placed = _placed(state, state.get(Prepared, subject), find_page)
+    return {one.id: template_for(state, one, person).profile.name for one, person in placed}
 
 
-def matchup_of(state: State, subject: str, *, more: str = "", fewer: str = "") -> Matchup:
+def matchup_of(
+    state: State, subject: str, *, more: str = "", fewer: str = "", find_page: PageFinder = no_page
+) -> Matchup:
     """`subject` is the id of a running fight or of a prepared encounter.
 
     `more` is the id of an enemy of whom there is to be a second, and `fewer` of one to leave out.
@@ -69,11 +80,11 @@ def matchup_of(state: State, subject: str, *, more: str = "", fewer: str = "") -
         table = _as_it_stands(state, fight)
     elif prepared := state.find(Prepared, subject):
         scene = prepared.id
-        table = _as_prepared(state, prepared)
+        table = _as_prepared(state, prepared, find_page)
     else:
         raise Refusal("There is no such fight or prepared encounter. It may be over.", field="of")
     for field, npc_id in (("more", more), ("fewer", fewer)):
-        if npc_id and npc_id not in enemies_of(state, subject):
+        if npc_id and npc_id not in enemies_of(state, subject, find_page):
             raise Refusal("That enemy is not standing in this fight.", field=field)
     extra = _copy(table, table.state.get(Npc, more)) if more else None
     beside = square_of(table.state, more)
@@ -121,7 +132,7 @@ def _as_it_stands(state: State, fight: Encounter) -> Table:
     return table
 
 
-def _as_prepared(state: State, prepared: Prepared) -> Table:
+def _as_prepared(state: State, prepared: Prepared, find_page: PageFinder) -> Table:
     """Its Scene has its id, and each of its NPCs the id of their placement."""
     mission = state.mission or Mission(id="forecast", number=1, name=prepared.name)
     scene = Scene(id=prepared.id, mission=mission.id, number=1, name=prepared.name)
@@ -130,10 +141,12 @@ def _as_prepared(state: State, prepared: Prepared) -> Table:
     if prepared.layout:
         put_up(table, scene.id, prepared.layout)
         _lay_open(table)
-    for placement in prepared.npcs:
-        template = template_of(state, placement.template)
+    for placement, person in _placed(state, prepared, find_page):
+        template = template_for(state, placement, person)
         npc = spawn(table, scene, template.profile, template.look, numbered=True, hidden=True)
         table.remove(npc)
+        if person:
+            npc = as_the_person(state, npc, person)
         find_room(table, table.put(replace(npc, id=placement.id)), placement.square)
     for operator in squad:
         find_room(table, operator)

@@ -6,13 +6,14 @@ from typing import ClassVar
 from rulebook.board.encounter import change_combatant, encounter_of
 from rulebook.board.positions import occupants, put_on
 from rulebook.board.scene_maps import map_in, situation_in
-from rulebook.combat.prepared import Prepared
+from rulebook.combat.prepared import Prepared, require_not_placed
 from rulebook.combat.templates import Preparation
 from rulebook.events import Fact, Line
 from rulebook.exploring.patrols import Patrol
 from rulebook.exploring.sight import look_around
 from rulebook.limits import Id
 from rulebook.maps.grid import Square, require_floor
+from rulebook.pages import PageKind
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.table import Command, Table
@@ -54,7 +55,7 @@ class Place(Command, tag="place"):
 
 
 class EditPlacement(Preparation, tag="edit_placement"):
-    """Moves an NPC of a prepared encounter, hides it, or sets its awareness and patrol.
+    """Moves an NPC of a prepared encounter, hides it, or sets its awareness, patrol or `page`.
 
     What is left out stays as it is.
     """
@@ -65,6 +66,8 @@ class EditPlacement(Preparation, tag="edit_placement"):
     hidden: bool | None = None
     unaware: bool | None = None
     patrol: Patrol | None = None
+    page: Id | None = None
+    """That of the person who it is, or `""` for nobody in particular."""
 
     def apply(self, table: Table) -> None:
         prepared = table.state.get(Prepared, self.prepared)
@@ -76,11 +79,15 @@ class EditPlacement(Preparation, tag="edit_placement"):
             require_floor(prepared.layout.passable if prepared.layout else None, square, "patrol")
         if self.to and any(npc.square == self.to and npc != old for npc in prepared.npcs):
             raise Refusal(f"Another NPC is on {self.to}.", field="to")
+        if self.page:
+            table.page(self.page, PageKind.PERSON)
+            require_not_placed(self.page, (npc for npc in prepared.npcs if npc != old))
         new = replace(
             old,
             square=self.to or old.square,
             hidden=old.hidden if self.hidden is None else self.hidden,
             unaware=old.unaware if self.unaware is None else self.unaware,
             patrol=old.patrol if self.patrol is None else self.patrol,
+            page=old.page if self.page is None else self.page or None,
         )
         table.change(prepared, npcs=tuple(new if npc == old else npc for npc in prepared.npcs))

@@ -1,8 +1,8 @@
 """The lasting cast and factions, for reading. All of it is house rulings."""
 
+from rulebook.combat.people import NO_STAT_BLOCK
 from rulebook.reference.rule import Rule
 from rulebook.world import standing
-from rulebook.world.cast import NO_STAT_BLOCK
 
 
 def world() -> list[Rule]:
@@ -16,6 +16,8 @@ def world() -> list[Rule]:
                 "Someone who left a Scene Down comes back Down and stable.",
                 f"With no stat block they have {NO_STAT_BLOCK.hp} HP, {NO_STAT_BLOCK.body} in each "
                 "Attribute and no weapon, and they hold cover.",
+                "A person in a prepared encounter stays away if they are dead or in another Scene. "
+                "If they have no stat block, their page takes their template’s as they come on.",
                 "A person is an Operator’s Nemesis if their page says so, or if the Nemesis was "
                 "given one of the page’s names.",
             ),

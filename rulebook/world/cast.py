@@ -1,50 +1,25 @@
 """The lasting cast: people with pages, who become NPCs in a Scene and keep their wounds after."""
 
-from collections.abc import Container
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from rulebook.combat.npcs import come_on, spawn
+from rulebook.combat.people import Wounds, as_the_person, is_dead, profile_for, wounds_of
 from rulebook.combat.templates import Profile
 from rulebook.events import Fact, Line
-from rulebook.figures import Npc, Operator, Stance
-from rulebook.folding import fold
-from rulebook.limits import NAME_LENGTH, Id
+from rulebook.figures import Npc
+from rulebook.limits import Id
 from rulebook.maps.grid import Square
 from rulebook.pages import PageFacts, PageKind, npc_of
 from rulebook.refs import Ref
 from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL
-from rulebook.settings import Settings
 from rulebook.sheet.gear import CustomWeapon, Program
 from rulebook.state import State
 from rulebook.table import Command, Table
-from rulebook.tagged import Json, added
-
-NO_STAT_BLOCK = Profile(stance=Stance.HOLD)
-"""The numbers of a person who has been given none."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Wounds:
-    """What a person has lost, so that it still holds after their stat block is changed."""
-
-    id: str
-    page: str
-    hp: int = 0
-    dr: int = 0
-    dead: bool = False
-
-
-def wounds_of(state: State, page_id: str) -> Wounds | None:
-    return next((wounds for wounds in state.all(Wounds) if wounds.page == page_id), None)
-
-
-def hp_left(max_hp: int, lost: int) -> int:
-    """Old wounds can leave someone Down, but a weaker stat block never kills them."""
-    return max(max_hp - lost, 1 - max_hp)
+from rulebook.tagged import added
 
 
 def record_wounds(table: Table, page_id: str, *, hp: int, dr: int, dead: bool) -> None:
@@ -77,31 +52,6 @@ def profile_of(npc: Npc) -> Profile:
     )
 
 
-def names_nemesis(choice: str, names: Container[str]) -> bool:
-    """A Nemesis can be typed as a name, or as a link."""
-    return fold(choice.strip("[]")) in names
-
-
-def haunted_by(state: State, page: PageFacts) -> list[Operator]:
-    """Those whose Nemesis this is: because Control has said so, or because it has that name."""
-    return [
-        operator
-        for operator in state.all(Operator)
-        for held in operator.distortions
-        if held.key == "nemesis"
-        and (operator.id in page.nemesis_of or names_nemesis(held.choice, page.names))
-    ]
-
-
-def stat_block_from(stats: Json | None, settings: Settings) -> Profile:
-    """A Skill that the campaign has since dropped is left out."""
-    if stats is None:
-        return NO_STAT_BLOCK
-    known = settings.skills
-    skills = {skill: rank for skill, rank in stats["skills"].items() if skill in known}
-    return Profile.model_validate(stats | {"skills": skills}, context={"skills": known})
-
-
 def _require_offstage(state: State, page: PageFacts) -> None:
     if npc := npc_of(state, page.id):
         raise Refusal(f"{page.title} is already in {state.scene(npc.scene).title}.", field="page")
@@ -122,27 +72,14 @@ class BringIn(Command, tag="bring_in"):
         page = table.page(self.page, PageKind.PERSON)
         scene = table.state.scene(self.scene)
         _require_offstage(table.state, page)
-        wounds = wounds_of(table.state, page.id) or Wounds(id="", page=page.id)
-        if wounds.dead:
+        if is_dead(table.state, page):
             raise Refusal(f"{page.title} is dead. Their page’s Wounds can change that.")
         table.set_in(scene.id)
         table.touched.add(page.id)
-        name = page.title[:NAME_LENGTH].strip()
-        profile = stat_block_from(page.stats, table.settings).model_copy(update={"name": name})
+        profile = profile_for(page, table.settings)
         npc = spawn(table, scene, profile, page.look, numbered=False, hidden=self.hidden)
-        hp = hp_left(npc.max_hp, wounds.hp)
-        npc = table.put(
-            replace(
-                npc,
-                page=page.id,
-                hp=hp,
-                dr=max(npc.max_dr - wounds.dr, 0),
-                stable=hp <= 0,
-                friendly=self.joins,
-                stranger=self.stranger,
-                nemesis_of=tuple(operator.id for operator in haunted_by(table.state, page)),
-            )
-        )
+        npc = as_the_person(table.state, npc, page)
+        npc = table.put(replace(npc, friendly=self.joins, stranger=self.stranger))
         come_on(table, scene, [npc], self.square)
 
 

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rulebook import hooks
+from rulebook.combat.people import Wounds
 from rulebook.figures import Npc
 from rulebook.state import State
 from rulebook.table import Table
-from rulebook.world.cast import Wounds, record_wounds
+from rulebook.world.cast import record_wounds
 
 
 @hooks.command_ended.listen

@@ -132,6 +132,30 @@ def test_added_twice_it_keeps_the_pages_and_templates_that_are_there(other):
     assert other.table()["templates"] == templates
 
 
+def people_placed(control):
+    pages = {str(page.pk): page.title for page in Page.objects.filter(game=control.campaign.pk)}
+    placed = (npc["page"] for one in control.table()["prepared"] for npc in one["npcs"])
+    return sorted(pages[page] for page in placed if page)
+
+
+def test_the_people_on_its_maps_are_those_of_the_campaign_that_imports_it(cast, other):
+    imported(other, exported(cast.control, add_the_starter(cast.control)["plan"]))
+    assert people_placed(other) == ["Orrin Vask", "The Thaw"]
+    add_the_starter(other)
+    assert people_placed(other) == ["Orrin Vask", "Orrin Vask", "The Thaw", "The Thaw"]
+
+
+def test_a_person_on_a_map_goes_along_though_nothing_links_to_them(cast):
+    plan = add_the_starter(cast.control)["plan"]
+    page = cast.control.api("post", "pages", title="Night Porter", kind="person").json()["id"]
+    prepared = depot({"encounters": cast.control.table()["prepared"]})
+    guard = prepared["npcs"][0]["id"]
+    cast.control.do("edit_placement", prepared=prepared["id"], npc=guard, page=page)
+    manifest = manifest_of(exported(cast.control, plan))
+    assert "Night Porter" in [page["title"] for page in manifest["pages"]]
+    assert depot(manifest)["npcs"][0]["person"] == "Night Porter"
+
+
 def test_only_the_ticked_pages_go_and_nobodys_own_notes(cast):
     plan = add_the_starter(cast.control)["plan"]
     sable = Page.objects.get(title="Sable")
@@ -161,6 +185,8 @@ def depot(manifest):
         (lambda file: file["pages"][-1].update(title="A|B"), "A name cannot hold"),
         (lambda file: depot(file)["npcs"][0].update(template="x"), "Depot Nine: There is no temp"),
         (lambda file: depot(file)["npcs"][0].update(square="C2"), "C2 is a wall"),
+        (lambda file: depot(file)["npcs"][0].update(person="Nobody"), "no such person’s page"),
+        (lambda file: depot(file)["npcs"][0].update(person="Orrin Vask"), "already in this enc"),
         (lambda file: file["templates"][0].update(skills={"flying": 1}), "no Skill 'flying'"),
         (lambda file: file.update(pages=file["pages"] * 13), "pages"),
     ],

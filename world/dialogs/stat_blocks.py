@@ -7,9 +7,9 @@ from pydantic import ValidationError
 from campaigns.access import Visit
 from campaigns.editors import Values
 from combat.dialogs.npc_templates import TemplateForm
+from rulebook.combat.people import NO_STAT_BLOCK, stat_block_from
 from rulebook.combat.templates import Profile, Template
 from rulebook.invalid import refusal_for
-from rulebook.world.cast import NO_STAT_BLOCK, stat_block_from
 from world import writing
 from world.access import find_page
 from world.models import Page

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from campaigns.engine import games
 from campaigns.engine.models import Game
-from campaigns.engine.page_source import pages
+from campaigns.engine.page_source import finder_for, pages
 from campaigns.engine.projection.encounters import EncounterView, project_encounter
 from campaigns.engine.projection.faces import Face, face_named, face_of, faces_of_the_departed
 from campaigns.engine.projection.figures import OperatorView, project_operator
@@ -19,6 +19,7 @@ from rulebook.calendar.debrief import Outlook, outlook
 from rulebook.combat import plans
 from rulebook.combat.attack import Attack
 from rulebook.combat.movement import Move
+from rulebook.combat.people import Wounds, wounds_of
 from rulebook.economy import catalogue, shop
 from rulebook.figures import Figure, Operator
 from rulebook.forecast.matchups import enemies_of, matchup_of
@@ -34,7 +35,6 @@ from rulebook.squad.ready_mades import ReadyMade, ready_mades
 from rulebook.state import Prompt, State
 from rulebook.table import Command, FigureCommand, Question
 from rulebook.tagged import Json
-from rulebook.world.cast import Wounds, wounds_of
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -213,8 +213,9 @@ class Viewer:
         """Their names by id. It raises the reason, if there can be no such forecast."""
         if not self.is_control:
             raise NotYours("Only Control sees a forecast.")
-        matchup_of(self._state, subject, more=more, fewer=fewer)
-        return enemies_of(self._state, subject)
+        find_page = finder_for(self.game_id)
+        matchup_of(self._state, subject, more=more, fewer=fewer, find_page=find_page)
+        return enemies_of(self._state, subject, find_page)
 
     def catalogue(self) -> list[Ware]:
         return catalogue.wares_of(self._state, hidden_too=self.is_control)

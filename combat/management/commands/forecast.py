@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError
 
 from campaigns.engine import games
 from campaigns.engine.models import Game
+from campaigns.engine.page_source import finder_for
 from combat.forecasts.wording import percent, points
 from rulebook.board.encounter import Encounter
 from rulebook.forecast.matchups import matchup_of
@@ -38,7 +39,8 @@ class Command(BaseCommand):
             raise CommandError("There is no such campaign.")
         state = games.state_of(game)
         try:
-            matchup = matchup_of(state, options["of"] or _the_running_fight(state))
+            subject = options["of"] or _the_running_fight(state)
+            matchup = matchup_of(state, subject, find_page=finder_for(game.id))
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
         played = list(islice(outcomes(matchup, options["seed"]), options["fights"]))
