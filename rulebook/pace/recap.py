@@ -6,13 +6,14 @@ from typing import ClassVar
 
 from rulebook.board.encounter import Encounter
 from rulebook.board.scene_maps import known_map, map_in
-from rulebook.events import Envelope, Event, Fact, Line
+from rulebook.events import Envelope, Event, Fact, Line, Told
 from rulebook.figures import Figure, Operator, Wound
-from rulebook.harm import Hurt
+from rulebook.harm import Died, Hurt, NpcHurt
 from rulebook.maps.area import Area
 from rulebook.maps.grid import Grid, Square
 from rulebook.maps.layout import BARE, Fittings
 from rulebook.refs import Ref
+from rulebook.seat import Audience, includes
 from rulebook.secrecy import in_sight
 from rulebook.state import State
 from rulebook.table import Table
@@ -57,6 +58,19 @@ class Upshot:
         return phrases
 
 
+@dataclass(frozen=True)
+class OutOfSight:
+    """An NPC that was seen to be hurt. It has no id, since its readers have lost track of it."""
+
+    name: str
+    wound: Wound
+
+    def __str__(self) -> str:
+        if self.wound is Wound.DEAD:
+            return f"{self.name}: {self.wound.label}."
+        return f"{self.name}: hurt ({self.wound.label}), now out of sight."
+
+
 @dataclass(frozen=True, kw_only=True)
 class Position:
     who: Ref
@@ -82,6 +96,7 @@ class RoundOutcomes(Fact, tag="recap"):
 
     outcomes: tuple[Upshot, ...]
     opening: Opening | None = added(None)
+    out_of_sight: tuple[OutOfSight, ...] = added(())
 
     def as_event(self) -> Event:
         return Recap.of(self)
@@ -97,21 +112,25 @@ class Recap(Envelope, tag="recap"):
     def words_for(cls, fact: Fact) -> Json:
         assert isinstance(fact, RoundOutcomes)
         sentences = [f"{outcome.who}: {', '.join(outcome.phrases)}." for outcome in fact.outcomes]
-        return {"changes": sentences}
+        return {"changes": [*sentences, *map(str, fact.out_of_sight)]}
 
     def line(self) -> Line:
         return Line(verdict="In short", text=" ".join(self.changes) or "Nobody was hurt.")
 
 
 def recap_of(encounter_id: str, before: State, table: Table) -> RoundOutcomes:
-    """It is for the whole room, so it has no NPC's numbers, and no hidden NPC."""
+    """It is for the whole room, so it has no NPC's numbers, and nothing that went unseen."""
     began = before.get(Encounter, encounter_id)
     ended = table.state.get(Encounter, encounter_id)
     hurts = [told.event for told in table.told if isinstance(told.event, Hurt)]
+    seen = _harm_seen_by(table.state.readers(ended.scene), table.told)
     outcomes = []
+    out_of_sight = []
     for was in sorted(began.figures(before), key=lambda figure: not isinstance(figure, Operator)):
         now = table.state.find(Figure, was.id)
         if now is None or not in_sight(table.state, now):
+            if was.id in seen:
+                out_of_sight.append(seen[was.id])
             continue
         toll = None
         if isinstance(now, Operator):
@@ -129,7 +148,23 @@ def recap_of(encounter_id: str, before: State, table: Table) -> RoundOutcomes:
         if outcome.phrases:
             outcomes.append(outcome)
     opening = _opening(began, before, ended, table.state)
-    return RoundOutcomes(outcomes=tuple(outcomes), opening=opening)
+    return RoundOutcomes(
+        outcomes=tuple(outcomes), opening=opening, out_of_sight=tuple(out_of_sight)
+    )
+
+
+def _harm_seen_by(room: Audience, told: list[Told]) -> dict[str, OutOfSight]:
+    """By id, the last harm to each figure of which the whole room was told."""
+    seen = {}
+    for event in (one.event for one in told if includes(one.to, room)):
+        match event.facts if isinstance(event, Envelope) else event:
+            case Hurt(subject=subject, name=name, wound=wound):
+                seen[subject] = OutOfSight(name, wound)
+            case NpcHurt(who=who, wound=wound):
+                seen[who.id] = OutOfSight(who.name, wound)
+            case Died(who=who):
+                seen[who.id] = OutOfSight(who.name, Wound.DEAD)
+    return seen
 
 
 def _opening(began: Encounter, before: State, ended: Encounter, after: State) -> Opening | None:
