@@ -173,6 +173,10 @@ class Board:
         return [figure for figure in figures if isinstance(figure, OperatorView) and figure.mine]
 
     @property
+    def squad_is_down(self) -> bool:
+        return not any(piece.figure.conscious and not piece.place.npc for piece in self.pieces)
+
+    @property
     def one_side_is_gone(self) -> bool:
         sides = {piece.figure.with_squad for piece in self.pieces if piece.figure.conscious}
         return len(sides) < 2

@@ -9,7 +9,7 @@ from rulebook.combat.compelled import finish_turn, give_in
 from rulebook.combat.encounters import running
 from rulebook.combat.turns import pass_turn
 from rulebook.events import Fact, Line, Tone
-from rulebook.figures import Figure
+from rulebook.figures import Figure, Operator
 from rulebook.limits import Id
 from rulebook.markup.drafts import read_narration
 from rulebook.pace.defaults import play_by_default
@@ -26,6 +26,7 @@ from rulebook.seat import CLOCK, CONTROL, control_and, overlap
 from rulebook.secrecy import who_knows
 from rulebook.state import Prompt
 from rulebook.table import Command, Question, Table
+from rulebook.tagged import added
 from rulebook.talk import narrate
 
 
@@ -91,8 +92,12 @@ def _play_turn(
 
 
 class FightStalled(Fact, tag="fight_stalled"):
+    squad_is_down: bool = added(False)
+
     def line(self) -> Line:
         text = "Nobody has given orders. It goes on when someone does, or Control runs it."
+        if self.squad_is_down:
+            text = "No Operator is standing. Control can run the round, or end the fight."
         return Line(verdict="The fight pauses", text=text, tone=Tone.WARN)
 
 
@@ -114,7 +119,9 @@ class RunRound(Command, tag="run_round"):
         table.retitle("", speaker=f"Round {encounter.round}")
         if table.seat == CLOCK and not orders:
             table.change(encounter, stalled=True)
-            table.tell(FightStalled())
+            standing = (figure for figure in encounter.figures(table.state) if figure.conscious)
+            squad_is_down = not any(isinstance(figure, Operator) for figure in standing)
+            table.tell(FightStalled(squad_is_down=squad_is_down))
             return
         table.caption = "report"
         table.takes_defaults = True

@@ -182,3 +182,15 @@ def test_a_scene_waits_on_its_cast_after_control_posts_and_then_on_control(cast)
     cast.mox.say("I follow.")
     assert [waiting(each) for each in (cast.control, cast.kit, cast.mox)] == [True, False, False]
     assert cast.control.notices == ["moxs-player has posted, and the Scene is waiting on you."]
+
+
+def test_with_the_squad_down_nobody_is_told_to_give_orders(clock, cast):
+    cast.control.do("add_npc", name="Guard")
+    cast.control.do("start_encounter", pace="orders")
+    for handle in ("Kit", "Mox"):
+        cast.control.do("adjust", operator=cast.figure(handle).id, set={"hp": 0})
+    clock(hours=1)
+    page = cast.kit.get("table").text
+    assert "No Operator is standing. Control can run the round, or end the fight." in page
+    assert "The fight has paused, since no Operator is standing." in page
+    assert "hands in orders" not in page
