@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from campaigns.engine.page_source import Voice, pages
 from campaigns.engine.projection.faces import Face, face_of_template
@@ -56,11 +57,24 @@ def placed_people(viewer: Viewer) -> dict[str, Voice]:
     return pages().people(viewer.game_id, ids)
 
 
+def health_of(viewer: Viewer, page_id: str) -> str:
+    """It is empty for a person who is unhurt."""
+    wounds = viewer.wounds_of(page_id)
+    if wounds and wounds.dead:
+        return "dead"
+    return "hurt" if wounds and wounds.hp else ""
+
+
+def with_health(viewer: Viewer, person: Voice) -> str:
+    health = health_of(viewer, person.id)
+    return f"{person.handle} ({health})" if health else person.handle
+
+
 def summary(viewer: Viewer, prepared: Prepared) -> str:
     names = names_of_templates(viewer.table)
     people = viewer.once(placed_people)
     grid = prepared.grid
-    named = [people[npc.page].handle for npc in prepared.npcs if npc.page in people]
+    named = [with_health(viewer, people[npc.page]) for npc in prepared.npcs if npc.page in people]
     counts = Counter(names[npc.template] for npc in prepared.npcs if npc.page not in people)
     counted = [f"{count} × {name}" for name, count in counts.items()]
     npcs = ", ".join(named + counted) or "no NPCs"
@@ -104,6 +118,14 @@ def _drawing(prepared: Prepared) -> Drawing | None:
     )
 
 
+class Placed(NamedTuple):
+    npc: Placement
+    name: str
+    face: Face
+    page: str = ""
+    health: str = ""
+
+
 def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
     prepared = next(
         (prepared for prepared in viewer.table.prepared if prepared.id == prepared_id), None
@@ -113,12 +135,14 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
     names = names_of_templates(viewer.table)
     faces = {template.id: face_of_template(template) for template in viewer.table.templates}
     people = viewer.once(placed_people)
-    npcs = []
+    npcs: list[Placed] = []
     for npc in prepared.npcs:
         if npc.page in people:
-            npcs.append((npc, people[npc.page].handle, people[npc.page].face))
+            person = people[npc.page]
+            health = health_of(viewer, person.id)
+            npcs.append(Placed(npc, person.handle, person.face, person.id, health))
         else:
-            npcs.append((npc, names[npc.template], faces[npc.template]))
+            npcs.append(Placed(npc, names[npc.template], faces[npc.template]))
     tokens = [
         Token(
             id=npc.id,
@@ -128,7 +152,7 @@ def prepared_context(viewer: Viewer, prepared_id: str) -> dict[str, object]:
             marks=" ".join(_marks(npc)),
             status=", ".join(_marks(npc)),
         )
-        for npc, name, face in npcs
+        for npc, name, face, *_ in npcs
         if npc.square
     ]
     return {

@@ -17,7 +17,7 @@ from campaigns.forms import side_by_side
 from campaigns.model_fields import form_field
 from combat.dialogs.map_fields import PATROL, UNAWARE, SquareField, SquaresField, side
 from combat.models import PreparedRow
-from combat.prep import placed_people, replacing, summary
+from combat.prep import names_of_templates, placed_people, replacing, summary, with_health
 from rulebook.combat.prepared import Placement, PrepareNpc
 from rulebook.folding import fold
 from rulebook.maps.grid import Grid, Terrain
@@ -113,19 +113,19 @@ class PlacementForm(CommandEditor):
 
     def prepare(self) -> None:
         npc = self._placement()
-        for template in self.table.templates:
-            if npc and template.id == npc.template:
-                self.title = template.profile.name
         if npc and npc.square is None:
             del self.fields["to"], self.fields["patrol"]
         viewer = self.visit.viewer
         people = {one.id: one for one in pages().voices(viewer.game_id)} | viewer.once(
             placed_people
         )
+        if npc:
+            self.title = names_of_templates(self.table)[npc.template]
+            if npc.page in people:
+                self.title = f"{people[npc.page].handle} ({self.title})"
         by_name = sorted(people.values(), key=lambda person: fold(person.handle))
-        self.offer(
-            "page", [("", "Nobody in particular"), *((one.id, one.handle) for one in by_name)]
-        )
+        named = [(person.id, with_health(viewer, person)) for person in by_name]
+        self.offer("page", [("", "Nobody in particular"), *named])
         if not people:
             del self.fields["page"]
 

@@ -99,6 +99,22 @@ def test_prep_shows_her_by_name_until_she_is_taken_off(cast, office):
     assert "3 × Guard" in cast.control.get("library").text
 
 
+@pytest.mark.parametrize(
+    ("wounds", "label", "tag"),
+    [
+        ({"hp_lost": 4}, "Sable (hurt)", "Hurt"),
+        ({"dead": True}, "Sable (dead)", "Dead: will not come on"),
+    ],
+)
+def test_prep_says_what_has_become_of_her(cast, sable, office, wounds, label, tag):
+    cast.control.do("set_wounds", page=sable, **wounds)
+    assert f"{label}, 2 × Guard" in cast.control.get("library").text
+    row = soup(cast.control.get("prepared", office)).select_one(f".item:has([href*='{sable}'])")
+    assert row.select_one(".tag").text == tag
+    form = who_is(cast, 0).form
+    assert (form.title, dict(form.fields["page"].choices)[sable]) == ("Sable (Guard)", label)
+
+
 def test_she_can_be_placed_only_once(cast, sable, office):
     npc = cast.control.table()["prepared"][0]["npcs"][1]["id"]
     with pytest.raises(Refusal, match="already in this encounter"):
