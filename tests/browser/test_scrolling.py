@@ -182,3 +182,29 @@ def test_a_dialog_and_a_visit_to_another_tab_leave_a_pane_where_it_was(demo, pag
     expect(guard).to_be_visible()
     assert page.evaluate("window.neverLeft")
     assert top_of(guard) == pytest.approx(top, abs=1)
+
+
+def test_the_jumps_stay_above_the_roster_as_it_scrolls_away(demo, page_of, fight):
+    page = page_of(demo.control)
+    page.locator(".run").evaluate("run => run.style.minHeight = '200vh'")
+    bar, jumps = page.locator(".selection"), page.locator(".jumps")
+    bar.evaluate("bar => bar.parentElement.scrollIntoView({ block: 'end' })")
+    page.locator(".side").evaluate(
+        "(side, by) => side.scrollBy(0, by)", top_of(bar) - top_of(jumps)
+    )
+    assert top_of(bar) == pytest.approx(top_of(jumps), abs=20)
+    assert is_uncovered(jumps)
+
+
+def test_a_phones_map_keeps_its_room_while_orders_are_given(demo, page_of):
+    demo.control.do("start_encounter", pace="orders", map=["." * 12] * 12)
+    page = page_of(demo.kit, viewport={"width": 360, "height": 520})
+    tap(page, "Give them")
+    offer = page.locator("#push-offer")
+    offer.evaluate("offer => offer.hidden = false")
+    expect(offer).to_be_hidden()
+    frame, tools = (page.locator(part).bounding_box() for part in (".map-frame", ".zoom"))
+    assert frame["y"] <= tools["y"]
+    tap(page, "Defense")
+    tap(page, "Hand in")
+    expect(offer).to_be_visible()
