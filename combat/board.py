@@ -151,9 +151,7 @@ class Board:
 
     @property
     def stalled(self) -> bool:
-        return any(wait.kind == "stalled" for wait in self.waits) and any(
-            piece.figure.conscious for piece in self.pieces
-        )
+        return any(wait.kind == "stalled" for wait in self.waits) and bool(self._able)
 
     @property
     def played_by_another(self) -> bool:
@@ -162,9 +160,7 @@ class Board:
 
     @property
     def another_npc_follows(self) -> bool:
-        waiting = [
-            piece for piece in self.pieces if not piece.place.done and piece.figure.conscious
-        ]
+        waiting = [piece for piece in self._able if not piece.place.done]
         return next((wait.place.npc for wait in waiting if wait is not self.active), False)
 
     @property
@@ -174,11 +170,11 @@ class Board:
 
     @property
     def squad_is_down(self) -> bool:
-        return not any(piece.figure.conscious and not piece.place.npc for piece in self.pieces)
+        return all(piece.place.npc for piece in self._able)
 
     @property
     def one_side_is_gone(self) -> bool:
-        sides = {piece.figure.with_squad for piece in self.pieces if piece.figure.conscious}
+        sides = {piece.figure.with_squad for piece in self._able}
         return len(sides) < 2
 
     @cached_property

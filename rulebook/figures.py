@@ -1,6 +1,6 @@
 """Operators and NPCs: whoever can roll dice and be hurt."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -388,3 +388,7 @@ class Operator(Figure):
 
     def is_played_by(self, seat: Seat) -> bool:
         return seat.plays and self.player is not None and self.player == seat.person
+
+
+def an_operator_stands(figures: Iterable[Figure]) -> bool:
+    return any(isinstance(figure, Operator) and figure.conscious for figure in figures)

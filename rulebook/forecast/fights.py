@@ -13,7 +13,7 @@ from rulebook.combat.starting import StartEncounter
 from rulebook.combat.turns import pass_turn
 from rulebook.dice.source import Dice
 from rulebook.exploring.hiding import make_an_entrance
-from rulebook.figures import Npc, Operator
+from rulebook.figures import Npc, Operator, an_operator_stands
 from rulebook.forecast.matchups import Matchup, is_a_foe, unread_occasion
 from rulebook.forecast.squad_play import play_sensibly
 from rulebook.maps.grid import Square
@@ -91,7 +91,7 @@ def _ending(state: State, fight_id: str) -> Ending | None:
     """Whoever has fled is out of it, on either side."""
     fight = state.find(Encounter, fight_id)
     figures = fight.figures(state) if fight else []
-    if not any(isinstance(figure, Operator) and figure.conscious for figure in figures):
+    if not an_operator_stands(figures):
         return Ending.LOST
     if not any(isinstance(npc, Npc) and is_a_foe(npc) and not npc.unaware for npc in figures):
         return Ending.WON

@@ -13,7 +13,7 @@ from rulebook.combat.npcs import spawn
 from rulebook.combat.people import as_the_person, is_dead, person_in, template_for
 from rulebook.combat.prepared import Placement, Prepared
 from rulebook.dice.source import Dice
-from rulebook.figures import Figure, Npc, Operator
+from rulebook.figures import Figure, Npc, Operator, an_operator_stands
 from rulebook.maps.grid import Square
 from rulebook.pages import PageFacts, PageFinder, no_page
 from rulebook.refusal import Refusal
@@ -96,7 +96,7 @@ def matchup_of(
     figures = fight.figures(table.state) if fight else table.state.all(Figure)
     if not (extra or any(map(is_a_foe, figures))):
         raise Refusal("That leaves no enemy to fight." if fewer else "It has no enemy standing.")
-    if not any(isinstance(figure, Operator) and figure.conscious for figure in figures):
+    if not an_operator_stands(figures):
         raise Refusal("There is no Operator standing to fight it.")
     return Matchup(table.state, scene, extra, beside)
 

@@ -9,7 +9,7 @@ from rulebook.combat.compelled import finish_turn, give_in
 from rulebook.combat.encounters import running
 from rulebook.combat.turns import pass_turn
 from rulebook.events import Fact, Line, Tone
-from rulebook.figures import Figure, Operator
+from rulebook.figures import Figure, an_operator_stands
 from rulebook.limits import Id
 from rulebook.markup.drafts import read_narration
 from rulebook.pace.defaults import play_by_default
@@ -119,8 +119,7 @@ class RunRound(Command, tag="run_round"):
         table.retitle("", speaker=f"Round {encounter.round}")
         if table.seat == CLOCK and not orders:
             table.change(encounter, stalled=True)
-            standing = (figure for figure in encounter.figures(table.state) if figure.conscious)
-            squad_is_down = not any(isinstance(figure, Operator) for figure in standing)
+            squad_is_down = not an_operator_stands(encounter.figures(table.state))
             table.tell(FightStalled(squad_is_down=squad_is_down))
             return
         table.caption = "report"
