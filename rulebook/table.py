@@ -1,31 +1,42 @@
-"""The table while one command plays out, and the three kinds of thing that act on it."""
+"""The table while one command plays out.
 
-from abc import abstractmethod
+The commands, steps and questions that act on it are imported from here too, by their fixed path.
+"""
+
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Annotated, ClassVar, cast
+from typing import cast
 
-from pydantic import Field
-
+from rulebook.commands import Command, FigureCommand, GroupCommand
+from rulebook.consequences import Question, Step
 from rulebook.copies import changed
 from rulebook.dice.source import Dice
 from rulebook.events import Announced, Fact, Line, Tellable, Told, Tone
 from rulebook.figures import Figure, Operator
 from rulebook.headings import UNSEEN, Acts
-from rulebook.limits import MOST_FACES, MOST_OPERATORS, Id, Prose
-from rulebook.markup.drafts import read_narration
 from rulebook.pages import PageFacts, PageFinder, PageKind, no_page
-from rulebook.parts import OF_ROLLS, Needs, Parts
+from rulebook.parts import Parts
 from rulebook.redaction import versions
-from rulebook.refusal import NotYours, Refusal
+from rulebook.refusal import Refusal
 from rulebook.seat import CONTROL, EVERYONE, NOBODY, Audience, Seat, Visibility, only
 from rulebook.secrecy import in_sight, witnesses
 from rulebook.settings import Settings
 from rulebook.state import E, Entity, Prompt, State, Timer
-from rulebook.tagged import Tagged, added
+
+__all__ = [
+    "Command",
+    "FigureCommand",
+    "GroupCommand",
+    "NoAudience",
+    "Occasion",
+    "Overridden",
+    "Question",
+    "Step",
+    "Table",
+]
 
 
 @dataclass(frozen=True)
@@ -38,160 +49,6 @@ class Occasion:
     find_page: PageFinder = no_page
     is_logged: bool = True
     """Nobody reads a forecast's fights, so it is not worked out who may read what."""
-
-
-class Command(Tagged):
-    """Something that a person, or a timer, asks of the game. By default only Control may."""
-
-    needs: ClassVar[Needs] = ()
-    """In a game without these parts, there is no such command."""
-    undoable: ClassVar[bool] = True
-    speaks_for_itself: ClassVar[bool] = False
-    """Its events say who did what, so on a card with other actions it needs no heading."""
-
-    anonymous: ClassVar[bool] = False
-    ends_a_wait: ClassVar[bool] = False
-    """It is what a deadline's timer sends."""
-    keeps_the_calendar: ClassVar[bool] = False
-    """Its timer runs on through a pause."""
-    tells_its_own_post: ClassVar[bool] = False
-    takes_the_post: ClassVar[bool] = False
-    """A page sends what is in the composer along with it, as `says`."""
-    in_stories: ClassVar[bool] = True
-    """An exported story tells of it. Housekeeping is left out."""
-    is_routine: ClassVar[bool] = False
-    """Though a story tells of it, a page folds a run of it to one line, as it does housekeeping."""
-    timer_label: ClassVar[str] = ""
-    """What the dashboard calls a timer that will send it. `{}` stands for the Operator."""
-
-    says: Prose | None = None
-    """A post that goes on the same card."""
-    meant_for: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS + 1)] | None = added(None)
-    """The Operators for whom its post was written. If more would read it, it is refused."""
-    faces: Annotated[tuple[int, ...], Field(max_length=MOST_FACES)] = ()
-    override: bool = False
-
-    def authorize(self, state: State, seat: Seat) -> None:
-        if not seat.is_control:
-            raise NotYours("Only Control can do that.")
-
-    def refuse_what_is_off(self, has: Parts) -> None:
-        """Nobody overrides this. Control switches the part on instead."""
-        if not has.include(self.needs):
-            raise Refusal(f"This campaign’s game has no `{self.tag}`.", field="type")
-        for name in OF_ROLLS.keys() & self.model_fields_set:
-            if getattr(self, name) and not has.include(OF_ROLLS[name]):
-                raise Refusal(f"This campaign’s game has no `{name}`.", field=name)
-
-    def read_ahead(self) -> None:
-        """Parse its post, which is then remembered, so that the game need not wait for that."""
-        if self.says:
-            read_narration(self.says)
-
-    @property
-    def goes_on_in_a_pause(self) -> bool:
-        return False
-
-    def can_be_undone(self, state: State) -> bool:
-        return self.undoable
-
-    @abstractmethod
-    def apply(self, table: "Table") -> None: ...
-
-
-class FigureCommand(Command):
-    """A command that a player gives for their own Operator, and Control for anyone."""
-
-    @property
-    @abstractmethod
-    def actor(self) -> str: ...
-
-    def authorize(self, state: State, seat: Seat) -> None:
-        figure = state.find(Figure, self.actor)
-        if not seat.is_control and not (figure and figure.is_played_by(seat)):
-            raise NotYours("You can only act for your own Operators.")
-
-
-class GroupCommand(Command):
-    """Something that Control does to one figure, or to several at once."""
-
-    operator: Id | None = None
-    operators: Annotated[tuple[Id, ...], Field(max_length=MOST_OPERATORS)] = ()
-
-    def each(self, table: "Table", caption: str, plural: str) -> Iterator[Figure]:
-        """Yields each figure with the card set in their Scene, so that each is told there."""
-        ids = list(dict.fromkeys(filter(None, (self.operator, *self.operators))))
-        if not ids:
-            raise Refusal("Say who, in `operator` or `operators`.", field="operators")
-        scenes = {table.figure(figure_id).scene for figure_id in ids}
-        for figure_id in ids:
-            table.head(caption, table.figure(figure_id))
-            yield table.figure(figure_id)
-        if len(ids) > 1:
-            table.retitle(plural)
-            table.set_in(scenes.pop() if len(scenes) == 1 else None)
-
-
-class Step(Tagged):
-    """A consequence that waits its turn in the chain. Plain data, so a prompt can keep it."""
-
-    @abstractmethod
-    def run(self, table: "Table") -> None: ...
-
-
-class Question(Tagged):
-    """What a prompt asks, and what its answer does."""
-
-    heading: ClassVar[str] = ""
-    """The log card of its answer has this caption."""
-    blocking: ClassVar[bool] = False
-    for_control: ClassVar[bool] = False
-    """Control answers it. Otherwise the player of `operator` does."""
-    lapses: ClassVar[bool] = False
-    """As its Scene ends, a blocking prompt that lapses is dropped; others take their default."""
-    keeps_audience: ClassVar[bool] = True
-    """Its answer is told only to those who were told of its cause."""
-    holds_sealed_dice: ClassVar[bool] = False
-    """It is left out of an archive, which Control can read."""
-    takes_text: ClassVar[int] = 0
-    """How long an answer in the person's own words can be, beside the choices."""
-
-    operator: str | None = None
-
-    @abstractmethod
-    def text(self, state: State) -> str: ...
-
-    @abstractmethod
-    def choices(self, state: State) -> dict[str, str]:
-        """Values and their labels, with a blocking prompt's default first."""
-
-    @abstractmethod
-    def answer(self, table: "Table", choice: str) -> None: ...
-
-    @property
-    def sealed_for(self) -> int | None:
-        """The one person who can see and answer it, shutting out even Control."""
-        return None
-
-    def public_text(self, state: State) -> str:
-        """What the room is told that a blocking prompt waits for, if anything."""
-        return self.text(state)
-
-    def about(self) -> dict[str, str]:
-        """Facts for whoever can answer, by which a page can offer more than the choices."""
-        return {}
-
-    @property
-    def topic(self) -> str:
-        """Prompts with the same topic and choices can be answered together."""
-        return ""
-
-    def default(self, state: State) -> str:
-        return next(iter(self.choices(state)))
-
-    def is_moot(self, state: State) -> bool:
-        """Whether the prompt has lost its point, and is to be dropped."""
-        return False
 
 
 class NoAudience(Exception):
